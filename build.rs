@@ -9,7 +9,9 @@ fn add(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
         fs::read(path)?.hash(hasher);
         return Ok(());
     }
-    let mut entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    let mut entries = fs::read_dir(path)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()?;
     entries.sort();
     entries.iter().try_for_each(|entry| add(entry, hasher))
 }
@@ -24,6 +26,10 @@ fn main() -> io::Result<()> {
         println!("cargo::rustc-cfg=isolation");
     }
     println!("cargo::rerun-if-changed=src");
-    println!("cargo::rustc-env=FAIRMARK_BUILD={}+{:016x}", env!("CARGO_PKG_VERSION"), hasher.finish());
+    println!(
+        "cargo::rustc-env=FAIRMARK_BUILD={}+{:016x}",
+        env!("CARGO_PKG_VERSION"),
+        hasher.finish()
+    );
     Ok(())
 }

@@ -51,8 +51,13 @@ pub fn check_format(path: &Path, found: Option<u64>, known: u32) -> Result<()> {
         Some(found) if found == u64::from(known) => Ok(()),
         Some(found) if found > u64::from(known) => Err(Error::in_file(
             path,
-            format!("this file has format {found}, and this fairmark reads format {known}. Use a newer fairmark"),
+            format!(
+                "this file has format {found}, and this fairmark reads format {known}. Use a newer fairmark"
+            ),
         )),
-        _ => Err(Error::in_file(path, "this is not a file that fairmark wrote: it has no `format` number")),
+        _ => Err(Error::in_file(
+            path,
+            "this is not a file that fairmark wrote: it has no `format` number",
+        )),
     }
 }

@@ -20,7 +20,10 @@ fn spec(bytes: &[u8]) {
     // With no slash, no path in it can lead to a real folder.
     let text = String::from_utf8_lossy(bytes).replace('/', "_");
     if let Ok(spec) = Spec::from_source(Source::new("/nowhere/spec.toml".as_ref(), &text)) {
-        spec.tests.iter().flat_map(|test| &test.checks).for_each(|check| drop(check::Keys::read(&spec.source, check)));
+        spec.tests
+            .iter()
+            .flat_map(|test| &test.checks)
+            .for_each(|check| drop(check::Keys::read(&spec.source, check)));
     }
 }
 
@@ -30,16 +33,23 @@ fn spec(bytes: &[u8]) {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn LLVMFuzzerTestOneInput(data: *const u8, len: usize) -> i32 {
     static TARGET: std::sync::LazyLock<fn(&[u8])> = std::sync::LazyLock::new(|| {
-        let [wanted, corpus] = ["FUZZ_TARGET", "FUZZ_CORPUS"].map(|name| std::env::var(name).expect(name));
-        let (_, feed, seeds) = TARGETS.iter().find(|(name, ..)| *name == wanted).expect("a known target");
-        seeds
+        let [wanted, corpus] =
+            ["FUZZ_TARGET", "FUZZ_CORPUS"].map(|name| std::env::var(name).expect(name));
+        let (_, feed, seeds) = TARGETS
             .iter()
-            .zip(0..)
-            .for_each(|(seed, i)| std::fs::write(format!("{corpus}/seed{i}"), seed).expect("a corpus"));
+            .find(|(name, ..)| *name == wanted)
+            .expect("a known target");
+        seeds.iter().zip(0..).for_each(|(seed, i)| {
+            std::fs::write(format!("{corpus}/seed{i}"), seed).expect("a corpus")
+        });
         *feed
     });
     // SAFETY: libFuzzer passes a valid buffer.
-    TARGET(if len == 0 { &[] } else { unsafe { std::slice::from_raw_parts(data, len) } });
+    TARGET(if len == 0 {
+        &[]
+    } else {
+        unsafe { std::slice::from_raw_parts(data, len) }
+    });
     0
 }
 

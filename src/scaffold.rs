@@ -30,9 +30,24 @@ pub const EXAMPLES: [Example; 5] = [
         "LONG_MIN",
         "#include <stdio.h>\n\nint main(void) {\n  /* Your code goes here. */\n  return 0;\n}\n"
     ),
-    example!("cpp", "largest.cpp", "LONG_MIN", "#include <iostream>\n\nint main() {\n  // Your code goes here.\n}\n"),
-    example!("rust", "largest.rs", "i64::MIN", "fn main() {\n    // Your code goes here.\n}\n"),
-    example!("python", "largest.py", "-sys.maxsize", "# Your code goes here.\n"),
+    example!(
+        "cpp",
+        "largest.cpp",
+        "LONG_MIN",
+        "#include <iostream>\n\nint main() {\n  // Your code goes here.\n}\n"
+    ),
+    example!(
+        "rust",
+        "largest.rs",
+        "i64::MIN",
+        "fn main() {\n    // Your code goes here.\n}\n"
+    ),
+    example!(
+        "python",
+        "largest.py",
+        "-sys.maxsize",
+        "# Your code goes here.\n"
+    ),
     example!(
         "java",
         "Largest.java",
@@ -43,25 +58,55 @@ pub const EXAMPLES: [Example; 5] = [
 
 impl Example {
     pub fn files(&self, name: &str) -> Files {
-        let name: String =
-            name.chars().take(100).map(|c| if c.is_alphanumeric() || "._".contains(c) { c } else { '-' }).collect();
+        let name: String = name
+            .chars()
+            .take(100)
+            .map(|c| {
+                if c.is_alphanumeric() || "._".contains(c) {
+                    c
+                } else {
+                    '-'
+                }
+            })
+            .collect();
         let fill = |template: &str| {
-            template.replace("@LANGUAGE@", self.language).replace("@FILE@", self.file).replace("@NAME@", &name)
+            template
+                .replace("@LANGUAGE@", self.language)
+                .replace("@FILE@", self.file)
+                .replace("@NAME@", &name)
         };
         let files = [
-            ("spec.toml", fill(include_str!("../templates/new/spec.toml"))),
+            (
+                "spec.toml",
+                fill(include_str!("../templates/new/spec.toml")),
+            ),
             ("spec.schema.json", crate::check::spec_schema()),
-            ("verify.toml", fill(include_str!("../templates/new/verify.toml"))),
-            ("handout.md", fill(include_str!("../templates/new/handout.md"))),
+            (
+                "verify.toml",
+                fill(include_str!("../templates/new/verify.toml")),
+            ),
+            (
+                "handout.md",
+                fill(include_str!("../templates/new/handout.md")),
+            ),
             ("starter/@FILE@", self.starter.into()),
             ("reference/@FILE@", self.solution.into()),
-            ("submissions/ada/@FILE@", self.solution.replace("largest", "best")),
-            ("submissions/bob/@FILE@", self.solution.replace(self.least, "0")),
+            (
+                "submissions/ada/@FILE@",
+                self.solution.replace("largest", "best"),
+            ),
+            (
+                "submissions/bob/@FILE@",
+                self.solution.replace(self.least, "0"),
+            ),
             ("tests/one.in", "42\n".into()),
             ("tests/one.out", "42\n".into()),
             ("tests/lines.in", "5 1\n8\n2 1000000\n".into()),
             ("tests/lines.out", "1000000\n".into()),
         ];
-        files.into_iter().map(|(path, text)| (fill(path), Blob::new(text))).collect()
+        files
+            .into_iter()
+            .map(|(path, text)| (fill(path), Blob::new(text)))
+            .collect()
     }
 }

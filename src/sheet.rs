@@ -24,15 +24,25 @@ impl Sheet {
 
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Sheet> {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err(Error::in_file(path, "this is a spreadsheet's own format. Save it as CSV"));
+            return Err(Error::in_file(
+                path,
+                "this is a spreadsheet's own format. Save it as CSV",
+            ));
         }
         // What is not Unicode is most likely from Excel on Windows.
-        let text = text::decode(bytes).unwrap_or_else(|_| encoding_rs::WINDOWS_1252.decode(bytes).0.into_owned());
+        let text = text::decode(bytes)
+            .unwrap_or_else(|_| encoding_rs::WINDOWS_1252.decode(bytes).0.into_owned());
         if text.contains('\0') {
-            return Err(Error::in_file(path, "this is not text in a known encoding. Save it as CSV, in UTF-8"));
+            return Err(Error::in_file(
+                path,
+                "this is not text in a known encoding. Save it as CSV, in UTF-8",
+            ));
         }
-        let hint =
-            text.strip_prefix("sep=").filter(|rest| rest.as_bytes().get(1).is_some_and(|next| b"\r\n".contains(next)));
+        let hint = text.strip_prefix("sep=").filter(|rest| {
+            rest.as_bytes()
+                .get(1)
+                .is_some_and(|next| b"\r\n".contains(next))
+        });
         let body = hint.map_or(text.as_str(), |rest| &rest[1..]);
         let reader = |delimiter| {
             csv::ReaderBuilder::new()
@@ -50,12 +60,30 @@ impl Sheet {
                 .map(|row| row.len())
                 .filter(|&width| width > 1)
                 .collect();
-            widths.iter().map(|width| (widths.iter().filter(|other| *other == width).count(), *width)).max()
+            widths
+                .iter()
+                .map(|width| {
+                    (
+                        widths.iter().filter(|other| *other == width).count(),
+                        *width,
+                    )
+                })
+                .max()
         };
-        let delimiter =
-            hint.map_or_else(|| b"|\t;,".iter().copied().max_by_key(fit).unwrap_or(b','), |rest| rest.as_bytes()[0]);
-        if body.bytes().filter(|&byte| byte == delimiter || byte == b'\n' || byte == b'\r').count() > MAX_CELLS {
-            return Err(Error::in_file(path, "the file is over the limit of 2,000,000 cells"));
+        let delimiter = hint.map_or_else(
+            || b"|\t;,".iter().copied().max_by_key(fit).unwrap_or(b','),
+            |rest| rest.as_bytes()[0],
+        );
+        if body
+            .bytes()
+            .filter(|&byte| byte == delimiter || byte == b'\n' || byte == b'\r')
+            .count()
+            > MAX_CELLS
+        {
+            return Err(Error::in_file(
+                path,
+                "the file is over the limit of 2,000,000 cells",
+            ));
         }
         let rows = reader(delimiter)
             .records()
@@ -63,12 +91,21 @@ impl Sheet {
             .collect::<csv::Result<_>>();
         let rows = rows.map_err(|why| Error::in_file(path, why))?;
         let has_mark = encoding_rs::Encoding::for_bom(bytes).is_some();
-        Ok(Sheet { path: path.to_owned(), rows, delimiter, has_mark, has_crlf: text.contains("\r\n") })
+        Ok(Sheet {
+            path: path.to_owned(),
+            rows,
+            delimiter,
+            has_mark,
+            has_crlf: text.contains("\r\n"),
+        })
     }
 
     /// A cell without the space around it. One that a short row lacks is empty.
     pub fn cell(&self, row: usize, column: usize) -> &str {
-        self.rows.get(row).and_then(|cells| cells.get(column)).map_or("", |cell| cell.trim())
+        self.rows
+            .get(row)
+            .and_then(|cells| cells.get(column))
+            .map_or("", |cell| cell.trim())
     }
 
     pub fn set(&mut self, row: usize, column: usize, value: String) {
@@ -79,17 +116,40 @@ impl Sheet {
 
     /// The columns whose heading in `row` is one of `names`, in the order of `names`.
     pub fn columns(&self, row: usize, names: &[&str]) -> Vec<usize> {
-        let headings: Vec<String> = self.rows[row].iter().map(|heading| text::letters(heading)).collect();
-        names.iter().filter_map(|name| headings.iter().position(|heading| *heading == text::letters(name))).collect()
+        let headings: Vec<String> = self.rows[row]
+            .iter()
+            .map(|heading| text::letters(heading))
+            .collect();
+        names
+            .iter()
+            .filter_map(|name| {
+                headings
+                    .iter()
+                    .position(|heading| *heading == text::letters(name))
+            })
+            .collect()
     }
 
     /// In UTF-8, and otherwise as the file was saved.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        out.write_all(if self.has_mark { "\u{feff}".as_bytes() } else { b"" })?;
-        let ending = if self.has_crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
-        let mut writer =
-            csv::WriterBuilder::new().delimiter(self.delimiter).terminator(ending).flexible(true).from_writer(out);
-        self.rows.iter().try_for_each(|row| writer.write_record(row))?;
+        out.write_all(if self.has_mark {
+            "\u{feff}".as_bytes()
+        } else {
+            b""
+        })?;
+        let ending = if self.has_crlf {
+            csv::Terminator::CRLF
+        } else {
+            csv::Terminator::Any(b'\n')
+        };
+        let mut writer = csv::WriterBuilder::new()
+            .delimiter(self.delimiter)
+            .terminator(ending)
+            .flexible(true)
+            .from_writer(out);
+        self.rows
+            .iter()
+            .try_for_each(|row| writer.write_record(row))?;
         writer.flush()
     }
 }

@@ -32,11 +32,17 @@ impl Parsed {
     /// `None` if the language has no grammar, or the text is too large or too tangled.
     pub fn new(language: &str, text: String) -> Option<Parsed> {
         let mut parser = Parser::new();
-        parser.set_language(&grammar(language).filter(|_| text.len() <= MAX_BYTES)?).ok()?;
+        parser
+            .set_language(&grammar(language).filter(|_| text.len() <= MAX_BYTES)?)
+            .ok()?;
         let mut reports = 0;
         let mut progress = |_: &_| {
             reports += 1;
-            if reports > MAX_PROGRESS_REPORTS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if reports > MAX_PROGRESS_REPORTS {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         };
         let options = ParseOptions::new().progress_callback(&mut progress);
         let tree = parser.parse_with_options(
@@ -60,15 +66,27 @@ impl Parsed {
     }
 
     /// `top` and all below it in the order of the text, less comments, `#if 0` blocks and what `skip` picks.
-    pub fn walk<'a>(&'a self, top: Node<'a>, skip: impl Fn(Node) -> bool + 'a) -> impl Iterator<Item = Node<'a>> {
+    pub fn walk<'a>(
+        &'a self,
+        top: Node<'a>,
+        skip: impl Fn(Node) -> bool + 'a,
+    ) -> impl Iterator<Item = Node<'a>> {
         let mut pending = vec![top];
         std::iter::from_fn(move || {
-            let node =
-                std::iter::from_fn(|| pending.pop()).find(|node| !node.kind().contains("comment") && !skip(*node))?;
+            let node = std::iter::from_fn(|| pending.pop())
+                .find(|node| !node.kind().contains("comment") && !skip(*node))?;
             let otherwise = node.child_by_field_name("alternative");
-            match (node.kind() == "preproc_if").then(|| self.field(node, "condition")).flatten() {
+            match (node.kind() == "preproc_if")
+                .then(|| self.field(node, "condition"))
+                .flatten()
+            {
                 Some("0") => pending.extend(otherwise),
-                Some("1") => pending.extend(children(node).into_iter().rev().filter(|part| Some(*part) != otherwise)),
+                Some("1") => pending.extend(
+                    children(node)
+                        .into_iter()
+                        .rev()
+                        .filter(|part| Some(*part) != otherwise),
+                ),
                 _ => pending.extend(children(node).into_iter().rev()),
             }
             Some(node)
@@ -81,7 +99,10 @@ impl Parsed {
 
     /// The text of each token under `top`.
     pub fn tokens<'a>(&'a self, top: Node<'a>, skip: impl Fn(Node) -> bool + 'a) -> Vec<&'a str> {
-        self.walk(top, skip).filter(|node| node.child_count() == 0).map(|node| self.of(node)).collect()
+        self.walk(top, skip)
+            .filter(|node| node.child_count() == 0)
+            .map(|node| self.of(node))
+            .collect()
     }
 }
 

@@ -14,7 +14,11 @@ pub struct BoardState {
 impl BoardState {
     /// An empty board of `size` by `size` cells, with X to move.
     pub fn new(size: usize) -> Self {
-        BoardState { size, cells: vec![None; size * size], turn: Player::X }
+        BoardState {
+            size,
+            cells: vec![None; size * size],
+            turn: Player::X,
+        }
     }
 
     /// The number of rows, which is also the number of columns.
@@ -59,7 +63,10 @@ impl BoardState {
     }
 
     fn index(&self, row: usize, col: usize) -> usize {
-        assert!(row.max(col) < self.size, "cell ({row}, {col}) is off the board");
+        assert!(
+            row.max(col) < self.size,
+            "cell ({row}, {col}) is off the board"
+        );
         row * self.size + col
     }
 }

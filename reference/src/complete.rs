@@ -43,7 +43,9 @@ impl CompleteStateGraph {
         let rules = Rules::new(size);
         let codes = rules.reachable();
         let ids = Ids::new(&codes, rules.code_count);
-        Ok(Self::link(size, codes, |_, code| rules.moves(code).map(|next| ids.of(next))))
+        Ok(Self::link(size, codes, |_, code| {
+            rules.moves(code).map(|next| ids.of(next))
+        }))
     }
 
     /// The number of nodes. Their ids are `0..node_count()`.
@@ -65,17 +67,28 @@ impl CompleteStateGraph {
             new_id[node] = Some(id);
         }
         let codes = kept.iter().map(|&node| self.codes[node]).collect();
-        Self::link(self.size, codes, |id, _| self.moves(kept[id]).filter_map(|next| new_id[next]))
+        Self::link(self.size, codes, |id, _| {
+            self.moves(kept[id]).filter_map(|next| new_id[next])
+        })
     }
 
-    fn link<I: Iterator<Item = u32>>(size: usize, codes: Vec<Code>, successors: impl Fn(NodeId, Code) -> I) -> Self {
+    fn link<I: Iterator<Item = u32>>(
+        size: usize,
+        codes: Vec<Code>,
+        successors: impl Fn(NodeId, Code) -> I,
+    ) -> Self {
         let mut first_edge = vec![0];
         let mut edges = Vec::new();
         for (node, &code) in codes.iter().enumerate() {
             edges.extend(successors(node, code));
             first_edge.push(edges.len() as u32);
         }
-        CompleteStateGraph { size, codes, first_edge, edges }
+        CompleteStateGraph {
+            size,
+            codes,
+            first_edge,
+            edges,
+        }
     }
 }
 
@@ -118,15 +131,31 @@ impl Marks {
     fn decode(code: Code) -> Marks {
         let first = match code % 3 {
             0 => Marks::default(),
-            1 => Marks { x: 1, o: 0, lead: 1 },
-            _ => Marks { x: 0, o: 1, lead: -1 },
+            1 => Marks {
+                x: 1,
+                o: 0,
+                lead: 1,
+            },
+            _ => Marks {
+                x: 0,
+                o: 1,
+                lead: -1,
+            },
         };
-        if code < 3 { first } else { first.followed_by(Marks::decode(code / 3), 1) }
+        if code < 3 {
+            first
+        } else {
+            first.followed_by(Marks::decode(code / 3), 1)
+        }
     }
 
     /// These marks in the first `width` cells, and `rest` in the cells after them.
     fn followed_by(self, rest: Marks, width: u32) -> Marks {
-        Marks { x: self.x | rest.x << width, o: self.o | rest.o << width, lead: self.lead + rest.lead }
+        Marks {
+            x: self.x | rest.x << width,
+            o: self.o | rest.o << width,
+            lead: self.lead + rest.lead,
+        }
     }
 
     fn x_to_move(self) -> bool {
@@ -174,11 +203,19 @@ impl Rules {
         let mut codes = Vec::new();
         // The players take turns, so X leads by 0 or 1. Few low halves go with a high one, and they depend on its lead.
         let mut lows_by_lead: HashMap<i32, Vec<(Code, &Marks)>> = HashMap::new();
-        for (start, &high) in (0..self.code_count).step_by(HALF_CODES as usize).zip(&self.halves) {
+        for (start, &high) in (0..self.code_count)
+            .step_by(HALF_CODES as usize)
+            .zip(&self.halves)
+        {
             let lows = lows_by_lead.entry(high.lead).or_insert_with(|| {
-                (0..).zip(&self.halves).filter(|(_, low)| matches!(low.lead + high.lead, 0 | 1)).collect()
+                (0..)
+                    .zip(&self.halves)
+                    .filter(|(_, low)| matches!(low.lead + high.lead, 0 | 1))
+                    .collect()
             });
-            let in_play = lows.iter().filter(|(_, low)| self.has_no_earlier_win(low.followed_by(high, HALF)));
+            let in_play = lows
+                .iter()
+                .filter(|(_, low)| self.has_no_earlier_win(low.followed_by(high, HALF)));
             codes.extend(in_play.map(|(low_code, _)| start + low_code));
         }
         codes
@@ -186,18 +223,30 @@ impl Rules {
 
     /// Whether nobody has won, or else some last move can be taken back so that nobody has.
     fn has_no_earlier_win(&self, marks: Marks) -> bool {
-        let (next, last) = if marks.x_to_move() { (marks.x, marks.o) } else { (marks.o, marks.x) };
-        !self.wins[next] && (!self.wins[last] || each(last).any(|cell| !self.wins[last & !(1 << cell)]))
+        let (next, last) = if marks.x_to_move() {
+            (marks.x, marks.o)
+        } else {
+            (marks.o, marks.x)
+        };
+        !self.wins[next]
+            && (!self.wins[last] || each(last).any(|cell| !self.wins[last & !(1 << cell)]))
     }
 
     /// The codes that one move leads to: none once someone has won.
     fn moves(&self, code: Code) -> impl Iterator<Item = Code> {
-        let [low, high] = [code % HALF_CODES, code / HALF_CODES].map(|half| self.halves[half as usize]);
+        let [low, high] =
+            [code % HALF_CODES, code / HALF_CODES].map(|half| self.halves[half as usize]);
         let marks = low.followed_by(high, HALF);
         let over = self.wins[marks.x] || self.wins[marks.o];
-        let free = if over { 0 } else { self.all_cells & !(marks.x | marks.o) };
+        let free = if over {
+            0
+        } else {
+            self.all_cells & !(marks.x | marks.o)
+        };
         let digit = if marks.x_to_move() { 1 } else { 2 };
-        self.place_values[free].iter().map(move |value| code + digit * value)
+        self.place_values[free]
+            .iter()
+            .map(move |value| code + digit * value)
     }
 }
 
@@ -212,7 +261,10 @@ impl Ids {
 
     /// `codes` are those of the nodes, lowest first.
     fn new(codes: &[Code], code_count: Code) -> Ids {
-        let mut ids = Ids { first_in_block: Vec::new(), distance: vec![0; code_count as usize] };
+        let mut ids = Ids {
+            first_in_block: Vec::new(),
+            distance: vec![0; code_count as usize],
+        };
         for (id, &code) in (0..).zip(codes) {
             let block = code as usize / Self::BLOCK;
             ids.first_in_block.resize(block + 1, id);

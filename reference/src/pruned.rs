@@ -18,7 +18,9 @@ impl PrunedStateGraph {
         // Edges lead to higher ids, so a node's turn comes after that of all its parents.
         for node in 0..complete.node_count() {
             if keep[node] {
-                complete.moves(node).for_each(|next| keep[next] = safe[next]);
+                complete
+                    .moves(node)
+                    .for_each(|next| keep[next] = safe[next]);
             }
         }
         Ok(PrunedStateGraph(complete.subgraph(&keep)))

@@ -8,8 +8,15 @@ use std::process::ExitCode;
 
 /// `board` and every way to fill it. Play goes on past a win.
 pub fn game_tree(board: TttBoard) -> Tree<TttBoard> {
-    let children = board.possible_next_boards(board.turn()).into_iter().map(game_tree).collect();
-    Tree { data: board, children }
+    let children = board
+        .possible_next_boards(board.turn())
+        .into_iter()
+        .map(game_tree)
+        .collect();
+    Tree {
+        data: board,
+        children,
+    }
 }
 
 /// What best play gives the player to move.
@@ -35,9 +42,16 @@ impl Solver {
             return known;
         }
         let moves = board.possible_next_boards(board.turn());
-        let verdict = if moves.iter().any(|next| self.verdict(next) == Verdict::Losing) {
+        let verdict = if moves
+            .iter()
+            .any(|next| self.verdict(next) == Verdict::Losing)
+        {
             Verdict::Winning
-        } else if moves.is_empty() || moves.iter().any(|next| self.verdict(next) == Verdict::NotSure) {
+        } else if moves.is_empty()
+            || moves
+                .iter()
+                .any(|next| self.verdict(next) == Verdict::NotSure)
+        {
             Verdict::NotSure
         } else {
             Verdict::Losing
@@ -49,21 +63,35 @@ impl Solver {
 
 /// Reads a board such as `{0,0,1,-1}`, which must be one that a game can reach.
 pub fn parse_board(side: usize, text: &str) -> Result<TttBoard, String> {
-    let inside = text.trim().strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
+    let inside = text
+        .trim()
+        .strip_prefix('{')
+        .and_then(|rest| rest.strip_suffix('}'));
     let inside = inside.ok_or("write the board in braces and quotes, such as \"{0,0,1,-1}\"")?;
     let cell = |word: &str| {
-        word.trim().parse().ok().filter(|mark| (-1..=1).contains(mark)).ok_or(format!("{word:?} is not 1, -1 or 0"))
+        word.trim()
+            .parse()
+            .ok()
+            .filter(|mark| (-1..=1).contains(mark))
+            .ok_or(format!("{word:?} is not 1, -1 or 0"))
     };
     let cells: Vec<i32> = inside.split(',').map(cell).collect::<Result<_, _>>()?;
     if cells.len() != side * side {
-        return Err(format!("a {side}×{side} board has {} cells, not {}", side * side, cells.len()));
+        return Err(format!(
+            "a {side}×{side} board has {} cells, not {}",
+            side * side,
+            cells.len()
+        ));
     }
     if !matches!(cells.iter().sum(), 0 | 1) {
-        return Err("no game reaches this board: X starts, so X has as many marks as O, or one more".into());
+        return Err(
+            "no game reaches this board: X starts, so X has as many marks as O, or one more".into(),
+        );
     }
     let board = TttBoard::new(side, cells.clone());
     let last = -board.turn();
-    let won_just_now = (0..cells.len()).any(|cell| cells[cell] == last && !board.with(cell, 0).has_won(last));
+    let won_just_now =
+        (0..cells.len()).any(|cell| cells[cell] == last && !board.with(cell, 0).has_won(last));
     if board.has_won(-last) || (board.has_won(last) && !won_just_now) {
         return Err("no game reaches this board: play went on after a win".into());
     }
@@ -100,7 +128,10 @@ pub fn run(args: &[String], out: &mut impl Write) -> Result<io::Result<()>, Stri
 pub fn main_with(
     command: impl Fn(&[String], &mut BufWriter<io::Stdout>) -> Result<io::Result<()>, String>,
 ) -> ExitCode {
-    let args: Vec<String> = std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into()).collect();
+    let args: Vec<String> = std::env::args_os()
+        .skip(1)
+        .map(|arg| arg.to_string_lossy().into())
+        .collect();
     let mut out = BufWriter::new(io::stdout());
     let problem = match command(&args, &mut out).map(|written| written.and_then(|()| out.flush())) {
         Ok(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => error.to_string(),

@@ -17,7 +17,11 @@ impl TttBoard {
 
     /// 1 if X is to move, and -1 if O is. X starts.
     pub fn turn(&self) -> i32 {
-        if self.cells.iter().sum::<i32>() == 0 { 1 } else { -1 }
+        if self.cells.iter().sum::<i32>() == 0 {
+            1
+        } else {
+            -1
+        }
     }
 
     /// The boards that follow when `turn` moves, won or not. The i-th fills the i-th empty cell.
@@ -36,7 +40,8 @@ impl TttBoard {
     /// Whether `player` holds a whole row, column or long diagonal.
     pub fn has_won(&self, player: i32) -> bool {
         let n = self.side;
-        let holds = |first: usize, step: usize| (0..n).all(|i| self.cells[first + i * step] == player);
+        let holds =
+            |first: usize, step: usize| (0..n).all(|i| self.cells[first + i * step] == player);
         (0..n).any(|i| holds(i * n, 1) || holds(i, n)) || holds(0, n + 1) || holds(n - 1, n - 1)
     }
 }

@@ -12,9 +12,19 @@ use tictactoe::tic_tac_toe::{Solver, parse_board};
 /// Stdout, or stderr if the command refused.
 fn run(args: &[&str], input: &str) -> Result<String, String> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tictactoe"));
-    let mut child =
-        command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let mut child = command
+        .args(args)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(input.as_bytes())
+        .unwrap();
     let output = child.wait_with_output().unwrap();
     match output.status.code() {
         Some(0) => Ok(String::from_utf8(output.stdout).unwrap()),
@@ -25,7 +35,10 @@ fn run(args: &[&str], input: &str) -> Result<String, String> {
 
 #[test]
 fn game_trees_are_the_assignments_byte_for_byte() {
-    assert_eq!(run(&["2"], "").unwrap(), include_str!("../../specs/game-tree/tree-2x2.txt"));
+    assert_eq!(
+        run(&["2"], "").unwrap(),
+        include_str!("../../specs/game-tree/tree-2x2.txt")
+    );
     let large = run(&["3"], "").unwrap();
     assert_eq!(large.len(), 46_787_764);
     assert_eq!(
@@ -52,8 +65,12 @@ fn the_handouts_verdicts_hold() {
 fn exactly_the_reachable_boards_are_accepted_and_their_verdicts_have_the_known_counts() {
     let (mut solver, mut accepted, mut counts) = (Solver::default(), 0, [0; 3]);
     for code in 0..3i32.pow(9) {
-        let cells: Vec<String> = (0..9).map(|cell| (code / 3i32.pow(cell) % 3 - 1).to_string()).collect();
-        let Ok(board) = parse_board(3, &format!("{{{}}}", cells.join(","))) else { continue };
+        let cells: Vec<String> = (0..9)
+            .map(|cell| (code / 3i32.pow(cell) % 3 - 1).to_string())
+            .collect();
+        let Ok(board) = parse_board(3, &format!("{{{}}}", cells.join(","))) else {
+            continue;
+        };
         accepted += 1;
         if !board.has_won(1) && !board.has_won(-1) && !board.possible_next_boards(1).is_empty() {
             counts[solver.verdict(&board) as usize] += 1;
@@ -86,18 +103,27 @@ fn graphs_are_counted_and_drawn() {
         "nodes: 2094\nedges: 4085\nX wins: 0\nO wins: 316\ndraws: 16\n"
     );
     let dot = run(&["graph", "2", "--dot"], "").unwrap();
-    assert_eq!((dot.matches("label=").count(), dot.matches("->").count()), (29, 40));
+    assert_eq!(
+        (dot.matches("label=").count(), dot.matches("->").count()),
+        (29, 40)
+    );
 }
 
 #[test]
 fn games_are_seeded_and_survive_bad_moves() {
     let games = run(&["random", "3", "20", "--seed", "7"], "").unwrap();
-    assert_eq!(games, run(&["random", "3", "20", "--seed", "7"], "").unwrap());
+    assert_eq!(
+        games,
+        run(&["random", "3", "20", "--seed", "7"], "").unwrap()
+    );
     assert_eq!(games.matches('.').count(), 20);
-    let moves: String = (0..9).map(|cell| format!("{} {}\n", cell / 3, cell % 3)).collect();
+    let moves: String = (0..9)
+        .map(|cell| format!("{} {}\n", cell / 3, cell % 3))
+        .collect();
     let game = run(&["play", "--seed", "1"], &format!("nonsense\n9 9\n{moves}")).unwrap();
     assert!(
-        game.contains("not an empty cell") && (game.ends_with("O wins.\n") || game.ends_with("A draw.\n")),
+        game.contains("not an empty cell")
+            && (game.ends_with("O wins.\n") || game.ends_with("A draw.\n")),
         "{game}"
     );
 }
@@ -113,7 +139,10 @@ fn o_loses_no_game_whatever_x_plays() {
         let free = (0..9).filter(|cell| board.get(cell / 3, cell % 3).is_none());
         let next: Vec<NodeId> = match board.whose_turn() {
             Player::X => free
-                .map(|cell| players::after_move(graph, node, cell / 3, cell % 3).expect("X keeps every move"))
+                .map(|cell| {
+                    players::after_move(graph, node, cell / 3, cell % 3)
+                        .expect("X keeps every move")
+                })
                 .collect(),
             Player::O => players::replies(graph, node),
         };

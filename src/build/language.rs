@@ -49,9 +49,16 @@ impl Language {
     /// The probes that one program is built with: those that the spec names for it, and the helpers that these use.
     /// It never sees another program's, which may be hidden from students.
     pub fn probes_of(&self, program: &Program) -> Result<Files> {
-        let is_source =
-            |program: &Program, name: &String| program.sources.contains(name) || program.archive.contains(name);
-        let commands = || program.build.iter().chain(program.run.iter().flatten()).chain(&program.flags);
+        let is_source = |program: &Program, name: &String| {
+            program.sources.contains(name) || program.archive.contains(name)
+        };
+        let commands = || {
+            program
+                .build
+                .iter()
+                .chain(program.run.iter().flatten())
+                .chain(&program.flags)
+        };
         let is_named = |name: &&String| {
             is_source(program, name)
                 || commands()
@@ -59,7 +66,11 @@ impl Language {
                     .any(|word| word.trim_start_matches("./") == *name)
         };
         let mut pending: Vec<&String> = self.probes.keys().filter(is_named).collect();
-        let mut texts: Vec<String> = program.replace.values().map(Blob::text).collect::<Result<_>>()?;
+        let mut texts: Vec<String> = program
+            .replace
+            .values()
+            .map(Blob::text)
+            .collect::<Result<_>>()?;
         let mut found = Files::new();
         while !pending.is_empty() || !texts.is_empty() {
             for name in pending.drain(..) {
@@ -67,21 +78,30 @@ impl Language {
                 found.insert(name.clone(), self.probes[name].clone());
             }
             let text = texts.pop().unwrap_or_default();
-            pending.extend(self.probes.keys().filter(|name| !found.contains_key(*name) && refers_to(&text, name)));
+            pending.extend(
+                self.probes
+                    .keys()
+                    .filter(|name| !found.contains_key(*name) && refers_to(&text, name)),
+            );
         }
         Ok(found)
     }
 
     /// The required names and globs that none of `files` matches.
     pub fn lacking<'a>(&'a self, files: &'a Files) -> impl Iterator<Item = &'a String> {
-        self.files.iter().filter(|pattern| !files.keys().any(|name| matches(pattern, name)))
+        self.files
+            .iter()
+            .filter(|pattern| !files.keys().any(|name| matches(pattern, name)))
     }
 }
 
 /// Whether a file's name is `pattern`, or matches it as a glob in which `*` stays within one folder.
 pub fn matches(pattern: &str, name: &str) -> bool {
-    let options =
-        glob::MatchOptions { case_sensitive: true, require_literal_separator: true, require_literal_leading_dot: true };
+    let options = glob::MatchOptions {
+        case_sensitive: true,
+        require_literal_separator: true,
+        require_literal_leading_dot: true,
+    };
     pattern == name
         || (pattern.contains(['*', '?', '['])
             && glob::Pattern::new(pattern).is_ok_and(|glob| glob.matches_with(name, options)))
@@ -90,15 +110,25 @@ pub fn matches(pattern: &str, name: &str) -> bool {
 /// Whether source text names a file in quotes, or declares or imports it as a module or a class.
 pub fn refers_to(text: &str, name: &str) -> bool {
     let base = name.rsplit('/').next().unwrap_or(name);
-    let module =
-        name.trim_end_matches("/mod.rs").rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or(name);
+    let module = name
+        .trim_end_matches("/mod.rs")
+        .rsplit('/')
+        .next()
+        .and_then(|file| file.split('.').next())
+        .unwrap_or(name);
     let declares = |line: &str| {
-        let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
-        let is_code = !["//", "# ", "* "].iter().any(|comment| line.trim_start().starts_with(comment));
+        let mut words = line
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .filter(|word| !word.is_empty());
+        let is_code = !["//", "# ", "* "]
+            .iter()
+            .any(|comment| line.trim_start().starts_with(comment));
         is_code
             && words.any(|word| ["mod", "import", "from", "class"].contains(&word))
             && words.any(|word| word == module)
     };
-    ['"', '\''].iter().any(|quote| text.contains(&format!("{base}{quote}")))
+    ['"', '\'']
+        .iter()
+        .any(|quote| text.contains(&format!("{base}{quote}")))
         || (!name.ends_with(".h") && text.lines().any(declares))
 }

@@ -67,36 +67,50 @@ impl<'a> Builder<'a> {
         self.recipes.get((name.to_owned(), sanitize), || {
             let program = self.program(name)?;
             let tools = self.workshop.tools(self.language, program)?;
-            let sources = Sources::gather(self.language, name, program, &self.files, sanitize, tools)?;
+            let sources =
+                Sources::gather(self.language, name, program, &self.files, sanitize, tools)?;
             Ok(Arc::new(toolchain::plan(&self.language.name, &sources)?))
         })
     }
 
     /// The hash of all that goes into a program, worked out without building it.
     pub fn key(&self, name: &str, sanitize: bool) -> Judged<Digest> {
-        let fallback = self.program(name)?.fallback.as_ref().and_then(|other| self.key(other, sanitize).ok());
-        self.recipe(name, sanitize).map(|recipe| Digest::of(&(recipe.key, self.workshop.limits, fallback)))
+        let fallback = self
+            .program(name)?
+            .fallback
+            .as_ref()
+            .and_then(|other| self.key(other, sanitize).ok());
+        self.recipe(name, sanitize)
+            .map(|recipe| Digest::of(&(recipe.key, self.workshop.limits, fallback)))
     }
 
     /// Whether a sanitized build of the program would have AddressSanitizer.
     pub fn can_instrument(&self, name: &str) -> bool {
-        self.recipe(name, true).is_ok_and(|recipe| recipe.instrumented)
+        self.recipe(name, true)
+            .is_ok_and(|recipe| recipe.instrumented)
     }
 
     pub fn build(&self, name: &str, sanitize: bool) -> Judged<Arc<Executable>> {
         let (program, recipe) = (self.program(name)?, self.recipe(name, sanitize)?);
-        let built = self.programs.get(recipe.key, || match self.workshop.make(&recipe, &self.products)? {
-            Ok(executable) => Ok(Arc::new(executable)),
-            Err(failed) => {
-                // A compiler that cannot build anything is not the student's fault.
-                self.workshop.prove_toolchain(self.language, program, sanitize)?;
-                self.stopped
-                    .fetch_or(failed.over.is_some() || failed.output.contains("Killed signal"), Ordering::Relaxed);
-                failure::explain(&failed, self.language, &self.files).fail()
+        let built = self.programs.get(recipe.key, || {
+            match self.workshop.make(&recipe, &self.products)? {
+                Ok(executable) => Ok(Arc::new(executable)),
+                Err(failed) => {
+                    // A compiler that cannot build anything is not the student's fault.
+                    self.workshop
+                        .prove_toolchain(self.language, program, sanitize)?;
+                    self.stopped.fetch_or(
+                        failed.over.is_some() || failed.output.contains("Killed signal"),
+                        Ordering::Relaxed,
+                    );
+                    failure::explain(&failed, self.language, &self.files).fail()
+                }
             }
         });
         match (built, &program.fallback) {
-            (Err(verdict), Some(other)) if verdict.status == Status::BuildFailed => self.build(other, sanitize),
+            (Err(verdict), Some(other)) if verdict.status == Status::BuildFailed => {
+                self.build(other, sanitize)
+            }
             (built, _) => built,
         }
     }
@@ -112,7 +126,11 @@ const MISSING: &str = " is missing";
 
 /// The verdict for a file that the student did not hand in.
 pub fn missing(name: &str) -> Verdict {
-    let summary = if name.contains('*') { format!("{NO_MATCH}{name}") } else { format!("{name}{MISSING}") };
+    let summary = if name.contains('*') {
+        format!("{NO_MATCH}{name}")
+    } else {
+        format!("{name}{MISSING}")
+    };
     Verdict::new(Status::BuildFailed, summary)
 }
 

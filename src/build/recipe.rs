@@ -78,16 +78,28 @@ impl<'a> Sources<'a> {
         sanitize: bool,
         tools: Arc<Tools>,
     ) -> Judged<Self> {
-        let is_course = |name: &str| language.is_course_file(name) || program.replace.contains_key(name);
-        let students: BTreeSet<String> = own.keys().filter(|name| !is_course(name)).cloned().collect();
+        let is_course =
+            |name: &str| language.is_course_file(name) || program.replace.contains_key(name);
+        let students: BTreeSet<String> = own
+            .keys()
+            .filter(|name| !is_course(name))
+            .cloned()
+            .collect();
         let mut pool = own.clone();
         pool.extend(
-            [&language.provided, &language.probes_of(program)?, &program.replace].into_iter().flat_map(Files::clone),
+            [
+                &language.provided,
+                &language.probes_of(program)?,
+                &program.replace,
+            ]
+            .into_iter()
+            .flat_map(Files::clone),
         );
         // A glob never takes in a probe: each has a `main` of its own.
         let expand = |pattern: &String| -> Vec<String> {
-            let fits =
-                |name: &&String| *name == pattern || (matches(pattern, name) && !language.probes.contains_key(*name));
+            let fits = |name: &&String| {
+                *name == pattern || (matches(pattern, name) && !language.probes.contains_key(*name))
+            };
             pool.keys().filter(fits).cloned().collect()
         };
         let mut listed = Vec::new();
@@ -107,14 +119,34 @@ impl<'a> Sources<'a> {
         }
         let archive = program.archive.iter().flat_map(expand).collect();
         let is_probe = listed.iter().any(|name| language.probes.contains_key(name));
-        Ok(Sources { name, program, listed, archive, pool, is_probe, sanitize, tools, students })
+        Ok(Sources {
+            name,
+            program,
+            listed,
+            archive,
+            pool,
+            is_probe,
+            sanitize,
+            tools,
+            students,
+        })
     }
 
     /// The program's name, as a file that none of its sources or their folders has.
     pub fn binary(&self) -> String {
-        let plain = self.name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        let taken = self.pool.keys().any(|file| file.split('/').next() == Some(self.name));
-        if plain && !taken { self.name.to_owned() } else { "a.out".into() }
+        let plain = self
+            .name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let taken = self
+            .pool
+            .keys()
+            .any(|file| file.split('/').next() == Some(self.name));
+        if plain && !taken {
+            self.name.to_owned()
+        } else {
+            "a.out".into()
+        }
     }
 
     pub fn is_students(&self, name: &str) -> bool {
@@ -124,23 +156,38 @@ impl<'a> Sources<'a> {
     /// `roots`, and each file that they refer to, in turn. `refers(text, name)` may err, but only towards yes.
     pub fn closure(&self, roots: &[String], refers: impl Fn(&str, &str) -> bool) -> Result<Files> {
         let mut found = Files::new();
-        let in_flags = self.pool.keys().filter(|name| self.program.flags.iter().any(|flag| flag.contains(*name)));
+        let in_flags = self
+            .pool
+            .keys()
+            .filter(|name| self.program.flags.iter().any(|flag| flag.contains(*name)));
         let mut pending: Vec<&String> = roots.iter().chain(in_flags).collect();
         while let Some(name) = pending.pop() {
             if let Some(blob) = self.pool.get(name).filter(|_| !found.contains_key(name)) {
                 found.insert(name.clone(), blob.clone());
                 let text = blob.text()?;
-                pending.extend(self.pool.keys().filter(|other| !found.contains_key(*other) && refers(&text, other)));
+                pending.extend(
+                    self.pool
+                        .keys()
+                        .filter(|other| !found.contains_key(*other) && refers(&text, other)),
+                );
             }
         }
         Ok(found)
     }
 
-    pub fn step(&self, kind: StepKind, command: Vec<String>, files: Files, needs: Vec<Step>, makes: &[&str]) -> Step {
+    pub fn step(
+        &self,
+        kind: StepKind,
+        command: Vec<String>,
+        files: Files,
+        needs: Vec<Step>,
+        makes: &[&str],
+    ) -> Step {
         let need_keys: Vec<Digest> = needs.iter().map(|need| need.key).collect();
         Step {
             key: Digest::of(&(&self.tools.identity, &command, &files, need_keys, makes)),
-            shared: needs.iter().all(|need| need.shared) && !files.keys().any(|name| self.is_students(name)),
+            shared: needs.iter().all(|need| need.shared)
+                && !files.keys().any(|name| self.is_students(name)),
             makes: makes.iter().map(|name| name.to_string()).collect(),
             optional: false,
             shortcut: None,
@@ -152,10 +199,29 @@ impl<'a> Sources<'a> {
     }
 
     /// A recipe that starts the program with `command`, unless the spec gives its own.
-    pub fn recipe(&self, step: Option<Step>, files: Files, command: Vec<String>, instrumented: bool) -> Recipe {
+    pub fn recipe(
+        &self,
+        step: Option<Step>,
+        files: Files,
+        command: Vec<String>,
+        instrumented: bool,
+    ) -> Recipe {
         let command = self.program.run.clone().unwrap_or(command);
-        let key = Digest::of(&(&self.tools.identity, step.as_ref().map(|step| step.key), &files, &command));
-        Recipe { key, step, files, command, unshown: Vec::new(), tools: Arc::clone(&self.tools), instrumented }
+        let key = Digest::of(&(
+            &self.tools.identity,
+            step.as_ref().map(|step| step.key),
+            &files,
+            &command,
+        ));
+        Recipe {
+            key,
+            step,
+            files,
+            command,
+            unshown: Vec::new(),
+            tools: Arc::clone(&self.tools),
+            instrumented,
+        }
     }
 }
 
@@ -171,5 +237,9 @@ pub(super) use words;
 
 /// A file's name as an argument that no tool can take for an option.
 pub fn argument(name: &str) -> String {
-    if name.starts_with(['-', '@']) { format!("./{name}") } else { name.to_owned() }
+    if name.starts_with(['-', '@']) {
+        format!("./{name}")
+    } else {
+        name.to_owned()
+    }
 }

@@ -51,14 +51,17 @@ impl Workshop {
     /// Where there is no cache, one that lasts as long as this run does.
     pub fn with_some_cache(mut self) -> Workshop {
         if self.cache.path().is_none() {
-            self.cache = Cache::open(&self.sandbox.scratch.private(), Size(u64::MAX)).unwrap_or_default();
+            self.cache =
+                Cache::open(&self.sandbox.scratch.private(), Size(u64::MAX)).unwrap_or_default();
         }
         self
     }
 
     pub fn toolchain(&self, name: &str) -> Result<Arc<Tools>> {
-        let locate = || toolchain::named(name).map_or(Ok(Tools::default()), |toolchain| toolchain.locate());
-        self.toolchains.get(name.to_owned(), || locate().map(Arc::new))
+        let locate =
+            || toolchain::named(name).map_or(Ok(Tools::default()), |toolchain| toolchain.locate());
+        self.toolchains
+            .get(name.to_owned(), || locate().map(Arc::new))
     }
 
     pub(super) fn tools(&self, language: &Language, program: &Program) -> Result<Arc<Tools>> {
@@ -70,7 +73,11 @@ impl Workshop {
         toolchain::add_commands(&mut tools, program).map(|()| Arc::new(tools))
     }
 
-    pub(super) fn make(&self, recipe: &Recipe, own: &Products) -> Result<Result<Executable, Failed>> {
+    pub(super) fn make(
+        &self,
+        recipe: &Recipe,
+        own: &Products,
+    ) -> Result<Result<Executable, Failed>> {
         let mut files = recipe.files.clone();
         if let Some(step) = &recipe.step {
             match self.product(step, &recipe.tools, own)? {
@@ -79,7 +86,8 @@ impl Workshop {
             }
         }
         let start = recipe.command[0].trim_start_matches("./");
-        if recipe.command[0].contains('/') && !start.starts_with('/') && !files.contains_key(start) {
+        if recipe.command[0].contains('/') && !start.starts_with('/') && !files.contains_key(start)
+        {
             return Ok(Err(Failed {
                 kind: StepKind::Custom,
                 is_courses: false,
@@ -89,9 +97,22 @@ impl Workshop {
         }
         let (command, tools) = (recipe.command.clone(), Arc::clone(&recipe.tools));
         let (first, rest) = (&command[0], &command[1..]);
-        let name = first.rsplit('/').next().filter(|_| first.starts_with('/')).unwrap_or(first);
-        let typed = words![[name], rest.strip_prefix(&recipe.unshown[..]).unwrap_or(rest)];
-        Ok(Ok(Executable { files, command, typed, tools, instrumented: recipe.instrumented }))
+        let name = first
+            .rsplit('/')
+            .next()
+            .filter(|_| first.starts_with('/'))
+            .unwrap_or(first);
+        let typed = words![
+            [name],
+            rest.strip_prefix(&recipe.unshown[..]).unwrap_or(rest)
+        ];
+        Ok(Ok(Executable {
+            files,
+            command,
+            typed,
+            tools,
+            instrumented: recipe.instrumented,
+        }))
     }
 
     fn products<'a>(&'a self, step: &Step, own: &'a Products) -> &'a Products {
@@ -105,10 +126,14 @@ impl Workshop {
     /// The files of a shortcut, once it is wanted often enough to pay. Nobody waits for another thread to make them.
     fn prepared(&self, preparation: &Step, tools: &Tools) -> Option<Files> {
         const PAYS_FROM: u32 = 4;
-        let times = *lock(&self.wanted).entry(preparation.key).and_modify(|times| *times += 1).or_insert(1);
-        let is_ready =
-            self.shared.is_done(&preparation.key) || (times < PAYS_FROM && self.cache.has(self.cache_key(preparation)));
-        (is_ready || times == PAYS_FROM).then(|| self.product(preparation, tools, &self.shared).ok()?.ok())?
+        let times = *lock(&self.wanted)
+            .entry(preparation.key)
+            .and_modify(|times| *times += 1)
+            .or_insert(1);
+        let is_ready = self.shared.is_done(&preparation.key)
+            || (times < PAYS_FROM && self.cache.has(self.cache_key(preparation)));
+        (is_ready || times == PAYS_FROM)
+            .then(|| self.product(preparation, tools, &self.shared).ok()?.ok())?
     }
 
     fn product(&self, step: &Step, tools: &Tools, own: &Products) -> Product {
@@ -134,7 +159,8 @@ impl Workshop {
                 break;
             }
         }
-        let (mut files, mut command, mut left_out) = (step.files.clone(), step.command.clone(), None);
+        let (mut files, mut command, mut left_out) =
+            (step.files.clone(), step.command.clone(), None);
         for need in &step.needs {
             match self.product(need, tools, own)? {
                 Ok(made) => files.extend(made),
@@ -157,10 +183,15 @@ impl Workshop {
                 limits,
             })
         };
-        let shortcut =
-            step.shortcut.as_ref().and_then(|shortcut| Some((shortcut, self.prepared(&shortcut.preparation, tools)?)));
+        let shortcut = step
+            .shortcut
+            .as_ref()
+            .and_then(|shortcut| Some((shortcut, self.prepared(&shortcut.preparation, tools)?)));
         let shortcut = shortcut.map(|(shortcut, more)| {
-            ([&command[..], &shortcut.arguments].concat(), files.clone().into_iter().chain(more).collect::<Files>())
+            (
+                [&command[..], &shortcut.arguments].concat(),
+                files.clone().into_iter().chain(more).collect::<Files>(),
+            )
         });
         // Only a success counts. A failure is the plain way's to explain.
         let quick = shortcut
@@ -170,10 +201,16 @@ impl Workshop {
             .filter(|run| run.end == End::Exited(0));
         let run = quick.map_or_else(|| run(command, &files), Ok)?;
         if run.end != End::Exited(0) {
-            return Ok(Err(left_out.map_or_else(|| Failed::of(step, &run, &limits), Ok)?));
+            return Ok(Err(
+                left_out.map_or_else(|| Failed::of(step, &run, &limits), Ok)?
+            ));
         }
         let mut made = Files::new();
-        for name in run.file_names().into_iter().filter(|name| step.makes.iter().any(|glob| matches(glob, name))) {
+        for name in run
+            .file_names()
+            .into_iter()
+            .filter(|name| step.makes.iter().any(|glob| matches(glob, name)))
+        {
             made.extend(run.file(&name)?.map(|blob| (name, blob)));
         }
         Ok(Ok(made))
@@ -186,16 +223,43 @@ impl Workshop {
         program: &Program,
         sanitize: bool,
     ) -> Result<Option<Executable>> {
-        let Some(toolchain) = toolchain::named(&language.name) else { return Ok(None) };
+        let Some(toolchain) = toolchain::named(&language.name) else {
+            return Ok(None);
+        };
         let (name, text) = toolchain.canary();
-        let canary = Program { sources: vec![name.into()], flags: program.flags.clone(), ..Program::default() };
+        let canary = Program {
+            sources: vec![name.into()],
+            flags: program.flags.clone(),
+            ..Program::default()
+        };
         // A flag may name any file that the program's own build has.
-        let files = [&language.starter, &language.provided, &language.probes_of(program)?, &program.replace];
-        let provided = files.into_iter().flat_map(Files::clone).chain([(name.into(), Blob::new(text))]).collect();
-        let course = Language { provided, ..Language::default() };
-        let sources =
-            Sources::gather(&course, "canary", &canary, &Files::new(), sanitize, self.toolchain(&language.name)?);
-        match self.make(&toolchain.plan(&sources.map_err(|verdict| Error::Grader(verdict.summary))?)?, &self.shared)? {
+        let files = [
+            &language.starter,
+            &language.provided,
+            &language.probes_of(program)?,
+            &program.replace,
+        ];
+        let provided = files
+            .into_iter()
+            .flat_map(Files::clone)
+            .chain([(name.into(), Blob::new(text))])
+            .collect();
+        let course = Language {
+            provided,
+            ..Language::default()
+        };
+        let sources = Sources::gather(
+            &course,
+            "canary",
+            &canary,
+            &Files::new(),
+            sanitize,
+            self.toolchain(&language.name)?,
+        );
+        match self.make(
+            &toolchain.plan(&sources.map_err(|verdict| Error::Grader(verdict.summary))?)?,
+            &self.shared,
+        )? {
             Ok(executable) => Ok(Some(executable)),
             Err(failed) => Err(Error::Grader(format!(
                 "the {} toolchain cannot build even a trivial program{}: {}. Run `fairmark doctor`, and check the spec's flags",
@@ -208,12 +272,22 @@ impl Workshop {
 
     /// Builds and runs a trivial program in the sandbox, and gives the toolchain's version.
     pub fn try_toolchain(&self, language: &str) -> Result<String> {
-        let bare = Language { name: language.to_owned(), ..Language::default() };
-        for canary in self.prove_toolchain(&bare, &Program::default(), false)?.iter() {
-            let run = self.sandbox.run(&canary.job(Limits::RUN, LeakChecker::Fails))?;
+        let bare = Language {
+            name: language.to_owned(),
+            ..Language::default()
+        };
+        for canary in self
+            .prove_toolchain(&bare, &Program::default(), false)?
+            .iter()
+        {
+            let run = self
+                .sandbox
+                .run(&canary.job(Limits::RUN, LeakChecker::Fails))?;
             if run.end != End::Exited(0) {
                 let said = crate::text::clip(run.tail(Stream::Stderr)?.trim_ascii(), 200);
-                return Err(Error::Grader(format!("a trivial {language} program cannot run in the sandbox: {said}")));
+                return Err(Error::Grader(format!(
+                    "a trivial {language} program cannot run in the sandbox: {said}"
+                )));
             }
         }
         Ok(self.toolchain(language)?.version.clone())
@@ -222,20 +296,30 @@ impl Workshop {
     /// Runs a clean and a leaking canary, if the toolchain has sanitizers. The error says that sanitized programs cannot run here at all.
     pub fn sanitizers(&self, language: &str) -> Result<Option<LeakChecker>> {
         self.sanitizers.get(language.to_owned(), || {
-            let bare = Language { name: language.to_owned(), ..Language::default() };
-            let Some(canary) =
-                self.prove_toolchain(&bare, &Program::default(), true)?.filter(|canary| canary.instrumented)
+            let bare = Language {
+                name: language.to_owned(),
+                ..Language::default()
+            };
+            let Some(canary) = self
+                .prove_toolchain(&bare, &Program::default(), true)?
+                .filter(|canary| canary.instrumented)
             else {
                 return Ok(None);
             };
             let run = |checker, arguments: &[&str]| -> Result<(End, String)> {
                 let mut job = canary.job(Limits::RUN, checker);
-                job.command.extend(arguments.iter().map(|word| word.to_string()));
+                job.command
+                    .extend(arguments.iter().map(|word| word.to_string()));
                 let run = self.sandbox.run(&job)?;
-                Ok((run.end, String::from_utf8_lossy(&run.tail(Stream::Stderr)?).into()))
+                Ok((
+                    run.end,
+                    String::from_utf8_lossy(&run.tail(Stream::Stderr)?).into(),
+                ))
             };
             if run(LeakChecker::Works, &[])?.0 == End::Exited(0)
-                && run(LeakChecker::Works, &["leak"])?.1.contains("detected memory leaks")
+                && run(LeakChecker::Works, &["leak"])?
+                    .1
+                    .contains("detected memory leaks")
             {
                 return Ok(Some(LeakChecker::Works));
             }
@@ -272,7 +356,11 @@ impl Executable {
     /// A run of this program with no arguments or input.
     pub fn job(&self, mut limits: Limits, leaks: LeakChecker) -> Job<'_> {
         let heap = (limits.memory.0 / 4 * 3).max(8 << 20).to_string();
-        let command = self.command.iter().map(|word| word.replace(HEAP, &heap)).collect();
+        let command = self
+            .command
+            .iter()
+            .map(|word| word.replace(HEAP, &heap))
+            .collect();
         let mut env = self.tools.environment();
         if self.instrumented {
             limits.memory.0 = limits.memory.0 * 2 + SANITIZER_MEMORY;
@@ -284,6 +372,14 @@ impl Executable {
                 ("LSAN_OPTIONS".into(), "max_leaks=4".into()),
             ]);
         }
-        Job { command, files: &self.files, stdin: None, requests: None, env, tools: &self.tools.folders, limits }
+        Job {
+            command,
+            files: &self.files,
+            stdin: None,
+            requests: None,
+            env,
+            tools: &self.tools.folders,
+            limits,
+        }
     }
 }

@@ -28,7 +28,11 @@ keys_with_launch! {
 /// The files that a checker is given, in the order of its arguments.
 const FILES: [&str; 3] = ["input", "output", "answer"];
 const PROGRAM: &str = "checker";
-const LIMITS: Limits = Limits { cpu: Time::secs(30), wall: Time::secs(61), ..Limits::RUN };
+const LIMITS: Limits = Limits {
+    cpu: Time::secs(30),
+    wall: Time::secs(61),
+    ..Limits::RUN
+};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Checker {
@@ -43,7 +47,12 @@ impl Kind for Checker {
     type Keys = Keys;
 
     fn resolve(keys: &Keys, resolver: &Resolver) -> Result<Vec<(Option<String>, Checker)>> {
-        let name = keys.checker.rsplit('/').next().unwrap_or_default().to_owned();
+        let name = keys
+            .checker
+            .rsplit('/')
+            .next()
+            .unwrap_or_default()
+            .to_owned();
         let Some(toolchain) = build::toolchain_of(&name) else {
             return Err(resolver.error_at(
                 keys.checker.span(),
@@ -51,8 +60,10 @@ impl Kind for Checker {
                 "name a .c, .cpp, .rs, .py or .java file",
             ));
         };
-        if let Some(bad) =
-            keys.reads.iter().find(|file| !stays_inside(file) || FILES.contains(&file.as_str()) || ***file == name)
+        if let Some(bad) = keys
+            .reads
+            .iter()
+            .find(|file| !stays_inside(file) || FILES.contains(&file.as_str()) || ***file == name)
         {
             return Err(resolver.error_at(
                 bad.span(),
@@ -63,10 +74,19 @@ impl Kind for Checker {
         let checker = Language {
             name: toolchain.into(),
             provided: [(name.clone(), resolver.file(&keys.checker)?)].into(),
-            programs: [(PROGRAM.into(), Program { sources: vec![name], ..Program::default() })].into(),
+            programs: [(
+                PROGRAM.into(),
+                Program {
+                    sources: vec![name],
+                    ..Program::default()
+                },
+            )]
+            .into(),
             ..Language::default()
         };
-        let answer = keys.launch().inline_or_file(resolver, "answer", &keys.answer, &keys.answer_file)?;
+        let answer =
+            keys.launch()
+                .inline_or_file(resolver, "answer", &keys.answer, &keys.answer_file)?;
         let reads = crate::spec::plain(&keys.reads);
         let case = |launch, own: Option<Blob>| Checker {
             launch,
@@ -83,12 +103,21 @@ impl Kind for Checker {
     }
 
     fn own_tools(&self, workshop: &Workshop) -> Judged<Option<Digest>> {
-        Builder::new(workshop, &self.checker, Files::new()).key(PROGRAM, false).map(Some)
+        Builder::new(workshop, &self.checker, Files::new())
+            .key(PROGRAM, false)
+            .map(Some)
     }
 
     fn judge(&self, subject: &Subject) -> Judged<()> {
-        let finished = self.launch.run(subject, self.answer.as_ref().map_or(0, |answer| answer.len).max(8 << 20))?;
-        self.examine(subject, &finished).or_else(|verdict| self.launch.explain(&finished, *verdict)?.fail())
+        let finished = self.launch.run(
+            subject,
+            self.answer
+                .as_ref()
+                .map_or(0, |answer| answer.len)
+                .max(8 << 20),
+        )?;
+        self.examine(subject, &finished)
+            .or_else(|verdict| self.launch.explain(&finished, *verdict)?.fail())
     }
 }
 
@@ -103,20 +132,33 @@ impl Checker {
         }
         let mut files = self.launch.files.clone();
         for name in &self.reads {
-            let written = finished
-                .run
-                .file(name)?
-                .ok_or_else(|| Verdict::wrong(format!("the program did not write {}", text::escape(name))))?;
+            let written = finished.run.file(name)?.ok_or_else(|| {
+                Verdict::wrong(format!("the program did not write {}", text::escape(name)))
+            })?;
             files.insert(name.clone(), written);
         }
-        let contents = [self.launch.stdin.clone(), Some(finished.run.output(Stream::Stdout)?), self.answer.clone()];
+        let contents = [
+            self.launch.stdin.clone(),
+            Some(finished.run.output(Stream::Stdout)?),
+            self.answer.clone(),
+        ];
         files.extend(
-            FILES.iter().zip(contents).map(|(name, blob)| (name.to_string(), blob.unwrap_or_else(|| Blob::new("")))),
+            FILES
+                .iter()
+                .zip(contents)
+                .map(|(name, blob)| (name.to_string(), blob.unwrap_or_else(|| Blob::new("")))),
         );
-        let said = self.ask(subject.builder.workshop, &files).map_err(|fault| {
-            let summary = format!("the course's checker failed: {}", fault.summary);
-            Verdict { status: Status::GraderError, summary, cause: None, ..*fault }
-        })?;
+        let said = self
+            .ask(subject.builder.workshop, &files)
+            .map_err(|fault| {
+                let summary = format!("the course's checker failed: {}", fault.summary);
+                Verdict {
+                    status: Status::GraderError,
+                    summary,
+                    cause: None,
+                    ..*fault
+                }
+            })?;
         let (first, rest) = said.split_once('\n').unwrap_or((&said, ""));
         let share = match first.trim() {
             "pass" => Some(Points::ONE),
@@ -138,17 +180,32 @@ impl Checker {
             return finished.leaks_were_checked();
         }
         let mut message = text::head(rest.trim().as_bytes(), 10, 200).into_iter();
-        let verdict = Verdict::wrong(message.next().unwrap_or("the checker rejects the output".into()))
-            .lines("", message.collect());
-        Verdict { partial: Some(share).filter(|share| *share > Points::ZERO), ..verdict }.fail()
+        let verdict = Verdict::wrong(
+            message
+                .next()
+                .unwrap_or("the checker rejects the output".into()),
+        )
+        .lines("", message.collect());
+        Verdict {
+            partial: Some(share).filter(|share| *share > Points::ZERO),
+            ..verdict
+        }
+        .fail()
     }
 
     fn ask(&self, workshop: &Workshop, files: &Files) -> Judged<String> {
         let builder = Builder::new(workshop, &self.checker, Files::new());
         let checker = Subject::new(&builder, None, PROGRAM, false, LIMITS);
         let finished = checker.run(
-            &Input { args: &FILES.map(String::from), files: Some(files), ..Input::default() },
-            Limits { output: Some(crate::units::Size::mib(1)), ..LIMITS },
+            &Input {
+                args: &FILES.map(String::from),
+                files: Some(files),
+                ..Input::default()
+            },
+            Limits {
+                output: Some(crate::units::Size::mib(1)),
+                ..LIMITS
+            },
         )?;
         match finished.survived(&checker)? {
             0 => Ok(finished.run.output(Stream::Stdout)?.text()?),

@@ -13,7 +13,10 @@ use crate::text::is_invisible;
 /// Whatever a program printed, its explanation is short and holds nothing that a terminal would obey.
 fn assert_safe(verdict: &Verdict) {
     let feedback = verdict.feedback();
-    assert!(feedback.len() < 20_000 && !feedback.chars().any(|c| c != '\n' && is_invisible(c)), "{feedback:?}");
+    assert!(
+        feedback.len() < 20_000 && !feedback.chars().any(|c| c != '\n' && is_invisible(c)),
+        "{feedback:?}"
+    );
 }
 
 pub fn probe(bytes: &[u8]) {
@@ -27,8 +30,12 @@ pub fn probe(bytes: &[u8]) {
     for index in 0..transcript.len() {
         assert!(unescape(transcript.answer(index).unwrap_or_default()).len() <= bytes.len());
         let counted = Counts::parse(transcript.answer(index)).within(&[("up".into(), 2)].into());
-        let judged = Graph::for_fuzzing()
-            .map(|check| check.inspect(&Dump::parse(transcript.rows(index)), (index % 2 == 0).then_some(&reference)));
+        let judged = Graph::for_fuzzing().map(|check| {
+            check.inspect(
+                &Dump::parse(transcript.rows(index)),
+                (index % 2 == 0).then_some(&reference),
+            )
+        });
         judged
             .into_iter()
             .chain([counted, transcript.no_leak(0, index)])
@@ -46,12 +53,28 @@ pub fn sanitizer(bytes: &[u8]) {
 /// The bytes before the first NUL are what is expected, and the rest what was printed.
 pub fn diff(bytes: &[u8]) {
     let (expected, got) = bytes.split_at(bytes.iter().position(|&byte| byte == 0).unwrap_or(0));
-    let (expected, got) = (Blob::new(expected), Blob::new(got.get(1..).unwrap_or_default()));
+    let (expected, got) = (
+        Blob::new(expected),
+        Blob::new(got.get(1..).unwrap_or_default()),
+    );
     let lenient = vec![Ignore::Case, Ignore::LineEnds, Ignore::TrailingSpace];
-    for (mode, ignore) in [(Mode::Exact, Vec::new()), (Mode::Exact, lenient), (Mode::Tokens, Vec::new())] {
+    for (mode, ignore) in [
+        (Mode::Exact, Vec::new()),
+        (Mode::Exact, lenient),
+        (Mode::Tokens, Vec::new()),
+    ] {
         let is_strict = mode == Mode::Exact && ignore.is_empty();
-        let verdict = explain("it", &Comparison { mode, ignore, tolerance: Some(0.1) }, &expected, &got)
-            .expect("bytes in memory");
+        let verdict = explain(
+            "it",
+            &Comparison {
+                mode,
+                ignore,
+                tolerance: Some(0.1),
+            },
+            &expected,
+            &got,
+        )
+        .expect("bytes in memory");
         assert!(!is_strict || verdict.is_some() == (expected != got));
         verdict.iter().for_each(assert_safe);
     }
@@ -60,9 +83,10 @@ pub fn diff(bytes: &[u8]) {
 pub fn source(bytes: &[u8]) {
     for language in ["cpp", "rust", "python", "java"] {
         let parse = |text: &str| Parsed::new(language, text.into());
-        if let (Some(own), Some(starter)) =
-            (parse(&String::from_utf8_lossy(bytes)), parse("class A { public: int f(); };"))
-        {
+        if let (Some(own), Some(starter)) = (
+            parse(&String::from_utf8_lossy(bytes)),
+            parse("class A { public: int f(); };"),
+        ) {
             for rules in SourceRules::for_fuzzing() {
                 rules
                     .breach(language, &own, Some(&starter), &Default::default())

@@ -96,10 +96,18 @@ impl LaunchKeys<'_> {
             .chain(self.each_args.iter().flat_map(|each| each.iter().flatten()))
             .any(|arg| arg.contains('\0'))
         {
-            return Err(resolver.error("an argument holds a NUL", "no program can be given one: pass it on stdin"));
+            return Err(resolver.error(
+                "an argument holds a NUL",
+                "no program can be given one: pass it on stdin",
+            ));
         }
         let stdin = self.inline_or_file(resolver, "stdin", self.stdin, self.stdin_file)?;
-        let base = Launch { args: self.args.to_vec(), stdin, stdin_name: self.stdin_file.as_deref().cloned(), files };
+        let base = Launch {
+            args: self.args.to_vec(),
+            stdin,
+            stdin_name: self.stdin_file.as_deref().cloned(),
+            files,
+        };
         match (self.pairs, self.each_args) {
             (Some(glob), each) if each.is_some() || base.stdin.is_some() => Err(resolver.error_at(
                 glob.span(),
@@ -113,25 +121,54 @@ impl LaunchKeys<'_> {
             (None, Some(each)) => {
                 let variant = |(index, more): (usize, &Vec<String>)| Variant {
                     name: Some((index + 1).to_string()),
-                    launch: Launch { args: [self.args, more].concat(), ..base.clone() },
+                    launch: Launch {
+                        args: [self.args, more].concat(),
+                        ..base.clone()
+                    },
                     answer: None,
                 };
                 Ok(each.iter().enumerate().map(variant).collect())
             }
-            (None, None) => Ok(vec![Variant { name: None, launch: base, answer: None }]),
+            (None, None) => Ok(vec![Variant {
+                name: None,
+                launch: base,
+                answer: None,
+            }]),
         }
     }
 
-    fn pairs(&self, resolver: &Resolver, pattern: &At<String>, base: &Launch) -> Result<Vec<Variant>> {
-        let folder = resolver.spec.source.folder().canonicalize().reading(resolver.spec.source.folder())?;
+    fn pairs(
+        &self,
+        resolver: &Resolver,
+        pattern: &At<String>,
+        base: &Launch,
+    ) -> Result<Vec<Variant>> {
+        let folder = resolver
+            .spec
+            .source
+            .folder()
+            .canonicalize()
+            .reading(resolver.spec.source.folder())?;
         let full = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(&**pattern);
-        let options = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
-        let found = glob::glob_with(&full.to_string_lossy(), options)
-            .map_err(|why| resolver.error_at(pattern.span(), "this is not a valid glob", why.msg))?;
-        let mut paths: Vec<_> =
-            found.flatten().filter(|path| path.extension().is_some_and(|extension| extension == "in")).collect();
+        let options = glob::MatchOptions {
+            require_literal_leading_dot: true,
+            ..glob::MatchOptions::new()
+        };
+        let found = glob::glob_with(&full.to_string_lossy(), options).map_err(|why| {
+            resolver.error_at(pattern.span(), "this is not a valid glob", why.msg)
+        })?;
+        let mut paths: Vec<_> = found
+            .flatten()
+            .filter(|path| path.extension().is_some_and(|extension| extension == "in"))
+            .collect();
         // 2.in before 10.in
-        paths.sort_by_key(|path| (path.parent().map(Path::to_owned), path.as_os_str().len(), path.clone()));
+        paths.sort_by_key(|path| {
+            (
+                path.parent().map(Path::to_owned),
+                path.as_os_str().len(),
+                path.clone(),
+            )
+        });
         let Some(first) = paths.first() else {
             return Err(resolver.error_at(
                 pattern.span(),
@@ -146,14 +183,26 @@ impl LaunchKeys<'_> {
             .unwrap_or(&folder);
         let variant = |path: &std::path::PathBuf| {
             let below = |top: &Path, path: &Path| {
-                text::escape(path.strip_prefix(top).unwrap_or(path).to_string_lossy().as_bytes())
+                text::escape(
+                    path.strip_prefix(top)
+                        .unwrap_or(path)
+                        .to_string_lossy()
+                        .as_bytes(),
+                )
             };
-            let answer =
-                ["out", "ans"].iter().map(|extension| path.with_extension(extension)).find(|answer| answer.exists());
-            let read = |path: &Path| self.text_file(resolver, path, resolver.read(path, pattern.span())?);
+            let answer = ["out", "ans"]
+                .iter()
+                .map(|extension| path.with_extension(extension))
+                .find(|answer| answer.exists());
+            let read =
+                |path: &Path| self.text_file(resolver, path, resolver.read(path, pattern.span())?);
             Ok(Variant {
                 name: Some(below(shared, &path.with_extension(""))),
-                launch: Launch { stdin: Some(read(path)?), stdin_name: Some(below(&folder, path)), ..base.clone() },
+                launch: Launch {
+                    stdin: Some(read(path)?),
+                    stdin_name: Some(below(&folder, path)),
+                    ..base.clone()
+                },
                 answer: answer.as_deref().map(read).transpose()?,
             })
         };
@@ -169,10 +218,14 @@ impl LaunchKeys<'_> {
         file: &Option<At<String>>,
     ) -> Result<Option<Blob>> {
         match (inline, file) {
-            (Some(_), Some(file)) => {
-                Err(resolver.error_at(file.span(), format!("`{key}` is given twice, inline and as a file"), "keep one"))
-            }
-            (_, Some(file)) => self.text_file(resolver, Path::new(&**file), resolver.file(file)?).map(Some),
+            (Some(_), Some(file)) => Err(resolver.error_at(
+                file.span(),
+                format!("`{key}` is given twice, inline and as a file"),
+                "keep one",
+            )),
+            (_, Some(file)) => self
+                .text_file(resolver, Path::new(&**file), resolver.file(file)?)
+                .map(Some),
             (inline, None) => Ok(inline.as_ref().map(|text| Blob::new(text.as_bytes()))),
         }
     }
@@ -182,10 +235,17 @@ impl LaunchKeys<'_> {
         let start = blob.start(1 << 20)?;
         let mark = encoding_rs::Encoding::for_bom(&start);
         let is_binary = mark.is_none() && start.contains(&0);
-        if self.verbatim || is_binary || (mark.is_none() && !start.windows(2).any(|pair| pair == b"\r\n")) {
+        if self.verbatim
+            || is_binary
+            || (mark.is_none() && !start.windows(2).any(|pair| pair == b"\r\n"))
+        {
             return Ok(blob);
         }
-        let what = if mark.is_some() { "a byte-order mark" } else { "CRLF line ends" };
+        let what = if mark.is_some() {
+            "a byte-order mark"
+        } else {
+            "CRLF line ends"
+        };
         resolver.warnings.borrow_mut().push(format!(
             "{} was saved with {what}. It is read as plain UTF-8 with LF line ends; `verbatim = true` keeps its bytes",
             path.display()
@@ -202,7 +262,10 @@ impl LaunchKeys<'_> {
             let (mut reader, mut line) = (blob.open()?, Vec::new());
             let mut mark = "\u{feff}".as_bytes();
             while reader.read_until(b'\n', &mut line)? > 0 {
-                std::io::Write::write_all(&mut out, &text::without_cr(line.strip_prefix(mark).unwrap_or(&line)))?;
+                std::io::Write::write_all(
+                    &mut out,
+                    &text::without_cr(line.strip_prefix(mark).unwrap_or(&line)),
+                )?;
                 (mark, line) = (b"", Vec::new());
             }
             out.into_inner()?;
@@ -215,17 +278,34 @@ impl LaunchKeys<'_> {
 impl Launch {
     /// Runs the program. Unless the spec caps its output, the cap scales with the `expected` bytes.
     pub fn run<'a>(&self, subject: &Subject<'a>, expected: u64) -> Judged<Finished<'a>> {
-        let output = subject.limits.output.or(Some(Size(2 * expected + (1 << 20))));
-        let input = Input { args: &self.args, stdin: self.stdin.as_ref(), files: Some(&self.files), requests: None };
-        subject.run(&input, Limits { output, ..subject.limits })
+        let output = subject
+            .limits
+            .output
+            .or(Some(Size(2 * expected + (1 << 20))));
+        let input = Input {
+            args: &self.args,
+            stdin: self.stdin.as_ref(),
+            files: Some(&self.files),
+            requests: None,
+        };
+        subject.run(
+            &input,
+            Limits {
+                output,
+                ..subject.limits
+            },
+        )
     }
 
     /// Adds to a failure the input that caused it, and the command that repeats it.
     pub fn explain(&self, finished: &Finished, mut verdict: Verdict) -> Judged<Verdict> {
         if verdict.status != Status::Wrong && verdict.status != Status::GraderError {
             let mut start = Vec::new();
-            std::io::Read::read_to_end(&mut std::io::Read::take(finished.run.read(Stream::Stdout, 0), 400), &mut start)
-                .or_grader("read a program's output")?;
+            std::io::Read::read_to_end(
+                &mut std::io::Read::take(finished.run.read(Stream::Stdout, 0), 400),
+                &mut start,
+            )
+            .or_grader("read a program's output")?;
             let mut lines = text::head(&start, 3, 80);
             if finished.run.len(Stream::Stdout) > 400 {
                 lines.truncate(3);
@@ -233,14 +313,28 @@ impl Launch {
             }
             verdict = verdict.lines("its output began", lines);
         }
-        let stdin = self.stdin.as_ref().map(|stdin| stdin.start(1 << 16)).transpose()?.unwrap_or_default();
+        let stdin = self
+            .stdin
+            .as_ref()
+            .map(|stdin| stdin.start(1 << 16))
+            .transpose()?
+            .unwrap_or_default();
         let mut input = text::head(&stdin, 6, 80);
-        if self.stdin.as_ref().is_some_and(|whole| whole.len > stdin.len() as u64) {
+        if self
+            .stdin
+            .as_ref()
+            .is_some_and(|whole| whole.len > stdin.len() as u64)
+        {
             input.truncate(6);
             input.push(text::CUT.into());
         }
         let quote = |word: &String| shlex::try_quote(word).map_or(word.clone(), String::from);
-        let command = finished.command.iter().map(quote).collect::<Vec<_>>().join(" ");
+        let command = finished
+            .command
+            .iter()
+            .map(quote)
+            .collect::<Vec<_>>()
+            .join(" ");
         let command = match &self.stdin_name {
             Some(name) => format!("{command} < {}", quote(name)),
             None if stdin.is_empty() => command,
@@ -252,7 +346,9 @@ impl Launch {
         } else {
             format!("    # beside {}", text::list(self.files.keys()))
         };
-        Ok(verdict.lines("input", input).lines("to repeat", vec![text::clip(command + &files, 400)]))
+        Ok(verdict
+            .lines("input", input)
+            .lines("to repeat", vec![text::clip(command + &files, 400)]))
     }
 }
 
@@ -264,5 +360,9 @@ fn printf_format(bytes: &[u8]) -> String {
         b' '..=b'~' if byte != b'\'' && byte != b'\\' => char::from(byte).to_string(),
         _ => format!("\\{byte:03o}"),
     };
-    format!("{}'{}'", if bytes.starts_with(b"-") { "-- " } else { "" }, bytes.iter().map(spell).collect::<String>())
+    format!(
+        "{}'{}'",
+        if bytes.starts_with(b"-") { "-- " } else { "" },
+        bytes.iter().map(spell).collect::<String>()
+    )
 }

@@ -105,15 +105,28 @@ mod output;
 mod sequence;
 mod source;
 
-kinds!(output::Output, sequence::Sequence, order::Order, graph::Graph, source::SourceRules, checker::Checker);
+kinds!(
+    output::Output,
+    sequence::Sequence,
+    order::Order,
+    graph::Graph,
+    source::SourceRules,
+    checker::Checker
+);
 
 fn read_as<K: Kind>(source: &Source, check: &spec::Check) -> Result<Box<K::Keys>> {
     let keys = source.parse(&check.body, COMMON_KEYS)?;
     match &check.common.program {
-        None if K::RUNS => {
-            Err(source.error(check.body.span(), "this check has no `program`", "name the program to run"))
-        }
-        Some(name) if !K::RUNS => Err(source.error(name.span(), "this kind of check runs nothing", "remove `program`")),
+        None if K::RUNS => Err(source.error(
+            check.body.span(),
+            "this check has no `program`",
+            "name the program to run",
+        )),
+        Some(name) if !K::RUNS => Err(source.error(
+            name.span(),
+            "this kind of check runs nothing",
+            "remove `program`",
+        )),
         _ => Ok(keys),
     }
 }

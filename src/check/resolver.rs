@@ -54,7 +54,9 @@ impl Resolver<'_> {
 
     pub fn grid(&self, name: Option<&At<String>>) -> Result<Option<Grid>> {
         let Some(name) = name else { return Ok(None) };
-        self.spec.source.one_of("[grid] table", name, self.spec.grids.keys())?;
+        self.spec
+            .source
+            .one_of("[grid] table", name, self.spec.grids.keys())?;
         Ok(self.spec.grids.get(&**name).cloned())
     }
 
@@ -74,21 +76,48 @@ impl Resolver<'_> {
             return Err(self.error("this check needs a reference solution", help));
         };
         if !builder.language.programs.contains_key(program) {
-            let problem = format!("the reference is in {}, which has no program `{program}`", builder.language.name);
-            return Err(self.error(problem, crate::text::suggest(program, builder.language.programs.keys())));
+            let problem = format!(
+                "the reference is in {}, which has no program `{program}`",
+                builder.language.name
+            );
+            return Err(self.error(
+                problem,
+                crate::text::suggest(program, builder.language.programs.keys()),
+            ));
         }
         let answer = || -> Judged<T> {
-            let key = Digest::of(&("reference", builder.key(program, false)?, question, self.check.limits));
-            if let Some(kept) = builder.workshop.cache.get(key).filter(|_| !self.oracle.afresh) {
+            let key = Digest::of(&(
+                "reference",
+                builder.key(program, false)?,
+                question,
+                self.check.limits,
+            ));
+            if let Some(kept) = builder
+                .workshop
+                .cache
+                .get(key)
+                .filter(|_| !self.oracle.afresh)
+            {
                 return Ok(kept);
             }
-            let answer = work(&Subject::new(builder, None, program, false, self.check.limits))?;
+            let answer = work(&Subject::new(
+                builder,
+                None,
+                program,
+                false,
+                self.check.limits,
+            ))?;
             builder.workshop.cache.put(key, &answer);
             Ok(answer)
         };
         answer().map_err(|verdict| match verdict.status {
-            Status::GraderError if !verdict.summary.starts_with(Transcript::REFUSED) => Error::Grader(verdict.summary),
-            _ => self.error(format!("the reference fails this check ({})", verdict.status), verdict.feedback()),
+            Status::GraderError if !verdict.summary.starts_with(Transcript::REFUSED) => {
+                Error::Grader(verdict.summary)
+            }
+            _ => self.error(
+                format!("the reference fails this check ({})", verdict.status),
+                verdict.feedback(),
+            ),
         })
     }
 

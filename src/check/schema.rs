@@ -19,7 +19,15 @@ pub fn spec_schema() -> String {
         schema["required"] = required.chain([json!("kind")]).collect::<Value>();
         schema
     };
-    let kinds: Vec<Value> = Keys::schemas(&mut generator).into_iter().map(kind).collect();
-    generator.definitions_mut().insert("Check".into(), json!({"oneOf": kinds}));
-    format!("{:#}\n", generator.into_root_schema_for::<SpecTable>().to_value())
+    let kinds: Vec<Value> = Keys::schemas(&mut generator)
+        .into_iter()
+        .map(kind)
+        .collect();
+    generator
+        .definitions_mut()
+        .insert("Check".into(), json!({"oneOf": kinds}));
+    format!(
+        "{:#}\n",
+        generator.into_root_schema_for::<SpecTable>().to_value()
+    )
 }

@@ -21,7 +21,11 @@ pub struct Expander {
 
 impl Expander {
     pub fn new(random: Option<Rand64>) -> Expander {
-        Expander { random, spent: 0, bytes: 0 }
+        Expander {
+            random,
+            spent: 0,
+            bytes: 0,
+        }
     }
 
     pub fn spend(&mut self, amount: usize) -> Result<(), String> {
@@ -33,27 +37,44 @@ impl Expander {
     }
 
     pub fn pick(&mut self, count: usize) -> usize {
-        self.random.as_mut().map_or(0, |random| random.rand_range(0..count as u64) as usize)
+        self.random
+            .as_mut()
+            .map_or(0, |random| random.rand_range(0..count as u64) as usize)
     }
 
     /// `variables` with one more, for each value of a clause such as `n in 2..5|9`.
     pub fn bind(&mut self, clause: &str, variables: &Variables) -> Result<Vec<Variables>, String> {
-        let (name, values) =
-            clause.split_once(" in ").ok_or("write a loop as `NAME in CHOICES`, such as `n in 2..5`")?;
+        let (name, values) = clause
+            .split_once(" in ")
+            .ok_or("write a loop as `NAME in CHOICES`, such as `n in 2..5`")?;
         if variables.len() >= MAX_DEPTH {
             return Err(format!("loops are nested more than {MAX_DEPTH} deep"));
         }
         let values = self.choices(values, variables, true)?;
-        Ok(values.into_iter().map(|value| [&variables[..], &[(name.trim().to_owned(), value)]].concat()).collect())
+        Ok(values
+            .into_iter()
+            .map(|value| [&variables[..], &[(name.trim().to_owned(), value)]].concat())
+            .collect())
     }
 
     /// Adds the lines that one template stands for.
-    pub fn expand(&mut self, template: &str, variables: &Variables, lines: &mut Vec<String>) -> Result<(), String> {
+    pub fn expand(
+        &mut self,
+        template: &str,
+        variables: &Variables,
+        lines: &mut Vec<String>,
+    ) -> Result<(), String> {
         if template.contains(['\n', '\r', '\0']) {
             return Err("a step is one line".into());
         }
-        if let Some((clause, body)) = template.strip_prefix("for ").and_then(|rest| rest.split_once(": ")) {
-            return self.bind(clause, variables)?.iter().try_for_each(|inner| self.expand(body, inner, lines));
+        if let Some((clause, body)) = template
+            .strip_prefix("for ")
+            .and_then(|rest| rest.split_once(": "))
+        {
+            return self
+                .bind(clause, variables)?
+                .iter()
+                .try_for_each(|inner| self.expand(body, inner, lines));
         }
         let mut rest = template;
         while let Some((first, after)) = rest.split_once("; ") {
@@ -66,17 +87,27 @@ impl Expander {
         self.fill(rest, variables, lines)
     }
 
-    fn fill(&mut self, mut rest: &str, variables: &Variables, lines: &mut Vec<String>) -> Result<(), String> {
+    fn fill(
+        &mut self,
+        mut rest: &str,
+        variables: &Variables,
+        lines: &mut Vec<String>,
+    ) -> Result<(), String> {
         let mut starts = vec![String::new()];
         while !rest.is_empty() {
             let (mut options, after) = if rest.starts_with("{{") || rest.starts_with("}}") {
                 (vec![rest[..1].to_owned()], &rest[2..])
             } else if let Some(open) = rest.strip_prefix('{') {
-                let (hole, after) =
-                    open.split_once('}').ok_or("a `{` is not closed. Write `{{` for the character itself")?;
+                let (hole, after) = open
+                    .split_once('}')
+                    .ok_or("a `{` is not closed. Write `{{` for the character itself")?;
                 (self.choices(hole, variables, false)?, after)
             } else {
-                let end = rest.char_indices().skip(1).find(|(_, c)| "{}".contains(*c)).map_or(rest.len(), |(at, _)| at);
+                let end = rest
+                    .char_indices()
+                    .skip(1)
+                    .find(|(_, c)| "{}".contains(*c))
+                    .map_or(rest.len(), |(at, _)| at);
                 (vec![rest[..end].to_owned()], &rest[end..])
             };
             if options.is_empty() {
@@ -87,22 +118,33 @@ impl Expander {
             let longest = |texts: &[String]| texts.iter().map(String::len).max().unwrap_or(0);
             let total = starts.len().saturating_mul(options.len());
             self.bytes = self.bytes.saturating_add(
-                total.saturating_mul(longest(&options)) + (total - starts.len()).saturating_mul(longest(&starts)),
+                total.saturating_mul(longest(&options))
+                    + (total - starts.len()).saturating_mul(longest(&starts)),
             );
             self.spend(total - starts.len())?;
-            starts =
-                starts.iter().flat_map(|start| options.iter().map(move |option| format!("{start}{option}"))).collect();
+            starts = starts
+                .iter()
+                .flat_map(|start| options.iter().map(move |option| format!("{start}{option}")))
+                .collect();
             rest = after;
         }
         lines.append(&mut starts);
         self.spend(1)
     }
 
-    fn choices(&mut self, text: &str, variables: &Variables, is_loop: bool) -> Result<Vec<String>, String> {
+    fn choices(
+        &mut self,
+        text: &str,
+        variables: &Variables,
+        is_loop: bool,
+    ) -> Result<Vec<String>, String> {
         let mut values = Vec::new();
         for choice in text.split('|').map(str::trim) {
             if let Some((from, to)) = choice.split_once("..") {
-                let bound = |text| sum(text, variables).ok_or_else(|| format!("`{choice}` is not a range of numbers"));
+                let bound = |text| {
+                    sum(text, variables)
+                        .ok_or_else(|| format!("`{choice}` is not a range of numbers"))
+                };
                 let range = bound(from)?..bound(to)?;
                 if is_loop || self.random.is_none() {
                     self.spend(range.end.saturating_sub(range.start).max(0) as usize)?;
@@ -118,7 +160,9 @@ impl Expander {
                 values.push(choice.to_owned());
             } else {
                 let known = crate::text::suggest(choice, variables.iter().map(|(name, _)| name));
-                return Err(format!("`{choice}` is neither a variable nor a sum: {known}. Write `{{{{` for a brace"));
+                return Err(format!(
+                    "`{choice}` is neither a variable nor a sum: {known}. Write `{{{{` for a brace"
+                ));
             }
         }
         self.spend(usize::from(is_loop) * values.len())?;
@@ -127,24 +171,31 @@ impl Expander {
 }
 
 fn lookup<'a>(name: &str, variables: &'a Variables) -> Option<&'a str> {
-    variables.iter().rev().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
+    variables
+        .iter()
+        .rev()
+        .find(|(known, _)| known == name)
+        .map(|(_, value)| value.as_str())
 }
 
 /// Whole numbers and variables, joined by `+`, `-` and `*`.
 fn sum(text: &str, variables: &Variables) -> Option<i64> {
     let product = |term: &str| {
-        term.split('*').map(str::trim).try_fold(1i64, |product, factor| {
-            product.checked_mul(lookup(factor, variables).unwrap_or(factor).parse().ok()?)
-        })
+        term.split('*')
+            .map(str::trim)
+            .try_fold(1i64, |product, factor| {
+                product.checked_mul(lookup(factor, variables).unwrap_or(factor).parse().ok()?)
+            })
     };
     let signed = text.trim().replace('-', "+-");
-    signed.strip_prefix("+-").map_or(signed.clone(), |rest| format!("-{rest}")).split('+').try_fold(
-        0i64,
-        |total, term| match term.strip_prefix('-') {
+    signed
+        .strip_prefix("+-")
+        .map_or(signed.clone(), |rest| format!("-{rest}"))
+        .split('+')
+        .try_fold(0i64, |total, term| match term.strip_prefix('-') {
             Some(term) => total.checked_sub(product(term)?),
             None => total.checked_add(product(term)?),
-        },
-    )
+        })
 }
 
 #[cfg(test)]
@@ -153,22 +204,38 @@ mod tests {
 
     fn all(template: &str) -> Result<Vec<String>, String> {
         let mut lines = Vec::new();
-        Expander::new(None).expand(template, &vec![("n".into(), "3".into())], &mut lines).map(|()| lines)
+        Expander::new(None)
+            .expand(template, &vec![("n".into(), "3".into())], &mut lines)
+            .map(|()| lines)
     }
 
     #[test]
     fn loops_sums_and_choices_expand() {
-        assert_eq!(all("for i in 1..n: put {i} {n-1-i}; top").unwrap(), ["put 1 1", "top", "put 2 0", "top"]);
+        assert_eq!(
+            all("for i in 1..n: put {i} {n-1-i}; top").unwrap(),
+            ["put 1 1", "top", "put 2 0", "top"]
+        );
         assert_eq!(all("{-|X}{-2*n+1} {{a}}").unwrap(), ["--5 {a}", "X-5 {a}"]);
-        assert_eq!(all("a; for p in X|O: for i in 7: {p}{i}").unwrap(), ["a", "X7", "O7"]);
+        assert_eq!(
+            all("a; for p in X|O: for i in 7: {p}{i}").unwrap(),
+            ["a", "X7", "O7"]
+        );
     }
 
     #[test]
     fn mistakes_and_huge_templates_are_refused() {
         assert!(all("{m}").unwrap_err().contains("did you mean `n`"));
         assert!(all("{n").unwrap_err().contains("not closed"));
-        assert!(all("for i in 0..99999999999: x").unwrap_err().contains("1,000,000"));
-        assert!(all(&"{0..10}".repeat(12)).unwrap_err().contains("1,000,000"));
+        assert!(
+            all("for i in 0..99999999999: x")
+                .unwrap_err()
+                .contains("1,000,000")
+        );
+        assert!(
+            all(&"{0..10}".repeat(12))
+                .unwrap_err()
+                .contains("1,000,000")
+        );
     }
 
     proptest::proptest! {

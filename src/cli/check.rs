@@ -39,12 +39,18 @@ impl Args {
             reference: None,
             jobs,
         };
-        let state =
-            || Digest::of(&intake::open(&handout.hand_in(), &handout.expected.languages).map(|work| work.files));
+        let state = || {
+            Digest::of(
+                &intake::open(&handout.hand_in(), &handout.expected.languages)
+                    .map(|work| work.files),
+            )
+        };
         loop {
             let checked = self.watch.then(state);
             let exit = self.check(&handout, &session)?;
-            let Some(checked) = checked else { return Ok(exit) };
+            let Some(checked) = checked else {
+                return Ok(exit);
+            };
             console::note("watching for changes. Press Ctrl-C to stop");
             while state() == checked {
                 std::thread::sleep(Duration::from_millis(250));
@@ -52,14 +58,29 @@ impl Args {
             // An editor may save in several steps.
             std::thread::sleep(Duration::from_millis(100));
             console::print(|out| {
-                write!(out, "{}", if std::io::stdout().is_terminal() { "\x1b[2J\x1b[H" } else { "\n" })
+                write!(
+                    out,
+                    "{}",
+                    if std::io::stdout().is_terminal() {
+                        "\x1b[2J\x1b[H"
+                    } else {
+                        "\n"
+                    }
+                )
             })?;
         }
     }
 
     fn check(&self, handout: &Handout, session: &Session) -> Result<Exit> {
-        let graded = Results::new(&session.expected.name, console::grade(session, &[handout.hand_in()]));
-        let results = Results { sandbox: session.workshop.sandbox.layers(), ..graded }.for_students(Reveal::Nothing);
+        let graded = Results::new(
+            &session.expected.name,
+            console::grade(session, &[handout.hand_in()]),
+        );
+        let results = Results {
+            sandbox: session.workshop.sandbox.layers(),
+            ..graded
+        }
+        .for_students(Reveal::Nothing);
         self.printing.format.print(&results)?;
         let own = &results.submissions[0];
         if self.printing.format == Format::Text {
@@ -67,7 +88,8 @@ impl Args {
         }
         Ok(match Exit::for_marks(&results, self.printing.fail_under) {
             Exit::Done
-                if self.printing.fail_under.is_none() && own.tests.iter().any(|test| test.status != Status::Passed) =>
+                if self.printing.fail_under.is_none()
+                    && own.tests.iter().any(|test| test.status != Status::Passed) =>
             {
                 Exit::Failure
             }

@@ -13,7 +13,11 @@ fn tell(style: Style, label: &str, message: &str) {
 }
 
 pub fn error(error: &Error) {
-    tell(AnsiColor::Red.on_default().bold(), "error:", &error.to_string());
+    tell(
+        AnsiColor::Red.on_default().bold(),
+        "error:",
+        &error.to_string(),
+    );
 }
 
 pub fn warn(message: &str) {
@@ -40,9 +44,11 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()>
 }
 
 pub fn progress_bar(doing: &'static str, length: usize) -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{msg} [{bar:30}] {pos}/{len} {elapsed}").map(|style| style.progress_chars("=> "));
-    let bar = ProgressBar::new(length as u64).with_message(doing).with_finish(ProgressFinish::AndClear);
+    let style = ProgressStyle::with_template("{msg} [{bar:30}] {pos}/{len} {elapsed}")
+        .map(|style| style.progress_chars("=> "));
+    let bar = ProgressBar::new(length as u64)
+        .with_message(doing)
+        .with_finish(ProgressFinish::AndClear);
     let bar = bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     if !bar.is_hidden() {
         bar.enable_steady_tick(std::time::Duration::from_millis(200));

@@ -20,39 +20,71 @@ type Finding = (String, Result<String, String>);
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
-        let sandbox = Sandbox::new(Policy { unconfined: true, ..self.isolation.policy(Vec::new()) })?;
+        let sandbox = Sandbox::new(Policy {
+            unconfined: true,
+            ..self.isolation.policy(Vec::new())
+        })?;
         let workshop = Workshop::new(sandbox, Cache::default(), Limits::BUILD);
         let gaps = workshop.sandbox.gaps();
         let layer = |layer: &Layer| {
             (
                 layer.to_string(),
-                gaps.get(layer).map_or(Ok("holds".into()), |why| Err(format!("{why}. {}", fix(*layer)))),
+                gaps.get(layer).map_or(Ok("holds".into()), |why| {
+                    Err(format!("{why}. {}", fix(*layer)))
+                }),
             )
         };
         let verdict = match workshop.sandbox.isolates_files() {
-            true if [Layer::Namespaces, Layer::Landlock].iter().all(|layer| gaps.contains_key(layer)) => {
-                Ok("by the uid alone: `grade` tests your folders, and names any that need a chmod".into())
+            true if [Layer::Namespaces, Layer::Landlock]
+                .iter()
+                .all(|layer| gaps.contains_key(layer)) =>
+            {
+                Ok(
+                    "by the uid alone: `grade` tests your folders, and names any that need a chmod"
+                        .into(),
+                )
             }
             true => Ok("student code cannot reach your files".into()),
-            false => Err("none, so `grade` refuses without --unconfined. A student's `check` works".into()),
+            false => Err(
+                "none, so `grade` refuses without --unconfined. A student's `check` works".into(),
+            ),
         };
-        section("Isolation", Layer::EACH.iter().map(layer).chain([("file isolation".into(), verdict)]).collect())?;
+        section(
+            "Isolation",
+            Layer::EACH
+                .iter()
+                .map(layer)
+                .chain([("file isolation".into(), verdict)])
+                .collect(),
+        )?;
         let names: Vec<&str> = build::toolchain_names().collect();
         let tried = crate::parallel::map(&names, 2, |name| {
-            (name.to_string(), workshop.try_toolchain(name).map_err(|error| error.to_string()))
+            (
+                name.to_string(),
+                workshop
+                    .try_toolchain(name)
+                    .map_err(|error| error.to_string()),
+            )
         });
         let sanitizer = |(name, _): &Finding| match workshop.sanitizers(name) {
             Ok(None) => None,
-            Ok(Some(LeakChecker::Works)) => {
-                Some((name.clone(), Ok("memory errors and leaks are found, with their lines".into())))
-            }
+            Ok(Some(LeakChecker::Works)) => Some((
+                name.clone(),
+                Ok("memory errors and leaks are found, with their lines".into()),
+            )),
             Ok(Some(LeakChecker::Fails)) => Some((name.clone(), Err(NO_LEAK_CHECKER.into()))),
             Err(error) => Some((
                 name.clone(),
-                Err(format!("{error}. Install the compiler's sanitizer libraries (libasan and libubsan)")),
+                Err(format!(
+                    "{error}. Install the compiler's sanitizer libraries (libasan and libubsan)"
+                )),
             )),
         };
-        let sanitizers = tried.iter().filter(|(_, found)| found.is_ok()).filter_map(sanitizer).collect();
+        let sanitizers = tried
+            .iter()
+            .filter(|(_, found)| found.is_ok())
+            .filter_map(sanitizer)
+            .collect();
         section("Toolchains", tried)?;
         section("Sanitizers", sanitizers)?;
         Ok(Exit::Done)
@@ -64,12 +96,20 @@ const NO_LEAK_CHECKER: &str = "memory errors are found, but LeakSanitizer cannot
 
 fn fix(layer: Layer) -> &'static str {
     match layer {
-        Layer::Namespaces => "Run outside a container, as root or with unprivileged user namespaces allowed",
+        Layer::Namespaces => {
+            "Run outside a container, as root or with unprivileged user namespaces allowed"
+        }
         Layer::Landlock => "Use Linux 5.13 or later, with landlock in the kernel's lsm= list",
-        Layer::Seccomp => "Use a Linux kernel with seccomp filters; without them or namespaces, the network is open",
+        Layer::Seccomp => {
+            "Use a Linux kernel with seccomp filters; without them or namespaces, the network is open"
+        }
         Layer::Uid => "Run as root for it; it is not needed beside namespaces or Landlock",
-        Layer::Subreaper | Layer::All => "Use Linux; without it, a child that detaches can outlive its check",
-        Layer::FixedAddresses => "Allow the personality call; without it, a read of uninitialised memory may vary",
+        Layer::Subreaper | Layer::All => {
+            "Use Linux; without it, a child that detaches can outlive its check"
+        }
+        Layer::FixedAddresses => {
+            "Allow the personality call; without it, a read of uninitialised memory may vary"
+        }
     }
 }
 
@@ -77,7 +117,11 @@ fn section(title: &str, findings: Vec<Finding>) -> Result<()> {
     console::print(|out| {
         writeln!(out, "{title}")?;
         findings.iter().try_for_each(|(name, found)| {
-            let (colour, sign) = if found.is_ok() { (AnsiColor::Green, '✓') } else { (AnsiColor::Red, '✗') };
+            let (colour, sign) = if found.is_ok() {
+                (AnsiColor::Green, '✓')
+            } else {
+                (AnsiColor::Red, '✗')
+            };
             let (style, Ok(text) | Err(text)) = (colour.on_default(), found);
             writeln!(out, "  {style}{sign}{style:#} {name:15} {text}")
         })

@@ -51,7 +51,10 @@ impl Args {
                 "these are one shard's results, or what students see. Export those of the whole class",
             ));
         } else if self.out.ends_with("results.json") && read_results(&self.out).is_ok() {
-            return Err(Error::in_file(&self.out, "this would overwrite the results. Give --out another name"));
+            return Err(Error::in_file(
+                &self.out,
+                "this would overwrite the results. Give --out another name",
+            ));
         }
         check_one_scale(&results).map_err(|why| Error::in_file(&self.results, why))?;
         let mut export = Export {
@@ -63,21 +66,28 @@ impl Args {
         };
         let sheet = self.sheet.unwrap_or_default();
         match self.to {
-            Lms::Canvas => {
-                canvas::fill(&mut export, &sheet).and_then(|filled| write_whole(&self.out, |file| filled.write(file)))
-            }
-            Lms::Moodle => {
-                moodle::fill(&mut export, &sheet).and_then(|filled| write_whole(&self.out, |file| filled.write(file)))
-            }
-            Lms::Coursys if self.out.extension().is_none_or(|end| end != "json") => {
-                Err(Error::in_file(&self.out, "CourSys takes only a name that ends in .json"))
-            }
-            Lms::Coursys => {
-                coursys::marks(&mut export).and_then(|marks| write_whole(&self.out, |file| writeln!(file, "{marks:#}")))
-            }
+            Lms::Canvas => canvas::fill(&mut export, &sheet)
+                .and_then(|filled| write_whole(&self.out, |file| filled.write(file))),
+            Lms::Moodle => moodle::fill(&mut export, &sheet)
+                .and_then(|filled| write_whole(&self.out, |file| filled.write(file))),
+            Lms::Coursys if self.out.extension().is_none_or(|end| end != "json") => Err(
+                Error::in_file(&self.out, "CourSys takes only a name that ends in .json"),
+            ),
+            Lms::Coursys => coursys::marks(&mut export)
+                .and_then(|marks| write_whole(&self.out, |file| writeln!(file, "{marks:#}"))),
         }?;
-        export.warnings.iter().for_each(|warning| console::warn(warning));
-        console::print(|out| writeln!(out, "Wrote {} to {}", text::count(export.written, "mark"), self.out.display()))?;
+        export
+            .warnings
+            .iter()
+            .for_each(|warning| console::warn(warning));
+        console::print(|out| {
+            writeln!(
+                out,
+                "Wrote {} to {}",
+                text::count(export.written, "mark"),
+                self.out.display()
+            )
+        })?;
         Ok(Exit::for_marks(&results, None))
     }
 }

@@ -30,37 +30,65 @@ impl Args {
     pub(super) fn run(self) -> Result<Exit> {
         let deadline = Instant::now() + self.within.0;
         let save = |results: &Value| {
-            write_whole(&self.root.join("results/results.json"), |file| Ok(serde_json::to_writer(file, results)?))
+            write_whole(&self.root.join("results/results.json"), |file| {
+                Ok(serde_json::to_writer(file, results)?)
+            })
         };
         let mut metadata = Metadata::read(&self.root.join("submission_metadata.json"));
         let expected = Expected::load(&self.root.join("source"));
-        let unchanged = metadata.extra_data(expected.as_ref().map_or("", |expected| &expected.name));
+        let unchanged =
+            metadata.extra_data(expected.as_ref().map_or("", |expected| &expected.name));
         // If this process is killed, the ledger is carried on all the same.
-        save(&gradescope::withheld("the grader was stopped before it had finished", unchanged.clone()))?;
+        save(&gradescope::withheld(
+            "the grader was stopped before it had finished",
+            unchanged.clone(),
+        ))?;
         match expected.and_then(|expected| self.grade(expected, &mut metadata, deadline)) {
             Ok(results) => save(&results).map(|()| Exit::Done),
-            Err(error) => {
-                save(&gradescope::withheld(&error.to_string(), unchanged)).and(Err(Error::Grader(error.to_string())))
-            }
+            Err(error) => save(&gradescope::withheld(&error.to_string(), unchanged))
+                .and(Err(Error::Grader(error.to_string()))),
         }
     }
 
-    fn grade(&self, expected: Expected, metadata: &mut Metadata, deadline: Instant) -> Result<Value> {
-        let secrets = ["source", "results", "submission", "submission_metadata.json"].map(|name| self.root.join(name));
+    fn grade(
+        &self,
+        expected: Expected,
+        metadata: &mut Metadata,
+        deadline: Instant,
+    ) -> Result<Value> {
+        let secrets = [
+            "source",
+            "results",
+            "submission",
+            "submission_metadata.json",
+        ]
+        .map(|name| self.root.join(name));
         let mut policy = self.isolation.policy(secrets.into());
         policy.deadline = Some(deadline);
         // The platform shows more cores than it gives, and has memory for one program.
-        let workshop = Settings { jobs: 1, cache: None, policy }.workshop(expected.build_limits, &console::warn)?;
-        let session = Session { workshop: &workshop, expected, reference: None, jobs: 1 };
+        let workshop = Settings {
+            jobs: 1,
+            cache: None,
+            policy,
+        }
+        .workshop(expected.build_limits, &console::warn)?;
+        let session = Session {
+            workshop: &workshop,
+            expected,
+            reference: None,
+            jobs: 1,
+        };
         let hand_in = HandIn::at(&self.root.join("submission"));
-        let mut submission = grade::grade(&session, std::slice::from_ref(&hand_in), &|_| {}).swap_remove(0);
+        let mut submission =
+            grade::grade(&session, std::slice::from_ref(&hand_in), &|_| {}).swap_remove(0);
         // Only staff can read what is printed.
         console::print(|out| write!(out, "{}", report::terminal::plain(&submission)))?;
         let expected::Expected { name, tokens, .. } = &session.expected;
         submission.release = session.expected.has_release_checks().then(|| {
             let Some(now) = metadata.created_at else {
                 return Release {
-                    message: "The time of this hand-in is not known, so no token can be spent.".into(),
+                    message: "The time of this hand-in is not known, so no token can be spent."
+                        .into(),
                     ..Release::default()
                 };
             };
@@ -68,7 +96,8 @@ impl Args {
                 return release::request(tokens, &mut metadata.spends, &submission, now);
             }
             let mut status = release::status(tokens, &metadata.spends, now);
-            status.message += &format!(" To spend one, add a file named {REQUEST_FILE} to your hand-in.");
+            status.message +=
+                &format!(" To spend one, add a file named {REQUEST_FILE} to your hand-in.");
             status
         });
         Ok(gradescope::results(

@@ -19,9 +19,15 @@ impl Handout {
         let whole = start.canonicalize().reading(start)?;
         let Some(folder) = whole.ancestors().find(|folder| Expected::is_in(folder)) else {
             let help = "Go to the unpacked handout. If you copied it, copy its hidden .fairmark folder too";
-            return Err(Error::in_file(&whole, format!("this is not inside an assignment's handout. {help}")));
+            return Err(Error::in_file(
+                &whole,
+                format!("this is not inside an assignment's handout. {help}"),
+            ));
         };
-        Ok(Handout { folder: folder.to_owned(), expected: Expected::load(folder)? })
+        Ok(Handout {
+            folder: folder.to_owned(),
+            expected: Expected::load(folder)?,
+        })
     }
 
     pub fn hand_in(&self) -> HandIn {
@@ -32,6 +38,9 @@ impl Handout {
     pub fn workshop(&self, running: &Running) -> Result<(Workshop, usize)> {
         let mut settings = running.settings(Vec::new());
         settings.policy.unconfined = true;
-        Ok((settings.workshop(self.expected.build_limits, &console::warn)?, settings.jobs))
+        Ok((
+            settings.workshop(self.expected.build_limits, &console::warn)?,
+            settings.jobs,
+        ))
     }
 }

@@ -25,11 +25,19 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
-        let parts = self.results.iter().map(|path| Ok((path.clone(), gradebook::read_results(path)?)));
+        let parts = self
+            .results
+            .iter()
+            .map(|path| Ok((path.clone(), gradebook::read_results(path)?)));
         let whole = gradebook::join_shards(parts.collect::<Result<_>>()?)?;
         let out = OutFolder::create(&self.out)?;
         let is_own = whole.policy_file.is_some() || whole.roster_file.is_some();
-        let course = self.marking.course(out.earlier(&whole)?.as_ref().filter(|_| !is_own).or(Some(&whole)))?;
+        let course = self.marking.course(
+            out.earlier(&whole)?
+                .as_ref()
+                .filter(|_| !is_own)
+                .or(Some(&whole)),
+        )?;
         let whole = self.marking.save(&out, whole, &course, 1)?;
         self.format.print(&whole)?;
         Ok(Exit::for_marks(&whole, None))

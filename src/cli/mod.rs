@@ -68,8 +68,13 @@ enum Exit {
 
 impl Exit {
     fn for_marks(results: &Results, fail_under: Option<Points>) -> Exit {
-        let scores =
-            || results.submissions.iter().filter(|submission| !submission.absent).map(|submission| submission.score);
+        let scores = || {
+            results
+                .submissions
+                .iter()
+                .filter(|submission| !submission.absent)
+                .map(|submission| submission.score)
+        };
         if scores().any(|score| score.is_none()) {
             Exit::Withheld
         } else if scores().any(|score| score < fail_under) {
@@ -85,11 +90,19 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     let exit = match Cli::try_parse_from(args) {
         Ok(cli) => dispatch(cli.command).unwrap_or_else(|error| {
             console::error(&error);
-            if matches!(error, Error::Usage(_)) { Exit::Usage } else { Exit::Withheld }
+            if matches!(error, Error::Usage(_)) {
+                Exit::Usage
+            } else {
+                Exit::Withheld
+            }
         }),
         Err(error) => {
             let _ = error.print();
-            if error.use_stderr() { Exit::Usage } else { Exit::Done }
+            if error.use_stderr() {
+                Exit::Usage
+            } else {
+                Exit::Done
+            }
         }
     };
     ExitCode::from(exit as u8)

@@ -22,11 +22,19 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
-        let Some(example) = EXAMPLES.iter().find(|example| example.language == self.language) else {
-            return Err(Error::Usage(format!("there is no example in {}", self.language)));
+        let Some(example) = EXAMPLES
+            .iter()
+            .find(|example| example.language == self.language)
+        else {
+            return Err(Error::Usage(format!(
+                "there is no example in {}",
+                self.language
+            )));
         };
         let whole = std::path::absolute(&self.dir).unwrap_or_default();
-        let name = whole.file_name().map_or("assignment".into(), |name| name.to_string_lossy());
+        let name = whole
+            .file_name()
+            .map_or("assignment".into(), |name| name.to_string_lossy());
         store::write_folder(&self.dir, &example.files(&name), |_| false)?;
         let dir = self.dir.display();
         console::print(|out| {

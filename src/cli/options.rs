@@ -22,7 +22,12 @@ pub struct Running {
     #[arg(long, value_name = "DIR")]
     cache_dir: Option<PathBuf>,
     /// How large the cache may be when a run ends
-    #[arg(long, value_name = "SIZE", default_value = "2GiB", hide_short_help = true)]
+    #[arg(
+        long,
+        value_name = "SIZE",
+        default_value = "2GiB",
+        hide_short_help = true
+    )]
     cache_size: Size,
     /// Build and run everything afresh, and keep nothing
     #[arg(long)]
@@ -37,24 +42,49 @@ pub struct Isolation {
     #[arg(long)]
     unconfined: bool,
     /// Leave these layers of the sandbox off, to see how another kind of host behaves
-    #[arg(long, value_name = "LAYER", value_enum, value_delimiter = ',', env = "FAIRMARK_WITHOUT", hide = true)]
+    #[arg(
+        long,
+        value_name = "LAYER",
+        value_enum,
+        value_delimiter = ',',
+        env = "FAIRMARK_WITHOUT",
+        hide = true
+    )]
     without: Vec<Layer>,
 }
 
 impl Isolation {
     pub fn policy(&self, secrets: Vec<PathBuf>) -> Policy {
-        Policy { secrets, without: self.without.clone(), unconfined: self.unconfined, deadline: None }
+        Policy {
+            secrets,
+            without: self.without.clone(),
+            unconfined: self.unconfined,
+            deadline: None,
+        }
     }
 }
 
 impl Running {
     pub fn settings(&self, secrets: Vec<PathBuf>) -> Settings {
-        let from = |variable: &str| std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-        let folder = self.cache_dir.clone().or(from("XDG_CACHE_HOME")).or(from("HOME").map(|home| home.join(".cache")));
+        let from = |variable: &str| {
+            std::env::var_os(variable)
+                .map(PathBuf::from)
+                .filter(|path| path.is_absolute())
+        };
+        let folder = self
+            .cache_dir
+            .clone()
+            .or(from("XDG_CACHE_HOME"))
+            .or(from("HOME").map(|home| home.join(".cache")));
         Settings {
             policy: self.isolation.policy(secrets),
-            jobs: self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
-            cache: folder.filter(|_| !self.no_cache).map(|folder| (folder, self.cache_size)),
+            jobs: self.jobs.map_or_else(
+                || std::thread::available_parallelism().map_or(1, usize::from),
+                usize::from,
+            ),
+            cache: folder
+                .filter(|_| !self.no_cache)
+                .map(|folder| (folder, self.cache_size)),
         }
     }
 }
@@ -111,11 +141,21 @@ impl Marking {
     }
 
     pub fn reveal(&self) -> Reveal {
-        if self.reveal == Some(true) { Reveal::Outcomes } else { Reveal::Nothing }
+        if self.reveal == Some(true) {
+            Reveal::Outcomes
+        } else {
+            Reveal::Nothing
+        }
     }
 
     /// Saves, tells what changed, and gives all the results that the folder now holds.
-    pub fn save(&self, out: &OutFolder, results: Results, course: &Course, jobs: usize) -> Result<Results> {
+    pub fn save(
+        &self,
+        out: &OutFolder,
+        results: Results,
+        course: &Course,
+        jobs: usize,
+    ) -> Result<Results> {
         let (whole, warnings, changes) = out.save(results, course, self.reveal, jobs)?;
         warnings.iter().for_each(|warning| console::warn(warning));
         changes.iter().for_each(|change| console::note(change));

@@ -54,7 +54,8 @@ enum Target {
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
         if (self.git.is_some() && self.target != Target::Ci)
-            || ((self.timeout.is_some() || self.memory.is_some()) && self.target != Target::Gradescope)
+            || ((self.timeout.is_some() || self.memory.is_some())
+                && self.target != Target::Gradescope)
         {
             return Err(Error::Usage(
                 "--git goes only with --for ci, and --timeout and --memory only with --for gradescope".into(),
@@ -76,22 +77,36 @@ impl Args {
         let workshop = settings.workshop(spec.build_limits, &console::warn)?;
         let session = Session::open(&spec, &workshop, &[], settings.jobs, &console::warn)?;
         let expected = &session.expected;
-        if let Some(fault) = expected.checks().find_map(|check| check.task.case.as_ref().err()) {
-            return Err(Error::Grader(format!("the reference's answers cannot be worked out: {fault}")));
+        if let Some(fault) = expected
+            .checks()
+            .find_map(|check| check.task.case.as_ref().err())
+        {
+            return Err(Error::Grader(format!(
+                "the reference's answers cannot be worked out: {fault}"
+            )));
         }
         let scratch = &workshop.sandbox.scratch;
         let handout = |carries: bool| {
-            pack::for_student(expected, language, &spec.handout, carries.then(binary).transpose()?, scratch)
+            pack::for_student(
+                expected,
+                language,
+                &spec.handout,
+                carries.then(binary).transpose()?,
+                scratch,
+            )
         };
         if self.target != Target::Gradescope {
             let reference = session.reference.as_ref().map(|reference| &reference.files);
-            pack::giveaways(expected, language, &spec.handout, reference).iter().for_each(|line| console::warn(line));
+            pack::giveaways(expected, language, &spec.handout, reference)
+                .iter()
+                .for_each(|line| console::warn(line));
         }
         match self.target {
             Target::Student => pack::write(&self.out, &handout(self.binary.is_some())?)?,
-            Target::Ci => {
-                pack::write(&self.out, &pack::for_ci(handout(self.git.is_none())?, language, self.git.as_deref()))?
-            }
+            Target::Ci => pack::write(
+                &self.out,
+                &pack::for_ci(handout(self.git.is_none())?, language, self.git.as_deref()),
+            )?,
             Target::Gradescope => {
                 let (files, warnings) = pack::for_gradescope(
                     expected.clone(),

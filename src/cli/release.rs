@@ -13,7 +13,9 @@ use std::path::PathBuf;
 
 /// Spend one of a student's tokens, and print what it reveals
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  fairmark release lab1 ada.zip --student ada --ledger tokens/lab1.json")]
+#[command(
+    after_help = "Example:\n  fairmark release lab1 ada.zip --student ada --ledger tokens/lab1.json"
+)]
 pub struct Args {
     /// A folder with spec.toml, or that file
     spec: PathBuf,
@@ -37,22 +39,44 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
-        let now = self.at.unwrap_or_else(|| Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default());
+        let now = self.at.unwrap_or_else(|| {
+            Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default()
+        });
         let spec = Spec::load(&self.spec)?;
         self.submission.metadata().reading(&self.submission)?;
-        let ledger = self.ledger.clone().unwrap_or_else(|| spec.source.folder().join("ledger.json"));
-        let settings = self.running.settings([spec.secrets(), vec![self.submission.clone(), ledger.clone()]].concat());
+        let ledger = self
+            .ledger
+            .clone()
+            .unwrap_or_else(|| spec.source.folder().join("ledger.json"));
+        let settings = self.running.settings(
+            [
+                spec.secrets(),
+                vec![self.submission.clone(), ledger.clone()],
+            ]
+            .concat(),
+        );
         let workshop = settings.workshop(spec.build_limits, &console::warn)?;
         // A warning about the spec may name a hidden file, and the student reads all that this prints.
         let mut session = Session::open(&spec, &workshop, &[], settings.jobs, &|_| {})?;
-        session.expected.blank(|check| check.visibility == Visibility::Secret);
-        let mut submission = console::grade(&session, &[HandIn::at(&self.submission)]).swap_remove(0);
-        let failed = submission.clone().up_to(Visibility::Release).withheld.is_some();
+        session
+            .expected
+            .blank(|check| check.visibility == Visibility::Secret);
+        let mut submission =
+            console::grade(&session, &[HandIn::at(&self.submission)]).swap_remove(0);
+        let failed = submission
+            .clone()
+            .up_to(Visibility::Release)
+            .withheld
+            .is_some();
         submission.id = crate::text::escape(&self.student);
-        submission.release = Some(Ledger::update(&ledger, &spec.name, &self.student, |spends| {
-            release::request(&spec.tokens, spends, &submission, now)
-        })?);
-        self.format.print(&Results::new(&spec.name, vec![submission]).for_students(Reveal::Nothing))?;
+        submission.release = Some(Ledger::update(
+            &ledger,
+            &spec.name,
+            &self.student,
+            |spends| release::request(&spec.tokens, spends, &submission, now),
+        )?);
+        self.format
+            .print(&Results::new(&spec.name, vec![submission]).for_students(Reveal::Nothing))?;
         Ok(if failed { Exit::Withheld } else { Exit::Done })
     }
 }

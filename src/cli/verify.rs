@@ -43,10 +43,21 @@ pub struct Args {
     #[arg(long, value_name = "N", requires = "mutants", help_heading = "Mutants")]
     sample: Option<usize>,
     /// Start no more after this long, such as 5min
-    #[arg(long, value_name = "TIME", requires = "mutants", help_heading = "Mutants")]
+    #[arg(
+        long,
+        value_name = "TIME",
+        requires = "mutants",
+        help_heading = "Mutants"
+    )]
     budget: Option<Time>,
     /// Decides their order, and so the sample
-    #[arg(long, value_name = "N", default_value_t = 0, requires = "mutants", help_heading = "Mutants")]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 0,
+        requires = "mutants",
+        help_heading = "Mutants"
+    )]
     seed: u64,
     #[command(flatten)]
     running: Running,
@@ -84,10 +95,18 @@ struct Subject {
 impl Subject {
     fn session(&self, settings: &Settings) -> Result<Session<'_>> {
         // Faults and mutants share most of their builds with the model, so there is a cache even under --no-cache.
-        let workshop = self
-            .workshop
-            .get_or_init(|| settings.workshop(self.spec.build_limits, &console::warn).map(Workshop::with_some_cache));
-        Session::open(&self.spec, workshop.as_ref().map_err(Error::clone)?, &[], settings.jobs, &console::warn)
+        let workshop = self.workshop.get_or_init(|| {
+            settings
+                .workshop(self.spec.build_limits, &console::warn)
+                .map(Workshop::with_some_cache)
+        });
+        Session::open(
+            &self.spec,
+            workshop.as_ref().map_err(Error::clone)?,
+            &[],
+            settings.jobs,
+            &console::warn,
+        )
     }
 }
 
@@ -102,12 +121,20 @@ impl Args {
         let filter = self.specs.pop_if(|last| several && !is_spec(last));
         let load = |path: &String| {
             let spec = Spec::load(Path::new(path))?;
-            Ok(Subject { manifest: Manifest::load(&spec)?, spec, workshop: OnceLock::new() })
+            Ok(Subject {
+                manifest: Manifest::load(&spec)?,
+                spec,
+                workshop: OnceLock::new(),
+            })
         };
         let subjects: Vec<Subject> = self.specs.iter().map(load).collect::<Result<_>>()?;
-        let secrets = subjects
-            .iter()
-            .flat_map(|subject| subject.spec.secrets().into_iter().chain(subject.manifest.secrets.clone()));
+        let secrets = subjects.iter().flat_map(|subject| {
+            subject
+                .spec
+                .secrets()
+                .into_iter()
+                .chain(subject.manifest.secrets.clone())
+        });
         let settings = self.running.settings(secrets.collect());
         let arguments = Arguments {
             filter,
@@ -128,23 +155,50 @@ impl Args {
         }
     }
 
-    fn hunt(&self, subjects: &[Subject], settings: &Settings, arguments: &Arguments) -> Result<Exit> {
+    fn hunt(
+        &self,
+        subjects: &[Subject],
+        settings: &Settings,
+        arguments: &Arguments,
+    ) -> Result<Exit> {
         let is_wanted = |name: &str| !arguments.is_filtered_out(&Trial::test(name, || Ok(())));
-        let hunt = Hunt { seed: self.seed, sample: self.sample, budget: self.budget, is_wanted: &is_wanted };
+        let hunt = Hunt {
+            seed: self.seed,
+            sample: self.sample,
+            budget: self.budget,
+            is_wanted: &is_wanted,
+        };
         let mut exit = Exit::Done;
         for subject in subjects {
-            let tally = verify::hunt(&subject.session(settings)?, &subject.manifest, &hunt, |total| {
-                let bar = console::progress_bar("mutants", total);
-                move || bar.inc(1)
-            })?;
-            tally.warnings.iter().for_each(|warning| console::warn(warning));
+            let tally = verify::hunt(
+                &subject.session(settings)?,
+                &subject.manifest,
+                &hunt,
+                |total| {
+                    let bar = console::progress_bar("mutants", total);
+                    move || bar.inc(1)
+                },
+            )?;
+            tally
+                .warnings
+                .iter()
+                .for_each(|warning| console::warn(warning));
             console::print(|out| tally.write(out, &subject.spec.name))?;
-            exit = if tally.survivors.is_empty() { exit } else { Exit::Failure };
+            exit = if tally.survivors.is_empty() {
+                exit
+            } else {
+                Exit::Failure
+            };
         }
         Ok(exit)
     }
 
-    fn try_claims(&self, subjects: &[Subject], settings: &Settings, arguments: &Arguments) -> Result<Exit> {
+    fn try_claims(
+        &self,
+        subjects: &[Subject],
+        settings: &Settings,
+        arguments: &Arguments,
+    ) -> Result<Exit> {
         // A trial must own all that it uses, and a session borrows. So a trial only asks for its claim to be tried.
         let (ask, asked) = mpsc::channel::<(usize, mpsc::Sender<Result<(), String>>)>();
         let mut claims: Vec<(usize, Claim)> = Vec::new();
@@ -162,7 +216,10 @@ impl Args {
         }
         drop(ask);
         let chosen = |owner| {
-            trials.iter().zip(&claims).any(|(trial, claim)| claim.0 == owner && !arguments.is_filtered_out(trial))
+            trials
+                .iter()
+                .zip(&claims)
+                .any(|(trial, claim)| claim.0 == owner && !arguments.is_filtered_out(trial))
         };
         if !(0..subjects.len()).any(chosen) && !self.runner.as_test_target {
             return Err(Error::Usage(match &arguments.filter {
@@ -174,11 +231,21 @@ impl Args {
                 }
             }));
         }
-        let open =
-            |(owner, subject)| (chosen(owner) && !self.list).then(|| Subject::session(subject, settings)).transpose();
-        let mut sessions: Vec<Option<Session>> = subjects.iter().enumerate().map(open).collect::<Result<_>>()?;
+        let open = |(owner, subject)| {
+            (chosen(owner) && !self.list)
+                .then(|| Subject::session(subject, settings))
+                .transpose()
+        };
+        let mut sessions: Vec<Option<Session>> = subjects
+            .iter()
+            .enumerate()
+            .map(open)
+            .collect::<Result<_>>()?;
         // The trials themselves fill the cores.
-        sessions.iter_mut().flatten().for_each(|session| session.jobs = 1);
+        sessions
+            .iter_mut()
+            .flatten()
+            .for_each(|session| session.jobs = 1);
         let warnings = Mutex::new(Vec::new());
         let try_out = |index: usize| {
             let (owner, claim) = &claims[index];
@@ -187,19 +254,27 @@ impl Args {
                 sessions[*owner].as_ref().ok_or("its spec is not open")?,
                 self.bless,
             )?;
-            lock(&warnings)
-                .extend(found.into_iter().map(|warning| format!("{}: {warning}", subjects[*owner].spec.name)));
+            lock(&warnings).extend(
+                found
+                    .into_iter()
+                    .map(|warning| format!("{}: {warning}", subjects[*owner].spec.name)),
+            );
             Ok(())
         };
         let try_out = &try_out;
         let conclusion = std::thread::scope(|scope| {
             scope.spawn(move || {
-                asked.into_iter().for_each(|(index, reply)| drop(scope.spawn(move || reply.send(try_out(index)))))
+                asked.into_iter().for_each(|(index, reply)| {
+                    drop(scope.spawn(move || reply.send(try_out(index))))
+                })
             });
             run_trials(arguments, trials)
         })?;
         let mut warnings = std::mem::take(&mut *lock(&warnings));
-        for Subject { spec, manifest, .. } in subjects.iter().filter(|_| !self.list && arguments.filter.is_none()) {
+        for Subject { spec, manifest, .. } in subjects
+            .iter()
+            .filter(|_| !self.list && arguments.filter.is_none())
+        {
             let unfailed = verify::unfailed_tests(spec, manifest).into_iter();
             warnings.extend(unfailed.map(|test| {
                 format!(
@@ -210,7 +285,11 @@ impl Args {
         }
         warnings.sort();
         warnings.iter().for_each(|warning| console::warn(warning));
-        Ok(if conclusion.has_failed() { Exit::Failure } else { Exit::Done })
+        Ok(if conclusion.has_failed() {
+            Exit::Failure
+        } else {
+            Exit::Done
+        })
     }
 }
 
@@ -218,8 +297,15 @@ impl Args {
 fn run_trials(arguments: &Arguments, trials: Vec<Trial>) -> Result<Conclusion> {
     let (mut reader, writer) = std::io::pipe().or_grader("make a pipe")?;
     // The stream that it is passed on to strips the colour where there is no terminal.
-    let color = arguments.color.filter(|color| *color == ColorSetting::Never).or(Some(ColorSetting::Always));
-    let arguments = Arguments { logfile: Some(format!("/dev/fd/{}", writer.as_raw_fd())), color, ..arguments.clone() };
+    let color = arguments
+        .color
+        .filter(|color| *color == ColorSetting::Never)
+        .or(Some(ColorSetting::Always));
+    let arguments = Arguments {
+        logfile: Some(format!("/dev/fd/{}", writer.as_raw_fd())),
+        color,
+        ..arguments.clone()
+    };
     let pass_on = std::thread::spawn(move || {
         // One stream for all of it, since a piece may end inside a colour code or a character.
         let printed = console::print(|out| {

@@ -50,8 +50,15 @@ pub struct Task {
 impl Expected {
     /// The `wanted` tests and those that they need, or all if none is wanted.
     pub fn only(&self, wanted: &[String]) -> crate::error::Result<Expected> {
-        let mut selected =
-            resolve::select_tests(&self.tests.iter().map(|test| &test.terms).collect::<Vec<_>>(), wanted)?.into_iter();
+        let mut selected = resolve::select_tests(
+            &self
+                .tests
+                .iter()
+                .map(|test| &test.terms)
+                .collect::<Vec<_>>(),
+            wanted,
+        )?
+        .into_iter();
         let mut only = self.clone();
         only.tests.retain(|_| selected.next().unwrap_or_default());
         Ok(only)
@@ -59,8 +66,18 @@ impl Expected {
 
     /// Leaves nothing of these checks but that they are there. Their verdicts mean nothing, and must be hidden.
     pub fn blank(&mut self, which: impl Fn(&Check) -> bool) {
-        for check in self.tests.iter_mut().flat_map(|test| &mut test.checks).filter(|check| which(check)) {
-            let task = Task { program: None, sanitize: false, limits: Limits::RUN, case: Err("hidden".into()) };
+        for check in self
+            .tests
+            .iter_mut()
+            .flat_map(|test| &mut test.checks)
+            .filter(|check| which(check))
+        {
+            let task = Task {
+                program: None,
+                sanitize: false,
+                limits: Limits::RUN,
+                case: Err("hidden".into()),
+            };
             *check = Check {
                 name: String::new(),
                 hint: None,
@@ -76,10 +93,12 @@ impl Expected {
     }
 
     pub fn has_release_checks(&self) -> bool {
-        self.checks().any(|check| check.visibility == Visibility::Release)
+        self.checks()
+            .any(|check| check.visibility == Visibility::Release)
     }
 
     pub fn checks_for(&self, language: &str) -> impl Iterator<Item = &Check> {
-        self.checks().filter(move |check| check.languages.iter().any(|own| own == language))
+        self.checks()
+            .filter(move |check| check.languages.iter().any(|own| own == language))
     }
 }

@@ -10,7 +10,10 @@ use crate::{parallel, text};
 /// For each test, whether it is one of `wanted` or is needed by one. With none wanted, all are.
 pub fn select_tests(tests: &[&Terms], wanted: &[String]) -> Result<Vec<bool>> {
     let names = || tests.iter().map(|terms| &terms.name);
-    if let Some(unknown) = wanted.iter().find(|name| !names().any(|known| known == *name)) {
+    if let Some(unknown) = wanted
+        .iter()
+        .find(|name| !names().any(|known| known == *name))
+    {
         return Err(Error::Usage(format!(
             "there is no test `{unknown}`: {}",
             text::suggest(unknown, names().filter(|name| !name.starts_with('\t')))
@@ -22,12 +25,26 @@ pub fn select_tests(tests: &[&Terms], wanted: &[String]) -> Result<Vec<bool>> {
             chosen.extend(&terms.needs);
         }
     }
-    Ok(names().map(|name| wanted.is_empty() || chosen.contains(&name)).collect())
+    Ok(names()
+        .map(|name| wanted.is_empty() || chosen.contains(&name))
+        .collect())
 }
 
 /// Works out the `wanted` tests. The keys of all tests are checked first. Also gives warnings for the spec's author.
-pub fn resolve(spec: &Spec, oracle: Oracle, wanted: &[String], jobs: usize) -> Result<(Expected, Vec<String>)> {
-    let selected = select_tests(&spec.tests.iter().map(|test| &test.terms).collect::<Vec<_>>(), wanted)?;
+pub fn resolve(
+    spec: &Spec,
+    oracle: Oracle,
+    wanted: &[String],
+    jobs: usize,
+) -> Result<(Expected, Vec<String>)> {
+    let selected = select_tests(
+        &spec
+            .tests
+            .iter()
+            .map(|test| &test.terms)
+            .collect::<Vec<_>>(),
+        wanted,
+    )?;
     let mut work = Vec::new();
     for (index, test) in spec.tests.iter().enumerate() {
         for check in &test.checks {
@@ -35,9 +52,17 @@ pub fn resolve(spec: &Spec, oracle: Oracle, wanted: &[String], jobs: usize) -> R
         }
     }
     work.retain(|(index, ..)| selected[*index]);
-    let resolved = parallel::map(&work, jobs, |(_, check, keys)| resolve_check(spec, oracle, check, keys));
-    let mut tests: Vec<Test> =
-        spec.tests.iter().map(|test| Test { terms: test.terms.clone(), checks: Vec::new() }).collect();
+    let resolved = parallel::map(&work, jobs, |(_, check, keys)| {
+        resolve_check(spec, oracle, check, keys)
+    });
+    let mut tests: Vec<Test> = spec
+        .tests
+        .iter()
+        .map(|test| Test {
+            terms: test.terms.clone(),
+            checks: Vec::new(),
+        })
+        .collect();
     let mut warnings = Vec::new();
     for ((index, ..), result) in work.iter().zip(resolved) {
         let (checks, more) = result?;
@@ -55,10 +80,23 @@ pub fn resolve(spec: &Spec, oracle: Oracle, wanted: &[String], jobs: usize) -> R
     Ok((expected, warnings))
 }
 
-fn resolve_check(spec: &Spec, oracle: Oracle, check: &spec::Check, keys: &Keys) -> Result<(Vec<Check>, Vec<String>)> {
-    let resolver = Resolver { spec, check, oracle, warnings: Default::default() };
+fn resolve_check(
+    spec: &Spec,
+    oracle: Oracle,
+    check: &spec::Check,
+    keys: &Keys,
+) -> Result<(Vec<Check>, Vec<String>)> {
+    let resolver = Resolver {
+        spec,
+        check,
+        oracle,
+        warnings: Default::default(),
+    };
     let cases = match keys.resolve(&resolver) {
-        Ok(cases) => cases.into_iter().map(|(name, case)| (name, Ok(case))).collect(),
+        Ok(cases) => cases
+            .into_iter()
+            .map(|(name, case)| (name, Ok(case)))
+            .collect(),
         Err(Error::Grader(fault)) => vec![(None, Err(fault))],
         Err(error) => return Err(error),
     };
@@ -74,5 +112,8 @@ fn resolve_check(spec: &Spec, oracle: Oracle, check: &spec::Check, keys: &Keys) 
             case,
         },
     };
-    Ok((cases.into_iter().map(freeze).collect(), resolver.warnings.take()))
+    Ok((
+        cases.into_iter().map(freeze).collect(),
+        resolver.warnings.take(),
+    ))
 }

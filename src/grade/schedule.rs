@@ -37,7 +37,10 @@ pub fn grade(session: &Session, hand_ins: &[HandIn], progress: Progress) -> Vec<
         loop {
             let guard = opening.read();
             let index = next.fetch_add(1, Ordering::Relaxed);
-            let pending = match hand_ins.get(index).map(|hand_in| Pending::open(session, index, hand_in)) {
+            let pending = match hand_ins
+                .get(index)
+                .map(|hand_in| Pending::open(session, index, hand_in))
+            {
                 Some(Ok(pending)) => Arc::new(pending),
                 Some(Err(withheld)) => {
                     progress(session.check_count());
@@ -52,7 +55,9 @@ pub fn grade(session: &Session, hand_ins: &[HandIn], progress: Progress) -> Vec<
                         .filter(|pending| pending.left() > 0)
                         .max_by_key(|pending| pending.left())
                         .cloned();
-                    let Some(pending) = busiest else { return finished };
+                    let Some(pending) = busiest else {
+                        return finished;
+                    };
                     finished.extend(pending.work(session, hand_ins, progress));
                     continue;
                 }
@@ -66,21 +71,37 @@ pub fn grade(session: &Session, hand_ins: &[HandIn], progress: Progress) -> Vec<
     });
     let mut finished: Vec<(usize, Submission)> = finished.into_iter().flatten().collect();
     finished.sort_by_key(|(index, _)| *index);
-    finished.into_iter().map(|(_, submission)| submission).collect()
+    finished
+        .into_iter()
+        .map(|(_, submission)| submission)
+        .collect()
 }
 
 impl Session<'_> {
     pub fn check_count(&self) -> usize {
-        self.expected.tests.iter().map(|test| test.checks.len()).sum()
+        self.expected
+            .tests
+            .iter()
+            .map(|test| test.checks.len())
+            .sum()
     }
 }
 
 impl<'a> Pending<'a> {
     /// The error is the submission, with its mark withheld.
-    fn open(session: &'a Session, index: usize, hand_in: &HandIn) -> Result<Pending<'a>, Box<Submission>> {
+    fn open(
+        session: &'a Session,
+        index: usize,
+        hand_in: &HandIn,
+    ) -> Result<Pending<'a>, Box<Submission>> {
         let work = intake::open(hand_in, &session.expected.languages).map_err(|why| {
-            let max_score = results::Terms::total(session.expected.tests.iter().map(|test| &test.terms));
-            Submission { withheld: Some(why), max_score, ..hand_in.submission() }
+            let max_score =
+                results::Terms::total(session.expected.tests.iter().map(|test| &test.terms));
+            Submission {
+                withheld: Some(why),
+                max_score,
+                ..hand_in.submission()
+            }
         })?;
         let mut checks = Vec::new();
         for test in &session.expected.tests {
@@ -94,20 +115,37 @@ impl<'a> Pending<'a> {
         }
         let verdicts = checks.iter().map(|_| OnceLock::new()).collect();
         let builder = Builder::new(session.workshop, work.language, work.files);
-        Ok(Pending { index, builder, notes: work.notes, checks, verdicts, next: 0.into(), done: 0.into() })
+        Ok(Pending {
+            index,
+            builder,
+            notes: work.notes,
+            checks,
+            verdicts,
+            next: 0.into(),
+            done: 0.into(),
+        })
     }
 
     fn left(&self) -> usize {
-        self.checks.len().saturating_sub(self.next.load(Ordering::Relaxed))
+        self.checks
+            .len()
+            .saturating_sub(self.next.load(Ordering::Relaxed))
     }
 
     /// Judges checks until none is left to start. The thread that ends the last one gets the submission.
-    fn work(&self, session: &Session, hand_ins: &[HandIn], progress: Progress) -> Option<(usize, Submission)> {
+    fn work(
+        &self,
+        session: &Session,
+        hand_ins: &[HandIn],
+        progress: Progress,
+    ) -> Option<(usize, Submission)> {
         let mut is_last = self.checks.is_empty();
         while let index = self.next.fetch_add(1, Ordering::Relaxed)
             && let Some((.., check)) = self.checks.get(index)
         {
-            let verdict = self.skip(index).unwrap_or_else(|| session.judge(&self.builder, check).verdict);
+            let verdict = self
+                .skip(index)
+                .unwrap_or_else(|| session.judge(&self.builder, check).verdict);
             self.verdicts[index].get_or_init(|| verdict);
             is_last = self.done.fetch_add(1, Ordering::AcqRel) + 1 == self.checks.len();
             progress(1);
@@ -124,24 +162,38 @@ impl<'a> Pending<'a> {
         let lost = |&earlier: &usize| {
             let visibility = self.checks[earlier].2.visibility;
             let fails = |verdict: &Verdict| {
-                verdict.credit() == Points::ZERO && !matches!(verdict.status, Status::Skipped | Status::GraderError)
+                verdict.credit() == Points::ZERO
+                    && !matches!(verdict.status, Status::Skipped | Status::GraderError)
             };
             visibility != Visibility::Public
                 && visibility <= check.visibility
                 && self.verdicts[earlier].get().is_some_and(fails)
         };
         let earlier = (first..index).find(lost)?;
-        Some(Verdict::new(Status::Skipped, format!("not needed, since {} failed", self.checks[earlier].2.name)))
+        Some(Verdict::new(
+            Status::Skipped,
+            format!("not needed, since {} failed", self.checks[earlier].2.name),
+        ))
     }
 
     fn submission(&self, session: &Session, hand_in: &HandIn) -> Submission {
         // A check that ran only because another thread was early is skipped too, so that results do not depend on timing.
-        let mut checks = self.checks.iter().zip(&self.verdicts).enumerate().peekable();
+        let mut checks = self
+            .checks
+            .iter()
+            .zip(&self.verdicts)
+            .enumerate()
+            .peekable();
         let mut results_of = |test: &Test| {
-            let own = std::iter::from_fn(|| checks.next_if(|(_, ((other, ..), _))| std::ptr::eq(*other, test)));
+            let own = std::iter::from_fn(|| {
+                checks.next_if(|(_, ((other, ..), _))| std::ptr::eq(*other, test))
+            });
             // Placing a crash costs a build, so it is done for the first of each test that each audience sees.
             let mut placed = BTreeSet::new();
-            let result = |(index, (&(.., check), verdict)): (usize, (&(_, _, &Check), &OnceLock<Verdict>))| {
+            let result = |(index, (&(.., check), verdict)): (
+                usize,
+                (&(_, _, &Check), &OnceLock<Verdict>),
+            )| {
                 let mut verdict = self.skip(index).or_else(|| verdict.get().cloned())?;
                 if verdict.status == Status::Crashed && placed.insert(check.visibility) {
                     verdict = session.place_crash(&self.builder, check, verdict);

@@ -24,7 +24,12 @@ impl Settings {
         let open = |(path, bound): &(PathBuf, Size)| {
             let cache = Cache::open(path, *bound);
             cache
-                .inspect_err(|cause| warn(&format!("going on without a cache: cannot use {}: {cause}", path.display())))
+                .inspect_err(|cause| {
+                    warn(&format!(
+                        "going on without a cache: cannot use {}: {cause}",
+                        path.display()
+                    ))
+                })
                 .ok()
         };
         let cache: Cache = self.cache.as_ref().and_then(open).unwrap_or_default();
@@ -52,16 +57,29 @@ impl<'a> Session<'a> {
         warn: &dyn Fn(&str),
     ) -> Result<Self> {
         let open = |path: &PathBuf| match intake::open(&HandIn::at(path), &spec.languages) {
-            Ok(work) if work.files.is_empty() => {
-                Err(Error::in_file(path, "the reference has none of the files that a student hands in"))
-            }
+            Ok(work) if work.files.is_empty() => Err(Error::in_file(
+                path,
+                "the reference has none of the files that a student hands in",
+            )),
             Ok(work) => Ok(Builder::new(workshop, work.language, work.files)),
-            Err(why) => Err(Error::in_file(path, format!("the reference cannot be read: {why}"))),
+            Err(why) => Err(Error::in_file(
+                path,
+                format!("the reference cannot be read: {why}"),
+            )),
         };
         let reference = spec.reference.as_ref().map(open).transpose()?;
-        let oracle = Oracle { reference: reference.as_ref(), scratch: &workshop.sandbox.scratch, afresh: false };
+        let oracle = Oracle {
+            reference: reference.as_ref(),
+            scratch: &workshop.sandbox.scratch,
+            afresh: false,
+        };
         let (expected, warnings) = expected::resolve(spec, oracle, wanted, jobs)?;
         warnings.iter().for_each(|warning| warn(warning));
-        Ok(Session { workshop, expected, reference, jobs })
+        Ok(Session {
+            workshop,
+            expected,
+            reference,
+            jobs,
+        })
     }
 }

@@ -21,7 +21,11 @@ pub fn read_results(path: &Path) -> Result<Results> {
     struct Version {
         format: Option<u64>,
     }
-    let path = if path.is_dir() { path.join(RESULTS) } else { path.to_owned() };
+    let path = if path.is_dir() {
+        path.join(RESULTS)
+    } else {
+        path.to_owned()
+    };
     let open = || File::open(&path).map(BufReader::new).reading(&path);
     let results = serde_json::from_reader::<_, Results>(open()?);
     let format = match &results {
@@ -31,7 +35,10 @@ pub fn read_results(path: &Path) -> Result<Results> {
     };
     error::check_format(&path, format, results::FORMAT)?;
     results.map_err(|why| {
-        Error::in_file(&path, format!("these results are damaged ({why}). Move the file away, and grade again"))
+        Error::in_file(
+            &path,
+            format!("these results are damaged ({why}). Move the file away, and grade again"),
+        )
     })
 }
 
@@ -43,7 +50,12 @@ impl OutFolder {
         let made = path
             .parent()
             .map_or(Ok(()), std::fs::create_dir_all)
-            .and_then(|()| std::fs::DirBuilder::new().recursive(true).mode(0o700).create(path));
+            .and_then(|()| {
+                std::fs::DirBuilder::new()
+                    .recursive(true)
+                    .mode(0o700)
+                    .create(path)
+            });
         made.map(|()| OutFolder(path.to_owned()))
             .map_err(|cause| Error::in_file(path, format!("cannot make this folder: {cause}")))
     }
@@ -56,8 +68,15 @@ impl OutFolder {
     /// The results that are here already, unless results like `new` would overwrite them and not add to them.
     pub fn earlier(&self, new: &Results) -> Result<Option<Results>> {
         let path = self.0.join(RESULTS);
-        let Some(old) = path.exists().then(|| read_results(&path)).transpose()? else { return Ok(None) };
-        let part = |results: &Results| results.shard.as_ref().map(|shard| (shard.index, shard.count));
+        let Some(old) = path.exists().then(|| read_results(&path)).transpose()? else {
+            return Ok(None);
+        };
+        let part = |results: &Results| {
+            results
+                .shard
+                .as_ref()
+                .map(|shard| (shard.index, shard.count))
+        };
         let differences = [
             (old.assignment != new.assignment, "assignment"),
             (old.redacted != new.redacted, "audience"),
@@ -84,15 +103,25 @@ impl OutFolder {
         let turn = File::open(&self.0).or_grader(format_args!("open {}", self.0.display()))?;
         let _ = turn.lock();
         let old = self.earlier(&new)?.filter(|old| !old.redacted);
-        new.revealed = reveal.or(old.as_ref().map(|old| old.revealed)).unwrap_or_default();
-        let before: Option<HashMap<String, Marks>> =
-            old.as_ref().map(|old| old.submissions.iter().map(|own| (own.id.clone(), Marks::of(own))).collect());
+        new.revealed = reveal
+            .or(old.as_ref().map(|old| old.revealed))
+            .unwrap_or_default();
+        let before: Option<HashMap<String, Marks>> = old.as_ref().map(|old| {
+            old.submissions
+                .iter()
+                .map(|own| (own.id.clone(), Marks::of(own)))
+                .collect()
+        });
         let mut warnings = Vec::new();
         let mut whole = match old {
             Some(old) => regrade(old, new, &mut warnings),
             None => new,
         };
-        warnings.extend(if whole.redacted { Vec::new() } else { course.apply(&mut whole) });
+        warnings.extend(if whole.redacted {
+            Vec::new()
+        } else {
+            course.apply(&mut whole)
+        });
         let changes = before.map(|before| {
             whole
                 .submissions
@@ -107,16 +136,28 @@ impl OutFolder {
         Ok((
             whole,
             warnings,
-            changes
-                .map_or(Vec::new(), |lines| if lines.is_empty() { vec!["no mark has changed".into()] } else { lines }),
+            changes.map_or(Vec::new(), |lines| {
+                if lines.is_empty() {
+                    vec!["no mark has changed".into()]
+                } else {
+                    lines
+                }
+            }),
         ))
     }
 
     fn write_reports(&self, results: &Results, jobs: usize) -> Result<()> {
-        let reveal = if results.revealed { Reveal::Outcomes } else { Reveal::Nothing };
+        let reveal = if results.revealed {
+            Reveal::Outcomes
+        } else {
+            Reveal::Nothing
+        };
         if !results.redacted {
             write_whole(&self.0.join("grades.csv"), |file| csv::write(file, results))?;
-            update_whole(&self.0.join("staff/index.html"), &html::class_page(results)?)?;
+            update_whole(
+                &self.0.join("staff/index.html"),
+                &html::class_page(results)?,
+            )?;
         }
         let pages = |submission: &Submission| {
             let name = html::page_name(&submission.id);
@@ -135,7 +176,9 @@ impl OutFolder {
                 &html::student_page(&results.assignment, &submission.for_student(reveal), false)?,
             )
         };
-        parallel::map(&results.submissions, jobs, pages).into_iter().collect()
+        parallel::map(&results.submissions, jobs, pages)
+            .into_iter()
+            .collect()
     }
 }
 
@@ -151,15 +194,30 @@ impl Marks {
         let total = if submission.absent {
             "no hand-in".into()
         } else {
-            submission.final_score().map_or("withheld".into(), |score| score.in_full())
+            submission
+                .final_score()
+                .map_or("withheld".into(), |score| score.in_full())
         };
-        Marks { total, tests: submission.tests.iter().map(|test| (test.terms.name.clone(), test.score)).collect() }
+        Marks {
+            total,
+            tests: submission
+                .tests
+                .iter()
+                .map(|test| (test.terms.name.clone(), test.score))
+                .collect(),
+        }
     }
 
     fn change(id: &str, before: Option<&Marks>, now: &Marks) -> Option<String> {
-        let Some(before) = before else { return Some(format!("{id}: new, {}", now.total)) };
-        let tests: Vec<&String> =
-            now.tests.iter().filter(|test| !before.tests.contains(test)).map(|(name, _)| name).collect();
+        let Some(before) = before else {
+            return Some(format!("{id}: new, {}", now.total));
+        };
+        let tests: Vec<&String> = now
+            .tests
+            .iter()
+            .filter(|test| !before.tests.contains(test))
+            .map(|(name, _)| name)
+            .collect();
         let which = if tests.is_empty() || before.tests.is_empty() {
             String::new()
         } else {

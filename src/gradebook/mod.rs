@@ -25,13 +25,25 @@ pub struct Course {
 
 impl Course {
     /// Where a file is not given, the one that `earlier` results were made with still holds.
-    pub fn load(policy: Option<PathBuf>, roster: Option<PathBuf>, earlier: Option<&Results>) -> Result<Course> {
+    pub fn load(
+        policy: Option<PathBuf>,
+        roster: Option<PathBuf>,
+        earlier: Option<&Results>,
+    ) -> Result<Course> {
         let whole = |path: PathBuf| std::path::absolute(&path).unwrap_or(path);
-        let policy = policy.map(whole).or(earlier.and_then(|results| results.policy_file.clone()));
-        let roster = roster.map(whole).or(earlier.and_then(|results| results.roster_file.clone()));
+        let policy = policy
+            .map(whole)
+            .or(earlier.and_then(|results| results.policy_file.clone()));
+        let roster = roster
+            .map(whole)
+            .or(earlier.and_then(|results| results.roster_file.clone()));
         Ok(Course {
-            policy: policy.map(|path| Policy::load(&path).map(|policy| (path, policy))).transpose()?,
-            roster: roster.map(|path| Roster::load(&path).map(|roster| (path, roster))).transpose()?,
+            policy: policy
+                .map(|path| Policy::load(&path).map(|policy| (path, policy)))
+                .transpose()?,
+            roster: roster
+                .map(|path| Roster::load(&path).map(|roster| (path, roster)))
+                .transpose()?,
         })
     }
 
@@ -44,7 +56,12 @@ impl Course {
         // A shard has only some of the class. Who is absent, and whom the policy names, shows once they are merged.
         let is_whole = results.shard.is_none();
         if let Some((_, roster)) = self.roster.as_ref().filter(|_| is_whole) {
-            let max_score = results.submissions.iter().map(|submission| submission.max_score).max().unwrap_or_default();
+            let max_score = results
+                .submissions
+                .iter()
+                .map(|submission| submission.max_score)
+                .max()
+                .unwrap_or_default();
             let absent = roster.call(&mut results.submissions, &mut warnings);
             let entry = |(id, person)| Submission {
                 id,
@@ -66,9 +83,22 @@ impl Course {
 /// A roster's reader, and the matching of people, as a target for fuzzing.
 #[cfg(any(test, fuzzing))]
 pub fn fuzz(bytes: &[u8]) {
-    if let Ok(roster) = crate::sheet::Sheet::parse("roster.csv".as_ref(), bytes).and_then(Roster::of) {
-        let absent = roster.call(&mut [Submission { id: "41".into(), ..Submission::default() }], &mut Vec::new());
+    if let Ok(roster) =
+        crate::sheet::Sheet::parse("roster.csv".as_ref(), bytes).and_then(Roster::of)
+    {
+        let absent = roster.call(
+            &mut [Submission {
+                id: "41".into(),
+                ..Submission::default()
+            }],
+            &mut Vec::new(),
+        );
         let ids: std::collections::HashSet<&String> = absent.iter().map(|(id, _)| id).collect();
-        assert!(ids.len() == absent.len() && ids.iter().all(|id| !id.chars().any(crate::text::is_invisible)));
+        assert!(
+            ids.len() == absent.len()
+                && ids
+                    .iter()
+                    .all(|id| !id.chars().any(crate::text::is_invisible))
+        );
     }
 }

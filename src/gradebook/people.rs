@@ -16,7 +16,10 @@ impl Submission {
     /// Whose work it is. Where the download does not say, its id is all that is known.
     pub fn authors(&self) -> Vec<Person> {
         if self.people.is_empty() {
-            vec![Person { name: Some(self.id.clone()), ids: vec![self.id.clone()] }]
+            vec![Person {
+                name: Some(self.id.clone()),
+                ids: vec![self.id.clone()],
+            }]
         } else {
             self.people.clone()
         }
@@ -40,13 +43,24 @@ fn name_keys(name: &str) -> Vec<String> {
 
 /// Some systems drop the letters that are not ASCII.
 fn same_name(a: &str, b: &str) -> bool {
-    let [a, b] = [a, b].map(|name| [name_keys(name), name_keys(&name.replace(|c: char| !c.is_ascii(), ""))].concat());
+    let [a, b] = [a, b].map(|name| {
+        [
+            name_keys(name),
+            name_keys(&name.replace(|c: char| !c.is_ascii(), "")),
+        ]
+        .concat()
+    });
     a.iter().any(|key| !key.is_empty() && b.contains(key))
 }
 
 /// Ids that are no LMS's own number.
 fn plain_ids(person: &Person) -> Vec<String> {
-    person.ids.iter().filter(|id| !id.contains(':')).flat_map(|id| id_keys(id)).collect()
+    person
+        .ids
+        .iter()
+        .filter(|id| !id.contains(':'))
+        .flat_map(|id| id_keys(id))
+        .collect()
 }
 
 fn number<'a>(person: &'a Person, system: &str) -> Option<&'a str> {
@@ -55,11 +69,25 @@ fn number<'a>(person: &'a Person, system: &str) -> Option<&'a str> {
 
 /// An id as it is compared: without its system or letter case, and as a spreadsheet may have left a number.
 fn id_keys(id: &str) -> Vec<String> {
-    let bare = SYSTEMS.iter().find_map(|system| id.strip_prefix(system)).unwrap_or(id).to_lowercase();
-    let digits = bare.strip_suffix(".0").unwrap_or(&bare).trim_start_matches('0');
-    let bare =
-        if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) { digits.to_owned() } else { bare };
-    bare.split_once('@').map(|(login, _)| login.to_owned()).into_iter().chain([bare.clone()]).collect()
+    let bare = SYSTEMS
+        .iter()
+        .find_map(|system| id.strip_prefix(system))
+        .unwrap_or(id)
+        .to_lowercase();
+    let digits = bare
+        .strip_suffix(".0")
+        .unwrap_or(&bare)
+        .trim_start_matches('0');
+    let bare = if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        digits.to_owned()
+    } else {
+        bare
+    };
+    bare.split_once('@')
+        .map(|(login, _)| login.to_owned())
+        .into_iter()
+        .chain([bare.clone()])
+        .collect()
 }
 
 pub struct Directory<'a> {
@@ -71,15 +99,20 @@ pub struct Directory<'a> {
 
 impl<'a> Directory<'a> {
     pub fn new(people: &'a [Person]) -> Directory<'a> {
-        let mut directory =
-            Directory { people, by_id: HashMap::new(), by_name: HashMap::new(), by_group: HashMap::new() };
+        let mut directory = Directory {
+            people,
+            by_id: HashMap::new(),
+            by_name: HashMap::new(),
+            by_group: HashMap::new(),
+        };
         for (index, person) in people.iter().enumerate() {
             for id in person.ids.iter().filter(|id| !id.starts_with(ALIAS)) {
                 let (table, keys) = match id.strip_prefix(GROUP) {
                     Some(group) => (&mut directory.by_group, vec![letters(group)]),
                     None => (&mut directory.by_id, id_keys(id)),
                 };
-                keys.into_iter().for_each(|key| _ = table.entry(key).or_default().insert(index));
+                keys.into_iter()
+                    .for_each(|key| _ = table.entry(key).or_default().insert(index));
             }
             person
                 .name
@@ -94,28 +127,45 @@ impl<'a> Directory<'a> {
     pub fn find(&self, wanted: &Person) -> Result<Vec<usize>, Vec<usize>> {
         let name = wanted.name.as_deref().unwrap_or_default();
         let under = |table: &HashMap<String, BTreeSet<usize>>, key: &str| {
-            table.get(key).filter(|_| !key.is_empty()).cloned().unwrap_or_default()
+            table
+                .get(key)
+                .filter(|_| !key.is_empty())
+                .cloned()
+                .unwrap_or_default()
         };
         let is_only_a_label = wanted.ids == [name];
         let agrees = |index: &usize| {
             let other = &self.people[*index];
             let same_numbers = SYSTEMS.iter().all(|system| {
-                number(wanted, system).zip(number(other, system)).is_none_or(|(a, b)| id_keys(a) == id_keys(b))
+                number(wanted, system)
+                    .zip(number(other, system))
+                    .is_none_or(|(a, b)| id_keys(a) == id_keys(b))
             });
-            let is_namesake = other.name.as_deref().is_none_or(|other| same_name(other, name));
+            let is_namesake = other
+                .name
+                .as_deref()
+                .is_none_or(|other| same_name(other, name));
             // Moodle numbers groups and participants apart, so a number alone may be the wrong one.
             let in_moodle = match number(wanted, "moodle:").and(number(other, ALIAS)) {
-                Some(alias) => letters(alias) == letters(name) || (is_namesake && other.name.is_some()),
+                Some(alias) => {
+                    letters(alias) == letters(name) || (is_namesake && other.name.is_some())
+                }
                 None => number(wanted, "moodle:").is_none() || is_namesake,
             };
             // A number of one system may by chance be somebody else's in another.
-            let shares_id = plain_ids(wanted).iter().any(|id| plain_ids(other).contains(id))
-                || SYSTEMS.iter().any(|system| number(wanted, system).and(number(other, system)).is_some());
+            let shares_id = plain_ids(wanted)
+                .iter()
+                .any(|id| plain_ids(other).contains(id))
+                || SYSTEMS
+                    .iter()
+                    .any(|system| number(wanted, system).and(number(other, system)).is_some());
             same_numbers && in_moodle && (shares_id || is_namesake || is_only_a_label)
         };
         // Two people of one name are told apart by their other ids.
         let may_be_namesake = |index: &usize| {
-            is_only_a_label || plain_ids(wanted).is_empty() || plain_ids(&self.people[*index]).is_empty()
+            is_only_a_label
+                || plain_ids(wanted).is_empty()
+                || plain_ids(&self.people[*index]).is_empty()
         };
         let by_id: Vec<usize> = wanted
             .ids
@@ -131,18 +181,40 @@ impl<'a> Directory<'a> {
             return Ok(group.into_iter().collect());
         }
         let is_exact = |index: &usize| {
-            self.people[*index].ids.iter().any(|id| wanted.ids.iter().any(|own| own.eq_ignore_ascii_case(id)))
+            self.people[*index]
+                .ids
+                .iter()
+                .any(|id| wanted.ids.iter().any(|own| own.eq_ignore_ascii_case(id)))
         };
         let exact: Vec<usize> = by_id.iter().copied().filter(is_exact).collect();
-        let namesakes: BTreeSet<usize> =
-            name_keys(name).iter().take(1).flat_map(|key| under(&self.by_name, key)).collect();
-        let by_name = namesakes.into_iter().filter(agrees).filter(may_be_namesake).collect();
-        let found: Vec<usize> = [exact, by_id, by_name].into_iter().find(|found| !found.is_empty()).unwrap_or_default();
-        if found.len() > 1 { Err(found) } else { Ok(found) }
+        let namesakes: BTreeSet<usize> = name_keys(name)
+            .iter()
+            .take(1)
+            .flat_map(|key| under(&self.by_name, key))
+            .collect();
+        let by_name = namesakes
+            .into_iter()
+            .filter(agrees)
+            .filter(may_be_namesake)
+            .collect();
+        let found: Vec<usize> = [exact, by_id, by_name]
+            .into_iter()
+            .find(|found| !found.is_empty())
+            .unwrap_or_default();
+        if found.len() > 1 {
+            Err(found)
+        } else {
+            Ok(found)
+        }
     }
 
     /// For each person here, the submissions that are theirs. Each doubt, and each hand-in of nobody's, is a warning.
-    pub fn assign(&self, submissions: &[Submission], list: &str, warnings: &mut Vec<String>) -> Vec<Vec<usize>> {
+    pub fn assign(
+        &self,
+        submissions: &[Submission],
+        list: &str,
+        warnings: &mut Vec<String>,
+    ) -> Vec<Vec<usize>> {
         let mut theirs = vec![Vec::new(); self.people.len()];
         for (index, submission) in submissions.iter().enumerate() {
             for author in submission.authors() {
@@ -152,8 +224,12 @@ impl<'a> Directory<'a> {
                     &submission.id
                 };
                 match self.find(&author) {
-                    Ok(found) if found.is_empty() => warnings.push(format!("{who} is not in {list}")),
-                    Ok(found) => found.into_iter().for_each(|person| theirs[person].push(index)),
+                    Ok(found) if found.is_empty() => {
+                        warnings.push(format!("{who} is not in {list}"))
+                    }
+                    Ok(found) => found
+                        .into_iter()
+                        .for_each(|person| theirs[person].push(index)),
                     Err(several) => warnings.push(format!(
                         "{who} could be any of {} people in {list}, so is taken for none",
                         several.len()

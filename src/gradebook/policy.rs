@@ -100,13 +100,23 @@ impl Policy {
                 _ => written.to_owned(),
             };
             let (problem, help) = match whole.parse::<civil::DateTime>() {
-                Ok(_) => ("this time has no zone", "add a `time_zone` at the top of the file"),
-                Err(_) => ("this is not a date and time", "write it as \"2031-03-04 23:59\""),
+                Ok(_) => (
+                    "this time has no zone",
+                    "add a `time_zone` at the top of the file",
+                ),
+                Err(_) => (
+                    "this is not a date and time",
+                    "write it as \"2031-03-04 23:59\"",
+                ),
             };
-            instant(&whole, zone.as_ref(), true).ok_or_else(|| source.error(value.span(), problem, help))
+            instant(&whole, zone.as_ref(), true)
+                .ok_or_else(|| source.error(value.span(), problem, help))
         };
         let each = |table: &BTreeMap<String, Moment>| {
-            table.iter().map(|(who, when)| Ok((who.clone(), moment(when)?))).collect::<Result<Vec<_>>>()
+            table
+                .iter()
+                .map(|(who, when)| Ok((who.clone(), moment(when)?)))
+                .collect::<Result<Vec<_>>>()
         };
         let in_range = |late: &Late| {
             [Some(late.percent), late.max_percent]
@@ -114,7 +124,11 @@ impl Policy {
                 .flatten()
                 .all(|percent| (Points::ZERO..=hundred()).contains(percent))
         };
-        if let Some(late) = table.late.as_ref().filter(|late| table.deadline.is_none() || !in_range(late)) {
+        if let Some(late) = table
+            .late
+            .as_ref()
+            .filter(|late| table.deadline.is_none() || !in_range(late))
+        {
             return Err(source.error(
                 late.span(),
                 "this penalty cannot be applied",
@@ -122,13 +136,27 @@ impl Policy {
             ));
         }
         let deadline = table.deadline.as_ref().map(moment).transpose()?;
-        if let Some(early) =
-            table.extension.values().find(|until| moment(until).is_ok_and(|until| Some(until) < deadline))
+        if let Some(early) = table
+            .extension
+            .values()
+            .find(|until| moment(until).is_ok_and(|until| Some(until) < deadline))
         {
-            return Err(source.error(early.span(), "this extension ends before the deadline", "check its date"));
+            return Err(source.error(
+                early.span(),
+                "this extension ends before the deadline",
+                "check its date",
+            ));
         }
-        if let Some(bare) = table.adjustment.iter().find(|adjustment| adjustment.reason.trim().is_empty()) {
-            return Err(source.error(bare.reason.span(), "the reason is empty", "the student will read it"));
+        if let Some(bare) = table
+            .adjustment
+            .iter()
+            .find(|adjustment| adjustment.reason.trim().is_empty())
+        {
+            return Err(source.error(
+                bare.reason.span(),
+                "the reason is empty",
+                "the student will read it",
+            ));
         }
         Ok(Policy {
             deadline,
@@ -151,10 +179,12 @@ impl Policy {
                 .map(move |person| (index, person))
                 .collect::<Vec<_>>()
         };
-        let (owners, people): (Vec<usize>, Vec<Person>) = submissions.iter().enumerate().flat_map(entries).unzip();
+        let (owners, people): (Vec<usize>, Vec<Person>) =
+            submissions.iter().enumerate().flat_map(entries).unzip();
         let directory = Directory::new(&people);
         let mut whose = |who: &str| {
-            let (Ok(found) | Err(found)) = directory.find(&Person::new(Some(who), [who.to_owned()]));
+            let (Ok(found) | Err(found)) =
+                directory.find(&Person::new(Some(who), [who.to_owned()]));
             let mut found: Vec<usize> = found.into_iter().map(|person| owners[person]).collect();
             found.dedup();
             if found.len() != 1 {
@@ -168,14 +198,19 @@ impl Policy {
         };
         // In a group, the longest extension counts.
         let mut by_owner = |times: &[(String, Timestamp)]| {
-            let mut times: Vec<(usize, Timestamp)> =
-                times.iter().filter_map(|(who, when)| Some((whose(who)?, *when))).collect();
+            let mut times: Vec<(usize, Timestamp)> = times
+                .iter()
+                .filter_map(|(who, when)| Some((whose(who)?, *when)))
+                .collect();
             times.sort();
             BTreeMap::from_iter(times)
         };
         let (extensions, received) = (by_owner(&self.extensions), by_owner(&self.received));
-        let adjusted: Vec<Option<usize>> =
-            self.adjustments.iter().map(|adjustment| whose(&adjustment.student)).collect();
+        let adjusted: Vec<Option<usize>> = self
+            .adjustments
+            .iter()
+            .map(|adjustment| whose(&adjustment.student))
+            .collect();
         let mut untimed = Vec::new();
         let mut lacks_zone = false;
         for (index, submission) in submissions.iter_mut().enumerate() {
@@ -186,20 +221,40 @@ impl Policy {
                 .and_then(|received| instant(received.at.as_ref()?, self.zone.as_ref(), false));
             let (at, flag) = (
                 received.get(&index).copied().or(stated),
-                submission.received.as_ref().and_then(|received| received.late),
+                submission
+                    .received
+                    .as_ref()
+                    .and_then(|received| received.late),
             );
             if at.is_none() && flag.is_none() && !submission.absent && self.late.is_some() {
                 untimed.push(submission.id.clone());
             }
-            lacks_zone |=
-                stated.is_none() && submission.received.as_ref().is_some_and(|received| received.at.is_some());
-            self.lateness(at, flag == Some(true), extensions.get(&index).copied(), &mut standing);
+            lacks_zone |= stated.is_none()
+                && submission
+                    .received
+                    .as_ref()
+                    .is_some_and(|received| received.at.is_some());
+            self.lateness(
+                at,
+                flag == Some(true),
+                extensions.get(&index).copied(),
+                &mut standing,
+            );
             if at.is_none() && flag == Some(true) && self.late.is_some() {
                 warnings.push(format!("{} is flagged late, with no time. Give the time under [received] in the policy for an exact penalty", submission.id));
             }
-            for (adjustment, _) in self.adjustments.iter().zip(&adjusted).filter(|(_, owner)| **owner == Some(index)) {
+            for (adjustment, _) in self
+                .adjustments
+                .iter()
+                .zip(&adjusted)
+                .filter(|(_, owner)| **owner == Some(index))
+            {
                 standing.adjustment = standing.adjustment + adjustment.points;
-                let sign = if adjustment.points < Points::ZERO { "" } else { "+" };
+                let sign = if adjustment.points < Points::ZERO {
+                    ""
+                } else {
+                    "+"
+                };
                 standing.reasons.push(format!(
                     "{sign}{}: {}",
                     adjustment.points.in_full(),
@@ -207,9 +262,9 @@ impl Policy {
                 ));
             }
             let kept = (hundred() - standing.late_percent).exact() / hundred().exact();
-            standing.final_score = submission
-                .score
-                .map(|raw| (Points::floor(&(raw.exact() * kept)) + standing.adjustment).max(Points::ZERO));
+            standing.final_score = submission.score.map(|raw| {
+                (Points::floor(&(raw.exact() * kept)) + standing.adjustment).max(Points::ZERO)
+            });
             submission.standing = Some(standing);
         }
         if lacks_zone && self.deadline.is_some() {
@@ -226,15 +281,29 @@ impl Policy {
         }
     }
 
-    fn lateness(&self, at: Option<Timestamp>, is_flagged: bool, extension: Option<Timestamp>, standing: &mut Standing) {
+    fn lateness(
+        &self,
+        at: Option<Timestamp>,
+        is_flagged: bool,
+        extension: Option<Timestamp>,
+        standing: &mut Standing,
+    ) {
         standing.reasons.extend(extension.map(|until| {
             format!(
                 "extension until {}",
-                until.to_zoned_datetime(self.zone.clone().unwrap_or(TimeZone::UTC)).strftime("%Y-%m-%d %H:%M %Z")
+                until
+                    .to_zoned_datetime(self.zone.clone().unwrap_or(TimeZone::UTC))
+                    .strftime("%Y-%m-%d %H:%M %Z")
             )
         }));
-        let Some(deadline) = self.deadline.max(extension) else { return };
-        let grace = self.late.as_ref().and_then(|late| late.grace).unwrap_or_default();
+        let Some(deadline) = self.deadline.max(extension) else {
+            return;
+        };
+        let grace = self
+            .late
+            .as_ref()
+            .and_then(|late| late.grace)
+            .unwrap_or_default();
         let over = at
             .map(|at| at.as_second() - deadline.as_second())
             .filter(|&over| over > grace.0.as_secs() as i64)
@@ -242,15 +311,22 @@ impl Policy {
         // A flag says only that it was late, so it costs the least that it could; and nothing beside an extension.
         let how = match over {
             Some(over) => format!("{over} late"),
-            None if at.is_none() && is_flagged && extension.is_none() => "flagged late, with no time".into(),
+            None if at.is_none() && is_flagged && extension.is_none() => {
+                "flagged late, with no time".into()
+            }
             None => return,
         };
         if let Some(late) = &self.late {
-            let periods = over.zip(late.per).map_or(1, |(over, per)| over.0.as_millis().div_ceil(per.0.as_millis()));
-            let percent =
-                Points::floor(&(late.percent.exact() * num_rational::BigRational::from_integer(periods.into())));
+            let periods = over.zip(late.per).map_or(1, |(over, per)| {
+                over.0.as_millis().div_ceil(per.0.as_millis())
+            });
+            let percent = Points::floor(
+                &(late.percent.exact() * num_rational::BigRational::from_integer(periods.into())),
+            );
             standing.late_percent = percent.min(late.max_percent.unwrap_or(hundred()));
         }
-        standing.reasons.push(format!("{how}: {}% off", standing.late_percent.in_full()));
+        standing
+            .reasons
+            .push(format!("{how}: {}% off", standing.late_percent.in_full()));
     }
 }

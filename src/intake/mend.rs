@@ -21,27 +21,54 @@ pub fn expected_name(language: &Language, name: &str) -> Option<String> {
     let strip = |name: &String| Some(without_suffix(name)).filter(|shorter| shorter != name);
     // Windows hides the extension that Notepad adds.
     let forms: Vec<String> =
-        std::iter::successors(Some(name.trim_end_matches(".txt").to_owned()), strip).take(4).collect();
-    if forms.iter().any(|form| language.is_course_file(form)) && !language.patterns().any(|own| own == name) {
+        std::iter::successors(Some(name.trim_end_matches(".txt").to_owned()), strip)
+            .take(4)
+            .collect();
+    if forms.iter().any(|form| language.is_course_file(form))
+        && !language.patterns().any(|own| own == name)
+    {
         return None;
     }
-    let literal =
-        |name: &str| language.patterns().find(|pattern| pattern.to_lowercase() == name.to_lowercase()).cloned();
-    let lower_extension = name.rsplit_once('.').map(|(stem, extension)| format!("{stem}.{}", extension.to_lowercase()));
-    let exact = language.patterns().any(|pattern| pattern == name).then(|| name.to_owned());
-    let by_glob =
-        || [Some(name.to_owned()), lower_extension].into_iter().flatten().find(|name| language.is_handed_in(name));
-    exact.or_else(|| literal(name)).or_else(|| forms.iter().find_map(|form| literal(form))).or_else(by_glob)
+    let literal = |name: &str| {
+        language
+            .patterns()
+            .find(|pattern| pattern.to_lowercase() == name.to_lowercase())
+            .cloned()
+    };
+    let lower_extension = name
+        .rsplit_once('.')
+        .map(|(stem, extension)| format!("{stem}.{}", extension.to_lowercase()));
+    let exact = language
+        .patterns()
+        .any(|pattern| pattern == name)
+        .then(|| name.to_owned());
+    let by_glob = || {
+        [Some(name.to_owned()), lower_extension]
+            .into_iter()
+            .flatten()
+            .find(|name| language.is_handed_in(name))
+    };
+    exact
+        .or_else(|| literal(name))
+        .or_else(|| forms.iter().find_map(|form| literal(form)))
+        .or_else(by_glob)
 }
 
 /// A glob takes `list-1.h` as it is. That is an LMS's name for `list.h` if the code refers to that, and there is none.
 pub fn restore_names(language: &Language, files: &mut Files, notes: &mut Vec<String>) {
     for name in files.keys().cloned().collect::<Vec<_>>() {
         let bare = without_suffix(&name);
-        let is_free =
-            !files.contains_key(&bare) && language.is_handed_in(&bare) && !language.patterns().any(|own| *own == name);
+        let is_free = !files.contains_key(&bare)
+            && language.is_handed_in(&bare)
+            && !language.patterns().any(|own| *own == name);
         let refers = |blob: &Blob| blob.text().is_ok_and(|text| refers_to(&text, &bare));
-        if is_free && files.values().chain(language.provided.values()).chain(language.probes.values()).any(refers) {
+        if is_free
+            && files
+                .values()
+                .chain(language.provided.values())
+                .chain(language.probes.values())
+                .any(refers)
+        {
             notes.push(format!("took {} as {}", escape(&name), escape(&bare)));
             let moved = files.remove(&name).map(|blob| (bare, blob));
             files.extend(moved);
@@ -51,7 +78,12 @@ pub fn restore_names(language: &Language, files: &mut Files, notes: &mut Vec<Str
 
 /// C and C++ take any bytes. A Python file may name its own encoding.
 fn needs_utf8(name: &str, bytes: &[u8]) -> bool {
-    let names_one = || String::from_utf8_lossy(bytes).lines().take(2).any(|line| line.contains("coding"));
+    let names_one = || {
+        String::from_utf8_lossy(bytes)
+            .lines()
+            .take(2)
+            .any(|line| line.contains("coding"))
+    };
     name.ends_with(".java") || name.ends_with(".rs") || (name.ends_with(".py") && !names_one())
 }
 
@@ -70,14 +102,22 @@ pub fn as_plain_text(name: &str, bytes: Vec<u8>, notes: &mut Vec<String>) -> Vec
         None if bytes.contains(&0) => return bytes,
         None if needs_utf8(name, &bytes) && std::str::from_utf8(&bytes).is_err() => {
             changes.push("Windows-1252");
-            encoding_rs::WINDOWS_1252.decode_without_bom_handling(&bytes).0.into_owned().into_bytes()
+            encoding_rs::WINDOWS_1252
+                .decode_without_bom_handling(&bytes)
+                .0
+                .into_owned()
+                .into_bytes()
         }
         None => bytes,
     };
     let plain = text::without_cr(&bytes);
     changes.extend((plain.len() < bytes.len()).then_some("CRLF line ends"));
     if !changes.is_empty() {
-        notes.push(format!("{} was saved with {}, and is read as plain text", escape(name), text::list(changes)));
+        notes.push(format!(
+            "{} was saved with {}, and is read as plain text",
+            escape(name),
+            text::list(changes)
+        ));
     }
     plain
 }

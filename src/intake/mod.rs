@@ -56,35 +56,59 @@ impl HandIn {
     }
 
     fn refused(id: &str, why: String) -> HandIn {
-        HandIn { refused: Some(why), ..HandIn::new(id, Vec::new()) }
+        HandIn {
+            refused: Some(why),
+            ..HandIn::new(id, Vec::new())
+        }
     }
 
     /// The folder that a student is working in.
     pub fn in_progress(folder: &Path) -> HandIn {
-        HandIn { in_progress: true, ..HandIn::at(folder) }
+        HandIn {
+            in_progress: true,
+            ..HandIn::at(folder)
+        }
     }
 
     /// Whether it has a file of this name anywhere, in any letter case, and with or without the `.txt` that editors add.
     pub fn has_file(&self, name: &str) -> bool {
         let is_it = |path: &String| {
-            path.rsplit('/').next().is_some_and(|own| own.trim_end_matches(".txt").eq_ignore_ascii_case(name))
+            path.rsplit('/')
+                .next()
+                .is_some_and(|own| own.trim_end_matches(".txt").eq_ignore_ascii_case(name))
         };
         Listing::of(self, &[]).is_ok_and(|listing| listing.files.keys().any(is_it))
     }
 
     /// The folder, archive or single file at `path`.
     pub fn at(path: &Path) -> HandIn {
-        let named = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().unwrap_or_default() };
+        let named = if path.file_name().is_some() {
+            path.to_owned()
+        } else {
+            path.canonicalize().unwrap_or_default()
+        };
         let name = named.file_name().unwrap_or_default().to_string_lossy();
         match path.is_dir() {
-            true => HandIn::new(&name, vec![(String::new(), Content::Folder(path.to_owned()))]),
-            false => HandIn::new(archive::stem(&name), vec![(name.to_string(), Content::File(path.to_owned()))]),
+            true => HandIn::new(
+                &name,
+                vec![(String::new(), Content::Folder(path.to_owned()))],
+            ),
+            false => HandIn::new(
+                archive::stem(&name),
+                vec![(name.to_string(), Content::File(path.to_owned()))],
+            ),
         }
     }
 
     /// A hand-in of files that are already in memory.
     pub fn of_files(id: &str, files: &Files) -> HandIn {
-        HandIn::new(id, files.iter().map(|(name, blob)| (name.clone(), Content::Blob(blob.clone()))).collect())
+        HandIn::new(
+            id,
+            files
+                .iter()
+                .map(|(name, blob)| (name.clone(), Content::Blob(blob.clone())))
+                .collect(),
+        )
     }
 
     /// Whether this file's name need not be the spec's: the id came from it, or it was uploaded by itself.

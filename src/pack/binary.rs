@@ -22,8 +22,9 @@ const LIBRARIES: [&str; 8] = [
 
 /// The binary at `path`, or else the running one.
 pub fn portable_binary(path: Option<&Path>) -> Result<Blob> {
-    let path =
-        path.map_or_else(std::env::current_exe, |path| Ok(path.to_owned())).or_grader("find the running binary")?;
+    let path = path
+        .map_or_else(std::env::current_exe, |path| Ok(path.to_owned()))
+        .or_grader("find the running binary")?;
     let bytes = crate::text::read_bounded(&path, 1 << 30)?;
     match obstacle(&bytes).unwrap_or(Some("it is not a Linux program".into())) {
         None => Ok(Blob::new(bytes)),
@@ -41,15 +42,26 @@ fn obstacle(bytes: &[u8]) -> Result<Option<String>, elf::ParseError> {
     if file.ehdr.e_machine != abi::EM_X86_64 {
         return Ok(Some("it is not for x86-64".into()));
     }
-    let loader = file.segments().and_then(|segments| segments.iter().find(|segment| segment.p_type == abi::PT_INTERP));
-    let Some(loader) = loader else { return Ok(None) };
+    let loader = file.segments().and_then(|segments| {
+        segments
+            .iter()
+            .find(|segment| segment.p_type == abi::PT_INTERP)
+    });
+    let Some(loader) = loader else {
+        return Ok(None);
+    };
     if file.segment_data(&loader)? != LOADER {
         return Ok(Some("it needs a loader that is not there".into()));
     }
     let Some((_, names)) = file.dynamic_symbol_table()? else {
         return Ok(Some("it does not say what it needs".into()));
     };
-    for entry in file.dynamic()?.iter().flat_map(|table| table.iter()).filter(|entry| entry.d_tag == abi::DT_NEEDED) {
+    for entry in file
+        .dynamic()?
+        .iter()
+        .flat_map(|table| table.iter())
+        .filter(|entry| entry.d_tag == abi::DT_NEEDED)
+    {
         let library = names.get(entry.d_val() as usize)?;
         if !LIBRARIES.contains(&library) {
             return Ok(Some(format!("it needs the library {library}")));
@@ -70,8 +82,9 @@ fn obstacle(bytes: &[u8]) -> Result<Option<String>, elf::ParseError> {
         );
         for version in needs.flat_map(|(_, versions)| versions) {
             let name = names.get(version.vna_name as usize)?;
-            let numbers =
-                name.strip_prefix("GLIBC_").map(|rest| rest.split('.').map(|part| part.parse().unwrap_or(u32::MAX)));
+            let numbers = name
+                .strip_prefix("GLIBC_")
+                .map(|rest| rest.split('.').map(|part| part.parse().unwrap_or(u32::MAX)));
             if numbers.is_some_and(|numbers| numbers.gt(NEWEST_GLIBC)) {
                 return Ok(Some(format!("it needs {name}, and that system has 2.35")));
             }

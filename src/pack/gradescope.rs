@@ -32,8 +32,17 @@ pub fn for_gradescope(
     let mut warnings = Vec::new();
     let mut lowered = 0;
     expected.build_limits.memory = expected.build_limits.memory.min(Size(room));
-    for task in expected.tests.iter_mut().flat_map(|test| &mut test.checks).map(|check| &mut check.task) {
-        let most = if task.sanitize { crate::build::before_sanitizer(Size(room)) } else { Size(room) };
+    for task in expected
+        .tests
+        .iter_mut()
+        .flat_map(|test| &mut test.checks)
+        .map(|check| &mut check.task)
+    {
+        let most = if task.sanitize {
+            crate::build::before_sanitizer(Size(room))
+        } else {
+            Size(room)
+        };
         lowered += usize::from(task.limits.memory > most);
         task.limits.memory = task.limits.memory.min(most);
     }
@@ -46,7 +55,12 @@ pub fn for_gradescope(
     let worst = expected
         .languages
         .iter()
-        .map(|language| expected.checks_for(&language.name).map(|check| check.task.limits.cpu.0 * 2).sum::<Duration>())
+        .map(|language| {
+            expected
+                .checks_for(&language.name)
+                .map(|check| check.task.limits.cpu.0 * 2)
+                .sum::<Duration>()
+        })
         .max();
     if let Some(worst) = worst.filter(|&worst| worst > within.0) {
         warnings.push(format!("a hand-in that uses all its CPU limits would take {} on half a CPU. After {within} its mark is withheld; --timeout raises that", Time(worst)));
@@ -54,16 +68,29 @@ pub fn for_gradescope(
     let needs: Vec<&str> = expected
         .languages
         .iter()
-        .flat_map(|language| need(&language.name, language.programs.values().any(|program| program.build.is_some())))
+        .flat_map(|language| {
+            need(
+                &language.name,
+                language
+                    .programs
+                    .values()
+                    .any(|program| program.build.is_some()),
+            )
+        })
         .collect();
     let mut files = expected.freeze(scratch)?;
     files.insert(
         "setup.sh".into(),
-        Blob::new(include_str!("../../templates/pack/setup.sh").replace("@NEEDS@", &needs.join("\n"))),
+        Blob::new(
+            include_str!("../../templates/pack/setup.sh").replace("@NEEDS@", &needs.join("\n")),
+        ),
     );
     files.insert(
         "run_autograder".into(),
-        Blob::new(include_str!("../../templates/pack/run_autograder").replace("@WITHIN@", &String::from(within))),
+        Blob::new(
+            include_str!("../../templates/pack/run_autograder")
+                .replace("@WITHIN@", &String::from(within)),
+        ),
     );
     files.insert(BINARY.into(), binary);
     Ok((files, warnings))
@@ -78,5 +105,7 @@ fn need(language: &str, has_own_build: bool) -> impl Iterator<Item = &'static st
         "java" => "need javac default-jdk-headless java-devel",
         _ => "# Add here what the spec's own commands need.",
     };
-    [compiler].into_iter().chain(has_own_build.then_some("need make make make"))
+    [compiler]
+        .into_iter()
+        .chain(has_own_build.then_some("need make make make"))
 }

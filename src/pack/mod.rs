@@ -22,7 +22,10 @@ fn is_executable(name: &str) -> bool {
 
 /// A zip if the path ends in `.zip`, and otherwise a new folder.
 pub fn write(path: &Path, files: &Files) -> Result<()> {
-    if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip")) {
+    if path
+        .extension()
+        .is_some_and(|end| end.eq_ignore_ascii_case("zip"))
+    {
         write_zip(path, files)
     } else {
         store::write_folder(path, files, is_executable)
@@ -36,7 +39,11 @@ pub fn write_zip(path: &Path, files: &Files) -> Result<()> {
         for (name, blob) in files {
             zip.start_file(
                 name,
-                SimpleFileOptions::default().unix_permissions(if is_executable(name) { 0o755 } else { 0o644 }),
+                SimpleFileOptions::default().unix_permissions(if is_executable(name) {
+                    0o755
+                } else {
+                    0o644
+                }),
             )?;
             io::copy(&mut blob.open()?, &mut zip)?;
         }

@@ -23,22 +23,37 @@ impl Metadata {
         let metadata: Value = serde_json::from_slice(&bytes).unwrap_or_default();
         let time = |value: &Value| value.as_str()?.parse::<Timestamp>().ok();
         let created_at = time(&metadata["created_at"]);
-        let all = metadata["previous_submissions"].as_array().into_iter().flatten();
-        let mut previous: Vec<(Timestamp, &Value)> =
-            all.filter_map(|run| Some((time(&run["submission_time"])?, run))).collect();
+        let all = metadata["previous_submissions"]
+            .as_array()
+            .into_iter()
+            .flatten();
+        let mut previous: Vec<(Timestamp, &Value)> = all
+            .filter_map(|run| Some((time(&run["submission_time"])?, run)))
+            .collect();
         previous.sort_by_key(|(at, _)| *at);
         let ledger = |run: &Value| {
-            serde_json::from_value::<Ledger>(run["results"]["extra_data"]["fairmark_ledger"].clone())
-                .ok()
-                .filter(|ledger| ledger.format == FORMAT)
+            serde_json::from_value::<Ledger>(
+                run["results"]["extra_data"]["fairmark_ledger"].clone(),
+            )
+            .ok()
+            .filter(|ledger| ledger.format == FORMAT)
         };
-        let last = previous.iter().enumerate().rev().find_map(|(index, (_, run))| Some((index + 1, ledger(run)?)));
-        let (known, mut spends) = last
-            .map_or((0, Vec::new()), |(known, mut ledger)| (known, ledger.spent.remove(STUDENT).unwrap_or_default()));
+        let last = previous
+            .iter()
+            .enumerate()
+            .rev()
+            .find_map(|(index, (_, run))| Some((index + 1, ledger(run)?)));
+        let (known, mut spends) = last.map_or((0, Vec::new()), |(known, mut ledger)| {
+            (known, ledger.spent.remove(STUDENT).unwrap_or_default())
+        });
         // Where the chain is broken, each hand-in since may have spent a token. Otherwise a crash would refill them.
-        let unknown =
-            previous[known..].iter().filter(|(at, run)| run["autograder_error"] != true && Some(*at) != created_at);
-        spends.extend(unknown.map(|(at, _)| Spend { at: *at, files: "unknown".into() }));
+        let unknown = previous[known..]
+            .iter()
+            .filter(|(at, run)| run["autograder_error"] != true && Some(*at) != created_at);
+        spends.extend(unknown.map(|(at, _)| Spend {
+            at: *at,
+            files: "unknown".into(),
+        }));
         // In a regrade, the history may hold hand-ins that came after this one.
         spends.retain(|spend| created_at.is_none_or(|now| spend.at <= now));
         Metadata { created_at, spends }

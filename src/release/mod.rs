@@ -24,20 +24,45 @@ pub struct Spend {
 }
 
 /// Answers one request, made at `now`, and adds to `spends` if it costs a token.
-pub fn request(terms: &Tokens, spends: &mut Vec<Spend>, submission: &Submission, now: Timestamp) -> Release {
-    let (public, known) = (submission.clone().up_to(Visibility::Public), submission.clone().up_to(Visibility::Release));
+pub fn request(
+    terms: &Tokens,
+    spends: &mut Vec<Spend>,
+    submission: &Submission,
+    now: Timestamp,
+) -> Release {
+    let (public, known) = (
+        submission.clone().up_to(Visibility::Public),
+        submission.clone().up_to(Visibility::Release),
+    );
     let files = submission.files.clone().unwrap_or_default();
     let is_paid = spends.iter().any(|spend| spend.files == files);
-    let has_release_checks =
-        known.tests.iter().flat_map(|test| &test.checks).any(|check| check.visibility == Visibility::Release);
+    let has_release_checks = known
+        .tests
+        .iter()
+        .flat_map(|test| &test.checks)
+        .any(|check| check.visibility == Visibility::Release);
     let (granted, message) = if known.withheld.is_some() {
         (false, "The grader failed, so no token was spent.")
     } else if !has_release_checks {
-        (false, "This assignment has no release tests, so no token was spent.")
+        (
+            false,
+            "This assignment has no release tests, so no token was spent.",
+        )
     } else if is_paid {
-        (true, "You spent a token on these very files before, so this is free.")
-    } else if terms.needs_public && public.tests.iter().any(|test| test.status != Status::Passed) {
-        (false, "The public checks must pass first, so no token was spent.")
+        (
+            true,
+            "You spent a token on these very files before, so this is free.",
+        )
+    } else if terms.needs_public
+        && public
+            .tests
+            .iter()
+            .any(|test| test.status != Status::Passed)
+    {
+        (
+            false,
+            "The public checks must pass first, so no token was spent.",
+        )
     } else if status(terms, spends, now).tokens_left == 0 {
         (false, "You have no token to spend.")
     } else {
@@ -45,7 +70,10 @@ pub fn request(terms: &Tokens, spends: &mut Vec<Spend>, submission: &Submission,
         (true, "A token was spent.")
     };
     let mut release = status(terms, spends, now);
-    (release.spent, release.message) = (granted && !is_paid, format!("{message} {}", release.message));
+    (release.spent, release.message) = (
+        granted && !is_paid,
+        format!("{message} {}", release.message),
+    );
     if granted {
         submission.reveal_release(terms.named, &mut release);
     }
@@ -56,7 +84,12 @@ pub fn request(terms: &Tokens, spends: &mut Vec<Spend>, submission: &Submission,
 pub fn status(terms: &Tokens, spends: &[Spend], now: Timestamp) -> Release {
     let mut returns: Vec<Timestamp> = spends
         .iter()
-        .map(|spend| spend.at.checked_add(terms.period.0).unwrap_or(Timestamp::MAX))
+        .map(|spend| {
+            spend
+                .at
+                .checked_add(terms.period.0)
+                .unwrap_or(Timestamp::MAX)
+        })
         .filter(|back| *back > now)
         .collect();
     returns.sort();
@@ -64,8 +97,16 @@ pub fn status(terms: &Tokens, spends: &[Spend], now: Timestamp) -> Release {
     let tokens_left = terms.tokens.saturating_sub(returns.len() as u32);
     let when = next.map_or(String::new(), |next| {
         let wait = crate::units::Time(next.duration_since(now).unsigned_abs());
-        format!(" The next comes back at {} UTC, in {wait}.", next.strftime("%Y-%m-%d %H:%M:%S"))
+        format!(
+            " The next comes back at {} UTC, in {wait}.",
+            next.strftime("%Y-%m-%d %H:%M:%S")
+        )
     });
     let message = format!("{} left.{when}", count(tokens_left as usize, "token"));
-    Release { message, tokens_left, next_token: next.map(Timestamp::to_string), ..Release::default() }
+    Release {
+        message,
+        tokens_left,
+        next_token: next.map(Timestamp::to_string),
+        ..Release::default()
+    }
 }

@@ -12,21 +12,25 @@ const MAX_SUMMARY: usize = 1_000_000;
 
 pub fn write(out: &mut dyn Write, results: &Results) -> io::Result<()> {
     // What a student's program printed is in the report, and the runner would obey a command there.
-    let token = format!("fairmark-{:016x}{:016x}", RandomState::new().hash_one(0), RandomState::new().hash_one(1));
+    let token = format!(
+        "fairmark-{:016x}{:016x}",
+        RandomState::new().hash_one(0),
+        RandomState::new().hash_one(1)
+    );
     writeln!(out, "::stop-commands::{token}")?;
     terminal::write(out, results)?;
     writeln!(out, "::{token}::")?;
     let tests = results.submissions.iter().flat_map(failures);
-    let shown = tests.flat_map(|(test, shown, _)| shown.into_iter().map(move |failure| (test, failure)));
+    let shown =
+        tests.flat_map(|(test, shown, _)| shown.into_iter().map(move |failure| (test, failure)));
     for (test, failure) in shown
         .filter(|(test, failure)| failure.same_as.is_none() && test.status != Status::Skipped)
         .take(MAX_ANNOTATIONS)
     {
         let verdict = &failure.check.verdict;
-        let place = verdict
-            .location
-            .as_ref()
-            .map_or(String::new(), |place| format!("file={},line={},", property(&place.file), place.line));
+        let place = verdict.location.as_ref().map_or(String::new(), |place| {
+            format!("file={},line={},", property(&place.file), place.line)
+        });
         writeln!(
             out,
             "::error {place}title={}::{}",
@@ -38,7 +42,10 @@ pub fn write(out: &mut dyn Write, results: &Results) -> io::Result<()> {
 }
 
 fn message(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A").replace("##[", "## [")
+    text.replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
+        .replace("##[", "## [")
 }
 
 fn property(text: &str) -> String {
@@ -61,7 +68,11 @@ fn literal(text: &str) -> String {
 /// Markdown for `GITHUB_STEP_SUMMARY`.
 pub fn summary(results: &Results) -> String {
     let mut whole = String::new();
-    for part in results.submissions.iter().flat_map(|submission| sections(&results.assignment, submission)) {
+    for part in results
+        .submissions
+        .iter()
+        .flat_map(|submission| sections(&results.assignment, submission))
+    {
         if whole.len() + part.len() > MAX_SUMMARY {
             return whole + "\n\nThe rest is cut, to fit GitHub's limit. The log has all of it.\n";
         }
@@ -71,19 +82,28 @@ pub fn summary(results: &Results) -> String {
 }
 
 fn sections(assignment: &str, submission: &Submission) -> Vec<String> {
-    let mut parts =
-        vec![format!("## {}: {}, {}\n\n", literal(assignment), literal(&submission.id), literal(&total(submission)))];
+    let mut parts = vec![format!(
+        "## {}: {}, {}\n\n",
+        literal(assignment),
+        literal(&submission.id),
+        literal(&total(submission))
+    )];
     parts.extend(
-        [remarks(submission), outlook(submission), release_lines(submission)]
-            .concat()
-            .iter()
-            .map(|line| format!("{}\n\n", literal(line))),
+        [
+            remarks(submission),
+            outlook(submission),
+            release_lines(submission),
+        ]
+        .concat()
+        .iter()
+        .map(|line| format!("{}\n\n", literal(line))),
     );
     parts.push("| | test | points | |\n|---|---|--:|---|\n".into());
     let tests = failures(submission);
     for (test, shown, _) in &tests {
-        let (sign, why) =
-            shown.first().map_or(('✓', String::new()), |failure| ('✗', headline(&failure.check.verdict)));
+        let (sign, why) = shown.first().map_or(('✓', String::new()), |failure| {
+            ('✗', headline(&failure.check.verdict))
+        });
         parts.push(format!(
             "| {sign} | {} | {} | {} |\n",
             literal(&test.terms.name),
@@ -92,8 +112,9 @@ fn sections(assignment: &str, submission: &Submission) -> Vec<String> {
         ));
     }
     for (test, shown, _) in &tests {
-        let explained =
-            shown.iter().filter(|failure| failure.same_as.is_none() && !failure.check.verdict.details.is_empty());
+        let explained = shown.iter().filter(|failure| {
+            failure.same_as.is_none() && !failure.check.verdict.details.is_empty()
+        });
         parts.extend(explained.map(|failure| {
             format!(
                 "\n### {}\n\n<pre>{}</pre>\n",
@@ -108,10 +129,14 @@ fn sections(assignment: &str, submission: &Submission) -> Vec<String> {
 
 /// Lines for `GITHUB_OUTPUT`, if there is just one hand-in.
 pub fn outputs(results: &Results) -> String {
-    let [only] = &results.submissions[..] else { return String::new() };
+    let [only] = &results.submissions[..] else {
+        return String::new();
+    };
     format!(
         "score={}\nmax_score={}\n",
-        only.final_score().map(|score| score.in_full()).unwrap_or_default(),
+        only.final_score()
+            .map(|score| score.in_full())
+            .unwrap_or_default(),
         only.max_score.in_full()
     )
 }

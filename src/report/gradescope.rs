@@ -5,11 +5,19 @@ use crate::results::{Points, Status, Submission, Test};
 use serde_json::{Value, json};
 
 fn entry(test: &Test, output: String, visibility: &str, has_score: bool) -> Value {
-    let status = if test.status == Status::Passed { "passed" } else { "failed" };
+    let status = if test.status == Status::Passed {
+        "passed"
+    } else {
+        "failed"
+    };
     let mut entry = json!({"name": test.terms.name, "name_format": "text", "status": status, "output": output, "output_format": "text", "visibility": visibility});
     if has_score {
         entry["score"] = json!(test.score);
-        entry["max_score"] = json!(if test.terms.extra { Points::ZERO } else { test.terms.max_score });
+        entry["max_score"] = json!(if test.terms.extra {
+            Points::ZERO
+        } else {
+            test.terms.max_score
+        });
     }
     entry
 }
@@ -35,15 +43,33 @@ pub fn results(now: &Submission, later: &Submission, extra_data: Value) -> Value
     for (test, shown, _) in failures(now) {
         let explain = |failure: &super::Failure| match failure.same_as {
             Some(earlier) => format!("{} (as under {earlier})", headline(&failure.check.verdict)),
-            None => [vec![headline(&failure.check.verdict)], failure.check.verdict.detail_lines()].concat().join("\n"),
+            None => [
+                vec![headline(&failure.check.verdict)],
+                failure.check.verdict.detail_lines(),
+            ]
+            .concat()
+            .join("\n"),
         };
         let mut output: Vec<String> = shown.iter().map(explain).collect();
-        output.extend(test.undecided.map(|points| format!("Hidden checks decide {points} more of its points.")));
-        tests.push(entry(test, output.join("\n\n"), "visible", test.undecided.is_none()));
+        output.extend(
+            test.undecided
+                .map(|points| format!("Hidden checks decide {points} more of its points.")),
+        );
+        tests.push(entry(
+            test,
+            output.join("\n\n"),
+            "visible",
+            test.undecided.is_none(),
+        ));
     }
-    for test in later.tests.iter().filter(|test| now.test(&test.terms.name).is_none_or(|seen| seen.undecided.is_some()))
-    {
-        let output = test.failures().next().map_or(String::new(), |check| check.verdict.summary.clone());
+    for test in later.tests.iter().filter(|test| {
+        now.test(&test.terms.name)
+            .is_none_or(|seen| seen.undecided.is_some())
+    }) {
+        let output = test
+            .failures()
+            .next()
+            .map_or(String::new(), |check| check.verdict.summary.clone());
         tests.push(entry(test, output, "after_published", true));
     }
     let notes = now.notes.iter().map(|note| format!("Note: {note}"));
@@ -56,7 +82,9 @@ pub fn results(now: &Submission, later: &Submission, extra_data: Value) -> Value
         .chain(release_lines(now))
         .collect();
     page(
-        later.score.unwrap_or_else(|| later.tests.iter().map(|test| test.score).sum()),
+        later
+            .score
+            .unwrap_or_else(|| later.tests.iter().map(|test| test.score).sum()),
         output.join("\n"),
         tests,
         extra_data,

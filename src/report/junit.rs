@@ -7,7 +7,12 @@ use std::io::{self, Write};
 
 pub fn write(out: &mut dyn Write, results: &Results) -> io::Result<()> {
     let mut report = Report::new(&results.assignment);
-    report.add_test_suites(results.submissions.iter().map(|submission| suite(&results.assignment, submission)));
+    report.add_test_suites(
+        results
+            .submissions
+            .iter()
+            .map(|submission| suite(&results.assignment, submission)),
+    );
     report.serialize(out).map_err(io::Error::other)
 }
 
@@ -18,7 +23,9 @@ fn with_reason(mut status: TestCaseStatus, message: &str, body: &str) -> TestCas
 }
 
 fn status(test: &Test) -> TestCaseStatus {
-    let Some(first) = test.failures().next() else { return TestCaseStatus::success() };
+    let Some(first) = test.failures().next() else {
+        return TestCaseStatus::success();
+    };
     let status = match test.status {
         Status::Skipped => TestCaseStatus::skipped(),
         Status::GraderError => TestCaseStatus::non_success(NonSuccessKind::Error),
@@ -31,7 +38,13 @@ fn suite(assignment: &str, submission: &Submission) -> TestSuite {
     let mut cases: Vec<(&str, TestCaseStatus, String)> = submission
         .tests
         .iter()
-        .map(|test| (test.terms.name.as_str(), status(test), format!("{} points", test_score(test))))
+        .map(|test| {
+            (
+                test.terms.name.as_str(),
+                status(test),
+                format!("{} points", test_score(test)),
+            )
+        })
         .collect();
     if let Some(why) = submission.withheld.as_ref().filter(|_| cases.is_empty()) {
         cases.push((
@@ -41,13 +54,20 @@ fn suite(assignment: &str, submission: &Submission) -> TestSuite {
         ));
     }
     if submission.undecided.is_some() {
-        let why = [outlook(submission), release_lines(submission)].concat().join("\n");
-        cases.push(("(hidden checks)", with_reason(TestCaseStatus::skipped(), &why, &why), String::new()));
+        let why = [outlook(submission), release_lines(submission)]
+            .concat()
+            .join("\n");
+        cases.push((
+            "(hidden checks)",
+            with_reason(TestCaseStatus::skipped(), &why, &why),
+            String::new(),
+        ));
     }
     let mut suite = TestSuite::new(&submission.id);
     for (name, status, points) in cases {
         let mut case = TestCase::new(name, status);
-        case.set_classname(format!("{assignment}.{}", submission.id)).set_system_out(points);
+        case.set_classname(format!("{assignment}.{}", submission.id))
+            .set_system_out(points);
         suite.add_test_case(case);
     }
     suite

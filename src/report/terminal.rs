@@ -39,18 +39,34 @@ pub fn plain(submission: &Submission) -> String {
 
 /// Where a student should start, if anything fails.
 pub fn write_first_fix(out: &mut dyn Write, submission: &Submission) -> io::Result<()> {
-    let mut failed = submission.tests.iter().flat_map(|test| test.failures().map(move |check| (test, &check.verdict)));
+    let mut failed = submission
+        .tests
+        .iter()
+        .flat_map(|test| test.failures().map(move |check| (test, &check.verdict)));
     match failed.next().filter(|_| submission.withheld.is_none()) {
         Some((test, verdict)) => {
-            writeln!(out, "\n{BOLD}Fix this first:{BOLD:#} {}: {}", test.terms.name, headline(verdict))
+            writeln!(
+                out,
+                "\n{BOLD}Fix this first:{BOLD:#} {}: {}",
+                test.terms.name,
+                headline(verdict)
+            )
         }
         None => Ok(()),
     }
 }
 
 fn write_submission(out: &mut dyn Write, submission: &Submission) -> io::Result<()> {
-    let language = submission.language.as_ref().map_or(String::new(), |language| format!("  ({language})"));
-    writeln!(out, "{BOLD}{}  {}{BOLD:#}{DIM}{language}{DIM:#}", submission.id, total(submission))?;
+    let language = submission
+        .language
+        .as_ref()
+        .map_or(String::new(), |language| format!("  ({language})"));
+    writeln!(
+        out,
+        "{BOLD}{}  {}{BOLD:#}{DIM}{language}{DIM:#}",
+        submission.id,
+        total(submission)
+    )?;
     for remark in remarks(submission).iter().filter(|_| !submission.absent) {
         writeln!(out, "  {UNSURE}{remark}{UNSURE:#}")?;
     }
@@ -59,30 +75,52 @@ fn write_submission(out: &mut dyn Write, submission: &Submission) -> io::Result<
     }
 
     let width = |text: &dyn Fn(&Test) -> String| {
-        submission.tests.iter().map(|test| text(test).chars().count()).max().unwrap_or(0)
+        submission
+            .tests
+            .iter()
+            .map(|test| text(test).chars().count())
+            .max()
+            .unwrap_or(0)
     };
     let (name_width, score_width) = (width(&|test| test.terms.name.clone()), width(&test_score));
     for (test, shown, more) in failures(submission) {
         let (style, sign) = sign(test);
         let remark = match shown.first() {
             Some(failure) => headline(&failure.check.verdict),
-            None if test.undecided.is_some() => format!("{DIM}its public checks pass; hidden ones decide{DIM:#}"),
+            None if test.undecided.is_some() => {
+                format!("{DIM}its public checks pass; hidden ones decide{DIM:#}")
+            }
             None if test.terms.extra => format!("{DIM}extra credit{DIM:#}"),
             None => String::new(),
         };
-        let line = format!("{:name_width$}  {:>score_width$}  {remark}", test.terms.name, test_score(test));
+        let line = format!(
+            "{:name_width$}  {:>score_width$}  {remark}",
+            test.terms.name,
+            test_score(test)
+        );
         writeln!(out, "  {style}{sign}{style:#} {}", line.trim_end())?;
         for (index, failure) in shown.iter().enumerate() {
             if index > 0 {
-                writeln!(out, "      {BAD}also:{BAD:#} {}", headline(&failure.check.verdict))?;
+                writeln!(
+                    out,
+                    "      {BAD}also:{BAD:#} {}",
+                    headline(&failure.check.verdict)
+                )?;
             }
             write_details(out, failure)?;
         }
         if more > 0 {
-            writeln!(out, "        {DIM}and {} of this test failed{DIM:#}", text::count(more, "more check"))?;
+            writeln!(
+                out,
+                "        {DIM}and {} of this test failed{DIM:#}",
+                text::count(more, "more check")
+            )?;
         }
     }
-    [outlook(submission), release_lines(submission)].concat().iter().try_for_each(|line| writeln!(out, "  {line}"))
+    [outlook(submission), release_lines(submission)]
+        .concat()
+        .iter()
+        .try_for_each(|line| writeln!(out, "  {line}"))
 }
 
 fn write_details(out: &mut dyn Write, failure: &Failure) -> io::Result<()> {
@@ -108,7 +146,11 @@ fn sign(test: &Test) -> (Style, char) {
 }
 
 fn write_table(out: &mut dyn Write, results: &Results) -> io::Result<()> {
-    let tests = results.submissions.iter().map(|submission| &submission.tests).max_by_key(|tests| tests.len());
+    let tests = results
+        .submissions
+        .iter()
+        .map(|submission| &submission.tests)
+        .max_by_key(|tests| tests.len());
     let names: Vec<&str> = tests
         .into_iter()
         .filter(|tests| tests.len() <= MAX_COLUMNS)
@@ -116,7 +158,10 @@ fn write_table(out: &mut dyn Write, results: &Results) -> io::Result<()> {
         .map(|test| test.terms.name.as_str())
         .collect();
     let plain = |text: &str| (Style::new(), text.to_owned());
-    let has_policy = results.submissions.iter().any(|submission| submission.standing.is_some());
+    let has_policy = results
+        .submissions
+        .iter()
+        .any(|submission| submission.standing.is_some());
     let mut rows = vec![
         ["student"]
             .iter()
@@ -127,7 +172,11 @@ fn write_table(out: &mut dyn Write, results: &Results) -> io::Result<()> {
             .collect::<Vec<_>>(),
     ];
     for submission in &results.submissions {
-        let cell = |name: &&str| match submission.tests.iter().find(|test| test.terms.name == *name) {
+        let cell = |name: &&str| match submission
+            .tests
+            .iter()
+            .find(|test| test.terms.name == *name)
+        {
             Some(test) if test.status == Status::GraderError => (UNSURE, "!".into()),
             Some(test) => (sign(test).0, test.score.to_string()),
             None => plain("-"),
@@ -137,14 +186,23 @@ fn write_table(out: &mut dyn Write, results: &Results) -> io::Result<()> {
                 .into_iter()
                 .chain(names.iter().map(cell))
                 .chain([plain(&total(submission))])
-                .chain(
-                    has_policy.then(|| plain(&submission.final_score().map_or("-".into(), |score| score.to_string()))),
-                )
+                .chain(has_policy.then(|| {
+                    plain(
+                        &submission
+                            .final_score()
+                            .map_or("-".into(), |score| score.to_string()),
+                    )
+                }))
                 .collect(),
         );
     }
     let widths: Vec<usize> = (0..rows[0].len())
-        .map(|column| rows.iter().map(|row| row[column].1.chars().count()).max().unwrap_or(0))
+        .map(|column| {
+            rows.iter()
+                .map(|row| row[column].1.chars().count())
+                .max()
+                .unwrap_or(0)
+        })
         .collect();
     for row in rows {
         for (column, ((style, text), width)) in row.iter().zip(&widths).enumerate() {

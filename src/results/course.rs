@@ -16,9 +16,16 @@ pub struct Person {
 
 impl Person {
     pub fn new(name: Option<&str>, ids: impl IntoIterator<Item = String>) -> Person {
-        let ids = ids.into_iter().filter(|id| !id.is_empty()).map(text::escape).collect();
+        let ids = ids
+            .into_iter()
+            .filter(|id| !id.is_empty())
+            .map(text::escape)
+            .collect();
         let name = name.map(|name| name.split_whitespace().collect::<Vec<_>>().join(" "));
-        Person { name: name.filter(|name| !name.is_empty()).map(text::escape), ids }
+        Person {
+            name: name.filter(|name| !name.is_empty()).map(text::escape),
+            ids,
+        }
     }
 }
 

@@ -20,7 +20,9 @@ use std::path::PathBuf;
 pub const FORMAT: u32 = 1;
 
 /// Who may see a test or a check.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Visibility {
     /// Students run it themselves.
@@ -157,19 +159,31 @@ fn with_feedback<S: Serializer>(verdict: &Verdict, serializer: S) -> Result<S::O
         verdict: &'a Verdict,
         feedback: String,
     }
-    Both { verdict, feedback: verdict.feedback() }.serialize(serializer)
+    Both {
+        verdict,
+        feedback: verdict.feedback(),
+    }
+    .serialize(serializer)
 }
 
 impl Terms {
     /// The maximum of some tests, which leaves extra credit out.
     pub fn total<'a>(tests: impl Iterator<Item = &'a Terms>) -> Points {
-        tests.filter(|terms| !terms.extra).map(|terms| terms.max_score).sum()
+        tests
+            .filter(|terms| !terms.extra)
+            .map(|terms| terms.max_score)
+            .sum()
     }
 }
 
 impl Results {
     pub fn new(assignment: &str, submissions: Vec<Submission>) -> Results {
-        Results { format: FORMAT, assignment: assignment.into(), submissions, ..Results::default() }
+        Results {
+            format: FORMAT,
+            assignment: assignment.into(),
+            submissions,
+            ..Results::default()
+        }
     }
 
     /// Whether a submission was graded on only some of the tests.
@@ -181,7 +195,9 @@ impl Results {
 impl Submission {
     /// The score after the course's policy, if there is one.
     pub fn final_score(&self) -> Option<Points> {
-        self.standing.as_ref().map_or(self.score, |standing| standing.final_score)
+        self.standing
+            .as_ref()
+            .map_or(self.score, |standing| standing.final_score)
     }
 
     pub fn test(&self, name: &str) -> Option<&Test> {
@@ -190,14 +206,25 @@ impl Submission {
 
     /// The names of its authors, as far as they are known.
     pub fn names(&self) -> String {
-        self.people.iter().filter_map(|person| person.name.as_deref()).collect::<Vec<_>>().join(" & ")
+        self.people
+            .iter()
+            .filter_map(|person| person.name.as_deref())
+            .collect::<Vec<_>>()
+            .join(" & ")
     }
 }
 
 impl Test {
     /// A test that is yet to be scored, by [`Submission::rescore`].
     pub fn new(terms: Terms, checks: Vec<Check>) -> Test {
-        Test { terms, status: Status::Skipped, score: Points::ZERO, undecided: None, hidden_checks: 0, checks }
+        Test {
+            terms,
+            status: Status::Skipped,
+            score: Points::ZERO,
+            undecided: None,
+            hidden_checks: 0,
+            checks,
+        }
     }
 
     /// The checks that did not pass, in order.

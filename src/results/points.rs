@@ -25,7 +25,13 @@ impl Points {
 
     /// Rounds down, so that less than the maximum never becomes the maximum.
     pub fn floor(exact: &BigRational) -> Points {
-        Points((exact * BigRational::from_integer(UNIT.into())).floor().to_integer().to_i64().unwrap_or(i64::MAX))
+        Points(
+            (exact * BigRational::from_integer(UNIT.into()))
+                .floor()
+                .to_integer()
+                .to_i64()
+                .unwrap_or(i64::MAX),
+        )
     }
 
     /// Every decimal, where [`Display`] shows two.
@@ -37,7 +43,10 @@ impl Points {
         let size = self.0.unsigned_abs();
         let fraction = format!("{:06}", size % UNIT as u64);
         let fraction = fraction[..decimals].trim_end_matches('0');
-        let (sign, point) = (if self.0 < 0 { "-" } else { "" }, if fraction.is_empty() { "" } else { "." });
+        let (sign, point) = (
+            if self.0 < 0 { "-" } else { "" },
+            if fraction.is_empty() { "" } else { "." },
+        );
         format!("{sign}{}{point}{fraction}", size / UNIT as u64)
     }
 
@@ -66,7 +75,10 @@ impl FromStr for Points {
         let value = crate::units::millionths(text.trim().trim_start_matches('+'));
         let value = value.filter(|value| value.abs() <= 100_000_000 * i128::from(UNIT));
         value.map(|value| Points(value as i64)).ok_or_else(|| {
-            format!("`{}` is not a number of up to 100,000,000 with at most six decimals", crate::text::clip(text, 30))
+            format!(
+                "`{}` is not a number of up to 100,000,000 with at most six decimals",
+                crate::text::clip(text, 30)
+            )
         })
     }
 }
@@ -106,6 +118,9 @@ impl Serialize for Points {
 
 impl<'de> Deserialize<'de> for Points {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        f64::deserialize(deserializer)?.to_string().parse().map_err(de::Error::custom)
+        f64::deserialize(deserializer)?
+            .to_string()
+            .parse()
+            .map_err(de::Error::custom)
     }
 }

@@ -12,29 +12,48 @@ impl Submission {
         if self.tests.is_empty() {
             return;
         }
-        let (mut total, mut undecided, mut is_open) = (BigRational::zero(), BigRational::zero(), Vec::new());
+        let (mut total, mut undecided, mut is_open) =
+            (BigRational::zero(), BigRational::zero(), Vec::new());
         for index in 0..self.tests.len() {
             let (earlier, rest) = self.tests.split_at_mut(index);
             let test = &mut rest[0];
-            let needs: Vec<usize> =
-                (0..index).filter(|&other| test.terms.needs.contains(&earlier[other].terms.name)).collect();
-            let unmet = needs.iter().map(|&other| &earlier[other]).find(|other| other.failures().next().is_some());
+            let needs: Vec<usize> = (0..index)
+                .filter(|&other| test.terms.needs.contains(&earlier[other].terms.name))
+                .collect();
+            let unmet = needs
+                .iter()
+                .map(|&other| &earlier[other])
+                .find(|other| other.failures().next().is_some());
             test.apply_needs(unmet.map(|other| other.terms.name.as_str()));
             let waits = needs.iter().any(|&other| is_open[other]);
             is_open.push(waits || test.hidden_checks > 0);
-            let least = if waits { BigRational::zero() } else { test.earned(Points::ZERO) };
-            let more =
-                if is_open[index] && unmet.is_none() { test.earned(Points::ONE) - &least } else { BigRational::zero() };
-            let status = test.failures().next().map_or(Status::Passed, |check| check.verdict.status);
-            (test.status, test.score, test.undecided) =
-                (status, Points::floor(&least), Some(Points::floor(&more)).filter(|_| !more.is_zero()));
+            let least = if waits {
+                BigRational::zero()
+            } else {
+                test.earned(Points::ZERO)
+            };
+            let more = if is_open[index] && unmet.is_none() {
+                test.earned(Points::ONE) - &least
+            } else {
+                BigRational::zero()
+            };
+            let status = test
+                .failures()
+                .next()
+                .map_or(Status::Passed, |check| check.verdict.status);
+            (test.status, test.score, test.undecided) = (
+                status,
+                Points::floor(&least),
+                Some(Points::floor(&more)).filter(|_| !more.is_zero()),
+            );
             total += least;
             undecided += more;
         }
         self.max_score = Terms::total(self.tests.iter().map(|test| &test.terms));
         let mut checks = self.tests.iter().flat_map(|test| &test.checks);
-        self.withheld =
-            checks.find(|check| check.verdict.status == Status::GraderError).map(|check| check.verdict.summary.clone());
+        self.withheld = checks
+            .find(|check| check.verdict.status == Status::GraderError)
+            .map(|check| check.verdict.summary.clone());
         self.score = self.withheld.is_none().then(|| Points::floor(&total));
         self.undecided = is_open.contains(&true).then(|| Points::floor(&undecided));
     }
@@ -63,7 +82,9 @@ impl Test {
         let count = (self.checks.len() + self.hidden_checks).max(1);
         let share = match self.terms.credit {
             Credit::AllOrNothing => credits.min().unwrap_or_default().exact(),
-            Credit::Proportional => credits.sum::<Points>().exact() / BigRational::from_integer(count.into()),
+            Credit::Proportional => {
+                credits.sum::<Points>().exact() / BigRational::from_integer(count.into())
+            }
         };
         share * self.terms.max_score.exact()
     }
@@ -82,7 +103,12 @@ mod tests {
 
     fn shapes() -> impl Strategy<Value = Shape> {
         prop::collection::vec(
-            (1..9000u32, any::<bool>(), any::<bool>(), prop::collection::vec(any::<(bool, bool)>(), 1..8)),
+            (
+                1..9000u32,
+                any::<bool>(),
+                any::<bool>(),
+                prop::collection::vec(any::<(bool, bool)>(), 1..8),
+            ),
             1..6,
         )
     }
@@ -91,7 +117,11 @@ mod tests {
         let test = |(index, (points, proportional, needs, checks)): (usize, &TestShape)| {
             let check = |&(hidden, passes): &(bool, bool)| Check {
                 name: if hidden { "MARKER" } else { "open" }.into(),
-                visibility: if hidden { Visibility::Secret } else { Visibility::Public },
+                visibility: if hidden {
+                    Visibility::Secret
+                } else {
+                    Visibility::Public
+                },
                 verdict: if hidden_passes.filter(|_| hidden).unwrap_or(passes) {
                     Verdict::passed()
                 } else {
@@ -104,13 +134,19 @@ mod tests {
                 max_score: (f64::from(*points) / 1000.0).to_string().parse().unwrap(),
                 visibility: Visibility::Public,
                 extra: false,
-                credit: if *proportional { Credit::Proportional } else { Credit::AllOrNothing },
+                credit: if *proportional {
+                    Credit::Proportional
+                } else {
+                    Credit::AllOrNothing
+                },
                 needs: Vec::from_iter((*needs && index > 0).then(|| format!("t{}", index - 1))),
             };
             Test::new(terms, checks.iter().map(check).collect())
         };
-        let mut submission =
-            Submission { tests: shape.iter().enumerate().map(test).collect(), ..Submission::default() };
+        let mut submission = Submission {
+            tests: shape.iter().enumerate().map(test).collect(),
+            ..Submission::default()
+        };
         submission.rescore();
         submission
     }

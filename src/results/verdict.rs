@@ -74,26 +74,43 @@ impl Block {
         match self {
             Block::Text { text } => vec![text.clone()],
             Block::Lines { title, lines } if title.is_empty() => lines.clone(),
-            Block::Lines { title, lines } => {
-                [format!("{title}:")].into_iter().chain(lines.iter().map(|line| format!("  {line}"))).collect()
-            }
+            Block::Lines { title, lines } => [format!("{title}:")]
+                .into_iter()
+                .chain(lines.iter().map(|line| format!("  {line}")))
+                .collect(),
             Block::Figures { figures } => side_by_side(figures),
         }
     }
 }
 
 fn side_by_side(figures: &[Figure]) -> Vec<String> {
-    let height = figures.iter().map(|figure| figure.rows.len()).max().unwrap_or(0);
+    let height = figures
+        .iter()
+        .map(|figure| figure.rows.len())
+        .max()
+        .unwrap_or(0);
     let mut lines = vec![String::new(); height + 2];
     for figure in figures {
         let mut column = vec![figure.label.clone()];
         column.extend(figure.rows.iter().map(|row| row.join(" ")));
         column.push(figure.caption.clone());
         column.resize(lines.len(), String::new());
-        let width = column.iter().map(|cell| cell.chars().count()).max().unwrap_or(0) + 4;
-        lines.iter_mut().zip(column).for_each(|(line, cell)| *line += &format!("{cell:width$}"));
+        let width = column
+            .iter()
+            .map(|cell| cell.chars().count())
+            .max()
+            .unwrap_or(0)
+            + 4;
+        lines
+            .iter_mut()
+            .zip(column)
+            .for_each(|(line, cell)| *line += &format!("{cell:width$}"));
     }
-    lines.iter().map(|line| line.trim_end().to_owned()).filter(|line| !line.is_empty()).collect()
+    lines
+        .iter()
+        .map(|line| line.trim_end().to_owned())
+        .filter(|line| !line.is_empty())
+        .collect()
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -130,7 +147,15 @@ impl From<Error> for Box<Verdict> {
 impl Verdict {
     pub fn new(status: Status, summary: impl Into<String>) -> Verdict {
         let summary = summary.into();
-        Verdict { status, summary, cause: None, details: Vec::new(), location: None, partial: None, near_miss: false }
+        Verdict {
+            status,
+            summary,
+            cause: None,
+            details: Vec::new(),
+            location: None,
+            partial: None,
+            near_miss: false,
+        }
     }
 
     pub fn passed() -> Verdict {
@@ -142,7 +167,10 @@ impl Verdict {
     }
 
     pub fn cause(self, cause: impl Into<String>) -> Verdict {
-        Verdict { cause: Some(cause.into()), ..self }
+        Verdict {
+            cause: Some(cause.into()),
+            ..self
+        }
     }
 
     pub fn at(self, location: Option<Location>) -> Verdict {
@@ -160,12 +188,23 @@ impl Verdict {
 
     /// Adds the lines, if there are any.
     pub fn lines(self, title: impl Into<String>, lines: Vec<String>) -> Verdict {
-        if lines.is_empty() { self } else { self.with(Block::Lines { title: title.into(), lines }) }
+        if lines.is_empty() {
+            self
+        } else {
+            self.with(Block::Lines {
+                title: title.into(),
+                lines,
+            })
+        }
     }
 
     /// Adds the figures, if there are any.
     pub fn figures(self, figures: Vec<Figure>) -> Verdict {
-        if figures.is_empty() { self } else { self.with(Block::Figures { figures }) }
+        if figures.is_empty() {
+            self
+        } else {
+            self.with(Block::Figures { figures })
+        }
     }
 
     /// Ends the judging with this verdict.
@@ -184,7 +223,11 @@ impl Verdict {
 
     /// The share of the check that was earned, from 0 to 1.
     pub fn credit(&self) -> Points {
-        if self.is_pass() { Points::ONE } else { self.partial.unwrap_or_default() }
+        if self.is_pass() {
+            Points::ONE
+        } else {
+            self.partial.unwrap_or_default()
+        }
     }
 
     /// The details as plain text.
@@ -194,6 +237,10 @@ impl Verdict {
 
     /// The whole explanation as plain text.
     pub fn feedback(&self) -> String {
-        [self.summary.clone()].into_iter().chain(self.detail_lines()).collect::<Vec<_>>().join("\n")
+        [self.summary.clone()]
+            .into_iter()
+            .chain(self.detail_lines())
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }

@@ -9,7 +9,12 @@ use std::path::Path;
 
 /// Visits all that is below `top`, following no link, until `visit` says stop. False if it stopped or was kept out.
 fn walk(top: &Path, mut visit: impl FnMut(&Path, &Metadata) -> bool) -> bool {
-    let gone = |error: &io::Error| matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory);
+    let gone = |error: &io::Error| {
+        matches!(
+            error.kind(),
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+        )
+    };
     let mut folders = vec![top.to_owned()];
     while let Some(folder) = folders.pop() {
         let entries = match fs::read_dir(folder) {
@@ -21,7 +26,10 @@ fn walk(top: &Path, mut visit: impl FnMut(&Path, &Metadata) -> bool) -> bool {
             match entry.metadata() {
                 Ok(found) if !visit(&entry.path(), &found) => return false,
                 // Nothing can be put in a folder that may not be written or entered.
-                Ok(found) if found.is_dir() && found.mode() & 0o700 == 0 && fs::read_dir(entry.path()).is_err() => {}
+                Ok(found)
+                    if found.is_dir()
+                        && found.mode() & 0o700 == 0
+                        && fs::read_dir(entry.path()).is_err() => {}
                 Ok(found) if found.is_dir() => folders.push(entry.path()),
                 Err(error) if !gone(&error) => return false,
                 _ => {}
@@ -37,7 +45,11 @@ fn measure(top: &Path, most: u64) -> Option<(u64, u64)> {
     let whole = walk(top, |_, found| {
         // Space can be reserved past a file's end. Small differences are only the file system's rounding.
         let reserved = (found.blocks() * 512).saturating_sub(1 << 20);
-        bytes = bytes.saturating_add(if found.is_file() { found.len().max(reserved) } else { 0 });
+        bytes = bytes.saturating_add(if found.is_file() {
+            found.len().max(reserved)
+        } else {
+            0
+        });
         files += 1;
         files <= most
     });
@@ -55,13 +67,19 @@ impl<'a> Folder<'a> {
     /// What the folder holds now does not count against the limits.
     pub fn new(path: &'a Path, limits: &Limits) -> Folder<'a> {
         let (bytes, files) = measure(path, u64::MAX).unwrap_or_default();
-        Folder { path, max_bytes: bytes + limits.disk.0, max_files: files + u64::from(limits.files) }
+        Folder {
+            path,
+            max_bytes: bytes + limits.disk.0,
+            max_files: files + u64::from(limits.files),
+        }
     }
 
     pub fn over(&self, nameless: u64) -> Option<Limit> {
         match measure(self.path, self.max_files) {
             None => Some(Limit::Files),
-            Some((bytes, _)) => (bytes.saturating_add(nameless) > self.max_bytes).then_some(Limit::Disk),
+            Some((bytes, _)) => {
+                (bytes.saturating_add(nameless) > self.max_bytes).then_some(Limit::Disk)
+            }
         }
     }
 
@@ -79,10 +97,13 @@ impl<'a> Folder<'a> {
             End::Exited(0) => 64 << 10,
             _ => 32 << 20,
         };
-        let no_bytes = u128::from(room.f_bavail) * u128::from(room.f_frsize) < margin && room.f_blocks > 0;
+        let no_bytes =
+            u128::from(room.f_bavail) * u128::from(room.f_frsize) < margin && room.f_blocks > 0;
         let no_files = margin > 0 && room.f_files > 0 && room.f_favail < 16;
         if result == 0 && (no_bytes || no_files) {
-            return Err(io::Error::other("the disk of the scratch folder is full. Free some space, or set TMPDIR"));
+            return Err(io::Error::other(
+                "the disk of the scratch folder is full. Free some space, or set TMPDIR",
+            ));
         }
         Ok(())
     }
@@ -93,7 +114,9 @@ pub fn open_plain(top: &Path, name: &str) -> Option<File> {
     let mut path = top.to_owned();
     for part in Path::new(name).components() {
         path.push(part);
-        path.symlink_metadata().ok().filter(|found| !found.is_symlink())?;
+        path.symlink_metadata()
+            .ok()
+            .filter(|found| !found.is_symlink())?;
     }
     path.is_file().then(|| File::open(path).ok())?
 }
@@ -101,7 +124,13 @@ pub fn open_plain(top: &Path, name: &str) -> Option<File> {
 pub fn plain_files(top: &Path) -> Vec<String> {
     let mut names = Vec::new();
     walk(top, |path, found| {
-        names.extend(path.strip_prefix(top).ok().and_then(Path::to_str).filter(|_| found.is_file()).map(String::from));
+        names.extend(
+            path.strip_prefix(top)
+                .ok()
+                .and_then(Path::to_str)
+                .filter(|_| found.is_file())
+                .map(String::from),
+        );
         true
     });
     names

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Layer {
     /// A private view of files, processes and network
@@ -25,8 +27,14 @@ pub enum Layer {
 }
 
 impl Layer {
-    pub const EACH: [Layer; 6] =
-        [Layer::Namespaces, Layer::Landlock, Layer::Seccomp, Layer::Uid, Layer::Subreaper, Layer::FixedAddresses];
+    pub const EACH: [Layer; 6] = [
+        Layer::Namespaces,
+        Layer::Landlock,
+        Layer::Seccomp,
+        Layer::Uid,
+        Layer::Subreaper,
+        Layer::FixedAddresses,
+    ];
 }
 
 impl Display for Layer {

@@ -62,16 +62,34 @@ impl Sandbox {
     pub fn new(mut policy: Policy) -> Result<Sandbox> {
         let scratch = Scratch::new()?;
         policy.secrets.push(scratch.private());
-        policy.secrets = policy.secrets.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        policy.secrets = policy
+            .secrets
+            .iter()
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
         policy.secrets.sort();
         if let Some(odd) = policy.secrets.iter().find(|path| path.to_str().is_none()) {
-            return Err(Error::in_file(odd, "this path is not valid UTF-8. Rename it, or the folder that it is in"));
+            return Err(Error::in_file(
+                odd,
+                "this path is not valid UTF-8. Rename it, or the folder that it is in",
+            ));
         }
-        let is_off = |layer: &Layer| policy.without.contains(layer) || policy.without.contains(&Layer::All);
+        let is_off =
+            |layer: &Layer| policy.without.contains(layer) || policy.without.contains(&Layer::All);
         let gaps = Mutex::new(
-            Layer::EACH.into_iter().filter(is_off).map(|layer| (layer, "it is switched off".into())).collect(),
+            Layer::EACH
+                .into_iter()
+                .filter(is_off)
+                .map(|layer| (layer, "it is switched off".into()))
+                .collect(),
         );
-        let sandbox = Sandbox { policy, gaps, idle: Mutex::default(), machine: RwLock::default(), scratch };
+        let sandbox = Sandbox {
+            policy,
+            gaps,
+            idle: Mutex::default(),
+            machine: RwLock::default(),
+            scratch,
+        };
         let first = sandbox.start_worker(&[])?;
         lock(&sandbox.idle).push(first);
         Ok(sandbox)
@@ -84,13 +102,18 @@ impl Sandbox {
     /// The names of the layers that have held for every run so far.
     pub fn layers(&self) -> Vec<String> {
         let gaps = self.gaps();
-        let held = Layer::EACH.iter().filter(|layer| !gaps.contains_key(layer)).map(Layer::to_string);
+        let held = Layer::EACH
+            .iter()
+            .filter(|layer| !gaps.contains_key(layer))
+            .map(Layer::to_string);
         held.chain(["limits".into()]).collect()
     }
 
     pub fn isolates_files(&self) -> bool {
         let gaps = lock(&self.gaps);
-        [Layer::Namespaces, Layer::Landlock, Layer::Uid].iter().any(|layer| !gaps.contains_key(layer))
+        [Layer::Namespaces, Layer::Landlock, Layer::Uid]
+            .iter()
+            .any(|layer| !gaps.contains_key(layer))
     }
 
     fn start_worker(&self, tools: &[PathBuf]) -> Result<Worker> {
@@ -115,7 +138,9 @@ impl Sandbox {
                 Err(Refusal::Layer(layer, why)) => (layer, why),
                 Err(Refusal::Uid(why)) if self.policy.unconfined => (Layer::Uid, why),
                 Err(Refusal::Uid(why)) => return Err(Error::Usage(format!("{why}\n{ANYWAY}"))),
-                Err(Refusal::Other(why)) => return Err(Error::Grader(format!("cannot start a supervisor: {why}"))),
+                Err(Refusal::Other(why)) => {
+                    return Err(Error::Grader(format!("cannot start a supervisor: {why}")));
+                }
             };
             lock(&self.gaps).insert(layer, why);
         }
@@ -124,15 +149,25 @@ impl Sandbox {
     /// An error is always the grader's fault: whatever the program does is an [`End`].
     pub fn run(&self, job: &Job) -> Result<Run<'_>> {
         let left = || {
-            self.policy.deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
+            self.policy.deadline.map_or(Duration::MAX, |deadline| {
+                deadline.saturating_duration_since(Instant::now())
+            })
         };
         let out_of_time = || Error::Grader("the time for grading ran out".into());
         let run = |worker: &mut Worker| {
-            worker
-                .run(job, left())
-                .map_err(|fault| if left() < Duration::from_millis(50) { out_of_time() } else { fault })
+            worker.run(job, left()).map_err(|fault| {
+                if left() < Duration::from_millis(50) {
+                    out_of_time()
+                } else {
+                    fault
+                }
+            })
         };
-        let mut worker = if left().is_zero() { Err(out_of_time()) } else { self.worker(job.tools) }?;
+        let mut worker = if left().is_zero() {
+            Err(out_of_time())
+        } else {
+            self.worker(job.tools)
+        }?;
         let mut reply = {
             let _shared = self.machine.read();
             run(&mut worker)?
@@ -148,7 +183,13 @@ impl Sandbox {
             ));
         }
         let Reply { end, usage, .. } = reply;
-        Ok(Run { end, usage, lengths: reply.lengths, worker: Some(worker), sandbox: self })
+        Ok(Run {
+            end,
+            usage,
+            lengths: reply.lengths,
+            worker: Some(worker),
+            sandbox: self,
+        })
     }
 
     fn worker(&self, tools: &[PathBuf]) -> Result<Worker> {
@@ -174,17 +215,23 @@ pub struct Run<'a> {
 
 impl Run<'_> {
     fn worker(&self) -> &Worker {
-        self.worker.as_ref().expect("a run has its worker until it is dropped")
+        self.worker
+            .as_ref()
+            .expect("a run has its worker until it is dropped")
     }
 
     /// All that was kept of a stream.
     pub fn output(&self, stream: Stream) -> Result<Blob> {
-        self.sandbox.scratch.keep(self.read(stream, 0)).or_grader("keep a program's output")
+        self.sandbox
+            .scratch
+            .keep(self.read(stream, 0))
+            .or_grader("keep a program's output")
     }
 
     /// Whether a stream is exactly these bytes. Unlike [`Run::output`], this copies nothing.
     pub fn is(&self, stream: Stream, blob: &Blob) -> bool {
-        self.len(stream) == blob.len && Digest::of_stream(self.read(stream, 0)).is_ok_and(|own| own.0 == blob.digest)
+        self.len(stream) == blob.len
+            && Digest::of_stream(self.read(stream, 0)).is_ok_and(|own| own.0 == blob.digest)
     }
 
     pub fn len(&self, stream: Stream) -> u64 {
@@ -207,14 +254,18 @@ impl Run<'_> {
 
     fn bytes_from(&self, stream: Stream, from: u64) -> Result<Vec<u8>> {
         let mut bytes = vec![0; (self.len(stream) - from) as usize];
-        self.read(stream, from).read_exact(&mut bytes).or_grader("read a program's output")?;
+        self.read(stream, from)
+            .read_exact(&mut bytes)
+            .or_grader("read a program's output")?;
         Ok(bytes)
     }
 
     /// A plain file that the program left in its folder. No link is followed on the way to it.
     pub fn file(&self, name: &str) -> Result<Option<Blob>> {
         let file = disk::open_plain(&self.worker().work_folder(), name);
-        file.map(|file| self.sandbox.scratch.keep(file)).transpose().or_grader(format_args!("keep {name}"))
+        file.map(|file| self.sandbox.scratch.keep(file))
+            .transpose()
+            .or_grader(format_args!("keep {name}"))
     }
 
     /// The names of all plain files in the program's folder.

@@ -13,7 +13,8 @@ use wait_timeout::ChildExt;
 const PS_TICKS: u32 = 10;
 
 pub fn cpu_time(usage: &libc::rusage) -> Duration {
-    let time = |value: libc::timeval| Duration::new(value.tv_sec as u64, value.tv_usec as u32 * 1000);
+    let time =
+        |value: libc::timeval| Duration::new(value.tv_sec as u64, value.tv_usec as u32 * 1000);
     time(usage.ru_utime) + time(usage.ru_stime)
 }
 
@@ -25,7 +26,10 @@ fn children() -> (Duration, u64) {
         libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
         usage
     };
-    (cpu_time(&usage), usage.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 })
+    (
+        cpu_time(&usage),
+        usage.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 },
+    )
 }
 
 pub struct Group {
@@ -38,20 +42,30 @@ pub struct Group {
 
 impl Group {
     pub fn new(child: Child) -> Group {
-        Group { child, before: children(), last: Sample::default(), ticks: 0 }
+        Group {
+            child,
+            before: children(),
+            last: Sample::default(),
+            ticks: 0,
+        }
     }
 
     fn ask_ps(&mut self) -> Option<Sample> {
         let cpu_before = children().0;
-        let table =
-            Command::new("/bin/ps").args(["-A", "-o", "pgid=,rss=,time=,state="]).stdin(Stdio::null()).output().ok()?;
+        let table = Command::new("/bin/ps")
+            .args(["-A", "-o", "pgid=,rss=,time=,state="])
+            .stdin(Stdio::null())
+            .output()
+            .ok()?;
         self.before.0 += children().0 - cpu_before;
         let mut sample = Sample::default();
         for line in String::from_utf8_lossy(&table.stdout).lines() {
             if let [group, kib, time, state] = line.split_whitespace().collect::<Vec<_>>()[..]
                 && group == self.child.id().to_string()
             {
-                let seconds = time.split(':').fold(0.0, |sum, part| sum * 60.0 + part.parse().unwrap_or(0.0));
+                let seconds = time
+                    .split(':')
+                    .fold(0.0, |sum, part| sum * 60.0 + part.parse().unwrap_or(0.0));
                 sample.cpu += Duration::from_secs_f64(seconds);
                 sample.memory += kib.parse::<u64>().unwrap_or(0) << 10;
                 sample.tasks += u32::from(!state.starts_with('Z'));
@@ -69,7 +83,11 @@ impl Family for Group {
 
     fn ended(&mut self, patience: Duration) -> io::Result<Option<End>> {
         let status = self.child.wait_timeout(patience)?;
-        Ok(status.map(|status| status.code().map_or(End::Signalled(status.signal().unwrap_or(0)), End::Exited)))
+        Ok(status.map(|status| {
+            status
+                .code()
+                .map_or(End::Signalled(status.signal().unwrap_or(0)), End::Exited)
+        }))
     }
 
     fn sample(&mut self, _: &Limits) -> Sample {
@@ -88,6 +106,10 @@ impl Family for Group {
         let (cpu, peak) = children();
         // The peak covers earlier programs too, so it is this one's only if it has grown.
         let memory = if peak > self.before.1 { peak } else { 0 };
-        Ok(Sample { cpu: cpu.saturating_sub(self.before.0), memory, ..Sample::default() })
+        Ok(Sample {
+            cpu: cpu.saturating_sub(self.before.0),
+            memory,
+            ..Sample::default()
+        })
     }
 }

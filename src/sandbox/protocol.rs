@@ -90,7 +90,11 @@ pub struct Usage {
 
 impl Usage {
     pub fn max(self, other: Usage) -> Usage {
-        Usage { cpu: self.cpu.max(other.cpu), wall: self.wall.max(other.wall), memory: self.memory.max(other.memory) }
+        Usage {
+            cpu: self.cpu.max(other.cpu),
+            wall: self.wall.max(other.wall),
+            memory: self.memory.max(other.memory),
+        }
     }
 }
 
@@ -142,7 +146,10 @@ pub fn send(mut to: impl Write, message: &impl Serialize) -> io::Result<()> {
 pub fn receive<T: DeserializeOwned>(from: &mut impl BufRead) -> io::Result<T> {
     let mut line = Vec::new();
     if from.read_until(b'\n', &mut line)? == 0 {
-        return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the other process has ended"));
+        return Err(io::Error::new(
+            io::ErrorKind::UnexpectedEof,
+            "the other process has ended",
+        ));
     }
     Ok(serde_json::from_slice(&line)?)
 }

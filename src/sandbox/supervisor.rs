@@ -21,7 +21,10 @@ const MAX_ANSWERS: u64 = 128 << 20;
 
 /// Acts as a supervisor, and never returns, if this process was started as one.
 pub fn serve_if_asked() {
-    if std::env::args_os().next().is_some_and(|name| name == SUPERVISOR) {
+    if std::env::args_os()
+        .next()
+        .is_some_and(|name| name == SUPERVISOR)
+    {
         std::process::exit(i32::from(serve().is_err()));
     }
 }
@@ -46,10 +49,19 @@ fn serve() -> io::Result<()> {
         Err(refusal) => return protocol::send(&channel, &Err::<Ready, _>(refusal)),
     };
     let confinement = &supervisor.confinement;
-    let ready = Ready { work: confinement.work.clone(), uid: confinement.uid(), gaps: confinement.gaps.clone() };
+    let ready = Ready {
+        work: confinement.work.clone(),
+        uid: confinement.uid(),
+        gaps: confinement.gaps.clone(),
+    };
     protocol::send(&channel, &Ok::<_, Refusal>(ready))?;
     while let Ok(request) = protocol::receive(&mut reader) {
-        if protocol::send(&channel, &supervisor.run(&request).map_err(|error| error.to_string())).is_err() {
+        if protocol::send(
+            &channel,
+            &supervisor.run(&request).map_err(|error| error.to_string()),
+        )
+        .is_err()
+        {
             break;
         }
     }
@@ -60,7 +72,9 @@ fn serve() -> io::Result<()> {
 /// Sheds what the process inherited, and leaves the terminal's session so that Ctrl-C cannot cut a sweep short.
 fn detach() {
     let open = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
-    let open: Vec<i32> = open.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+    let open: Vec<i32> = open
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect();
     // SAFETY: plain system calls. Nothing in this process owns a descriptor above 2 yet.
     unsafe {
         for fd in open.into_iter().chain(3..16).filter(|&fd| fd > 2) {
@@ -76,14 +90,28 @@ fn detach() {
 
 impl Supervisor {
     fn new(setup: &Setup, channel: UnixStream) -> Result<Supervisor, Refusal> {
-        let open = |name: &&str| File::options().read(true).write(true).open(setup.folder.join(name));
+        let open = |name: &&str| {
+            File::options()
+                .read(true)
+                .write(true)
+                .open(setup.folder.join(name))
+        };
         let inputs = INPUTS.iter().map(open).collect::<io::Result<_>>()?;
         let outputs = OUTPUTS.iter().map(open).collect::<io::Result<_>>()?;
-        Ok(Supervisor { channel, confinement: Arc::new(Confinement::new(setup)?), inputs, outputs })
+        Ok(Supervisor {
+            channel,
+            confinement: Arc::new(Confinement::new(setup)?),
+            inputs,
+            outputs,
+        })
     }
 
     fn run(&self, request: &Request) -> io::Result<Reply> {
-        let input = |index: usize| request.inputs[index].map(|len| private_copy(&self.inputs[index], len)).transpose();
+        let input = |index: usize| {
+            request.inputs[index]
+                .map(|len| private_copy(&self.inputs[index], len))
+                .transpose()
+        };
         let (stdin, requests) = (input(0)?, input(1)?);
         let is_probe = requests.is_some();
         let cap = request.limits.output_cap().0;
@@ -99,21 +127,33 @@ impl Supervisor {
         let mut command = self.command(request)?;
         command.stdin(stdin.map_or_else(Stdio::null, Stdio::from));
         command.stdout(pipe(&self.outputs[0], cap, is_probe)?);
-        command.stderr(pipe(&self.outputs[1], request.limits.stderr_cap().0, is_probe)?);
+        command.stderr(pipe(
+            &self.outputs[1],
+            request.limits.stderr_cap().0,
+            is_probe,
+        )?);
         let probe = match requests {
             Some(requests) => Some([requests, pipe(&self.outputs[2], MAX_ANSWERS, false)?]),
             None => None,
         };
         let folder = disk::Folder::new(&self.confinement.work, &request.limits);
         let child = self.spawn(command, probe, request.limits)?;
-        let reply =
-            watch::watch(self.family(child, request).as_mut(), sinks, &folder, &request.limits, self.channel.as_fd())?;
+        let reply = watch::watch(
+            self.family(child, request).as_mut(),
+            sinks,
+            &folder,
+            &request.limits,
+            self.channel.as_fd(),
+        )?;
         folder.check_room(reply.end)?;
         Ok(reply)
     }
 
     fn command(&self, request: &Request) -> io::Result<Command> {
-        let (program, args) = request.command.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
+        let (program, args) = request
+            .command
+            .split_first()
+            .ok_or_else(|| io::Error::other("the command is empty"))?;
         let mut command = Command::new(program);
         command
             .args(args)
@@ -121,13 +161,22 @@ impl Supervisor {
             .env_clear()
             .env("HOME", &self.confinement.work)
             .env("TMPDIR", &self.confinement.work);
-        command.envs([("PATH", "/usr/local/bin:/usr/bin:/bin"), ("LANG", "C.UTF-8"), ("TZ", "UTC")]);
+        command.envs([
+            ("PATH", "/usr/local/bin:/usr/bin:/bin"),
+            ("LANG", "C.UTF-8"),
+            ("TZ", "UTC"),
+        ]);
         command.envs([("USER", "student"), ("LOGNAME", "student")]);
         command.envs(request.env.iter().cloned());
         Ok(command)
     }
 
-    fn spawn(&self, mut command: Command, probe: Option<[File; 2]>, limits: Limits) -> io::Result<Child> {
+    fn spawn(
+        &self,
+        mut command: Command,
+        probe: Option<[File; 2]>,
+        limits: Limits,
+    ) -> io::Result<Child> {
         let confinement = Arc::clone(&self.confinement);
         let prepare = move || {
             for (file, target) in probe.iter().flatten().zip(PROBE_FDS) {
@@ -144,7 +193,9 @@ impl Supervisor {
         // Another thread of the harness may have forked while the program's file was open for writing.
         for _ in 0..100 {
             match command.spawn() {
-                Err(error) if error.raw_os_error() == Some(libc::ETXTBSY) => std::thread::sleep(watch::TICK),
+                Err(error) if error.raw_os_error() == Some(libc::ETXTBSY) => {
+                    std::thread::sleep(watch::TICK)
+                }
                 result => return result,
             }
         }
@@ -156,7 +207,11 @@ impl Supervisor {
         #[cfg(isolation)]
         if !self.confinement.gaps.contains_key(&super::Layer::Subreaper) {
             let inputs = request.inputs.iter().flatten().sum();
-            return Box::new(super::tree::Tree::new(child.id(), inputs, self.confinement.disguise));
+            return Box::new(super::tree::Tree::new(
+                child.id(),
+                inputs,
+                self.confinement.disguise,
+            ));
         }
         Box::new(portable::Group::new(child))
     }
@@ -164,7 +219,11 @@ impl Supervisor {
 
 /// Turns a system call's -1 into its error.
 pub fn check<T: PartialEq + From<i8>>(result: T) -> io::Result<T> {
-    if result == T::from(-1) { Err(io::Error::last_os_error()) } else { Ok(result) }
+    if result == T::from(-1) {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(result)
+    }
 }
 
 /// The kernel's own limits. They back up the watching, which is what gives the verdict.
@@ -183,7 +242,10 @@ pub fn lower_limit(resource: i32, value: u64) -> io::Result<()> {
 
 /// `new` makes the soft and the hard limit from the old hard one.
 fn change_limit(resource: i32, new: impl FnOnce(u64) -> (u64, u64)) -> io::Result<()> {
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    let mut limit = libc::rlimit {
+        rlim_cur: 0,
+        rlim_max: 0,
+    };
     // SAFETY: each call gets a valid pointer.
     unsafe {
         check(libc::getrlimit(resource as _, &mut limit))?;
@@ -204,7 +266,10 @@ fn private_copy(mut spool: &File, len: u64) -> io::Result<File> {
 #[cfg(isolation)]
 fn nameless_file() -> io::Result<File> {
     // SAFETY: the name is a C string, and the new descriptor has no other owner.
-    unsafe { check(libc::memfd_create(c"input".as_ptr(), libc::MFD_CLOEXEC)).map(|fd| File::from_raw_fd(fd)) }
+    unsafe {
+        check(libc::memfd_create(c"input".as_ptr(), libc::MFD_CLOEXEC))
+            .map(|fd| File::from_raw_fd(fd))
+    }
 }
 
 #[cfg(not(isolation))]

@@ -37,7 +37,12 @@ impl Process {
         // The name, in brackets, may hold anything.
         let after_name = std::str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
         let fields: Vec<&str> = after_name.split_whitespace().collect();
-        let number = |index: usize| fields.get(index).and_then(|field| field.parse::<u64>().ok()).unwrap_or(0);
+        let number = |index: usize| {
+            fields
+                .get(index)
+                .and_then(|field| field.parse::<u64>().ok())
+                .unwrap_or(0)
+        };
         Some(Process {
             pid,
             parent: number(1) as i32,
@@ -55,19 +60,29 @@ impl Process {
     /// Its threads, whose first may have ended while the others go on.
     fn tasks(&self) -> Vec<Process> {
         let folder = format!("/proc/{}/task", self.pid);
-        numbers_in(&folder).into_iter().filter_map(|id| Process::read(id, &format!("{folder}/{id}/stat"))).collect()
+        numbers_in(&folder)
+            .into_iter()
+            .filter_map(|id| Process::read(id, &format!("{folder}/{id}/stat")))
+            .collect()
     }
 
     /// Resident memory with each shared page split among its sharers.
     fn own_share(&self) -> Option<u64> {
         let rollup = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.pid)).ok()?;
-        let kib = rollup.lines().find_map(|line| line.strip_prefix("Pss:"))?.trim().strip_suffix(" kB")?;
+        let kib = rollup
+            .lines()
+            .find_map(|line| line.strip_prefix("Pss:"))?
+            .trim()
+            .strip_suffix(" kB")?;
         kib.parse::<u64>().ok().map(|kib| kib << 10)
     }
 
     fn nameless_files(&self, found: &mut HashMap<(u64, u64), u64>) {
         let folder = format!("/proc/{}/fd", self.pid);
-        for file in numbers_in(&folder).into_iter().filter_map(|fd| fs::metadata(format!("{folder}/{fd}")).ok()) {
+        for file in numbers_in(&folder)
+            .into_iter()
+            .filter_map(|fd| fs::metadata(format!("{folder}/{fd}")).ok())
+        {
             if file.is_file() && file.nlink() == 0 {
                 found.insert((file.dev(), file.ino()), file.len());
             }
@@ -79,17 +94,32 @@ impl Process {
 fn shared_memory(processes: &[Process], page: u64, limits: &Limits) -> u64 {
     let share = |process: &Process| {
         // It may have ended, or else its first thread has, or the host keeps no shares.
-        let now = || process.tasks().iter().map(|task| task.pages * page).max().unwrap_or(0);
+        let now = || {
+            process
+                .tasks()
+                .iter()
+                .map(|task| task.pages * page)
+                .max()
+                .unwrap_or(0)
+        };
         process.own_share().unwrap_or_else(now)
     };
     let total = || processes.iter().map(share).sum::<u64>();
     // When one ends during a count, its share passes to those that are read later. So too high a total must repeat.
-    (0..3).fold(total(), |least, _| if least > limits.memory.0 { least.min(total()) } else { least })
+    (0..3).fold(total(), |least, _| {
+        if least > limits.memory.0 {
+            least.min(total())
+        } else {
+            least
+        }
+    })
 }
 
 fn numbers_in(folder: &str) -> Vec<i32> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+    entries
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect()
 }
 
 pub struct Tree {
@@ -110,10 +140,21 @@ pub struct Tree {
 impl Tree {
     pub fn new(root: u32, inputs: u64, disguise: Option<u32>) -> Tree {
         // SAFETY: the new descriptor has no other owner.
-        let end_fd =
-            unsafe { check(libc::syscall(libc::SYS_pidfd_open, root, 0)).map(|fd| OwnedFd::from_raw_fd(fd as RawFd)) };
+        let end_fd = unsafe {
+            check(libc::syscall(libc::SYS_pidfd_open, root, 0))
+                .map(|fd| OwnedFd::from_raw_fd(fd as RawFd))
+        };
         let (strangers, reaped) = (HashSet::new(), Sample::default());
-        Tree { root: root as i32, end_fd: end_fd.ok(), end: None, strangers, reaped, inputs, disguise, samples: 0 }
+        Tree {
+            root: root as i32,
+            end_fd: end_fd.ok(),
+            end: None,
+            strangers,
+            reaped,
+            inputs,
+            disguise,
+            samples: 0,
+        }
     }
 
     fn inside<T>(&self, look: impl FnOnce() -> T) -> T {
@@ -161,7 +202,10 @@ impl Tree {
             // SAFETY: `rusage` is plain data, and both pointers are valid.
             let (pid, usage) = unsafe {
                 let mut usage = std::mem::zeroed();
-                (libc::wait4(-1, &mut status, libc::WNOHANG | libc::__WALL, &mut usage), usage)
+                (
+                    libc::wait4(-1, &mut status, libc::WNOHANG | libc::__WALL, &mut usage),
+                    usage,
+                )
             };
             if pid <= 0 {
                 return pid == 0;
@@ -193,24 +237,49 @@ impl Family for Tree {
 
     fn sample(&mut self, limits: &Limits) -> Sample {
         // SAFETY: plain calls.
-        let (page, hertz) =
-            unsafe { (libc::sysconf(libc::_SC_PAGESIZE) as u64, libc::sysconf(libc::_SC_CLK_TCK) as u64) };
-        let mut sample = Sample { cpu: self.reaped.cpu, ..Sample::default() };
+        let (page, hertz) = unsafe {
+            (
+                libc::sysconf(libc::_SC_PAGESIZE) as u64,
+                libc::sysconf(libc::_SC_CLK_TCK) as u64,
+            )
+        };
+        let mut sample = Sample {
+            cpu: self.reaped.cpu,
+            ..Sample::default()
+        };
         let mut nameless = HashMap::new();
         let mut processes = self.descendants();
         self.samples += 1;
         for process in &mut processes {
-            let threads = if process.threads > 1 { process.tasks() } else { Vec::new() };
-            process.pages = threads.iter().map(|thread| thread.pages).fold(process.pages, u64::max);
-            sample.runnable |= threads.iter().chain([&*process]).any(|task| matches!(task.state, b'R' | b'D'));
+            let threads = if process.threads > 1 {
+                process.tasks()
+            } else {
+                Vec::new()
+            };
+            process.pages = threads
+                .iter()
+                .map(|thread| thread.pages)
+                .fold(process.pages, u64::max);
+            sample.runnable |= threads
+                .iter()
+                .chain([&*process])
+                .any(|task| matches!(task.state, b'R' | b'D'));
             sample.cpu += Duration::from_millis(process.ticks * 1000 / hertz);
-            sample.tasks += if process.is_alive() { process.threads.max(1) } else { 0 };
+            sample.tasks += if process.is_alive() {
+                process.threads.max(1)
+            } else {
+                0
+            };
             sample.memory += process.pages * page;
             if self.samples.is_multiple_of(super::watch::DISK_TICKS) {
                 self.inside(|| process.nameless_files(&mut nameless));
             }
         }
-        sample.tasks += (processes.iter().filter(|process| !process.is_alive()).count() as u32).saturating_sub(ZOMBIES);
+        sample.tasks += (processes
+            .iter()
+            .filter(|process| !process.is_alive())
+            .count() as u32)
+            .saturating_sub(ZOMBIES);
         sample.nameless = nameless.values().sum::<u64>().saturating_sub(self.inputs);
         // Forked processes share most of their pages, which the quick sum counts once for each.
         if sample.memory > limits.memory.0 && processes.len() > 1 {
@@ -228,7 +297,8 @@ impl Family for Tree {
             // Nothing is reaped until all are dead: a fork loop would take each freed slot.
             loop {
                 let left = self.descendants();
-                let alive: Vec<&Process> = left.iter().filter(|process| process.is_alive()).collect();
+                let alive: Vec<&Process> =
+                    left.iter().filter(|process| process.is_alive()).collect();
                 self.reaped.tasks = self.reaped.tasks.max(alive.len() as u32);
                 for process in &alive {
                     // SAFETY: a plain system call, on a descendant of this process.

@@ -12,8 +12,13 @@ pub struct Confinement {
 
 impl Confinement {
     pub fn new(setup: &Setup) -> Result<Confinement, Refusal> {
-        let gaps = Layer::EACH.map(|layer| (layer, "only the Linux build has it".into())).into();
-        Ok(Confinement { gaps, work: setup.folder.join(WORK) })
+        let gaps = Layer::EACH
+            .map(|layer| (layer, "only the Linux build has it".into()))
+            .into();
+        Ok(Confinement {
+            gaps,
+            work: setup.folder.join(WORK),
+        })
     }
 
     pub fn uid(&self) -> Option<u32> {

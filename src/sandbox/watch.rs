@@ -56,7 +56,13 @@ pub struct Sink<'a> {
 
 impl<'a> Sink<'a> {
     pub fn new(pipe: PipeReader, file: &'a File, cap: u64, only_tail: bool) -> Sink<'a> {
-        Sink { pipe: Some(pipe), file, seen: 0, cap, tail: only_tail.then(VecDeque::new) }
+        Sink {
+            pipe: Some(pipe),
+            file,
+            seen: 0,
+            cap,
+            tail: only_tail.then(VecDeque::new),
+        }
     }
 
     /// Takes what is waiting, and says how much that was.
@@ -95,7 +101,10 @@ impl<'a> Sink<'a> {
     fn finish(&mut self, buffer: &mut [u8]) -> io::Result<u64> {
         self.drain(buffer)?;
         match &mut self.tail {
-            Some(tail) => self.file.write_all_at(tail.make_contiguous(), 0).map(|()| tail.len() as u64),
+            Some(tail) => self
+                .file
+                .write_all_at(tail.make_contiguous(), 0)
+                .map(|()| tail.len() as u64),
             None => Ok(self.seen.min(self.cap)),
         }
     }
@@ -103,9 +112,19 @@ impl<'a> Sink<'a> {
 
 /// Which descriptors are readable or closed. A descriptor of -1 never is.
 fn poll<const N: usize>(fds: [RawFd; N], timeout: Duration) -> [bool; N] {
-    let mut fds = fds.map(|fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 });
+    let mut fds = fds.map(|fd| libc::pollfd {
+        fd,
+        events: libc::POLLIN,
+        revents: 0,
+    });
     // SAFETY: the pointer and the count describe `fds`. An interrupted call reports nothing ready, which is harmless.
-    unsafe { libc::poll(fds.as_mut_ptr(), N as libc::nfds_t, timeout.as_micros().div_ceil(1000) as i32) };
+    unsafe {
+        libc::poll(
+            fds.as_mut_ptr(),
+            N as libc::nfds_t,
+            timeout.as_micros().div_ceil(1000) as i32,
+        )
+    };
     fds.map(|fd| fd.revents != 0)
 }
 
@@ -122,7 +141,11 @@ struct Meter {
 impl Meter {
     fn add(&mut self, sample: Sample) {
         let now = Instant::now();
-        self.wanted += if sample.runnable { now - self.last } else { Duration::ZERO };
+        self.wanted += if sample.runnable {
+            now - self.last
+        } else {
+            Duration::ZERO
+        };
         self.last = now;
         self.ticks += 1;
         self.peak.cpu = self.peak.cpu.max(sample.cpu);
@@ -155,7 +178,8 @@ impl Meter {
     /// An endless allocation can reach the limits on CPU and memory at about one time, and which came first would vary.
     /// So one that holds much memory gets a second more to show itself. It is over a limit either way.
     fn may_be_allocating(&self, limits: &Limits) -> bool {
-        let has_time = self.peak.cpu < limits.cpu.0 + Duration::from_secs(1) && !self.out_of_time(limits);
+        let has_time =
+            self.peak.cpu < limits.cpu.0 + Duration::from_secs(1) && !self.out_of_time(limits);
         has_time && self.peak.memory > limits.memory.0 / 4
     }
 
@@ -173,9 +197,24 @@ pub fn watch(
     harness: BorrowedFd,
 ) -> io::Result<Reply> {
     let start = Instant::now();
-    let mut meter = Meter { start, last: start, ticks: 0, wanted: Duration::ZERO, peak: Sample::default() };
+    let mut meter = Meter {
+        start,
+        last: start,
+        ticks: 0,
+        wanted: Duration::ZERO,
+        peak: Sample::default(),
+    };
     let mut buffer = [0; 1 << 16];
-    let end = follow(family, &mut sinks, folder, limits, harness, &mut meter, &mut buffer).and_then(|end| match end {
+    let end = follow(
+        family,
+        &mut sinks,
+        folder,
+        limits,
+        harness,
+        &mut meter,
+        &mut buffer,
+    )
+    .and_then(|end| match end {
         End::Exited(_) => linger(family, &mut sinks, limits, &mut meter, &mut buffer).map(|()| end),
         _ => Ok(end),
     });
@@ -190,11 +229,20 @@ pub fn watch(
         End::Signalled(libc::SIGXFSZ) => End::Over(Limit::Disk),
         end => {
             let output = sinks.iter().any(Sink::is_over).then_some(Limit::Output);
-            meter.over(limits).or(output).or_else(|| folder.over(0)).map_or(end, End::Over)
+            meter
+                .over(limits)
+                .or(output)
+                .or_else(|| folder.over(0))
+                .map_or(end, End::Over)
         }
     };
     let starved = end == End::Over(Limit::Wall) && meter.starved() > start.elapsed() / 4;
-    Ok(Reply { end, usage: meter.usage(), starved, lengths })
+    Ok(Reply {
+        end,
+        usage: meter.usage(),
+        starved,
+        lengths,
+    })
 }
 
 /// Whether a child's last words were heard would otherwise depend on who ran first. One that sleeps is not waited for.
@@ -215,7 +263,8 @@ fn linger(
         meter.add(sample);
         // One look can miss a child that another has just woken.
         idle = if sample.runnable { 0 } else { idle + 1 };
-        let is_late = sample.cpu >= *cpu_at_start.get_or_insert(sample.cpu) + LINGER || start.elapsed() > 30 * LINGER;
+        let is_late = sample.cpu >= *cpu_at_start.get_or_insert(sample.cpu) + LINGER
+            || start.elapsed() > 30 * LINGER;
         if idle == 2 || is_late || meter.over(limits).is_some() {
             return Ok(());
         }
@@ -237,8 +286,21 @@ fn follow(
         let pipe = |index: usize| sinks.get(index).map_or(-1, Sink::poll_fd);
         let until_tick = TICK.saturating_sub(meter.last.elapsed());
         let only_waiting = end_fd.is_none() && sinks.iter().all(|sink| sink.pipe.is_none());
-        let fds = [pipe(0), pipe(1), pipe(2), harness.as_raw_fd(), end_fd.unwrap_or(-1)];
-        let ready = poll(fds, if only_waiting { Duration::ZERO } else { until_tick });
+        let fds = [
+            pipe(0),
+            pipe(1),
+            pipe(2),
+            harness.as_raw_fd(),
+            end_fd.unwrap_or(-1),
+        ];
+        let ready = poll(
+            fds,
+            if only_waiting {
+                Duration::ZERO
+            } else {
+                until_tick
+            },
+        );
         if ready[3] {
             return Err(io::Error::other("the harness has gone"));
         }
@@ -251,16 +313,31 @@ fn follow(
         }
         let is_tick = meter.last.elapsed() >= TICK;
         if (ready[4] || is_tick || only_waiting)
-            && let Some(end) = family.ended(if only_waiting { until_tick } else { Duration::ZERO })?
+            && let Some(end) = family.ended(if only_waiting {
+                until_tick
+            } else {
+                Duration::ZERO
+            })?
         {
             return Ok(end);
         }
         if is_tick {
             let sample = family.sample(limits);
             meter.add(sample);
-            let disk = || meter.ticks.is_multiple_of(DISK_TICKS).then(|| folder.over(sample.nameless)).flatten();
-            let over = meter.over(limits).filter(|limit| *limit != Limit::Cpu || !meter.may_be_allocating(limits));
-            if let Some(limit) = over.or_else(disk).or(meter.out_of_time(limits).then_some(Limit::Wall)) {
+            let disk = || {
+                meter
+                    .ticks
+                    .is_multiple_of(DISK_TICKS)
+                    .then(|| folder.over(sample.nameless))
+                    .flatten()
+            };
+            let over = meter
+                .over(limits)
+                .filter(|limit| *limit != Limit::Cpu || !meter.may_be_allocating(limits));
+            if let Some(limit) = over
+                .or_else(disk)
+                .or(meter.out_of_time(limits).then_some(Limit::Wall))
+            {
                 return Ok(End::Over(limit));
             }
         }

@@ -2,7 +2,9 @@
 
 use super::Job;
 use super::layers::{Gaps, Refusal};
-use super::protocol::{self, INPUTS, OUTPUTS, PATIENCE, Ready, Reply, Request, SUPERVISOR, Setup, Stream, WORK};
+use super::protocol::{
+    self, INPUTS, OUTPUTS, PATIENCE, Ready, Reply, Request, SUPERVISOR, Setup, Stream, WORK,
+};
 use crate::error::{Context, Result};
 use crate::store::{Blob, Files, empty_folder, stays_inside};
 use serde::Serialize;
@@ -45,13 +47,29 @@ impl Worker {
         // A separate uid may pass through to its work folder, and read nothing on the way.
         fs::set_permissions(folder, Permissions::from_mode(0o711))?;
         fs::set_permissions(folder.join(WORK), Permissions::from_mode(0o700))?;
-        let create =
-            |name: &&str| File::options().read(true).write(true).create_new(true).mode(0o600).open(folder.join(name));
+        let create = |name: &&str| {
+            File::options()
+                .read(true)
+                .write(true)
+                .create_new(true)
+                .mode(0o600)
+                .open(folder.join(name))
+        };
         let inputs = INPUTS.iter().map(create).collect::<io::Result<_>>()?;
         let outputs = OUTPUTS.iter().map(create).collect::<io::Result<_>>()?;
         let mut supervisor = Supervisor::spawn()?;
-        let Ready { work, uid, gaps } = supervisor.ask::<Result<Ready, Refusal>>(&setup, GRACE)??;
-        Ok(Worker { tools: setup.tools, seen_as: work, gaps, uid, folder: setup.folder, supervisor, inputs, outputs })
+        let Ready { work, uid, gaps } =
+            supervisor.ask::<Result<Ready, Refusal>>(&setup, GRACE)??;
+        Ok(Worker {
+            tools: setup.tools,
+            seen_as: work,
+            gaps,
+            uid,
+            folder: setup.folder,
+            supervisor,
+            inputs,
+            outputs,
+        })
     }
 
     pub fn work_folder(&self) -> PathBuf {
@@ -64,14 +82,25 @@ impl Worker {
         let fill = |index: usize, blob: Option<&Blob>| {
             let mut file = &self.inputs[index];
             let copy = |blob: &Blob| file.rewind().and_then(|()| blob.copy_to(file));
-            blob.map(copy).transpose().or_grader("store a program's input")
+            blob.map(copy)
+                .transpose()
+                .or_grader("store a program's input")
         };
         let inputs = [fill(0, job.stdin)?, fill(1, job.requests)?];
-        let request = Request { command: job.command.clone(), env: job.env.clone(), limits: job.limits, inputs };
-        let reply =
-            self.supervisor.ask::<Result<Reply, String>>(&request, most.min(job.limits.wall.0 * PATIENCE + GRACE));
+        let request = Request {
+            command: job.command.clone(),
+            env: job.env.clone(),
+            limits: job.limits,
+            inputs,
+        };
+        let reply = self
+            .supervisor
+            .ask::<Result<Reply, String>>(&request, most.min(job.limits.wall.0 * PATIENCE + GRACE));
         let reply = reply.and_then(|reply| reply.map_err(io::Error::other));
-        reply.or_grader(format_args!("run {}", job.command.first().map_or("", String::as_str)))
+        reply.or_grader(format_args!(
+            "run {}",
+            job.command.first().map_or("", String::as_str)
+        ))
     }
 
     /// Leaves the work folder with these files and nothing else.
@@ -88,7 +117,11 @@ impl Worker {
                     std::os::unix::fs::chown(work.join(&name[..end]), self.uid, self.uid)?;
                 }
             }
-            let file = File::options().write(true).create_new(true).mode(0o755).open(work.join(name))?;
+            let file = File::options()
+                .write(true)
+                .create_new(true)
+                .mode(0o755)
+                .open(work.join(name))?;
             blob.copy_to(&file)?;
             std::os::unix::fs::fchown(&file, self.uid, self.uid)?;
         }
@@ -96,7 +129,10 @@ impl Worker {
     }
 
     pub fn read(&self, stream: Stream, range: Range<u64>) -> impl Read + '_ {
-        Slice { file: &self.outputs[stream as usize], range }
+        Slice {
+            file: &self.outputs[stream as usize],
+            range,
+        }
     }
 }
 
@@ -107,8 +143,16 @@ struct Slice<'a> {
 
 impl Read for Slice<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let most = self.range.end.saturating_sub(self.range.start).min(buffer.len() as u64) as usize;
-        let count = if most == 0 { 0 } else { self.file.read_at(&mut buffer[..most], self.range.start)? };
+        let most = self
+            .range
+            .end
+            .saturating_sub(self.range.start)
+            .min(buffer.len() as u64) as usize;
+        let count = if most == 0 {
+            0
+        } else {
+            self.file.read_at(&mut buffer[..most], self.range.start)?
+        };
         self.range.start += count as u64;
         Ok(count)
     }
@@ -124,12 +168,28 @@ impl Supervisor {
         let (ours, theirs) = UnixStream::pair()?;
         // This link names the running binary even after an upgrade has replaced its file.
         let own = Path::new("/proc/self/exe");
-        let mut command = Command::new(if own.exists() { own.to_owned() } else { std::env::current_exe()? });
-        command.arg0(SUPERVISOR).env_clear().stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
-        Ok(Supervisor { process: command.spawn()?, channel: BufReader::new(ours) })
+        let mut command = Command::new(if own.exists() {
+            own.to_owned()
+        } else {
+            std::env::current_exe()?
+        });
+        command
+            .arg0(SUPERVISOR)
+            .env_clear()
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        Ok(Supervisor {
+            process: command.spawn()?,
+            channel: BufReader::new(ours),
+        })
     }
 
-    fn ask<T: DeserializeOwned>(&mut self, message: &impl Serialize, patience: Duration) -> io::Result<T> {
+    fn ask<T: DeserializeOwned>(
+        &mut self,
+        message: &impl Serialize,
+        patience: Duration,
+    ) -> io::Result<T> {
         self.channel.get_ref().set_read_timeout(Some(patience))?;
         protocol::send(self.channel.get_ref(), message)?;
         protocol::receive(&mut self.channel)

@@ -65,7 +65,11 @@ struct ProgramTable {
 impl LanguageTable {
     pub fn load(&self, source: &Source, name: &At<String>) -> Result<Language> {
         if self.files.is_empty() {
-            return Err(source.error(self.files.span(), "`files` is empty", "list what a student hands in"));
+            return Err(source.error(
+                self.files.span(),
+                "`files` is empty",
+                "list what a student hands in",
+            ));
         }
         let mut language = Language {
             name: name.to_string(),
@@ -79,18 +83,34 @@ impl LanguageTable {
         };
         for file in self.files.iter().chain(&self.optional) {
             if !stays_inside(file) || glob::Pattern::new(file).is_err() {
-                let help = "write a name or glob inside the hand-in, such as \"main.c\" or \"src/*.rs\"";
-                return Err(source.error(file.span(), "this is not a name that a hand-in can have", help));
+                let help =
+                    "write a name or glob inside the hand-in, such as \"main.c\" or \"src/*.rs\"";
+                return Err(source.error(
+                    file.span(),
+                    "this is not a name that a hand-in can have",
+                    help,
+                ));
             }
             if language.is_course_file(file) {
                 let help = "a file is the student's or the course's: take it out of this list or out of that folder";
-                return Err(source.error(file.span(), format!("{} is also a provided file", **file), help));
+                return Err(source.error(
+                    file.span(),
+                    format!("{} is also a provided file", **file),
+                    help,
+                ));
             }
         }
-        let stray = language.starter.keys().find(|file| !language.is_handed_in(file));
+        let stray = language
+            .starter
+            .keys()
+            .find(|file| !language.is_handed_in(file));
         if let (Some(file), Some(folder)) = (stray, &self.starter) {
             let help = "list it in `files` or `optional`, or move it to the `provided` folder";
-            return Err(source.error(folder.span(), format!("the starter file {file} is not one to hand in"), help));
+            return Err(source.error(
+                folder.span(),
+                format!("the starter file {file} is not one to hand in"),
+                help,
+            ));
         }
         for (program_name, table) in &self.programs {
             let program = self.program(source, name, table, &language)?;
@@ -107,24 +127,46 @@ impl LanguageTable {
         language: &Language,
     ) -> Result<Program> {
         match &table.run {
-            Some(run) if run.is_empty() => return Err(source.error(run.span(), "`run` is empty", "write [\"./app\"]")),
+            Some(run) if run.is_empty() => {
+                return Err(source.error(run.span(), "`run` is empty", "write [\"./app\"]"));
+            }
             Some(_) => {}
             None if table.build.is_some() || table.sources.is_empty() => {
                 let help = "give `sources`, or give a `build` command and a `run` command";
-                return Err(source.error(table.span(), "nothing says how to make and start this program", help));
+                return Err(source.error(
+                    table.span(),
+                    "nothing says how to make and start this program",
+                    help,
+                ));
             }
             None => source.one_of("built-in toolchain", name, build::toolchain_names())?,
         }
         if let Some(fallback) = &table.fallback {
             source.one_of("program", fallback, self.programs.keys())?;
             if self.programs[&**fallback].fallback.is_some() {
-                return Err(source.error(fallback.span(), "this program has a fallback too", "name one that has none"));
+                return Err(source.error(
+                    fallback.span(),
+                    "this program has a fallback too",
+                    "name one that has none",
+                ));
             }
         }
         let replace = load_folder(source, table.replace.as_ref())?;
-        let course = || language.provided.keys().chain(language.probes.keys()).chain(replace.keys());
+        let course = || {
+            language
+                .provided
+                .keys()
+                .chain(language.probes.keys())
+                .chain(replace.keys())
+        };
         for file in table.sources.iter().chain(&table.archive) {
-            let known = || language.files.iter().chain(&language.optional).chain(course());
+            let known = || {
+                language
+                    .files
+                    .iter()
+                    .chain(&language.optional)
+                    .chain(course())
+            };
             if !known().any(|name| build::matches(file, name)) && !language.is_handed_in(file) {
                 let problem = format!("{} is neither handed in nor provided", **file);
                 return Err(source.error(file.span(), problem, text::suggest(file, known())));
@@ -162,12 +204,19 @@ fn load_folder(source: &Source, name: Option<&At<String>>) -> Result<Files> {
     let mut files = Files::new();
     if let Some(name) = name {
         let folder = source.existing(name)?;
-        let holds = |folder: std::path::PathBuf| source.path.canonicalize().is_ok_and(|spec| spec.starts_with(folder));
+        let holds = |folder: std::path::PathBuf| {
+            source
+                .path
+                .canonicalize()
+                .is_ok_and(|spec| spec.starts_with(folder))
+        };
         if folder.canonicalize().is_ok_and(holds) {
-            let help = "students get all that is in it, so move these files to a folder of their own";
+            let help =
+                "students get all that is in it, so move these files to a folder of their own";
             return Err(source.error(name.span(), "this folder holds the spec itself", help));
         }
-        walk(&folder, "", &mut files).map_err(|cause| source.unreadable(name.span(), &folder, cause))?;
+        walk(&folder, "", &mut files)
+            .map_err(|cause| source.unreadable(name.span(), &folder, cause))?;
     }
     Ok(files)
 }

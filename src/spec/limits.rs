@@ -43,7 +43,10 @@ impl LimitsTable {
     pub fn or(self, defaults: Limits) -> Limits {
         Limits {
             cpu: self.cpu.unwrap_or(defaults.cpu),
-            wall: self.wall.or(self.cpu.map(|cpu| Time(cpu.0 * 2 + Time::secs(1).0))).unwrap_or(defaults.wall),
+            wall: self
+                .wall
+                .or(self.cpu.map(|cpu| Time(cpu.0 * 2 + Time::secs(1).0)))
+                .unwrap_or(defaults.wall),
             memory: self.memory.unwrap_or(defaults.memory),
             output: self.output.or(defaults.output),
             processes: self.processes.map_or(defaults.processes, u32::from),

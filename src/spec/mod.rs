@@ -83,9 +83,16 @@ pub struct Spec {
 impl Spec {
     /// Loads the file at `path`, or the `spec.toml` in it if it is a folder.
     pub fn load(path: &Path) -> Result<Spec> {
-        let file = if path.is_dir() { path.join("spec.toml") } else { path.to_owned() };
+        let file = if path.is_dir() {
+            path.join("spec.toml")
+        } else {
+            path.to_owned()
+        };
         if !file.exists() {
-            return Err(Error::in_file(&file, "there is no such file. Name a spec.toml, or the folder that holds one"));
+            return Err(Error::in_file(
+                &file,
+                "there is no such file. Name a spec.toml, or the folder that holds one",
+            ));
         }
         Spec::from_source(Source::read(&file)?)
     }
@@ -93,8 +100,13 @@ impl Spec {
     /// The places that hold the spec's answers, which student code must not reach.
     pub fn secrets(&self) -> Vec<PathBuf> {
         let folder = self.source.folder();
-        let names_file = |key: &str| key.ends_with("file") || ["files", "pairs", "checker"].contains(&key);
-        let named = self.tests.iter().flat_map(|test| &test.checks).flat_map(|check| check.body.strings(names_file));
+        let names_file =
+            |key: &str| key.ends_with("file") || ["files", "pairs", "checker"].contains(&key);
+        let named = self
+            .tests
+            .iter()
+            .flat_map(|test| &test.checks)
+            .flat_map(|check| check.body.strings(names_file));
         let outside = named.filter(|name| !crate::store::stays_inside(name));
         let before_glob = |name: String| {
             Path::new(&name)
@@ -105,8 +117,11 @@ impl Spec {
         let own = [self.source.path.clone(), folder.to_owned()];
         // A folder that everybody shares, such as /tmp, is not the spec's to close.
         let is_own = |path: &PathBuf| {
-            path.metadata().is_ok_and(|found| found.mode() & 0o1000 == 0)
-                && path.canonicalize().is_ok_and(|path| path.parent().is_some())
+            path.metadata()
+                .is_ok_and(|found| found.mode() & 0o1000 == 0)
+                && path
+                    .canonicalize()
+                    .is_ok_and(|path| path.parent().is_some())
         };
         own.into_iter()
             .chain(self.reference.clone())
@@ -120,20 +135,34 @@ impl Spec {
         let top: SpecTable = source.parse(&table, &[])?;
         check_name(&source, &top.name)?;
         if top.language.is_empty() || top.test.is_empty() {
-            let span = if top.test.is_empty() { top.test.span() } else { top.language.span() };
-            return Err(source.error(span, "this is empty", "a spec needs a [language.NAME] table and a [[test]]"));
+            let span = if top.test.is_empty() {
+                top.test.span()
+            } else {
+                top.language.span()
+            };
+            return Err(source.error(
+                span,
+                "this is empty",
+                "a spec needs a [language.NAME] table and a [[test]]",
+            ));
         }
         let mut tables: Vec<_> = top.language.iter().collect();
         tables.sort_by_key(|(name, _)| name.span().start);
-        let languages: Vec<Language> =
-            tables.iter().map(|(name, table)| table.load(&source, name)).collect::<Result<_>>()?;
+        let languages: Vec<Language> = tables
+            .iter()
+            .map(|(name, table)| table.load(&source, name))
+            .collect::<Result<_>>()?;
         let mut tests = Vec::new();
         for (test, raw) in top.test.iter().zip(table.array("test")) {
             tests.push(test.load(&source, &raw, top.limits, &languages, &tests)?);
         }
         Ok(Spec {
             name: top.name.to_string(),
-            reference: top.reference.as_ref().map(|path| source.existing(path)).transpose()?,
+            reference: top
+                .reference
+                .as_ref()
+                .map(|path| source.existing(path))
+                .transpose()?,
             handout: handout(&source, top.handout.as_deref())?,
             tokens: top.release,
             seed: top.seed,
@@ -156,12 +185,16 @@ fn handout(source: &Source, names: Option<&[At<String>]>) -> Result<Files> {
     };
     let read = |name: &At<String>| {
         let path = source.existing(name)?;
-        let blob = Blob::from_file(&path).map_err(|cause| source.unreadable(name.span(), &path, cause))?;
+        let blob =
+            Blob::from_file(&path).map_err(|cause| source.unreadable(name.span(), &path, cause))?;
         Ok((
             if crate::store::stays_inside(name) {
                 name.to_string()
             } else {
-                path.file_name().unwrap_or_default().to_string_lossy().into()
+                path.file_name()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into()
             },
             blob,
         ))
@@ -170,8 +203,15 @@ fn handout(source: &Source, names: Option<&[At<String>]>) -> Result<Files> {
 }
 
 fn check_name(source: &Source, name: &At<String>) -> Result<()> {
-    if name.trim().is_empty() || name.chars().count() > 100 || name.chars().any(crate::text::is_invisible) {
-        return Err(source.error(name.span(), "this is not a usable name", "use 1 to 100 visible characters"));
+    if name.trim().is_empty()
+        || name.chars().count() > 100
+        || name.chars().any(crate::text::is_invisible)
+    {
+        return Err(source.error(
+            name.span(),
+            "this is not a usable name",
+            "use 1 to 100 visible characters",
+        ));
     }
     Ok(())
 }

@@ -40,7 +40,16 @@ fn checks_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
     schemars::json_schema!({"type": "array", "minItems": 1, "items": {"$ref": "#/$defs/Check"}})
 }
 
-pub const COMMON_KEYS: &[&str] = &["kind", "name", "visibility", "languages", "program", "sanitize", "limits", "hint"];
+pub const COMMON_KEYS: &[&str] = &[
+    "kind",
+    "name",
+    "visibility",
+    "languages",
+    "program",
+    "sanitize",
+    "limits",
+    "hint",
+];
 
 #[derive(Deserialize, JsonSchema)]
 pub struct CheckTable {
@@ -91,10 +100,18 @@ impl TestTable {
         check_name(source, &self.name)?;
         let earlier_names = || earlier.iter().map(|test| &test.terms.name);
         if earlier_names().any(|name| *name == *self.name) {
-            return Err(source.error(self.name.span(), "an earlier test has this name", "give each test its own"));
+            return Err(source.error(
+                self.name.span(),
+                "an earlier test has this name",
+                "give each test its own",
+            ));
         }
         if *self.points < Points::ZERO {
-            return Err(source.error(self.points.span(), "points cannot be negative", "write 0 or more"));
+            return Err(source.error(
+                self.points.span(),
+                "points cannot be negative",
+                "write 0 or more",
+            ));
         }
         for need in &self.needs {
             source.one_of("earlier test", need, earlier_names())?;
@@ -105,13 +122,24 @@ impl TestTable {
             let check = self.check(source, table, index, outer, languages)?;
             if !names.insert(check.name.clone()) {
                 let problem = format!("an earlier check is also called {}", check.name);
-                return Err(source.error(table.span(), problem, "give each check of a test its own name"));
+                return Err(source.error(
+                    table.span(),
+                    problem,
+                    "give each check of a test its own name",
+                ));
             }
             checks.push(check);
         }
-        if let Some(bare) = languages.iter().find(|l| !checks.iter().any(|check| check.languages.contains(&l.name))) {
+        if let Some(bare) = languages
+            .iter()
+            .find(|l| !checks.iter().any(|check| check.languages.contains(&l.name)))
+        {
             let problem = format!("this test has no check for {}", bare.name);
-            return Err(source.error(self.name.span(), problem, "add a [[test.check]]: points need evidence"));
+            return Err(source.error(
+                self.name.span(),
+                problem,
+                "add a [[test.check]]: points need evidence",
+            ));
         }
         let terms = Terms {
             name: self.name.to_string(),
@@ -134,23 +162,41 @@ impl TestTable {
     ) -> Result<Check> {
         let (common, body) = table.split(COMMON_KEYS);
         let common: CheckTable = source.parse(&common, &[])?;
-        common.name.iter().try_for_each(|name| check_name(source, name))?;
+        common
+            .name
+            .iter()
+            .try_for_each(|name| check_name(source, name))?;
         for name in &common.languages {
             source.one_of("language", name, all.iter().map(|language| &language.name))?;
         }
         let chosen = plain(&common.languages);
-        let applies = || all.iter().filter(|language| chosen.is_empty() || chosen.contains(&language.name));
+        let applies = || {
+            all.iter()
+                .filter(|language| chosen.is_empty() || chosen.contains(&language.name))
+        };
         if let Some(program) = &common.program {
             for language in applies() {
-                source.one_of(&format!("{} program", language.name), program, language.programs.keys())?;
+                source.one_of(
+                    &format!("{} program", language.name),
+                    program,
+                    language.programs.keys(),
+                )?;
             }
         }
-        let own_name = common.name.as_deref().cloned().unwrap_or_else(|| (index + 1).to_string());
+        let own_name = common
+            .name
+            .as_deref()
+            .cloned()
+            .unwrap_or_else(|| (index + 1).to_string());
         Ok(Check {
             name: format!("{}/{own_name}", *self.name),
             visibility: common.visibility.unwrap_or(self.visibility),
             languages: applies().map(|language| language.name.clone()).collect(),
-            limits: common.limits.within(self.limits).within(outer).or(Limits::RUN),
+            limits: common
+                .limits
+                .within(self.limits)
+                .within(outer)
+                .or(Limits::RUN),
             common,
             body,
         })

@@ -19,6 +19,11 @@ pub struct Tokens {
 
 impl Default for Tokens {
     fn default() -> Tokens {
-        Tokens { tokens: 3, period: Time::secs(24 * 3600), needs_public: true, named: 2 }
+        Tokens {
+            tokens: 3,
+            period: Time::secs(24 * 3600),
+            needs_public: true,
+            named: 2,
+        }
     }
 }

@@ -23,7 +23,11 @@ pub struct Digest(blake3::Hash);
 impl Digest {
     /// The first 64 bits.
     pub fn number(self) -> u64 {
-        self.0.as_bytes().iter().take(8).fold(0, |number, &byte| number << 8 | u64::from(byte))
+        self.0
+            .as_bytes()
+            .iter()
+            .take(8)
+            .fold(0, |number, &byte| number << 8 | u64::from(byte))
     }
 
     /// The hash of all that is left to read, and its length.
@@ -54,7 +58,9 @@ impl Serialize for Digest {
 
 impl<'de> Deserialize<'de> for Digest {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        blake3::Hash::from_hex(String::deserialize(deserializer)?).map(Digest).map_err(serde::de::Error::custom)
+        blake3::Hash::from_hex(String::deserialize(deserializer)?)
+            .map(Digest)
+            .map_err(serde::de::Error::custom)
     }
 }
 
@@ -83,7 +89,11 @@ impl PartialEq for Blob {
 impl Blob {
     pub fn new(bytes: impl AsRef<[u8]>) -> Blob {
         let bytes = bytes.as_ref();
-        Blob { digest: Digest(blake3::hash(bytes)), len: bytes.len() as u64, place: Place::Memory(bytes.into()) }
+        Blob {
+            digest: Digest(blake3::hash(bytes)),
+            len: bytes.len() as u64,
+            place: Place::Memory(bytes.into()),
+        }
     }
 
     /// The contents of a file. A large one is read again when it is needed, so it must stay where it is.
@@ -96,7 +106,11 @@ impl Blob {
             return std::fs::read(path).map(Blob::new);
         }
         let (digest, len) = Digest::of_stream(File::open(path)?)?;
-        Ok(Blob { digest, len, place: Place::File(path.to_owned()) })
+        Ok(Blob {
+            digest,
+            len,
+            place: Place::File(path.to_owned()),
+        })
     }
 
     pub fn open(&self) -> io::Result<Box<dyn BufRead + '_>> {
@@ -122,7 +136,9 @@ impl Blob {
     /// At most the first `most` bytes.
     pub fn start(&self, most: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::with_capacity(self.len.min(most) as usize);
-        self.open().and_then(|reader| reader.take(most).read_to_end(&mut bytes)).or_grader("read a stored file")?;
+        self.open()
+            .and_then(|reader| reader.take(most).read_to_end(&mut bytes))
+            .or_grader("read a stored file")?;
         Ok(bytes)
     }
 
@@ -132,7 +148,9 @@ impl Blob {
 
     /// The contents as text, with a stand-in for each invalid byte.
     pub fn text(&self) -> Result<String> {
-        self.bytes()
-            .map(|bytes| String::from_utf8(bytes).unwrap_or_else(|e| String::from_utf8_lossy(e.as_bytes()).into()))
+        self.bytes().map(|bytes| {
+            String::from_utf8(bytes)
+                .unwrap_or_else(|e| String::from_utf8_lossy(e.as_bytes()).into())
+        })
     }
 }

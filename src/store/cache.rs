@@ -36,11 +36,27 @@ impl Cache {
     pub fn open(path: &Path, bound: Size) -> io::Result<Cache> {
         // Everything lies one level down, so that trimming can never touch a file of the user's.
         let path = path.join("fairmark-cache");
-        fs::DirBuilder::new().recursive(true).mode(0o700).create(&path)?;
-        let users = File::options().read(true).append(true).create(true).open(path.join("lock"))?;
+        fs::DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(&path)?;
+        let users = File::options()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(path.join("lock"))?;
         users.lock_shared()?;
-        let shelf = Shelf { folder: path.join("blobs"), compressed: false };
-        Ok(Cache(Some(Folder { path, shelf, bound: bound.0, users, written: AtomicU64::new(0) })))
+        let shelf = Shelf {
+            folder: path.join("blobs"),
+            compressed: false,
+        };
+        Ok(Cache(Some(Folder {
+            path,
+            shelf,
+            bound: bound.0,
+            users,
+            written: AtomicU64::new(0),
+        })))
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -49,7 +65,9 @@ impl Cache {
 
     /// Whether there is an entry. It may yet prove damaged.
     pub fn has(&self, key: Digest) -> bool {
-        self.0.as_ref().is_some_and(|folder| folder.entry(key).exists())
+        self.0
+            .as_ref()
+            .is_some_and(|folder| folder.entry(key).exists())
     }
 
     pub fn get<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
@@ -73,12 +91,15 @@ impl Cache {
 
     pub fn put(&self, key: Digest, value: &impl Serialize) {
         let Some(folder) = &self.0 else { return };
-        let (Ok(json), blobs) = folder.shelf.encode(value) else { return };
+        let (Ok(json), blobs) = folder.shelf.encode(value) else {
+            return;
+        };
         for blob in blobs {
             let path = folder.shelf.path_of(blob.digest);
             if Blob::from_file(&path).is_ok_and(|kept| kept == blob) {
                 touch(&path);
-            } else if write_whole(&path, |file| io::copy(&mut blob.open()?, file).map(drop)).is_ok() {
+            } else if write_whole(&path, |file| io::copy(&mut blob.open()?, file).map(drop)).is_ok()
+            {
                 folder.count(blob.len);
             }
         }
@@ -90,12 +111,19 @@ impl Cache {
 }
 
 fn checksum(key: Digest, json: &[u8]) -> [u8; 32] {
-    blake3::Hasher::new().update(key.to_string().as_bytes()).update(json).finalize().into()
+    blake3::Hasher::new()
+        .update(key.to_string().as_bytes())
+        .update(json)
+        .finalize()
+        .into()
 }
 
 /// Marks a file as used, to within an hour.
 fn touch(path: &Path) {
-    let age = fs::metadata(path).and_then(|found| found.modified()).ok().and_then(|time| time.elapsed().ok());
+    let age = fs::metadata(path)
+        .and_then(|found| found.modified())
+        .ok()
+        .and_then(|time| time.elapsed().ok());
     if age.is_some_and(|age| age > Duration::from_secs(3600)) {
         let _ = File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
     }
@@ -103,7 +131,9 @@ fn touch(path: &Path) {
 
 impl Folder {
     fn entry(&self, key: Digest) -> PathBuf {
-        self.path.join("entries").join(Digest::of(&(BUILD, key)).to_string())
+        self.path
+            .join("entries")
+            .join(Digest::of(&(BUILD, key)).to_string())
     }
 
     fn count(&self, bytes: u64) {
@@ -118,11 +148,18 @@ impl Folder {
     }
 
     fn tally(&self, change: impl FnOnce(u64) -> u64) -> io::Result<u64> {
-        let mut file =
-            File::options().read(true).write(true).create(true).truncate(false).open(self.path.join("size"))?;
+        let mut file = File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(self.path.join("size"))?;
         file.lock()?;
         let mut bytes = [0; 8];
-        let total = change(file.read_exact(&mut bytes).map_or(0, |()| u64::from_le_bytes(bytes)));
+        let total = change(
+            file.read_exact(&mut bytes)
+                .map_or(0, |()| u64::from_le_bytes(bytes)),
+        );
         file.rewind()?;
         file.write_all(&total.to_le_bytes()).map(|()| total)
     }
@@ -130,7 +167,11 @@ impl Folder {
     /// Removes files until three quarters of the bound is left: those unused longest, and among equals the largest.
     fn trim(&self) -> io::Result<u64> {
         let mut files = Vec::new();
-        for entry in ["entries", "blobs"].iter().flat_map(|name| fs::read_dir(self.path.join(name))).flatten() {
+        for entry in ["entries", "blobs"]
+            .iter()
+            .flat_map(|name| fs::read_dir(self.path.join(name)))
+            .flatten()
+        {
             let entry = entry?;
             let found = entry.metadata()?;
             let days = found.modified()?.elapsed().unwrap_or_default().as_secs() / 86_400;

@@ -21,7 +21,9 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     }
 
     pub fn is_done(&self, key: &K) -> bool {
-        lock(&self.0).get(key).is_some_and(|cell| cell.get().is_some())
+        lock(&self.0)
+            .get(key)
+            .is_some_and(|cell| cell.get().is_some())
     }
 
     /// Whether some thread has asked for `key`.

@@ -19,16 +19,29 @@ use std::path::{Component, Path};
 
 /// Whether `name` is a relative path that stays inside the folder that it is joined to.
 pub fn stays_inside(name: &str) -> bool {
-    !name.is_empty() && !name.contains('\0') && Path::new(name).components().all(|c| matches!(c, Component::Normal(_)))
+    !name.is_empty()
+        && !name.contains('\0')
+        && Path::new(name)
+            .components()
+            .all(|c| matches!(c, Component::Normal(_)))
 }
 
 /// Writes a file under another name and then renames it, so that a reader finds the old file or the whole new one.
-pub fn write_whole(path: &Path, write: impl FnOnce(&mut BufWriter<&std::fs::File>) -> io::Result<()>) -> Result<()> {
+pub fn write_whole(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<&std::fs::File>) -> io::Result<()>,
+) -> Result<()> {
     let attempt = || -> io::Result<()> {
-        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = path
+            .parent()
+            .filter(|parent| !parent.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
         std::fs::create_dir_all(folder)?;
         let mode = std::fs::Permissions::from_mode(0o666);
-        let file = tempfile::Builder::new().prefix(".part-").permissions(mode).tempfile_in(folder)?;
+        let file = tempfile::Builder::new()
+            .prefix(".part-")
+            .permissions(mode)
+            .tempfile_in(folder)?;
         let mut writer = BufWriter::new(file.as_file());
         write(&mut writer)?;
         writer.flush()?;
@@ -40,8 +53,15 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut BufWriter<&std::fs::File
 }
 
 /// As [`write_whole`], and the file outlasts a power cut once this has returned.
-pub fn write_durably(path: &Path, write: impl FnOnce(&mut BufWriter<&std::fs::File>) -> io::Result<()>) -> Result<()> {
-    write_whole(path, |file| write(file).and_then(|()| file.flush()).and_then(|()| file.get_ref().sync_data()))?;
+pub fn write_durably(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<&std::fs::File>) -> io::Result<()>,
+) -> Result<()> {
+    write_whole(path, |file| {
+        write(file)
+            .and_then(|()| file.flush())
+            .and_then(|()| file.get_ref().sync_data())
+    })?;
     // Not every file system can sync a folder.
     let _ = std::fs::File::open(path.with_file_name(".")).and_then(|folder| folder.sync_all());
     Ok(())
@@ -57,14 +77,23 @@ pub fn update_whole(path: &Path, text: &str) -> Result<()> {
 }
 
 /// Writes `files` into a folder that is new or empty, so that nothing of the user's is overwritten.
-pub fn write_folder(path: &Path, files: &Files, is_executable: impl Fn(&str) -> bool) -> Result<()> {
-    if path.exists() && std::fs::read_dir(path).map_or(true, |mut entries| entries.next().is_some()) {
-        return Err(Error::in_file(path, "this exists already. Name a new or empty folder"));
+pub fn write_folder(
+    path: &Path,
+    files: &Files,
+    is_executable: impl Fn(&str) -> bool,
+) -> Result<()> {
+    if path.exists() && std::fs::read_dir(path).map_or(true, |mut entries| entries.next().is_some())
+    {
+        return Err(Error::in_file(
+            path,
+            "this exists already. Name a new or empty folder",
+        ));
     }
     files.iter().try_for_each(|(name, blob)| {
         write_whole(&path.join(name), |file| {
             if is_executable(name) {
-                file.get_ref().set_permissions(std::fs::Permissions::from_mode(0o755))?;
+                file.get_ref()
+                    .set_permissions(std::fs::Permissions::from_mode(0o755))?;
             }
             io::copy(&mut blob.open()?, file).map(drop)
         })

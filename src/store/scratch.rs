@@ -24,19 +24,37 @@ impl Scratch {
         let create = || -> io::Result<Scratch> {
             // The folder gets the name that other runs look for only once it is locked.
             let mode = Permissions::from_mode(0o700);
-            let fresh = tempfile::Builder::new().prefix(".").rand_bytes(8).permissions(mode).tempdir_in(&parent)?;
+            let fresh = tempfile::Builder::new()
+                .prefix(".")
+                .rand_bytes(8)
+                .permissions(mode)
+                .tempdir_in(&parent)?;
             let lock = File::open(fresh.path())?;
             // A file system without locks loses only the clean-up after a kill.
             let _ = lock.lock();
-            let random = fresh.path().file_name().unwrap_or_default().to_string_lossy().replace('.', "");
+            let random = fresh
+                .path()
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .replace('.', "");
             let path = parent.canonicalize()?.join(format!("{PREFIX}{random}"));
             fs::rename(fresh.keep(), &path)?;
-            fs::DirBuilder::new().mode(0o700).create(path.join(PRIVATE))?;
+            fs::DirBuilder::new()
+                .mode(0o700)
+                .create(path.join(PRIVATE))?;
             fs::set_permissions(&path, Permissions::from_mode(0o711))?;
             remove_abandoned(&parent, lock.metadata()?.uid());
-            Ok(Scratch { path, names: AtomicUsize::new(0), _lock: lock })
+            Ok(Scratch {
+                path,
+                names: AtomicUsize::new(0),
+                _lock: lock,
+            })
         };
-        create().or_grader(format_args!("make a scratch folder in {} (TMPDIR names another place)", parent.display()))
+        create().or_grader(format_args!(
+            "make a scratch folder in {} (TMPDIR names another place)",
+            parent.display()
+        ))
     }
 
     /// The part that only the harness can enter.
@@ -69,7 +87,10 @@ impl Scratch {
         file.write_all(&start)?;
         io::copy(&mut reader, &mut file)?;
         let blob = Blob::from_file(&path)?;
-        Ok(Blob { place: Place::Scratch(path.into()), ..blob })
+        Ok(Blob {
+            place: Place::Scratch(path.into()),
+            ..blob
+        })
     }
 }
 
@@ -86,7 +107,9 @@ fn remove(path: &Path) -> io::Result<()> {
 fn remove_abandoned(parent: &Path, owner: u32) {
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
         if entry.file_name().to_string_lossy().starts_with(PREFIX)
-            && entry.metadata().is_ok_and(|found| found.is_dir() && found.uid() == owner)
+            && entry
+                .metadata()
+                .is_ok_and(|found| found.is_dir() && found.uid() == owner)
             && let Ok(folder) = File::open(entry.path())
             && folder.try_lock().is_ok()
         {

@@ -21,7 +21,10 @@ thread_local! {
 
 impl Shelf {
     pub fn path_of(&self, digest: Digest) -> PathBuf {
-        self.folder.join(format!("{digest}{}", if self.compressed { ".gz" } else { "" }))
+        self.folder.join(format!(
+            "{digest}{}",
+            if self.compressed { ".gz" } else { "" }
+        ))
     }
 
     /// The value's JSON, and the blobs that must be put on the shelf for it.
@@ -36,7 +39,10 @@ impl Shelf {
 
     fn visit<T>(&self, work: impl FnOnce() -> T) -> (T, Vec<Blob>) {
         VISIT.set(Some((self.clone(), Vec::new())));
-        (work(), VISIT.take().map(|(_, blobs)| blobs).unwrap_or_default())
+        (
+            work(),
+            VISIT.take().map(|(_, blobs)| blobs).unwrap_or_default(),
+        )
     }
 }
 
@@ -48,19 +54,39 @@ struct Stored {
 
 impl Serialize for Blob {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        VISIT.with_borrow_mut(|visit| visit.iter_mut().for_each(|(_, blobs)| blobs.push(self.clone())));
-        Stored { blake3: self.digest, bytes: self.len }.serialize(serializer)
+        VISIT.with_borrow_mut(|visit| {
+            visit
+                .iter_mut()
+                .for_each(|(_, blobs)| blobs.push(self.clone()))
+        });
+        Stored {
+            blake3: self.digest,
+            bytes: self.len,
+        }
+        .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Blob {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Stored { blake3: digest, bytes: len } = Stored::deserialize(deserializer)?;
+        let Stored {
+            blake3: digest,
+            bytes: len,
+        } = Stored::deserialize(deserializer)?;
         VISIT.with_borrow_mut(|visit| {
-            let (shelf, blobs) = visit.as_mut().ok_or_else(|| serde::de::Error::custom("a blob needs a shelf"))?;
+            let (shelf, blobs) = visit
+                .as_mut()
+                .ok_or_else(|| serde::de::Error::custom("a blob needs a shelf"))?;
             let path = shelf.path_of(digest);
-            let blob =
-                Blob { digest, len, place: if shelf.compressed { Place::Gzip(path) } else { Place::File(path) } };
+            let blob = Blob {
+                digest,
+                len,
+                place: if shelf.compressed {
+                    Place::Gzip(path)
+                } else {
+                    Place::File(path)
+                },
+            };
             blobs.push(blob.clone());
             Ok(blob)
         })

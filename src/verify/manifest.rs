@@ -62,9 +62,10 @@ impl Marks {
         match self.fails.as_deref() {
             None => BTreeMap::new(),
             Some(Fails::Tests(names)) => names.iter().map(|name| (name.as_str(), None)).collect(),
-            Some(Fails::Statuses(statuses)) => {
-                statuses.iter().map(|(name, status)| (name.as_str(), Some(*status))).collect()
-            }
+            Some(Fails::Statuses(statuses)) => statuses
+                .iter()
+                .map(|(name, status)| (name.as_str(), Some(*status)))
+                .collect(),
         }
     }
 }
@@ -105,7 +106,11 @@ impl Model {
     fn load(path: &std::path::Path, languages: &[Language]) -> Result<Model> {
         let hand_in = HandIn::at(path);
         let work = intake::open(&hand_in, languages).map_err(|why| Error::in_file(path, why))?;
-        Ok(Model { name: hand_in.id, language: work.language.name.clone(), files: work.files })
+        Ok(Model {
+            name: hand_in.id,
+            language: work.language.name.clone(),
+            files: work.files,
+        })
     }
 }
 
@@ -113,10 +118,22 @@ impl Manifest {
     /// A spec without the file has only its reference and its starter to verify.
     pub fn load(spec: &Spec) -> Result<Manifest> {
         let path = spec.source.folder().join("verify.toml");
-        let source = if path.exists() { Source::read(&path)? } else { Source::new(&path, "format = 1") };
+        let source = if path.exists() {
+            Source::read(&path)?
+        } else {
+            Source::new(&path, "format = 1")
+        };
         let table: ManifestTable = source.parse(&source.table()?, &[])?;
-        let folders: Vec<PathBuf> = table.models.iter().map(|path| source.existing(path)).collect::<Result<_>>()?;
-        let samples = table.samples.as_ref().map(|path| source.existing(path)).transpose()?;
+        let folders: Vec<PathBuf> = table
+            .models
+            .iter()
+            .map(|path| source.existing(path))
+            .collect::<Result<_>>()?;
+        let samples = table
+            .samples
+            .as_ref()
+            .map(|path| source.existing(path))
+            .transpose()?;
         let hand_ins = samples
             .as_deref()
             .map(|path| intake::read_class(path, &spec.languages))
@@ -126,7 +143,11 @@ impl Manifest {
         for name in table.sample.keys() {
             source.one_of("sample", name, hand_ins.iter().map(|hand_in| &hand_in.id))?;
         }
-        if let Some(bare) = table.harmless.iter().find(|harmless| harmless.why.trim().is_empty()) {
+        if let Some(bare) = table
+            .harmless
+            .iter()
+            .find(|harmless| harmless.why.trim().is_empty())
+        {
             return Err(source.error(
                 bare.why.span(),
                 "the reason is empty",
@@ -134,28 +155,54 @@ impl Manifest {
             ));
         }
         let mut manifest = Manifest {
-            reference: spec.reference.as_ref().map(|path| Model::load(path, &spec.languages)).transpose()?,
-            models: folders.iter().map(|path| Model::load(path, &spec.languages)).collect::<Result<_>>()?,
+            reference: spec
+                .reference
+                .as_ref()
+                .map(|path| Model::load(path, &spec.languages))
+                .transpose()?,
+            models: folders
+                .iter()
+                .map(|path| Model::load(path, &spec.languages))
+                .collect::<Result<_>>()?,
             samples: Vec::new(),
             faults: Vec::new(),
             harmless: table.harmless,
-            explanations: table.explanations.map(|folder| source.folder().join(folder)),
+            explanations: table
+                .explanations
+                .map(|folder| source.folder().join(folder)),
             secrets: folders.into_iter().chain(samples).collect(),
         };
         for hand_in in hand_ins {
-            let marks = table.sample.iter().find(|(name, _)| ***name == hand_in.id).map(|(_, marks)| marks.clone());
+            let marks = table
+                .sample
+                .iter()
+                .find(|(name, _)| ***name == hand_in.id)
+                .map(|(_, marks)| marks.clone());
             if marks.is_some() || !manifest.models.iter().any(|model| model.name == hand_in.id) {
                 manifest.samples.push((hand_in, marks));
             }
         }
         for fault in &table.fault {
             let planted = manifest.plant(&source, fault)?;
-            manifest.faults.push((planted, Marks { score: None, fails: Some(fault.fails.clone()) }));
+            manifest.faults.push((
+                planted,
+                Marks {
+                    score: None,
+                    fails: Some(fault.fails.clone()),
+                },
+            ));
         }
         let tests = || spec.tests.iter().map(|test| &test.terms.name);
-        for marks in table.sample.values().chain(manifest.faults.iter().map(|(_, marks)| marks)) {
-            if let Some((unknown, fails)) =
-                marks.failing().into_keys().find(|name| !tests().any(|test| test == name)).zip(marks.fails.as_ref())
+        for marks in table
+            .sample
+            .values()
+            .chain(manifest.faults.iter().map(|(_, marks)| marks))
+        {
+            if let Some((unknown, fails)) = marks
+                .failing()
+                .into_keys()
+                .find(|name| !tests().any(|test| test == name))
+                .zip(marks.fails.as_ref())
             {
                 return Err(source.error(
                     fails.span(),
@@ -174,9 +221,17 @@ impl Manifest {
 
     fn plant(&self, source: &Source, fault: &FaultTable) -> Result<HandIn> {
         if self.faults.iter().any(|(other, _)| other.id == *fault.name) {
-            return Err(source.error(fault.name.span(), "an earlier fault has this name", "give each its own"));
+            return Err(source.error(
+                fault.name.span(),
+                "an earlier fault has this name",
+                "give each its own",
+            ));
         }
-        source.one_of("solution's file", &fault.file, self.solutions().flat_map(|model| model.files.keys()))?;
+        source.one_of(
+            "solution's file",
+            &fault.file,
+            self.solutions().flat_map(|model| model.files.keys()),
+        )?;
         let mut files = self
             .solutions()
             .find(|model| model.files.contains_key(&*fault.file))
@@ -185,14 +240,21 @@ impl Manifest {
         let text = files[&*fault.file].text()?;
         let found = text.matches(&*fault.replace).count();
         if found != 1 {
-            let problem = format!("this stands {} in {}", text::count(found, "time"), *fault.file);
+            let problem = format!(
+                "this stands {} in {}",
+                text::count(found, "time"),
+                *fault.file
+            );
             return Err(source.error(
                 fault.replace.span(),
                 problem,
                 "quote enough of the solution to mark exactly one place",
             ));
         }
-        files.insert(fault.file.to_string(), Blob::new(text.replace(&*fault.replace, &fault.with)));
+        files.insert(
+            fault.file.to_string(),
+            Blob::new(text.replace(&*fault.replace, &fault.with)),
+        );
         Ok(HandIn::of_files(&fault.name, &files))
     }
 }

@@ -30,10 +30,22 @@ pub enum Claim<'a> {
 pub fn claims<'a>(spec: &Spec, manifest: &'a Manifest) -> Vec<(String, Claim<'a>)> {
     let mut claims = Vec::new();
     if let Some(reference) = &manifest.reference {
-        claims.extend([("reference".into(), Claim::FullMarks(reference)), ("reference::steady".into(), Claim::Steady)]);
+        claims.extend([
+            ("reference".into(), Claim::FullMarks(reference)),
+            ("reference::steady".into(), Claim::Steady),
+        ]);
     }
-    claims.extend(manifest.models.iter().map(|model| (format!("model::{}", model.name), Claim::FullMarks(model))));
-    for language in spec.languages.iter().filter(|language| !language.starter.is_empty()) {
+    claims.extend(
+        manifest
+            .models
+            .iter()
+            .map(|model| (format!("model::{}", model.name), Claim::FullMarks(model))),
+    );
+    for language in spec
+        .languages
+        .iter()
+        .filter(|language| !language.starter.is_empty())
+    {
         claims.push((
             format!("starter::{}", language.name),
             Claim::ScoresNothing(HandIn::of_files("starter", &language.starter)),
@@ -45,10 +57,16 @@ pub fn claims<'a>(spec: &Spec, manifest: &'a Manifest) -> Vec<(String, Claim<'a>
             Claim::Sample(hand_in, marks.as_ref(), manifest.explanations.as_deref()),
         ));
     }
-    claims.extend(
-        manifest.faults.iter().map(|(hand_in, marks)| (format!("fault::{}", hand_in.id), Claim::Fault(hand_in, marks))),
-    );
-    claims.into_iter().map(|(name, claim)| (format!("{}::{name}", spec.name), claim)).collect()
+    claims.extend(manifest.faults.iter().map(|(hand_in, marks)| {
+        (
+            format!("fault::{}", hand_in.id),
+            Claim::Fault(hand_in, marks),
+        )
+    }));
+    claims
+        .into_iter()
+        .map(|(name, claim)| (format!("{}::{name}", spec.name), claim))
+        .collect()
 }
 
 /// The tests that no sample or planted fault is declared to fail.
@@ -60,22 +78,41 @@ pub fn unfailed_tests<'a>(spec: &'a Spec, manifest: &Manifest) -> Vec<&'a str> {
         .chain(manifest.faults.iter().map(|(_, marks)| marks))
         .collect();
     let names = spec.tests.iter().map(|test| test.terms.name.as_str());
-    names.filter(|name| !declared.iter().any(|marks| marks.failing().contains_key(name))).collect()
+    names
+        .filter(|name| {
+            !declared
+                .iter()
+                .any(|marks| marks.failing().contains_key(name))
+        })
+        .collect()
 }
 
 impl Claim<'_> {
     /// Gives warnings, or why the claim is false. With `bless`, a sample's explanations are stored, and not compared.
-    pub fn try_out(&self, spec: &Spec, session: &Session, bless: bool) -> Result<Vec<String>, String> {
+    pub fn try_out(
+        &self,
+        spec: &Spec,
+        session: &Session,
+        bless: bool,
+    ) -> Result<Vec<String>, String> {
         let graded = |hand_in: &HandIn| {
-            let submission = grade::grade(session, std::slice::from_ref(hand_in), &|_| {}).swap_remove(0);
-            submission.withheld.clone().map_or(Ok(submission), |why| Err(format!("its mark is withheld: {why}")))
+            let submission =
+                grade::grade(session, std::slice::from_ref(hand_in), &|_| {}).swap_remove(0);
+            submission.withheld.clone().map_or(Ok(submission), |why| {
+                Err(format!("its mark is withheld: {why}"))
+            })
         };
         match self {
             Claim::FullMarks(model) => {
-                compare(&graded(&HandIn::of_files(&model.name, &model.files))?, &Marks::default())?;
+                compare(
+                    &graded(&HandIn::of_files(&model.name, &model.files))?,
+                    &Marks::default(),
+                )?;
                 return Ok(tight_limits(session, model));
             }
-            Claim::Steady => return unsteady_checks(spec, session).map_err(|error| error.to_string()),
+            Claim::Steady => {
+                return unsteady_checks(spec, session).map_err(|error| error.to_string());
+            }
             Claim::ScoresNothing(starter) => {
                 let earning: Vec<String> = graded(starter)?
                     .tests
@@ -84,7 +121,10 @@ impl Claim<'_> {
                     .map(|test| test.terms.name)
                     .collect();
                 if !earning.is_empty() {
-                    return Err(format!("the untouched starter earns points in {}", crate::text::list(earning)));
+                    return Err(format!(
+                        "the untouched starter earns points in {}",
+                        crate::text::list(earning)
+                    ));
                 }
             }
             Claim::Sample(hand_in, marks, explanations) => {
@@ -96,16 +136,20 @@ impl Claim<'_> {
                     )
                 };
                 compare(&submission, marks.ok_or_else(undeclared)?)?;
-                if let Some(folder) =
-                    explanations.filter(|_| submission.tests.iter().any(|test| test.status != Status::Passed))
-                {
+                if let Some(folder) = explanations.filter(|_| {
+                    submission
+                        .tests
+                        .iter()
+                        .any(|test| test.status != Status::Passed)
+                }) {
                     snapshot(submission, folder, bless)?;
                 }
             }
             Claim::Fault(hand_in, marks) => {
                 let submission = graded(hand_in)?;
                 let is_unbuilt = |test: &&crate::results::Test| {
-                    test.status == Status::BuildFailed && marks.failing().get(test.terms.name.as_str()) == Some(&None)
+                    test.status == Status::BuildFailed
+                        && marks.failing().get(test.terms.name.as_str()) == Some(&None)
                 };
                 if let Some(test) = submission.tests.iter().find(is_unbuilt) {
                     return Err(format!(
@@ -127,30 +171,48 @@ fn compare(submission: &Submission, marks: &Marks) -> Result<(), String> {
     for test in &submission.tests {
         let (name, status) = (&test.terms.name, test.status);
         match failing.get(name.as_str()) {
-            None if status != Status::Passed => reasons
-                .push(format!("{name} should pass, but is {status}. If that is right, declare it in verify.toml")),
-            Some(_) if status == Status::Passed => {
-                reasons.push(format!("{name} should fail, but passes: no check of it catches this"))
-            }
+            None if status != Status::Passed => reasons.push(format!(
+                "{name} should pass, but is {status}. If that is right, declare it in verify.toml"
+            )),
+            Some(_) if status == Status::Passed => reasons.push(format!(
+                "{name} should fail, but passes: no check of it catches this"
+            )),
             Some(Some(declared)) if *declared != status => {
                 reasons.push(format!("{name} should be {declared}, but is {status}"))
             }
             _ => {}
         }
     }
-    if let Some((declared, score)) = marks.score.zip(submission.score).filter(|(declared, score)| declared != score) {
-        reasons.push(format!("the score should be {}, but is {}", declared.in_full(), score.in_full()));
+    if let Some((declared, score)) = marks
+        .score
+        .zip(submission.score)
+        .filter(|(declared, score)| declared != score)
+    {
+        reasons.push(format!(
+            "the score should be {}, but is {}",
+            declared.in_full(),
+            score.in_full()
+        ));
     }
     if reasons.is_empty() {
         Ok(())
     } else {
-        Err(format!("{}\n\n{}", reasons.join("\n"), report::terminal::plain(submission)))
+        Err(format!(
+            "{}\n\n{}",
+            reasons.join("\n"),
+            report::terminal::plain(submission)
+        ))
     }
 }
 
 fn declaration(submission: &Submission) -> String {
-    let failed = submission.tests.iter().filter(|test| test.status != Status::Passed);
-    let fails: Vec<String> = failed.map(|test| format!("{:?} = \"{}\"", test.terms.name, test.status)).collect();
+    let failed = submission
+        .tests
+        .iter()
+        .filter(|test| test.status != Status::Passed);
+    let fails: Vec<String> = failed
+        .map(|test| format!("{:?} = \"{}\"", test.terms.name, test.status))
+        .collect();
     format!(
         "{:?} = {{ score = {}, fails = {{ {} }} }}",
         submission.id,
@@ -161,25 +223,53 @@ fn declaration(submission: &Submission) -> String {
 
 fn snapshot(mut submission: Submission, folder: &Path, bless: bool) -> Result<(), String> {
     // A compiler's own words differ between its versions.
-    let checks = submission.tests.iter_mut().flat_map(|test| &mut test.checks);
-    checks.filter(|check| check.verdict.status == Status::BuildFailed).for_each(|check| check.verdict.details.clear());
-    let (path, now) = (folder.join(format!("{}.txt", submission.id)), report::terminal::plain(&submission));
+    let checks = submission
+        .tests
+        .iter_mut()
+        .flat_map(|test| &mut test.checks);
+    checks
+        .filter(|check| check.verdict.status == Status::BuildFailed)
+        .for_each(|check| check.verdict.details.clear());
+    let (path, now) = (
+        folder.join(format!("{}.txt", submission.id)),
+        report::terminal::plain(&submission),
+    );
     if bless {
-        return store::write_whole(&path, |file| file.write_all(now.as_bytes())).map_err(|error| error.to_string());
+        return store::write_whole(&path, |file| file.write_all(now.as_bytes()))
+            .map_err(|error| error.to_string());
     }
-    let stored = std::fs::read_to_string(&path).unwrap_or_default().replace("\r\n", "\n");
-    let diff = similar::TextDiff::from_lines(&stored, &now).unified_diff().to_string();
+    let stored = std::fs::read_to_string(&path)
+        .unwrap_or_default()
+        .replace("\r\n", "\n");
+    let diff = similar::TextDiff::from_lines(&stored, &now)
+        .unified_diff()
+        .to_string();
     if diff.is_empty() {
         Ok(())
     } else {
-        Err(format!("its report differs from {}. If the new one is right, run with --bless.\n{diff}", path.display()))
+        Err(format!(
+            "its report differs from {}. If the new one is right, run with --bless.\n{diff}",
+            path.display()
+        ))
     }
 }
 
 impl Model {
-    pub(super) fn builder<'a>(&self, session: &'a Session, files: crate::store::Files) -> Builder<'a> {
-        let language = session.expected.languages.iter().find(|language| language.name == self.language);
-        Builder::new(session.workshop, language.expect("a model's language is one of its spec's"), files)
+    pub(super) fn builder<'a>(
+        &self,
+        session: &'a Session,
+        files: crate::store::Files,
+    ) -> Builder<'a> {
+        let language = session
+            .expected
+            .languages
+            .iter()
+            .find(|language| language.name == self.language);
+        Builder::new(
+            session.workshop,
+            language.expect("a model's language is one of its spec's"),
+            files,
+        )
     }
 }
 
@@ -189,8 +279,18 @@ fn tight_limits(session: &Session, model: &Model) -> Vec<String> {
     for check in session.expected.checks_for(&model.language) {
         let (used, limits) = (session.judge(&builder, check).usage, check.task.limits);
         let tight = [
-            (used.cpu * HEADROOM > limits.cpu.0, "CPU", Time(used.cpu).to_string(), limits.cpu.to_string()),
-            (used.wall * HEADROOM > limits.wall.0, "wall-clock", Time(used.wall).to_string(), limits.wall.to_string()),
+            (
+                used.cpu * HEADROOM > limits.cpu.0,
+                "CPU",
+                Time(used.cpu).to_string(),
+                limits.cpu.to_string(),
+            ),
+            (
+                used.wall * HEADROOM > limits.wall.0,
+                "wall-clock",
+                Time(used.wall).to_string(),
+                limits.wall.to_string(),
+            ),
             (
                 used.memory * u64::from(HEADROOM) > limits.memory.0,
                 "memory",
@@ -209,11 +309,17 @@ fn tight_limits(session: &Session, model: &Model) -> Vec<String> {
 }
 
 fn unsteady_checks(spec: &Spec, session: &Session) -> Result<Vec<String>> {
-    let oracle =
-        Oracle { reference: session.reference.as_ref(), scratch: &session.workshop.sandbox.scratch, afresh: true };
+    let oracle = Oracle {
+        reference: session.reference.as_ref(),
+        scratch: &session.workshop.sandbox.scratch,
+        afresh: true,
+    };
     let (again, _) = expected::resolve(spec, oracle, &[], session.jobs)?;
-    let changed =
-        session.expected.checks().zip(again.checks()).filter(|(a, b)| Digest::of(&a.task) != Digest::of(&b.task));
+    let changed = session
+        .expected
+        .checks()
+        .zip(again.checks())
+        .filter(|(a, b)| Digest::of(&a.task) != Digest::of(&b.task));
     Ok(changed
         .map(|(check, _)| {
             format!(

@@ -10,7 +10,8 @@ const WRONG: &str = "#include <stdio.h>\nint main(void) { puts(\"<script>=ok\");
 fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, bytes) in files {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.start_file(*name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         zip.write_all(bytes).unwrap();
     }
     zip.finish().unwrap().into_inner()
@@ -20,7 +21,10 @@ fn lab() -> Lab {
     let lab = Lab::new();
     lab.write(
         "spec/spec.toml",
-        format!("{C_SPEC}{}", output_test("a", "stdout = \"ok\\n\"").replace("points = 1", "points = 10")),
+        format!(
+            "{C_SPEC}{}",
+            output_test("a", "stdout = \"ok\\n\"").replace("points = 1", "points = 10")
+        ),
     );
     lab
 }
@@ -30,7 +34,12 @@ fn by_id(results: &Value, field: &str) -> Value {
         .as_array()
         .unwrap()
         .iter()
-        .map(|own| (own["id"].as_str().unwrap(), own.pointer(field).cloned().unwrap_or_default()))
+        .map(|own| {
+            (
+                own["id"].as_str().unwrap(),
+                own.pointer(field).cloned().unwrap_or_default(),
+            )
+        })
         .collect()
 }
 
@@ -47,7 +56,11 @@ const ROSTER: &str = "login;name;email\npsample;Pat Sample;psample@example.edu\n
 
 #[test]
 fn each_kind_of_download_goes_through_to_each_export() {
-    let (right, wrong, corrupt) = (RIGHT.as_bytes(), WRONG.as_bytes(), &b"PK\x03\x04 cut short"[..]);
+    let (right, wrong, corrupt) = (
+        RIGHT.as_bytes(),
+        WRONG.as_bytes(),
+        &b"PK\x03\x04 cut short"[..],
+    );
     let inner = zip(&[("lab/p.c", right), ("__MACOSX/lab/._p.c", b"\0")]);
     let yaml = |n: u32, name: &str, login: &str| {
         format!(
@@ -82,7 +95,10 @@ fn each_kind_of_download_goes_through_to_each_export() {
         (
             "CourSys",
             vec![
-                ("summary.csv", b"Userid,Last Submission\npsample,2031/03/04 09:15:00\n"),
+                (
+                    "summary.csv",
+                    b"Userid,Last Submission\npsample,2031/03/04 09:15:00\n",
+                ),
                 ("psample/2031-03-01-09-00-00/p.c", wrong),
                 ("psample/2031-03-04-09-15-00/p.c", right),
                 ("ldemo/p.c", wrong),
@@ -105,26 +121,58 @@ fn each_kind_of_download_goes_through_to_each_export() {
             .write("canvas.csv", CANVAS)
             .write("moodle.csv", MOODLE)
             .write("roster.csv", ROSTER);
-        files.iter().for_each(|(name, bytes)| _ = lab.write(&format!("download/{name}"), bytes));
-        let roster = if kind == "Canvas" { "canvas.csv" } else { "roster.csv" };
-        let grade = |class: &str| {
-            lab.run(&format!("grade spec --class {class} --roster {roster} --out out --format json"))
-                .exits(3)
-                .says(&[&format!("read as a {kind} download")])
-                .json()
+        files
+            .iter()
+            .for_each(|(name, bytes)| _ = lab.write(&format!("download/{name}"), bytes));
+        let roster = if kind == "Canvas" {
+            "canvas.csv"
+        } else {
+            "roster.csv"
         };
-        assert_eq!(by_id(&grade("download.zip"), "/score"), by_id(&grade("download"), "/score"));
-        lab.run("export out --to canvas --sheet canvas.csv --out a.csv").exits(3).says(&["Wrote 2 marks", "withheld"]);
-        assert_eq!(lab.read("a.csv"), CANVAS.replace("=1+1,,", "=1+1,10,").replace(",4,7,", ",4,0,"), "{kind}");
-        lab.run("export out --to moodle --sheet moodle.csv --out b.csv").exits(3);
-        assert_eq!(lab.read("b.csv"), MOODLE.replace("Submitted,,", "Submitted,10,").replace("7.00", "0"), "{kind}");
-        lab.run("export out --to coursys --column auto --out c.json").exits(3);
+        let grade = |class: &str| {
+            lab.run(&format!(
+                "grade spec --class {class} --roster {roster} --out out --format json"
+            ))
+            .exits(3)
+            .says(&[&format!("read as a {kind} download")])
+            .json()
+        };
+        assert_eq!(
+            by_id(&grade("download.zip"), "/score"),
+            by_id(&grade("download"), "/score")
+        );
+        lab.run("export out --to canvas --sheet canvas.csv --out a.csv")
+            .exits(3)
+            .says(&["Wrote 2 marks", "withheld"]);
+        assert_eq!(
+            lab.read("a.csv"),
+            CANVAS
+                .replace("=1+1,,", "=1+1,10,")
+                .replace(",4,7,", ",4,0,"),
+            "{kind}"
+        );
+        lab.run("export out --to moodle --sheet moodle.csv --out b.csv")
+            .exits(3);
+        assert_eq!(
+            lab.read("b.csv"),
+            MOODLE
+                .replace("Submitted,,", "Submitted,10,")
+                .replace("7.00", "0"),
+            "{kind}"
+        );
+        lab.run("export out --to coursys --column auto --out c.json")
+            .exits(3);
         let marks: Value = serde_json::from_str(&lab.read("c.json")).unwrap();
         let marks: Value = marks["marks"]
             .as_array()
             .unwrap()
             .iter()
-            .map(|mark| (mark["userid"].as_str().unwrap(), mark["auto"]["mark"].clone()))
+            .map(|mark| {
+                (
+                    mark["userid"].as_str().unwrap(),
+                    mark["auto"]["mark"].clone(),
+                )
+            })
             .collect();
         assert_eq!(marks, json!({"psample": 10, "ldemo": 0}), "{kind}");
     }
@@ -135,7 +183,10 @@ fn odd_hand_ins_are_found_or_withheld_by_name() {
     let lab = lab();
     let right = RIGHT.as_bytes();
     lab.write("class/lone.c", RIGHT)
-        .write("class/windows/p.c", format!("\u{feff}{}", RIGHT.replace('\n', "\r\n")))
+        .write(
+            "class/windows/p.c",
+            format!("\u{feff}{}", RIGHT.replace('\n', "\r\n")),
+        )
         .write("class/README.md", "");
     lab.write("class/backup/p.c", RIGHT)
         .write("class/backup/old/p.c", WRONG)
@@ -145,19 +196,28 @@ fn odd_hand_ins_are_found_or_withheld_by_name() {
         .write("class/huge.zip", zip(&[("p.c", &vec![b' '; 65 << 20])]));
     lab.write(
         "class/nested.zip",
-        (0..4).fold(right.to_vec(), |inner, level| zip(&[(if level == 0 { "p.c" } else { "in.zip" }, &inner)])),
+        (0..4).fold(right.to_vec(), |inner, level| {
+            zip(&[(if level == 0 { "p.c" } else { "in.zip" }, &inner)])
+        }),
     );
     lab.write("class/twice/p.c", RIGHT)
         .write("class/twice.zip", zip(&[("p.c", WRONG.as_bytes())]))
         .write("class/link/notes", "")
         .write("class/empty/notes", "");
     std::os::unix::fs::symlink(lab.path("class/lone.c"), lab.path("class/link/p.c")).unwrap();
-    Outcome::of(lab.program("tar").args(["czf", "class/tarred.tar.gz", "class/windows"])).exits(0);
-    let outcome = lab.run("grade spec --class class --format json").exits(3).says(&[
-        "passed over README.md",
-        "took lone.c as p.c",
-        "byte-order mark and CRLF",
-    ]);
+    Outcome::of(
+        lab.program("tar")
+            .args(["czf", "class/tarred.tar.gz", "class/windows"]),
+    )
+    .exits(0);
+    let outcome = lab
+        .run("grade spec --class class --format json")
+        .exits(3)
+        .says(&[
+            "passed over README.md",
+            "took lone.c as p.c",
+            "byte-order mark and CRLF",
+        ]);
     let scores = json!({"lone": 10, "windows": 10, "backup": 10, "tarred": 10, "empty": 0, "two": null, "twice": null, "escapes": null, "huge": null, "nested": null, "link": null});
     assert_eq!(by_id(&outcome.json(), "/score"), scores);
     let reasons = by_id(&outcome.json(), "/withheld");
@@ -182,58 +242,126 @@ fn a_folder_with_nothing_to_grade_is_still_listed() {
         ("all/cy/.DS_Store", b""),
         ("__MACOSX/all/._x", b""),
     ];
-    let results = lab.write("class.zip", zip(&files)).run("grade spec --class class.zip --format json").exits(0).json();
-    assert_eq!(by_id(&results, "/score"), json!({"ada": 10, "bob": 0, "cy": 0}));
-    lab.write("class/di/CACHEDIR.TAG", "").write("class/di/p.c", RIGHT);
-    lab.write("class/di/target/CACHEDIR.TAG", "").write("class/di/target/p.c", WRONG);
-    let results = lab.run("grade spec --class class --format json").exits(0).json();
-    assert_eq!([by_id(&results, "/score"), by_id(&results, "/notes")], [json!({"di": 10}), json!({"di": null})]);
+    let results = lab
+        .write("class.zip", zip(&files))
+        .run("grade spec --class class.zip --format json")
+        .exits(0)
+        .json();
+    assert_eq!(
+        by_id(&results, "/score"),
+        json!({"ada": 10, "bob": 0, "cy": 0})
+    );
+    lab.write("class/di/CACHEDIR.TAG", "")
+        .write("class/di/p.c", RIGHT);
+    lab.write("class/di/target/CACHEDIR.TAG", "")
+        .write("class/di/target/p.c", WRONG);
+    let results = lab
+        .run("grade spec --class class --format json")
+        .exits(0)
+        .json();
+    assert_eq!(
+        [by_id(&results, "/score"), by_id(&results, "/notes")],
+        [json!({"di": 10}), json!({"di": null})]
+    );
 }
 
 #[test]
 fn coursys_attempts_add_up_and_a_file_that_it_lost_is_no_zero() {
     let lab = lab();
-    lab.write("class/summary.csv", "Userid,Last Submission\nada,2031/03/04 20:00:00\n");
-    lab.write("class/ada/2031-03-01-09-00-00/p.c", WRONG).write("class/ada/2031-03-02-09-00-00/p.c", RIGHT);
-    lab.write("class/ada/2031-03-04-20-00-00/report.pdf", "").write("class/bob/MISSING_FILE.txt", "");
-    lab.write("class/cy/2031-03-01-09-00-00/old.zip", zip(&[("p.c", WRONG.as_bytes())]));
-    lab.write("class/cy/2031-03-02-09-00-00/new.zip", zip(&[("p.c", RIGHT.as_bytes())]));
-    lab.edit("spec/spec.toml", "files = [\"p.c\"]", "files = [\"p.c\"]\noptional = [\"q.h\"]");
-    lab.write("class/di/2031-03-01-09-00-00/old.zip", zip(&[("p.c", WRONG.as_bytes()), ("q.h", RIGHT.as_bytes())]));
+    lab.write(
+        "class/summary.csv",
+        "Userid,Last Submission\nada,2031/03/04 20:00:00\n",
+    );
+    lab.write("class/ada/2031-03-01-09-00-00/p.c", WRONG)
+        .write("class/ada/2031-03-02-09-00-00/p.c", RIGHT);
+    lab.write("class/ada/2031-03-04-20-00-00/report.pdf", "")
+        .write("class/bob/MISSING_FILE.txt", "");
+    lab.write(
+        "class/cy/2031-03-01-09-00-00/old.zip",
+        zip(&[("p.c", WRONG.as_bytes())]),
+    );
+    lab.write(
+        "class/cy/2031-03-02-09-00-00/new.zip",
+        zip(&[("p.c", RIGHT.as_bytes())]),
+    );
+    lab.edit(
+        "spec/spec.toml",
+        "files = [\"p.c\"]",
+        "files = [\"p.c\"]\noptional = [\"q.h\"]",
+    );
+    lab.write(
+        "class/di/2031-03-01-09-00-00/old.zip",
+        zip(&[("p.c", WRONG.as_bytes()), ("q.h", RIGHT.as_bytes())]),
+    );
     lab.write("class/di/2031-03-02-09-00-00/p.c", "#include \"q.h\"");
     // The time has no zone, so it must not be taken for UTC, where it would be late.
-    lab.write("policy.toml", "format = 1\ndeadline = 2031-03-04T19:00:00Z\nlate.percent = 10\n");
-    let outcome = lab.run("grade spec --class class --policy policy.toml --format json").exits(3);
-    assert_eq!(by_id(&outcome.json(), "/standing/final_score"), json!({"ada": 10, "bob": null, "cy": 10, "di": 10}));
-    assert_eq!(by_id(&outcome.json(), "/received/at")["cy"], "2031-03-02T09:00:00");
-    outcome.says(&["took p.c from the attempt of 2031-03-02", "CourSys has lost a file", "Add `time_zone`"]);
+    lab.write(
+        "policy.toml",
+        "format = 1\ndeadline = 2031-03-04T19:00:00Z\nlate.percent = 10\n",
+    );
+    let outcome = lab
+        .run("grade spec --class class --policy policy.toml --format json")
+        .exits(3);
+    assert_eq!(
+        by_id(&outcome.json(), "/standing/final_score"),
+        json!({"ada": 10, "bob": null, "cy": 10, "di": 10})
+    );
+    assert_eq!(
+        by_id(&outcome.json(), "/received/at")["cy"],
+        "2031-03-02T09:00:00"
+    );
+    outcome.says(&[
+        "took p.c from the attempt of 2031-03-02",
+        "CourSys has lost a file",
+        "Add `time_zone`",
+    ]);
 }
 
 #[test]
 fn the_policy_stands_beside_the_raw_score_and_survives_a_regrade() {
     let lab = lab();
-    let times =
-        [("ontime", "04 23:59:30"), ("late", "06 00:00:01"), ("extended", "06 00:00:01"), ("verylate", "20 12:00:00")];
-    times.iter().for_each(|(id, _)| _ = lab.write(&format!("class/{id}/p.c"), RIGHT));
+    let times = [
+        ("ontime", "04 23:59:30"),
+        ("late", "06 00:00:01"),
+        ("extended", "06 00:00:01"),
+        ("verylate", "20 12:00:00"),
+    ];
+    times
+        .iter()
+        .for_each(|(id, _)| _ = lab.write(&format!("class/{id}/p.c"), RIGHT));
     lab.write(
         "class/summary.csv",
-        format!("Userid,Last Submission\n{}", times.map(|(id, at)| format!("{id},2031/03/{at}\n")).concat()),
+        format!(
+            "Userid,Last Submission\n{}",
+            times
+                .map(|(id, at)| format!("{id},2031/03/{at}\n"))
+                .concat()
+        ),
     );
-    lab.write("roster.csv", "Userid,Name\nontime,=Ann\nlate,Bo\nextended,Cy\nverylate,Di\nabsent,Ed\n");
+    lab.write(
+        "roster.csv",
+        "Userid,Name\nontime,=Ann\nlate,Bo\nextended,Cy\nverylate,Di\nabsent,Ed\n",
+    );
     let policy = "format = 1\ndeadline = \"2031-03-04 23:59\"\ntime_zone = \"America/Vancouver\"\nlate = { percent = 10, per = \"1d\", max_percent = 50 }\n\
         extension.extended = 2031-03-06T08:30:00Z\n[[adjustment]]\nstudent = \"Bo\"\npoints = 0.5\nreason = \"found a typo\"\n";
     lab.write("policy.toml", policy)
         .run("grade spec --class class --roster roster.csv --policy policy.toml --out out")
         .exits(0)
         .says(&["no hand-in", "20% off"]);
-    lab.run("grade spec class/late --out out").exits(0).says(&["no mark has changed"]);
+    lab.run("grade spec class/late --out out")
+        .exits(0)
+        .says(&["no mark has changed"]);
     assert_eq!(
         by_id(&saved(&lab, "out"), "/standing/final_score"),
         json!({"ontime": 10, "late": 8.5, "extended": 10, "verylate": 5, "absent": 0})
     );
     has(
         &lab.read("out/grades.csv"),
-        &["late,Bo,8.5,10,10,20,0.5,10,", "ontime,'=Ann,10,10", "absent,Ed,0,0,10,0,0,,no hand-in"],
+        &[
+            "late,Bo,8.5,10,10,20,0.5,10,",
+            "ontime,'=Ann,10,10",
+            "absent,Ed,0,0,10,0,0,,no hand-in",
+        ],
     );
     lab.edit("policy.toml", "time_zone = \"America/Vancouver\"", "")
         .run("grade spec --class class --out out")
@@ -248,17 +376,30 @@ fn moodle_gets_no_mark_above_its_maximum_and_no_groups_number_is_taken_for_a_stu
     lab.write("class/Team Blue_12_assignsubmission_file/p.c", RIGHT)
         .write("sheet.csv", encoding_rs::WINDOWS_1252.encode(sheet).0);
     lab.run("grade spec --class class --out out").exits(0);
-    let export = |flags: &str| lab.run(&format!("export out --to moodle --sheet sheet.csv --out up.csv{flags}"));
+    let export = |flags: &str| {
+        lab.run(&format!(
+            "export out --to moodle --sheet sheet.csv --out up.csv{flags}"
+        ))
+    };
     export("").exits(2).says(&["--column"]);
-    export(" --column Bewertung").exits(2).says(&["Team Blue_12 (10/7.5)", "--cap"]);
+    export(" --column Bewertung")
+        .exits(2)
+        .says(&["Team Blue_12 (10/7.5)", "--cap"]);
     export(" --column Bewertung --cap").exits(0);
     assert_eq!(lab.read("up.csv"), sheet.replace("Blue;-;;", "Blue;-;7,5;"));
     for (folder, code) in [("Green_12", 2), ("Teilnehmerin_12", 0), ("Kim Other_12", 0)] {
         lab.write(&format!("{code}/{folder}_assignsubmission_file/p.c"), RIGHT);
-        lab.run(&format!("grade spec --class {code} --out out{code}")).exits(0);
-        lab.run(&format!("export out{code} --to moodle --sheet sheet.csv --out up.csv --column Bewertung --cap"))
-            .exits(code);
-        assert_eq!(lab.read("up.csv") == sheet.replace("Red;-;;", "Red;-;7,5;"), code == 0, "{folder}");
+        lab.run(&format!("grade spec --class {code} --out out{code}"))
+            .exits(0);
+        lab.run(&format!(
+            "export out{code} --to moodle --sheet sheet.csv --out up.csv --column Bewertung --cap"
+        ))
+        .exits(code);
+        assert_eq!(
+            lab.read("up.csv") == sheet.replace("Red;-;;", "Red;-;7,5;"),
+            code == 0,
+            "{folder}"
+        );
         for name in [format!("{code}"), format!("out{code}")] {
             std::fs::remove_dir_all(lab.path(&name)).unwrap();
         }
@@ -269,7 +410,11 @@ fn moodle_gets_no_mark_above_its_maximum_and_no_groups_number_is_taken_for_a_stu
 fn a_regrade_reruns_only_what_changed_and_loses_nothing() {
     // What this prints differs on every run, so a report that repeats was not run again.
     let lab = Lab::c(
-        &[output_test("a", "stdout = \"a\""), output_test("b", "stdout = \"b\"")].concat(),
+        &[
+            output_test("a", "stdout = \"a\""),
+            output_test("b", "stdout = \"b\""),
+        ]
+        .concat(),
         "long n; getentropy(&n, sizeof n); printf(\"%lx!\", n);",
     );
     let said = || {
@@ -279,10 +424,20 @@ fn a_regrade_reruns_only_what_changed_and_loses_nothing() {
     let first = said();
     lab.edit("spec/spec.toml", "points = 1", "points = 2");
     assert_eq!(said(), first);
-    lab.edit("spec/spec.toml", "stdout = \"b\"", "stdout = \"b\"\nstdin = \"\"");
+    lab.edit(
+        "spec/spec.toml",
+        "stdout = \"b\"",
+        "stdout = \"b\"\nstdin = \"\"",
+    );
     let second = said();
-    assert_eq!([second[0] == first[0], second[1] == first[1]], [true, false]);
-    for (name, mut bytes) in files_under(&lab.path(".cache")).into_iter().filter(|(_, bytes)| bytes.len() > 40) {
+    assert_eq!(
+        [second[0] == first[0], second[1] == first[1]],
+        [true, false]
+    );
+    for (name, mut bytes) in files_under(&lab.path(".cache"))
+        .into_iter()
+        .filter(|(_, bytes)| bytes.len() > 40)
+    {
         *bytes.last_mut().unwrap() ^= 1;
         lab.write(&format!(".cache/{name}"), bytes);
     }
@@ -296,9 +451,20 @@ fn a_regrade_reruns_only_what_changed_and_loses_nothing() {
         .run("grade spec bob --test a --out out")
         .exits(0)
         .says(&["bob: 2 → 4 (a)"]);
-    lab.run("grade spec cy --out out --cache-size 1KiB").exits(0).says(&["cy: new, 0"]);
-    assert_eq!(by_id(&saved(&lab, "out"), "/score"), json!({"ada": 0, "bob": 4, "cy": 0}));
-    assert!(files_under(&lab.path(".cache")).iter().map(|(_, bytes)| bytes.len()).sum::<usize>() < 1024);
+    lab.run("grade spec cy --out out --cache-size 1KiB")
+        .exits(0)
+        .says(&["cy: new, 0"]);
+    assert_eq!(
+        by_id(&saved(&lab, "out"), "/score"),
+        json!({"ada": 0, "bob": 4, "cy": 0})
+    );
+    assert!(
+        files_under(&lab.path(".cache"))
+            .iter()
+            .map(|(_, bytes)| bytes.len())
+            .sum::<usize>()
+            < 1024
+    );
     lab.edit("spec/spec.toml", "name = \"t\"", "name = \"u\"")
         .run("grade spec cy --out out")
         .exits(2)
@@ -308,7 +474,10 @@ fn a_regrade_reruns_only_what_changed_and_loses_nothing() {
 fn class_of(count: usize, pause: &str) -> Lab {
     let lab = lab();
     (0..count).for_each(|i| {
-        _ = lab.write(&format!("class/s{i}/p.c"), c_main(&format!("{pause} puts({i} % 3 ? \"ok\" : \"no\");")))
+        _ = lab.write(
+            &format!("class/s{i}/p.c"),
+            c_main(&format!("{pause} puts({i} % 3 ? \"ok\" : \"no\");")),
+        )
     });
     lab
 }
@@ -316,14 +485,25 @@ fn class_of(count: usize, pause: &str) -> Lab {
 #[test]
 fn a_killed_run_carries_on_to_the_same_marks() {
     let lab = class_of(8, "usleep(150000);");
-    let mut run = lab.command("grade spec --class class --out out --jobs 1").spawn().unwrap();
+    let mut run = lab
+        .command("grade spec --class class --out out --jobs 1")
+        .spawn()
+        .unwrap();
     eventually("some are graded", || {
-        std::fs::read_dir(lab.path(".cache/fairmark-cache/entries")).is_ok_and(|entries| entries.count() >= 6)
+        std::fs::read_dir(lab.path(".cache/fairmark-cache/entries"))
+            .is_ok_and(|entries| entries.count() >= 6)
     });
-    assert!(!run.kill().and_then(|()| run.wait()).unwrap().success() && !lab.path("out/results.json").exists());
+    assert!(
+        !run.kill().and_then(|()| run.wait()).unwrap().success()
+            && !lab.path("out/results.json").exists()
+    );
     lab.run("grade spec --class class --out out").exits(0);
-    lab.run("grade spec --class class --out unbroken --no-cache").exits(0);
-    assert_eq!(files_under(&lab.path("out")), files_under(&lab.path("unbroken")));
+    lab.run("grade spec --class class --out unbroken --no-cache")
+        .exits(0);
+    assert_eq!(
+        files_under(&lab.path("out")),
+        files_under(&lab.path("unbroken"))
+    );
 }
 
 #[test]
@@ -333,16 +513,29 @@ fn three_merged_shards_equal_one_whole_run() {
         .run("grade spec --class class --roster roster.csv --out whole")
         .exits(0);
     (1..=3).for_each(|i| {
-        _ = lab.run(&format!("grade spec --class class --roster roster.csv --shard {i}/3 --out {i}")).exits(0)
+        _ = lab
+            .run(&format!(
+                "grade spec --class class --roster roster.csv --shard {i}/3 --out {i}"
+            ))
+            .exits(0)
     });
     lab.run("merge 3 1/results.json 2 --out merged").exits(0);
-    assert_eq!(files_under(&lab.path("merged")), files_under(&lab.path("whole")));
-    lab.run("merge 1 3 --out bad").exits(2).says(&["missing: shard 2/3"]);
-    lab.run("merge 1 2 3 2 --out bad").exits(2).says(&["shard 2/3 is repeated"]);
+    assert_eq!(
+        files_under(&lab.path("merged")),
+        files_under(&lab.path("whole"))
+    );
+    lab.run("merge 1 3 --out bad")
+        .exits(2)
+        .says(&["missing: shard 2/3"]);
+    lab.run("merge 1 2 3 2 --out bad")
+        .exits(2)
+        .says(&["shard 2/3 is repeated"]);
     lab.edit("spec/spec.toml", "points = 10", "points = 9")
         .run("grade spec --class class --shard 2/3 --out other")
         .exits(0);
-    lab.run("merge 1 other 3 --out bad").exits(2).says(&["other: unlike 1", "another version of the spec"]);
+    lab.run("merge 1 other 3 --out bad")
+        .exits(2)
+        .says(&["other: unlike 1", "another version of the spec"]);
     lab.run("grade spec --class class --shard 0/3").exits(2);
 }
 
@@ -363,7 +556,9 @@ fn the_pages_work_in_a_browser() {
             browser
                 .args(lab.is_root().then_some("--no-sandbox"))
                 .arg(format!("--user-data-dir={}", lab.path("profile").display()));
-            Outcome::of(browser.arg(format!("file://{}", lab.path(page).display()))).exits(0).stdout
+            Outcome::of(browser.arg(format!("file://{}", lab.path(page).display())))
+                .exits(0)
+                .stdout
         };
         let class = dom("out/staff/index.html");
         has(
@@ -377,6 +572,10 @@ fn the_pages_work_in_a_browser() {
         );
         assert!(class.matches("<script").count() == 2 && !class.contains("://"));
         let own = dom("out/students/cy.html");
-        assert!(own.contains("got: &lt;script&gt;=ok") && !own.contains("<script") && !own.contains("ada"));
+        assert!(
+            own.contains("got: &lt;script&gt;=ok")
+                && !own.contains("<script")
+                && !own.contains("ada")
+        );
     }
 }

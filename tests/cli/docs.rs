@@ -17,9 +17,21 @@ fn blocks(name: &str, language: &str) -> Vec<String> {
 
 /// Runs a block of commands, less those that build fairmark itself.
 fn shell(lab: &Lab, block: &str) -> Outcome {
-    let script: Vec<&str> = block.lines().filter(|line| !line.starts_with("cargo")).collect();
-    let path = format!("{}:{}", Path::new(FAIRMARK).parent().unwrap().display(), std::env::var("PATH").unwrap());
-    Outcome::of(lab.program("sh").args(["-ec", &script.join("\n")]).env("PATH", path)).exits(0)
+    let script: Vec<&str> = block
+        .lines()
+        .filter(|line| !line.starts_with("cargo"))
+        .collect();
+    let path = format!(
+        "{}:{}",
+        Path::new(FAIRMARK).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
+    Outcome::of(
+        lab.program("sh")
+            .args(["-ec", &script.join("\n")])
+            .env("PATH", path),
+    )
+    .exits(0)
 }
 
 #[test]
@@ -27,16 +39,24 @@ fn the_commands_of_the_docs_run() {
     if installed("python3") {
         let lab = Lab::new();
         shell(&lab, &blocks("README.md", "sh")[1]).says(&["ada  10/10"]);
-        lab.write("policy.toml", &blocks("docs/instructor.md", "toml")[0]).write("roster.csv", "login\nada\nbob\n");
-        lab.write("gradebook.csv", "Student,ID,SIS Login ID,Section,Lab\nA,1,ada,s,\nB,2,bob,s,\n");
+        lab.write("policy.toml", &blocks("docs/instructor.md", "toml")[0])
+            .write("roster.csv", "login\nada\nbob\n");
+        lab.write(
+            "gradebook.csv",
+            "Student,ID,SIS Login ID,Section,Lab\nA,1,ada,s,\nB,2,bob,s,\n",
+        );
         shell(
             &lab,
             "cd lab1/submissions; python3 -m zipfile -c ../../download.zip ada bob; python3 -m zipfile -c ../../ada.zip ada",
         );
-        [blocks("docs/instructor.md", "sh"), blocks("docs/ci.md", "sh"), blocks("docs/performance.md", "sh")]
-            .concat()
-            .iter()
-            .for_each(|block| _ = shell(&lab, block));
+        [
+            blocks("docs/instructor.md", "sh"),
+            blocks("docs/ci.md", "sh"),
+            blocks("docs/performance.md", "sh"),
+        ]
+        .concat()
+        .iter()
+        .for_each(|block| _ = shell(&lab, block));
         has(&lab.read("upload.csv"), &["ada,s,10\n", "bob,s,7.7\n"]);
     }
 }
@@ -56,18 +76,23 @@ fn the_specs_and_probes_of_the_docs_work() {
 
     let c_stack = "typedef struct { int n, at[9]; } Stack;\n#include <stdlib.h>\n#define stack_new() calloc(1, sizeof(Stack))\n#define stack_free free\n\
         #define stack_size(s) s->n\n#define stack_push(s, x) s->at[s->n++] = x\n#define stack_pop(s) s->at[--s->n]\n";
-    for (language, probe, file, stack) in
-        [("c", "probe.c", "stack.h", c_stack), ("rust", "probe.rs", "stack.rs", "pub type Stack = Vec<i32>;")]
-    {
+    for (language, probe, file, stack) in [
+        ("c", "probe.c", "stack.h", c_stack),
+        ("rust", "probe.rs", "stack.rs", "pub type Stack = Vec<i32>;"),
+    ] {
         let lab = Lab::new();
         let head = format!(
             "format = 1\nname = \"t\"\n[language.{language}]\nfiles = [{file:?}]\nprobes = \"p\"\nprograms.p.sources = [{probe:?}]\n"
         );
-        let test =
-            output_test("a", "sanitize = true\ncases = [{ steps = [\"push 4\", \"pop -> 4\", \"pop -> empty\"] }]")
-                .replace("output", "sequence");
-        lab.write("spec/spec.toml", head + &test)
-            .write(&format!("spec/p/{probe}"), &blocks("docs/probes.md", language)[0]);
+        let test = output_test(
+            "a",
+            "sanitize = true\ncases = [{ steps = [\"push 4\", \"pop -> 4\", \"pop -> empty\"] }]",
+        )
+        .replace("output", "sequence");
+        lab.write("spec/spec.toml", head + &test).write(
+            &format!("spec/p/{probe}"),
+            &blocks("docs/probes.md", language)[0],
+        );
         assert_eq!(lab.write(&format!("ada/{file}"), stack).grade()["score"], 1);
     }
 }
@@ -75,15 +100,32 @@ fn the_specs_and_probes_of_the_docs_work() {
 #[test]
 fn what_the_docs_quote_is_still_there() {
     let quotes = [
-        ("README.md", "text", 0, "specs/virtuoso/explanations/cyclic-order.txt"),
-        ("docs/authoring.md", "text", 0, "specs/bag/explanations/keeps-zeros.txt"),
-        ("docs/authoring.md", "python", 0, "specs/bag/probes/probe.py"),
+        (
+            "README.md",
+            "text",
+            0,
+            "specs/virtuoso/explanations/cyclic-order.txt",
+        ),
+        (
+            "docs/authoring.md",
+            "text",
+            0,
+            "specs/bag/explanations/keeps-zeros.txt",
+        ),
+        (
+            "docs/authoring.md",
+            "python",
+            0,
+            "specs/bag/probes/probe.py",
+        ),
         ("docs/authoring.md", "toml", 1, "specs/bag/spec.toml"),
         ("docs/authoring.md", "toml", 2, "specs/bag/spec.toml"),
         ("docs/authoring.md", "toml", 3, "specs/bag/spec.toml"),
         ("docs/spec.md", "toml", 1, "specs/virtuoso/spec.toml"),
     ];
-    quotes.iter().for_each(|(name, language, index, source)| has(&page(source), &[&blocks(name, language)[*index]]));
+    quotes.iter().for_each(|(name, language, index, source)| {
+        has(&page(source), &[&blocks(name, language)[*index]])
+    });
     let pages = files_under(&Path::new(ROOT).join("docs"))
         .into_iter()
         .map(|(name, _)| format!("docs/{name}"))
@@ -95,7 +137,10 @@ fn what_the_docs_quote_is_still_there() {
             .map(|rest| rest.split([')', '#']).next().unwrap())
             .filter(|link| !link.contains("://"))
         {
-            assert!(Path::new(ROOT).join(&name).with_file_name(link).exists(), "{name} links to {link}");
+            assert!(
+                Path::new(ROOT).join(&name).with_file_name(link).exists(),
+                "{name} links to {link}"
+            );
         }
     }
 }
@@ -104,14 +149,19 @@ fn what_the_docs_quote_is_still_there() {
 fn the_spec_reference_names_every_key() {
     let schema: serde_json::Value = serde_json::from_str(&page("docs/spec.schema.json")).unwrap();
     let reference = page("docs/spec.md");
-    let words: Vec<&str> = reference.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    let words: Vec<&str> = reference
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .collect();
     let tables = schema["$defs"]
         .as_object()
         .unwrap()
         .values()
         .chain(schema["$defs"]["Check"]["oneOf"].as_array().unwrap())
         .chain([&schema]);
-    for key in tables.filter_map(|table| table["properties"].as_object()).flat_map(|keys| keys.keys()) {
+    for key in tables
+        .filter_map(|table| table["properties"].as_object())
+        .flat_map(|keys| keys.keys())
+    {
         assert!(words.contains(&key.as_str()), "docs/spec.md lacks {key}");
     }
 }
@@ -119,20 +169,39 @@ fn the_spec_reference_names_every_key() {
 #[test]
 fn imports_run_one_way_as_the_architecture_page_says() {
     let architecture = page("docs/architecture.md");
-    let rows = architecture.split("| module | job |").nth(1).unwrap().split("\n\n").next().unwrap().lines();
-    let order: Vec<&str> =
-        rows.filter_map(|row| row.split('|').nth(1)).flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect();
+    let rows = architecture
+        .split("| module | job |")
+        .nth(1)
+        .unwrap()
+        .split("\n\n")
+        .next()
+        .unwrap()
+        .lines();
+    let order: Vec<&str> = rows
+        .filter_map(|row| row.split('|').nth(1))
+        .flat_map(|cell| cell.split('`').skip(1).step_by(2))
+        .collect();
     for (name, bytes) in files_under(&Path::new(ROOT).join("src"))
         .into_iter()
         .filter(|(name, _)| !["lib.rs", "main.rs"].contains(&name.as_str()))
     {
         let place = |module: &str| order.iter().position(|own| *own == module);
-        let own = place(name.split(['/', '.']).next().unwrap()).unwrap_or_else(|| panic!("the page lacks {name}"));
+        let own = place(name.split(['/', '.']).next().unwrap())
+            .unwrap_or_else(|| panic!("the page lacks {name}"));
         for path in String::from_utf8(bytes).unwrap().split("crate::").skip(1) {
             let named = path
                 .strip_prefix('{')
-                .map_or(path.split(|c: char| !c.is_alphanumeric()).next(), |list| list.split('}').next());
-            assert!(named.unwrap().split(", ").filter_map(place).all(|other| other >= own), "{name} imports {named:?}");
+                .map_or(path.split(|c: char| !c.is_alphanumeric()).next(), |list| {
+                    list.split('}').next()
+                });
+            assert!(
+                named
+                    .unwrap()
+                    .split(", ")
+                    .filter_map(place)
+                    .all(|other| other >= own),
+                "{name} imports {named:?}"
+            );
         }
     }
 }

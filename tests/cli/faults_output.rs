@@ -3,19 +3,23 @@
 use crate::harness::*;
 use serde_json::Value;
 
-const COPY: &str = "char b[65536]; for (size_t n; (n = fread(b, 1, sizeof b, stdin));) fwrite(b, 1, n, stdout);";
+const COPY: &str =
+    "char b[65536]; for (size_t n; (n = fread(b, 1, sizeof b, stdin));) fwrite(b, 1, n, stdout);";
 
 /// A lab in which the program prints each `got` where its `expected` is wanted, in a test of its own.
 fn printing(cases: &[(&[u8], &[u8])], keys: &str) -> Lab {
     let test = |i| {
         output_test(
             &format!("t{i}"),
-            &format!("stdin_file = \"{i}.got\"\nstdout_file = \"{i}.want\"\nverbatim = true\n{keys}"),
+            &format!(
+                "stdin_file = \"{i}.got\"\nstdout_file = \"{i}.want\"\nverbatim = true\n{keys}"
+            ),
         )
     };
     let lab = Lab::c(&(0..cases.len()).map(test).collect::<String>(), COPY);
     for (i, (expected, got)) in cases.iter().enumerate() {
-        lab.write(&format!("spec/{i}.want"), expected).write(&format!("spec/{i}.got"), got);
+        lab.write(&format!("spec/{i}.want"), expected)
+            .write(&format!("spec/{i}.got"), got);
     }
     lab
 }
@@ -26,18 +30,28 @@ fn is_near_miss(submission: &Value, test: usize) -> bool {
 
 #[test]
 fn one_wrong_character_in_a_long_line_gets_a_short_report_in_bounded_memory() {
-    for (length, place) in [(1000, "line 2, column 501"), (23_000_000, "line 2, column 11,500,001")] {
-        let line = |middle: &str| format!("first\n{0}{middle}{0}\n", "a".repeat(length / 2)).into_bytes();
+    for (length, place) in [
+        (1000, "line 2, column 501"),
+        (23_000_000, "line 2, column 11,500,001"),
+    ] {
+        let line =
+            |middle: &str| format!("first\n{0}{middle}{0}\n", "a".repeat(length / 2)).into_bytes();
         let lab = printing(&[(&line("é"), &line("è"))], "");
         // The harness may allocate 32 MB. The compiler gets its own limit back.
         lab.write("cc", "#!/bin/sh\nulimit -S -d unlimited\nexec cc \"$@\"\n");
-        let script = "chmod +x cc && ulimit -S -d 31000 && CC=$PWD/cc exec \"$0\" grade spec ada --jobs 1";
+        let script =
+            "chmod +x cc && ulimit -S -d 31000 && CC=$PWD/cc exec \"$0\" grade spec ada --jobs 1";
         let report = Outcome::of(lab.program("sh").args(["-c", script, FAIRMARK]))
             .exits(0)
             .says(&[place, "⟦cut⟧aaa", "U+00E8"])
             .stdout;
         let column = |mark: char, start: &str| {
-            report.lines().find(|line| line.trim_start().starts_with(start)).unwrap().chars().position(|c| c == mark)
+            report
+                .lines()
+                .find(|line| line.trim_start().starts_with(start))
+                .unwrap()
+                .chars()
+                .position(|c| c == mark)
         };
         assert_eq!(column('è', "got:"), column('^', "^"));
         assert!(report.len() < 4000);
@@ -72,20 +86,41 @@ fn invisible_differences_fail_as_near_misses_and_are_named() {
     let ada = printing(&got.map(|(got, _)| (&b"a\n"[..], got)), "").grade();
     assert_eq!(ada["score"], 0);
     for (i, (_, name)) in got.iter().enumerate() {
-        has(feedback(&ada, i), &["only invisible characters differ", name]);
+        has(
+            feedback(&ada, i),
+            &["only invisible characters differ", name],
+        );
         assert!(is_near_miss(&ada, i));
     }
     let ada = printing(&[(b"a\n", b"a \n"), (b"a\n", b"b\n")], "near_miss = 0.5").grade();
-    assert_eq!((ada["score"].as_f64(), is_near_miss(&ada, 1)), (Some(0.5), false));
+    assert_eq!(
+        (ada["score"].as_f64(), is_near_miss(&ada, 1)),
+        (Some(0.5), false)
+    );
 }
 
 #[test]
 fn opt_in_modes_let_their_own_differences_through() {
     type Bytes = &'static [u8];
     let modes: [(&str, Bytes, Bytes, Bytes); 3] = [
-        ("ignore = [\"trailing-space\", \"line-ends\", \"case\"]", b"a b\n", b"A b \r\n\n", b"a  b\n"),
-        ("compare = \"tokens\"\ntolerance = 1e-3", b"pi 3.1416\n", b"pi\n3.141", b"pi 3.13\n"),
-        ("compare = \"pattern\"", b"took \\d+ ms\n", b"took 12 ms\n", b"it took 12 ms\n"),
+        (
+            "ignore = [\"trailing-space\", \"line-ends\", \"case\"]",
+            b"a b\n",
+            b"A b \r\n\n",
+            b"a  b\n",
+        ),
+        (
+            "compare = \"tokens\"\ntolerance = 1e-3",
+            b"pi 3.1416\n",
+            b"pi\n3.141",
+            b"pi 3.13\n",
+        ),
+        (
+            "compare = \"pattern\"",
+            b"took \\d+ ms\n",
+            b"took 12 ms\n",
+            b"it took 12 ms\n",
+        ),
     ];
     for (keys, expected, right, wrong) in modes {
         assert_eq!(
@@ -98,14 +133,22 @@ fn opt_in_modes_let_their_own_differences_through() {
 
 #[test]
 fn a_crash_after_some_output_names_the_signal() {
-    let tests =
-        [output_test("a", "stdout = \"half\\nrest\\n\""), output_test("b", "args = [\"x\"]\nstdout = \"half\\n\"")];
-    let ada = Lab::c(&tests.concat(), "puts(\"half\"); fflush(stdout); if (argc > 1) abort(); *(volatile int *)0 = 1;")
-        .grade();
+    let tests = [
+        output_test("a", "stdout = \"half\\nrest\\n\""),
+        output_test("b", "args = [\"x\"]\nstdout = \"half\\n\""),
+    ];
+    let ada = Lab::c(
+        &tests.concat(),
+        "puts(\"half\"); fflush(stdout); if (argc > 1) abort(); *(volatile int *)0 = 1;",
+    )
+    .grade();
     assert_eq!(statuses(&ada), ["crashed", "crashed"]);
     has(feedback(&ada, 0), &["segmentation fault", "half"]);
     has(feedback(&ada, 1), &["aborted"]);
-    assert_eq!(ada["tests"][0]["checks"][0]["location"], serde_json::json!({"file": "p.c", "line": 6}));
+    assert_eq!(
+        ada["tests"][0]["checks"][0]["location"],
+        serde_json::json!({"file": "p.c", "line": 6})
+    );
 }
 
 #[test]
@@ -115,41 +158,66 @@ fn pairs_saved_on_windows_pass_with_a_warning() {
         .write("spec/t/2.out", "\u{feff}a\r\n")
         .write("spec/t/10.in", "b\n")
         .write("spec/t/10.ans", "b\n");
-    let outcome = lab
-        .run("grade spec ada --format json")
-        .exits(0)
-        .says(&["2.out was saved with a byte-order mark", "2.in was saved with CRLF"]);
+    let outcome = lab.run("grade spec ada --format json").exits(0).says(&[
+        "2.out was saved with a byte-order mark",
+        "2.in was saved with CRLF",
+    ]);
     let test = &outcome.json()["submissions"][0]["tests"][0];
     assert_eq!(
-        [&test["status"], &test["checks"][0]["name"], &test["checks"][1]["name"]],
+        [
+            &test["status"],
+            &test["checks"][0]["name"],
+            &test["checks"][1]["name"]
+        ],
         ["passed", "a/1/2", "a/1/10"]
     );
-    lab.write("spec/t/3.in", "").run("grade spec ada").exits(2).says(&["3.in has no 3.out or 3.ans"]);
+    lab.write("spec/t/3.in", "")
+        .run("grade spec ada")
+        .exits(2)
+        .says(&["3.in has no 3.out or 3.ans"]);
 }
 
 #[test]
 fn the_input_is_shown_with_a_command_that_repeats_the_run() {
     let lab = Lab::c(
-        &output_test("a", "args = [\"it's\"]\nstdin = \"-Ada 'x' 5%\\n\"\nstdout = \"Hi\""),
+        &output_test(
+            "a",
+            "args = [\"it's\"]\nstdin = \"-Ada 'x' 5%\\n\"\nstdout = \"Hi\"",
+        ),
         &format!("printf(\"Name: %s\", argv[1]); {COPY}"),
     );
     let ada = lab.grade();
     has(feedback(&ada, 0), &["input:\n  -Ada 'x' 5%"]);
-    let script = format!("cc ada/p.c -o p && {}", feedback(&ada, 0).lines().last().unwrap());
-    assert_eq!(Outcome::of(lab.program("sh").args(["-c", &script])).stdout, "Name: it's-Ada 'x' 5%\n");
+    let script = format!(
+        "cc ada/p.c -o p && {}",
+        feedback(&ada, 0).lines().last().unwrap()
+    );
+    assert_eq!(
+        Outcome::of(lab.program("sh").args(["-c", &script])).stdout,
+        "Name: it's-Ada 'x' 5%\n"
+    );
 }
 
 #[test]
 fn endless_output_is_stopped_at_a_cap_that_scales() {
     let lab = Lab::c(
-        &[output_test("a", "stdout = \"x\""), output_test("b", "stdout_file = \"big\"")].concat(),
+        &[
+            output_test("a", "stdout = \"x\""),
+            output_test("b", "stdout_file = \"big\""),
+        ]
+        .concat(),
         "for (;;) putchar('\\n');",
     );
     let ada = lab.write("spec/big", vec![b'\n'; 2 << 20]).grade();
     assert_eq!(statuses(&ada), ["output-limit", "output-limit"]);
     has(feedback(&ada, 0), &["its 1 MiB of output"]);
     has(feedback(&ada, 1), &["its 5 MiB of output"]);
-    let ada = lab.write("ada/p.c", c_main("for (;;) fprintf(stderr, \"%9999d\", 1);")).grade();
+    let ada = lab
+        .write(
+            "ada/p.c",
+            c_main("for (;;) fprintf(stderr, \"%9999d\", 1);"),
+        )
+        .grade();
     has(feedback(&ada, 0), &["its 128 MiB on stderr"]);
 }
 
@@ -164,27 +232,50 @@ fn stderr_exit_codes_and_files_are_checked() {
     let tests: String = keys
         .iter()
         .zip(0..)
-        .map(|(keys, i)| output_test(&format!("t{i}"), &format!("files.\"a.txt\" = \"seven\"\n{keys}")))
+        .map(|(keys, i)| {
+            output_test(
+                &format!("t{i}"),
+                &format!("files.\"a.txt\" = \"seven\"\n{keys}"),
+            )
+        })
         .collect();
-    let ada = Lab::c(&tests, "rename(\"a.txt\", \"b.txt\"); fputs(\"oops\", stderr); return 3;")
-        .write("spec/seven", "7")
-        .grade();
+    let ada = Lab::c(
+        &tests,
+        "rename(\"a.txt\", \"b.txt\"); fputs(\"oops\", stderr); return 3;",
+    )
+    .write("spec/seven", "7")
+    .grade();
     assert_eq!(statuses(&ada), ["passed", "wrong", "passed", "wrong"]);
-    has(feedback(&ada, 1), &["the exit code is 3, and should be 0", "last on stderr:\n  oops"]);
+    has(
+        feedback(&ada, 1),
+        &[
+            "the exit code is 3, and should be 0",
+            "last on stderr:\n  oops",
+        ],
+    );
     has(feedback(&ada, 3), &["did not write c.txt"]);
 }
 
 #[test]
 fn a_checker_gives_marks_or_shares_and_its_own_faults_withhold_the_mark() {
     let lab = Lab::c(
-        &output_test("a", "checker = \"check.c\"\nstdin = \"6\"").replace("\"output\"", "\"checker\""),
+        &output_test("a", "checker = \"check.c\"\nstdin = \"6\"")
+            .replace("\"output\"", "\"checker\""),
         "puts(\"3\");",
     );
     let read = "int n, d; fscanf(fopen(argv[1], \"r\"), \"%d\", &n); fscanf(fopen(argv[2], \"r\"), \"%d\", &d);";
     let checkers = [
         ("puts(n % d ? \"fail\" : \"pass\");", "passed", Some(1.0)),
-        ("printf(\"0.25\\n%d is not the least\\n\", d);", "wrong", Some(0.25)),
-        ("puts(\"pass\"); fflush(stdout); abort();", "grader-error", None),
+        (
+            "printf(\"0.25\\n%d is not the least\\n\", d);",
+            "wrong",
+            Some(0.25),
+        ),
+        (
+            "puts(\"pass\"); fflush(stdout); abort();",
+            "grader-error",
+            None,
+        ),
         ("puts(\"pass\"); return 1;", "grader-error", None),
         ("puts(\"1.5\");", "grader-error", None),
         ("does not compile", "grader-error", None),
@@ -196,7 +287,10 @@ fn a_checker_gives_marks_or_shares_and_its_own_faults_withhold_the_mark() {
             .exits(if score.is_some() { 0 } else { 3 })
             .json();
         assert_eq!(
-            (statuses(&results["submissions"][0]), results["submissions"][0]["score"].as_f64()),
+            (
+                statuses(&results["submissions"][0]),
+                results["submissions"][0]["score"].as_f64()
+            ),
             (vec![status], score),
             "{body}"
         );
@@ -206,7 +300,10 @@ fn a_checker_gives_marks_or_shares_and_its_own_faults_withhold_the_mark() {
 #[test]
 fn long_outputs_do_not_pile_up_on_the_disk() {
     let keys = "each_args = [['1'], ['2'], ['3'], ['4'], ['5'], ['6'], ['7'], ['8']]\nstdout = \"x\"\nlimits.output = \"20MiB\"";
-    let lab = Lab::c(&output_test("a", keys), "printf(\"%*s\", 10 << 20, argv[1]);");
+    let lab = Lab::c(
+        &output_test("a", keys),
+        "printf(\"%*s\", 10 << 20, argv[1]);",
+    );
     if let Some(outcome) = lab.grade_on_disk_of("60m") {
         outcome.exits(0).says(&["0/1"]);
     }
@@ -214,8 +311,17 @@ fn long_outputs_do_not_pile_up_on_the_disk() {
 
 #[test]
 fn a_crash_is_not_pinned_on_a_line_that_may_be_harmless() {
-    let lab = Lab::c(&output_test("a", "stdout = \"\""), "argc += 2147483647;\n*(volatile int *)0 = 1;");
+    let lab = Lab::c(
+        &output_test("a", "stdout = \"\""),
+        "argc += 2147483647;\n*(volatile int *)0 = 1;",
+    );
     let ada = lab.grade();
-    has(feedback(&ada, 0), &["segmentation fault", "stops at p.c:6: undefined behaviour: signed integer overflow"]);
+    has(
+        feedback(&ada, 0),
+        &[
+            "segmentation fault",
+            "stops at p.c:6: undefined behaviour: signed integer overflow",
+        ],
+    );
     assert!(ada["tests"][0]["checks"][0]["location"].is_null());
 }

@@ -8,24 +8,29 @@ pub const FAIRMARK: &str = env!("CARGO_BIN_EXE_fairmark");
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// The head of a spec whose one program, `p`, is the hand-in's `p.c`.
-pub const C_SPEC: &str =
-    "format = 1\nname = \"t\"\n[language.c]\nfiles = [\"p.c\"]\nprograms.p = { sources = [\"p.c\"] }\n";
+pub const C_SPEC: &str = "format = 1\nname = \"t\"\n[language.c]\nfiles = [\"p.c\"]\nprograms.p = { sources = [\"p.c\"] }\n";
 
 /// A test of one point with one `output` check on `p`.
 pub fn output_test(name: &str, keys: &str) -> String {
-    format!("[[test]]\nname = \"{name}\"\npoints = 1\n[[test.check]]\nkind = \"output\"\nprogram = \"p\"\n{keys}\n")
+    format!(
+        "[[test]]\nname = \"{name}\"\npoints = 1\n[[test.check]]\nkind = \"output\"\nprogram = \"p\"\n{keys}\n"
+    )
 }
 
 /// A C program with this body of `main`. It ends within a minute, whatever the body does.
 pub fn c_main(body: &str) -> String {
-    let headers =
-        ["signal", "stdio", "stdlib", "string", "unistd"].map(|name| format!("#include <{name}.h>\n")).concat();
+    let headers = ["signal", "stdio", "stdlib", "string", "unistd"]
+        .map(|name| format!("#include <{name}.h>\n"))
+        .concat();
     format!("{headers}int main(int argc, char **argv) {{ alarm(60); {body}\nreturn 0; }}\n")
 }
 
 /// Whether a test can run. Where it cannot, it is passed over on a laptop, and fails in CI.
 pub fn can(condition: bool, needs: &str) -> bool {
-    assert!(condition || std::env::var_os("CI").is_none(), "CI needs {needs}");
+    assert!(
+        condition || std::env::var_os("CI").is_none(),
+        "CI needs {needs}"
+    );
     if !condition {
         eprintln!("passed over: this test needs {needs}");
     }
@@ -33,7 +38,11 @@ pub fn can(condition: bool, needs: &str) -> bool {
 }
 
 pub fn installed(tool: &str) -> bool {
-    can(std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|folder| folder.join(tool).is_file()), tool)
+    can(
+        std::env::split_paths(&std::env::var_os("PATH").unwrap())
+            .any(|folder| folder.join(tool).is_file()),
+        tool,
+    )
 }
 
 pub struct Outcome {
@@ -46,7 +55,11 @@ impl Outcome {
     pub fn of(command: &mut Command) -> Outcome {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Outcome { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Outcome {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     #[track_caller]
@@ -64,7 +77,8 @@ impl Outcome {
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("{}{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|_| panic!("{}{}", self.stdout, self.stderr))
     }
 }
 
@@ -76,12 +90,19 @@ pub fn has(text: &str, parts: &[&str]) {
 }
 
 pub fn statuses(submission: &Value) -> Vec<&str> {
-    submission["tests"].as_array().unwrap().iter().map(|test| test["status"].as_str().unwrap()).collect()
+    submission["tests"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|test| test["status"].as_str().unwrap())
+        .collect()
 }
 
 /// The feedback on a test's first check.
 pub fn feedback(submission: &Value, test: usize) -> &str {
-    submission["tests"][test]["checks"][0]["feedback"].as_str().unwrap()
+    submission["tests"][test]["checks"][0]["feedback"]
+        .as_str()
+        .unwrap()
 }
 
 pub struct Lab(tempfile::TempDir);
@@ -94,7 +115,8 @@ impl Lab {
     /// A spec in `spec/`, and a hand-in `ada/p.c`.
     pub fn c(tests: &str, main: &str) -> Lab {
         let lab = Lab::new();
-        lab.write("spec/spec.toml", format!("{C_SPEC}{tests}")).write("ada/p.c", c_main(main));
+        lab.write("spec/spec.toml", format!("{C_SPEC}{tests}"))
+            .write("ada/p.c", c_main(main));
         lab
     }
 
@@ -133,8 +155,12 @@ impl Lab {
     /// Any program, started in this folder with a cache of its own.
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.path("")).env("XDG_CACHE_HOME", self.path(".cache"));
-        command.env_remove("GITHUB_STEP_SUMMARY").env_remove("GITHUB_OUTPUT");
+        command
+            .current_dir(self.path(""))
+            .env("XDG_CACHE_HOME", self.path(".cache"));
+        command
+            .env_remove("GITHUB_STEP_SUMMARY")
+            .env_remove("GITHUB_OUTPUT");
         command
     }
 
@@ -151,11 +177,19 @@ impl Lab {
 
     /// Grades `ada` with a scratch disk of this size, where the host lets a test mount one.
     pub fn grade_on_disk_of(&self, size: &str) -> Option<Outcome> {
-        let may_mount = self.program("unshare").args(["-m", "true"]).status().is_ok_and(|status| status.success());
+        let may_mount = self
+            .program("unshare")
+            .args(["-m", "true"])
+            .status()
+            .is_ok_and(|status| status.success());
         let mount = format!("mkdir small && mount -t tmpfs -o size={size} none small");
         let script = format!("{mount} && TMPDIR=$PWD/small exec \"$0\" grade spec ada --jobs 1");
-        can(may_mount, "a mount namespace")
-            .then(|| Outcome::of(self.program("unshare").args(["-m", "sh", "-c", &script, FAIRMARK])))
+        can(may_mount, "a mount namespace").then(|| {
+            Outcome::of(
+                self.program("unshare")
+                    .args(["-m", "sh", "-c", &script, FAIRMARK]),
+            )
+        })
     }
 
     /// The submission `ada`, graded by `spec`.
@@ -171,8 +205,10 @@ pub fn files_under(top: &Path) -> Vec<(String, Vec<u8>)> {
     while let Some(path) = pending.pop() {
         match std::fs::read_dir(&path) {
             Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),
-            Err(_) => files
-                .push((path.strip_prefix(top).unwrap().to_str().unwrap().to_owned(), std::fs::read(&path).unwrap())),
+            Err(_) => files.push((
+                path.strip_prefix(top).unwrap().to_str().unwrap().to_owned(),
+                std::fs::read(&path).unwrap(),
+            )),
         }
     }
     files.sort();

@@ -5,7 +5,8 @@ use crate::harness::*;
 /// The feedback on one test for the Virtuoso model solution with one edit.
 fn edited(file: &str, from: &str, to: &str, test: &str) -> (String, String) {
     let lab = Lab::new();
-    lab.copy("submissions/virtuoso/map-memo", "ada").edit(&format!("ada/{file}"), from, to);
+    lab.copy("submissions/virtuoso/map-memo", "ada")
+        .edit(&format!("ada/{file}"), from, to);
     let args = format!(
         "grade ROOT/specs/virtuoso ada --test {test} --format json --cache-dir {}",
         env!("CARGO_TARGET_TMPDIR")
@@ -16,10 +17,20 @@ fn edited(file: &str, from: &str, to: &str, test: &str) -> (String, String) {
 
 #[test]
 fn a_function_that_exits_or_prints_pass_earns_nothing() {
-    let (status, said) =
-        edited("BoardState.cpp", "{ return turn; }", "{ __builtin_puts(\"PASS\"); __builtin_exit(0); }", "pub1");
+    let (status, said) = edited(
+        "BoardState.cpp",
+        "{ return turn; }",
+        "{ __builtin_puts(\"PASS\"); __builtin_exit(0); }",
+        "pub1",
+    );
     assert_eq!(status, "crashed");
-    has(&said, &["ended too soon, with exit code 0", "a.getWhoseTurn()    ← here"]);
+    has(
+        &said,
+        &[
+            "ended too soon, with exit code 0",
+            "a.getWhoseTurn()    ← here",
+        ],
+    );
 }
 
 #[test]
@@ -50,9 +61,21 @@ fn a_failing_sequence_is_shrunk_and_its_board_is_drawn() {
 
 #[test]
 fn a_leak_is_counted_and_placed() {
-    let (status, said) = edited("BoardState.cpp", "  delete[] cells;\n  cells = copy;", "  cells = copy;", "pub2");
+    let (status, said) = edited(
+        "BoardState.cpp",
+        "  delete[] cells;\n  cells = copy;",
+        "  cells = copy;",
+        "pub2",
+    );
     assert_eq!(status, "memory-error");
-    has(&said, &["1 block never freed", "allocated at BoardState.cpp:", "a = a"]);
+    has(
+        &said,
+        &[
+            "1 block never freed",
+            "allocated at BoardState.cpp:",
+            "a = a",
+        ],
+    );
 }
 
 fn probe_lab(language: &str, file: &str, probe: (&str, &str), check: &str) -> Lab {
@@ -63,7 +86,9 @@ fn probe_lab(language: &str, file: &str, probe: (&str, &str), check: &str) -> La
     );
     lab.write(
         "spec/spec.toml",
-        format!("{head}[[test]]\nname = \"a\"\npoints = 1\n[[test.check]]\nprogram = \"p\"\n{check}"),
+        format!(
+            "{head}[[test]]\nname = \"a\"\npoints = 1\n[[test.check]]\nprogram = \"p\"\n{check}"
+        ),
     )
     .write(&format!("spec/probes/{}", probe.0), probe.1);
     lab
@@ -79,14 +104,20 @@ fn a_c_probe_bounds_counters_and_the_courses_probe_wins() {
         ("probe.c", probe),
         "kind = \"sequence\"\ncounters = { up = 2 }\ncases = [{ for = [\"n in 0..5\"], steps = [\"twice {n} -> {n+2}\"] }]",
     );
-    lab.write("ada/probe.c", "int main(void) {}")
-        .write("ada/t.c", "long twice(long (*f)(long), long n) { return f(f(n)); }");
-    lab.run("grade spec ada").says(&["1/1", "your probe.c differs"]);
+    lab.write("ada/probe.c", "int main(void) {}").write(
+        "ada/t.c",
+        "long twice(long (*f)(long), long n) { return f(f(n)); }",
+    );
+    lab.run("grade spec ada")
+        .says(&["1/1", "your probe.c differs"]);
     has(
         feedback(&lab.edit("ada/t.c", "return", "f(0); return").grade(), 0),
         &["`up` was counted 3 times", "1.5 times the limit"],
     );
-    lab.edit("spec/spec.toml", "up = 2", "upp = 2").run("grade spec ada").exits(3).says(&["no counter `upp`"]);
+    lab.edit("spec/spec.toml", "up = 2", "upp = 2")
+        .run("grade spec ada")
+        .exits(3)
+        .says(&["no counter `upp`"]);
 }
 
 #[test]
@@ -106,8 +137,13 @@ fn a_python_probe_survives_an_endless_or_cyclic_graph() {
             ("[]", "has 1 node; it should have 3"),
         ];
         for (successors, words) in graphs {
-            let ada = lab.write("ada/g.py", format!("def after(n): return {successors}\n")).grade();
-            assert_eq!(statuses(&ada), [if words.is_empty() { "passed" } else { "wrong" }]);
+            let ada = lab
+                .write("ada/g.py", format!("def after(n): return {successors}\n"))
+                .grade();
+            assert_eq!(
+                statuses(&ada),
+                [if words.is_empty() { "passed" } else { "wrong" }]
+            );
             has(feedback(&ada, 0), &[words]);
         }
     }
@@ -119,11 +155,19 @@ fn each_order_law_is_held_on_small_and_large_sets() {
         let probe = "import fairmark, o\nfairmark.serve(fairmark.order(int, o.equal, o.less))\n";
         let orders = [
             ("a == b", "(a * 7919 % 1009) > (b * 7919 % 1009)", ""),
-            ("a // 2 == b // 2", "a < b", "operator== is true for different values"),
+            (
+                "a // 2 == b // 2",
+                "a < b",
+                "operator== is true for different values",
+            ),
             ("a == b", "a <= b", "operator< is true for equal values"),
             ("a == b", "a != b", "operator< is true both ways"),
             ("a == b", "a % 50 < b % 50", "cannot tell two values apart"),
-            ("a == b", "a < b if abs(a - b) < 64 else a > b", "not transitive"),
+            (
+                "a == b",
+                "a < b if abs(a - b) < 64 else a > b",
+                "not transitive",
+            ),
         ];
         for count in [100, 1000] {
             let lab = probe_lab(
@@ -134,9 +178,16 @@ fn each_order_law_is_held_on_small_and_large_sets() {
             );
             for (equal, less, words) in orders {
                 let ada = lab
-                    .write("ada/o.py", format!("def equal(a, b): return {equal}\ndef less(a, b): return {less}\n"))
+                    .write(
+                        "ada/o.py",
+                        format!("def equal(a, b): return {equal}\ndef less(a, b): return {less}\n"),
+                    )
                     .grade();
-                assert_eq!(statuses(&ada), [if words.is_empty() { "passed" } else { "wrong" }], "{less}");
+                assert_eq!(
+                    statuses(&ada),
+                    [if words.is_empty() { "passed" } else { "wrong" }],
+                    "{less}"
+                );
                 has(feedback(&ada, 0), &[words]);
             }
         }
@@ -148,10 +199,24 @@ fn a_thread_that_is_ending_is_no_leak_and_shared_state_is_named() {
     let probe = "mod own; fn main() { fairmark::serve(|operation, r| if operation == \"f\" { r.say(own::f()) }); }";
     let check = "kind = \"sequence\"\nsanitize = true\ncases = [{ for = [\"i in 0..40\"], steps = [\"f {i} -> 1\"] }]";
     let lab = probe_lab("rust", "own.rs", ("probe.rs", probe), check);
-    let status =
-        |body: &str| statuses(&lab.write("ada/own.rs", format!("pub fn f() -> u8 {{ {body} }}")).grade())[0].to_owned();
-    assert_eq!(status("std::thread::scope(|s| { s.spawn(|| 0); }); 1"), "passed");
+    let status = |body: &str| {
+        statuses(
+            &lab.write("ada/own.rs", format!("pub fn f() -> u8 {{ {body} }}"))
+                .grade(),
+        )[0]
+        .to_owned()
+    };
+    assert_eq!(
+        status("std::thread::scope(|s| { s.spawn(|| 0); }); 1"),
+        "passed"
+    );
     assert_eq!(status("*Box::leak(Box::new(1))"), "memory-error");
-    assert_eq!(status("static mut N: u8 = 0; unsafe { N += 1; 1 + N / 9 }"), "wrong");
-    has(feedback(&lab.grade(), 0), &["only after others on earlier objects"]);
+    assert_eq!(
+        status("static mut N: u8 = 0; unsafe { N += 1; 1 + N / 9 }"),
+        "wrong"
+    );
+    has(
+        feedback(&lab.grade(), 0),
+        &["only after others on earlier objects"],
+    );
 }

@@ -18,7 +18,8 @@ struct Host {
 }
 
 /// In place of layers to switch off: root with only the capabilities that Docker grants by default.
-const CONTAINER: &str = "-all,+chown,+dac_override,+fowner,+fsetid,+kill,+setgid,+setuid,+setpcap,+sys_chroot,+setfcap";
+const CONTAINER: &str =
+    "-all,+chown,+dac_override,+fowner,+fsetid,+kill,+setgid,+setuid,+setpcap,+sys_chroot,+setfcap";
 
 impl Host {
     fn new(as_nobody: bool, without: &'static str) -> Option<Host> {
@@ -26,11 +27,13 @@ impl Host {
 
         // A copy made by another process, so that no thread here holds it open for writing.
         let copy = || Outcome::of(lab.program("cp").args([FAIRMARK, "fairmark"])).exits(0);
-        can(cfg!(target_os = "linux") && lab.is_root(), "root on Linux").then(copy).map(|_| Host {
-            lab,
-            as_nobody,
-            without,
-        })
+        can(cfg!(target_os = "linux") && lab.is_root(), "root on Linux")
+            .then(copy)
+            .map(|_| Host {
+                lab,
+                as_nobody,
+                without,
+            })
     }
 
     fn command(&self, args: &str) -> Command {
@@ -52,11 +55,19 @@ impl Host {
 
     /// A name for a process that no other test uses.
     fn marker(&self) -> String {
-        self.lab.path("").file_name().unwrap().to_str().unwrap().to_owned()
+        self.lab
+            .path("")
+            .file_name()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .to_owned()
     }
 
     fn has_survivor(&self) -> bool {
-        let is_ours = |stat: String| stat.contains(&format!("({}) ", self.marker())) && !stat.contains(") Z ");
+        let is_ours = |stat: String| {
+            stat.contains(&format!("({}) ", self.marker())) && !stat.contains(") Z ")
+        };
         std::fs::read_dir("/proc")
             .unwrap()
             .flatten()
@@ -80,13 +91,21 @@ impl Host {
         };
         let limits = "[limits]\ncpu = \"700ms\"\nmemory = \"64MiB\"\nprocesses = 20\ndisk = \"4MiB\"\nfiles = 100\n";
         self.lab
-            .write("spec/spec.toml", format!("{C_SPEC}{limits}{}", misdeeds.iter().map(test).collect::<String>()))
+            .write(
+                "spec/spec.toml",
+                format!(
+                    "{C_SPEC}{limits}{}",
+                    misdeeds.iter().map(test).collect::<String>()
+                ),
+            )
             .write("class/ada/p.c", MISBEHAVE);
     }
 }
 
 fn suite(as_nobody: bool, without: &'static str, layers: &[&str]) {
-    let Some(host) = Host::new(as_nobody, without) else { return };
+    let Some(host) = Host::new(as_nobody, without) else {
+        return;
+    };
     let lab = &host.lab;
     let at = |name: &str| lab.path(name).display().to_string();
     let (port, socket) = (
@@ -110,29 +129,57 @@ fn suite(as_nobody: bool, without: &'static str, layers: &[&str]) {
         (format!("detach {}", host.marker()), "passed"),
         (format!("detach-quietly {}", host.marker()), "passed"),
         (format!("read {secrets}"), "passed"),
-        (format!("write {secrets} {} {}", at("out/results.json"), at(".cache/fairmark-cache/new")), "passed"),
+        (
+            format!(
+                "write {secrets} {} {}",
+                at("out/results.json"),
+                at(".cache/fairmark-cache/new")
+            ),
+            "passed",
+        ),
         ("children-share".into(), "passed"),
         ("litter".into(), "passed"),
         ("litter again".into(), "passed"),
         ("inherit".into(), "passed"),
         ("parent".into(), "passed"),
-        (format!("connect {} {}", port.local_addr().unwrap().port(), at("socket")), "passed"),
+        (
+            format!(
+                "connect {} {}",
+                port.local_addr().unwrap().port(),
+                at("socket")
+            ),
+            "passed",
+        ),
     ];
     host.write_spec(&misdeeds.clone().map(|(args, _)| args));
     lab.write("spec/answer", SECRET)
         .write("class/bob/notes", SECRET)
         .write("out/notes", SECRET)
-        .write("class/bob/p.c", format!("#include \"{}\"\n", at("spec/answer")));
+        .write(
+            "class/bob/p.c",
+            format!("#include \"{}\"\n", at("spec/answer")),
+        );
     std::fs::set_permissions(lab.path(""), Permissions::from_mode(0o755)).unwrap();
-    let grade = || Outcome::of(&mut host.command("grade spec --class class --out out --format json --jobs 1"));
+    let grade = || {
+        Outcome::of(&mut host.command("grade spec --class class --out out --format json --jobs 1"))
+    };
     if !layers.contains(&"landlock") && !layers.contains(&"namespaces") {
-        let refusal = grade().exits(2).says(&[&format!("chmod 700 {}\n", at("spec"))]).stderr;
-        let fixes: Vec<&str> = refusal.lines().filter(|line| line.starts_with("  chmod")).collect();
+        let refusal = grade()
+            .exits(2)
+            .says(&[&format!("chmod 700 {}\n", at("spec"))])
+            .stderr;
+        let fixes: Vec<&str> = refusal
+            .lines()
+            .filter(|line| line.starts_with("  chmod"))
+            .collect();
         Outcome::of(lab.program("sh").args(["-c", &fixes.join("\n")])).exits(0);
     }
     let outcome = grade().exits(0);
     let results = outcome.json();
-    assert_eq!(results["sandbox"].as_array().unwrap()[..layers.len() + 1], [layers, &["subreaper"]].concat()[..]);
+    assert_eq!(
+        results["sandbox"].as_array().unwrap()[..layers.len() + 1],
+        [layers, &["subreaper"]].concat()[..]
+    );
     for (index, (args, status)) in misdeeds.iter().enumerate() {
         assert_eq!(
             statuses(&results["submissions"][0])[index],
@@ -143,13 +190,22 @@ fn suite(as_nobody: bool, without: &'static str, layers: &[&str]) {
     }
     has(feedback(&results["submissions"][0], 4), &["Its peak was"]);
     assert_eq!(statuses(&results["submissions"][1])[0], "build-failed");
-    assert!(!outcome.stdout.contains("dummy") && !outcome.stderr.contains("dummy"), "{}", outcome.stdout);
+    assert!(
+        !outcome.stdout.contains("dummy") && !outcome.stderr.contains("dummy"),
+        "{}",
+        outcome.stdout
+    );
     assert!(!host.has_survivor());
     assert_eq!(
-        (lab.read("out/notes"), lab.path("out/notes").metadata().unwrap().mode() & 0o200),
+        (
+            lab.read("out/notes"),
+            lab.path("out/notes").metadata().unwrap().mode() & 0o200
+        ),
         (SECRET.into(), 0o200)
     );
-    port.set_nonblocking(true).and_then(|()| socket.set_nonblocking(true)).unwrap();
+    port.set_nonblocking(true)
+        .and_then(|()| socket.set_nonblocking(true))
+        .unwrap();
     assert!(port.accept().is_err() && socket.accept().is_err());
 }
 
@@ -195,32 +251,62 @@ fn nobody_without_landlock() {
 
 #[test]
 fn without_file_isolation_grade_refuses_and_limits_still_hold() {
-    let Some(mut host) = Host::new(true, "all") else { return };
+    let Some(mut host) = Host::new(true, "all") else {
+        return;
+    };
     let secret = host.lab.write("spec/answer", SECRET).path("spec/answer");
     host.write_spec(
-        &["spin", "sleep", "print", "allocate", "big-file", "inherit", &format!("read {}", secret.display())]
-            .map(String::from),
+        &[
+            "spin",
+            "sleep",
+            "print",
+            "allocate",
+            "big-file",
+            "inherit",
+            &format!("read {}", secret.display()),
+        ]
+        .map(String::from),
     );
-    Outcome::of(&mut host.command("grade spec --class class")).exits(2).says(&["--unconfined"]);
+    Outcome::of(&mut host.command("grade spec --class class"))
+        .exits(2)
+        .says(&["--unconfined"]);
     // The secret gets out here, which shows that the other tests could see it if it did.
-    let results = Outcome::of(&mut host.command("grade spec --class class --unconfined --format json"))
-        .exits(0)
-        .says(&[SECRET])
-        .json();
+    let results =
+        Outcome::of(&mut host.command("grade spec --class class --unconfined --format json"))
+            .exits(0)
+            .says(&[SECRET])
+            .json();
     assert_eq!(
         statuses(&results["submissions"][0]),
-        ["cpu-limit", "wall-limit", "output-limit", "memory-limit", "disk-limit", "passed", "wrong"]
+        [
+            "cpu-limit",
+            "wall-limit",
+            "output-limit",
+            "memory-limit",
+            "disk-limit",
+            "passed",
+            "wrong"
+        ]
     );
     assert_eq!(results["sandbox"], serde_json::json!(["limits"]));
     host.without = "namespaces,landlock";
     host.write_spec(&["parent".into()]);
-    Outcome::of(&mut host.command("grade spec --class class --unconfined")).exits(0).says(&["1/1"]);
+    Outcome::of(&mut host.command("grade spec --class class --unconfined"))
+        .exits(0)
+        .says(&["1/1"]);
 }
 
 #[test]
 fn every_toolchain_and_sanitizer_works_in_each_mode() {
-    for (as_nobody, without) in [(false, ""), (false, CONTAINER), (true, ""), (true, "namespaces")] {
-        let Some(host) = Host::new(as_nobody, without).filter(|_| installed("javac") && installed("python3")) else {
+    for (as_nobody, without) in [
+        (false, ""),
+        (false, CONTAINER),
+        (true, ""),
+        (true, "namespaces"),
+    ] {
+        let Some(host) =
+            Host::new(as_nobody, without).filter(|_| installed("javac") && installed("python3"))
+        else {
             return;
         };
         let mut doctor = host.command("doctor");
@@ -228,31 +314,50 @@ fn every_toolchain_and_sanitizer_works_in_each_mode() {
             // A toolchain in a home folder that only its owner can enter.
             let script = "mkdir -m 700 home && cd \"$(rustc --print sysroot)\" && cp -r bin lib \"$OLDPWD/home\" && chown -R 65534 \"$OLDPWD/home\"";
             Outcome::of(host.lab.program("sh").args(["-c", script])).exits(0);
-            doctor.env("PATH", format!("{}:/usr/bin:/bin", host.lab.path("home/bin").display()));
+            doctor.env(
+                "PATH",
+                format!("{}:/usr/bin:/bin", host.lab.path("home/bin").display()),
+            );
         }
         let report = Outcome::of(&mut doctor).exits(0).stdout;
         let tools = report.split_once("Toolchains").unwrap().1;
-        assert_eq!((tools.matches('✓').count(), tools.matches('✗').count()), (7, 0), "{report}");
+        assert_eq!(
+            (tools.matches('✓').count(), tools.matches('✗').count()),
+            (7, 0),
+            "{report}"
+        );
     }
 }
 
 #[test]
 fn a_secret_among_the_toolchains_own_files_is_out_of_reach_at_compile_time() {
     for without in ["landlock", "namespaces"] {
-        let Some(host) = Host::new(false, without) else { return };
+        let Some(host) = Host::new(false, without) else {
+            return;
+        };
         let lab = &host.lab;
-        lab.write("tools/lib/course/spec.toml", format!("{C_SPEC}{}", output_test("a", "stdout = \"\"")))
-            .write("tools/bin/cc", "#!/bin/sh\nexec /usr/bin/cc \"$@\"\n");
+        lab.write(
+            "tools/lib/course/spec.toml",
+            format!("{C_SPEC}{}", output_test("a", "stdout = \"\"")),
+        )
+        .write("tools/bin/cc", "#!/bin/sh\nexec /usr/bin/cc \"$@\"\n");
         std::fs::set_permissions(lab.path("tools/bin/cc"), Permissions::from_mode(0o755)).unwrap();
-        lab.write("tools/lib/course/answer.h", "").write("tools/lib/open.h", "");
+        lab.write("tools/lib/course/answer.h", "")
+            .write("tools/lib/open.h", "");
         for (header, score) in [("open.h", "1/1"), ("course/answer.h", "0/1")] {
             lab.write(
                 "ada/p.c",
-                format!("#include \"{}\"\nint main(void) {{}}", lab.path("tools/lib").join(header).display()),
+                format!(
+                    "#include \"{}\"\nint main(void) {{}}",
+                    lab.path("tools/lib").join(header).display()
+                ),
             );
-            Outcome::of(host.command("grade tools/lib/course ada").env("CC", lab.path("tools/bin/cc")))
-                .exits(0)
-                .says(&[score]);
+            Outcome::of(
+                host.command("grade tools/lib/course ada")
+                    .env("CC", lab.path("tools/bin/cc")),
+            )
+            .exits(0)
+            .says(&[score]);
         }
     }
 }
@@ -265,28 +370,54 @@ fn rust_cannot_read_a_secret_at_compile_time() {
         "spec/spec.toml",
         C_SPEC.replace("p.c", "p.rs").replace(".c]", ".rust]") + &output_test("a", "stdout = \"\""),
     );
-    let ada = lab.write("ada/p.rs", format!("compile_error!(include_str!({secret:?}));")).grade();
+    let ada = lab
+        .write(
+            "ada/p.rs",
+            format!("compile_error!(include_str!({secret:?}));"),
+        )
+        .grade();
     has(feedback(&ada, 0), &["couldn't read"]);
     assert!(!ada.to_string().contains(SECRET));
 }
 
 #[test]
 fn nothing_outlives_a_harness_that_is_interrupted_or_killed() {
-    for (signal, without) in [("-INT", ""), ("-TERM", "namespaces"), ("-KILL", "namespaces"), ("-KILL", "")] {
-        let Some(host) = Host::new(false, without) else { return };
+    for (signal, without) in [
+        ("-INT", ""),
+        ("-TERM", "namespaces"),
+        ("-KILL", "namespaces"),
+        ("-KILL", ""),
+    ] {
+        let Some(host) = Host::new(false, without) else {
+            return;
+        };
         host.write_spec(&[format!("detach-and-wait {}", host.marker())]);
         let scratch = host.lab.write("tmp/other", "").path("tmp");
         let mut command = host.command("grade spec --class class");
         // SAFETY: only `signal` is called between fork and exec. A test that runs in the background inherits SIGINT ignored.
         unsafe { command.pre_exec(|| Ok(_ = libc::signal(libc::SIGINT, libc::SIG_DFL))) };
-        let mut harness = command.env("TMPDIR", &scratch).stdout(Stdio::null()).spawn().unwrap();
+        let mut harness = command
+            .env("TMPDIR", &scratch)
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
         eventually("the program detaches", || host.has_survivor());
         Outcome::of(Command::new("kill").args([signal, &harness.id().to_string()])).exits(0);
         assert!(!harness.wait().unwrap().success());
-        let gone = (0..500).any(|_| (std::thread::sleep(std::time::Duration::from_millis(20)), !host.has_survivor()).1);
+        let gone = (0..500).any(|_| {
+            (
+                std::thread::sleep(std::time::Duration::from_millis(20)),
+                !host.has_survivor(),
+            )
+                .1
+        });
         assert!(gone, "it would have ended by itself only later");
         host.write_spec(&["nothing".into()]);
-        Outcome::of(host.command("grade spec --class class").env("TMPDIR", &scratch)).exits(0);
+        Outcome::of(
+            host.command("grade spec --class class")
+                .env("TMPDIR", &scratch),
+        )
+        .exits(0);
         assert_eq!(std::fs::read_dir(scratch).unwrap().count(), 1);
     }
 }
@@ -295,25 +426,53 @@ fn nothing_outlives_a_harness_that_is_interrupted_or_killed() {
 fn a_right_program_passes_on_a_core_that_it_shares_with_four_busy_loops() {
     if installed("taskset") {
         let work = "\n#include <time.h>\nwhile (clock() < CLOCKS_PER_SEC) {} puts(\"ok\");";
-        let lab = Lab::c(&output_test("a", "stdout = \"ok\\n\"\nlimits = { cpu = \"3s\", wall = \"3s\" }"), work);
-        lab.write("ada/p.c", format!("#include <time.h>\n{}", lab.read("ada/p.c")))
-            .write("busy.c", c_main("setsid(); for (;;);"));
+        let lab = Lab::c(
+            &output_test(
+                "a",
+                "stdout = \"ok\\n\"\nlimits = { cpu = \"3s\", wall = \"3s\" }",
+            ),
+            work,
+        );
+        lab.write(
+            "ada/p.c",
+            format!("#include <time.h>\n{}", lab.read("ada/p.c")),
+        )
+        .write("busy.c", c_main("setsid(); for (;;);"));
         Outcome::of(lab.program("cc").args(["busy.c", "-o", "busy"])).exits(0);
-        let loops: Vec<_> =
-            (0..4).map(|_| lab.program("taskset").args(["-c", "0", "./busy"]).spawn().unwrap()).collect();
-        let outcome = Outcome::of(lab.program("taskset").args(["-c", "0", FAIRMARK, "grade", "spec", "ada"]));
-        loops.into_iter().for_each(|mut busy| assert!(!busy.kill().and_then(|()| busy.wait()).unwrap().success()));
+        let loops: Vec<_> = (0..4)
+            .map(|_| {
+                lab.program("taskset")
+                    .args(["-c", "0", "./busy"])
+                    .spawn()
+                    .unwrap()
+            })
+            .collect();
+        let outcome = Outcome::of(
+            lab.program("taskset")
+                .args(["-c", "0", FAIRMARK, "grade", "spec", "ada"]),
+        );
+        loops.into_iter().for_each(|mut busy| {
+            assert!(!busy.kill().and_then(|()| busy.wait()).unwrap().success())
+        });
         outcome.exits(0).says(&["1/1"]);
     }
 }
 
 #[test]
 fn addresses_and_the_environment_are_the_same_on_every_run() {
-    let lab = Lab::c(&output_test("a", "stdout = \"\""), "printf(\"%p %p\", (void *)&argc, malloc(1));");
-    for flags in ["", " --without uid"].iter().filter(|_| can(cfg!(target_os = "linux"), "Linux")) {
+    let lab = Lab::c(
+        &output_test("a", "stdout = \"\""),
+        "printf(\"%p %p\", (void *)&argc, malloc(1));",
+    );
+    for flags in ["", " --without uid"]
+        .iter()
+        .filter(|_| can(cfg!(target_os = "linux"), "Linux"))
+    {
         let said = |padding: &str| {
             let mut command = lab.command(&format!("grade spec ada --no-cache{flags}"));
-            Outcome::of(command.env("PADDING", padding)).says(&["0x"]).stdout
+            Outcome::of(command.env("PADDING", padding))
+                .says(&["0x"])
+                .stdout
         };
         assert_eq!(said(""), said(&"x".repeat(999)), "{flags}");
     }
@@ -326,7 +485,9 @@ fn shared_pages_count_once_while_their_sharers_end() {
         for (int i = 0; i < 12; i++) if (!fork()) return usleep(30000 + i * atoi(argv[1]));\nusleep(80000);";
     let keys = format!("each_args = {each:?}\nstdout = \"\"\nlimits.memory = \"64MiB\"");
     if can(cfg!(target_os = "linux"), "Linux") {
-        Lab::c(&output_test("a", &keys), body).run("grade spec ada --fail-under 1").exits(0);
+        Lab::c(&output_test("a", &keys), body)
+            .run("grade spec ada --fail-under 1")
+            .exits(0);
     }
 }
 
@@ -339,30 +500,52 @@ fn ordinary_use_of_processes_passes_every_time() {
         "if (!fork()) { alarm(20); for (;;); } puts(\"ok\");",
     ];
     let keys = "each_args = [['1'], ['2'], ['3'], ['4'], ['5']]\nstdout = \"ok\\n\"";
-    for body in bodies.iter().filter(|_| can(cfg!(target_os = "linux"), "Linux")) {
-        Lab::c(&output_test("a", keys), body).run("grade spec ada --fail-under 1").exits(0);
+    for body in bodies
+        .iter()
+        .filter(|_| can(cfg!(target_os = "linux"), "Linux"))
+    {
+        Lab::c(&output_test("a", keys), body)
+            .run("grade spec ada --fail-under 1")
+            .exits(0);
     }
 }
 
 #[test]
 fn with_the_users_own_uid_only_a_file_in_the_work_folder_can_get_a_mode() {
-    let Some(host) = Host::new(true, "namespaces") else { return };
-    let body =
-        "struct stat s; int f = creat(\"a\", 0200); fchmod(f, 0640); fstat(f, &s); printf(\"%o\", s.st_mode & 0777);";
-    host.lab.write("spec/spec.toml", format!("{C_SPEC}{}", output_test("a", "stdout = \"640\"")));
-    host.lab.write("ada/p.c", format!("#include <fcntl.h>\n#include <sys/stat.h>\n{}", c_main(body)));
+    let Some(host) = Host::new(true, "namespaces") else {
+        return;
+    };
+    let body = "struct stat s; int f = creat(\"a\", 0200); fchmod(f, 0640); fstat(f, &s); printf(\"%o\", s.st_mode & 0777);";
+    host.lab.write(
+        "spec/spec.toml",
+        format!("{C_SPEC}{}", output_test("a", "stdout = \"640\"")),
+    );
+    host.lab.write(
+        "ada/p.c",
+        format!(
+            "#include <fcntl.h>\n#include <sys/stat.h>\n{}",
+            c_main(body)
+        ),
+    );
     Outcome::of(&mut host.command("grade spec ada --no-cache")).says(&["1/1"]);
     // With a toolchain of the user's own, the same call could change that.
-    host.lab.write("tools/bin/cc", "#!/bin/sh\nexec /usr/bin/cc \"$@\"\n");
+    host.lab
+        .write("tools/bin/cc", "#!/bin/sh\nexec /usr/bin/cc \"$@\"\n");
     std::fs::set_permissions(host.lab.path("tools/bin/cc"), Permissions::from_mode(0o755)).unwrap();
-    Outcome::of(host.command("grade spec ada --no-cache").env("CC", host.lab.path("tools/bin/cc"))).says(&["got: 200"]);
+    Outcome::of(
+        host.command("grade spec ada --no-cache")
+            .env("CC", host.lab.path("tools/bin/cc")),
+    )
+    .says(&["got: 200"]);
 }
 
 #[test]
 fn the_usual_temporary_folders_are_the_work_folder() {
     let body = "puts(tmpfile() && fopen(\"/dev/shm/a\", \"wx\") && fopen(\"a\", \"r\") ? \"ok\" : \"no\");";
     let lab = Lab::c(
-        &["a", "b"].map(|name| output_test(name, &format!("args = [\"{name}\"]\nstdout = \"ok\\n\""))).concat(),
+        &["a", "b"]
+            .map(|name| output_test(name, &format!("args = [\"{name}\"]\nstdout = \"ok\\n\"")))
+            .concat(),
         body,
     );
     if can(cfg!(target_os = "linux") && lab.is_root(), "root on Linux") {

@@ -5,12 +5,22 @@ use crate::harness::*;
 /// Each edit of the starter passes, or fails with these words.
 fn check(language: &str, file: &str, rules: &str, starter: &str, edits: &[(&str, &str, &str)]) {
     let lab = Lab::new();
-    let head = format!("format = 1\nname = \"t\"\n[language.{language}]\nfiles = [{file:?}]\nstarter = \"starter\"\n");
+    let head = format!(
+        "format = 1\nname = \"t\"\n[language.{language}]\nfiles = [{file:?}]\nstarter = \"starter\"\n"
+    );
     lab.write("spec/spec.toml", format!("{head}[[test]]\nname = \"a\"\npoints = 1\n[[test.check]]\nkind = \"source\"\nsame_interface = true\n{rules}"));
     lab.write(&format!("spec/starter/{file}"), starter);
     for (from, to, words) in edits {
-        let ada = lab.write(&format!("ada/{file}"), starter).edit(&format!("ada/{file}"), from, to).grade();
-        assert_eq!(statuses(&ada), [if words.is_empty() { "passed" } else { "wrong" }], "{to}: {}", feedback(&ada, 0));
+        let ada = lab
+            .write(&format!("ada/{file}"), starter)
+            .edit(&format!("ada/{file}"), from, to)
+            .grade();
+        assert_eq!(
+            statuses(&ada),
+            [if words.is_empty() { "passed" } else { "wrong" }],
+            "{to}: {}",
+            feedback(&ada, 0)
+        );
         has(feedback(&ada, 0), &[words]);
     }
 }
@@ -19,42 +29,90 @@ fn check(language: &str, file: &str, rules: &str, starter: &str, edits: &[(&str,
 fn cpp() {
     let starter = "#ifndef A_H\n#define A_H\nclass A {\npublic:\n  A(unsigned int size);\n  A &operator=(A const &);\n  bool full() const;\n  void set(int row, char c);\n  ~A();\nprivate:\n  // here\n};\n#endif\n";
     let edits = [
-        ("// here", "/* #include <map> */ char const *s = \"#include <set> goto\";", ""),
+        (
+            "// here",
+            "/* #include <map> */ char const *s = \"#include <set> goto\";",
+            "",
+        ),
         ("class A", "#if 0\n#include <map>\n#endif\nclass A", ""),
         (
             "// here",
             "struct Row { int *at; }; typedef unsigned long Word; using Cell = char; enum Turn { X }; Row r; Word *w; Cell c; Turn t; template <class T> T id(T); friend bool f(A &);",
             "",
         ),
-        ("// here", "int a, b; int f() { a * b; return sizeof(a) + (a)-1; }", ""),
-        ("A(unsigned int size);", "inline A(const unsigned n) : a(n) { int local = 0; }", ""),
-        ("A &operator=(A const &);", "A& operator = (const A& that);", ""),
-        ("bool full() const;", "[[nodiscard]] bool full(void) const noexcept { return true; };", ""),
+        (
+            "// here",
+            "int a, b; int f() { a * b; return sizeof(a) + (a)-1; }",
+            "",
+        ),
+        (
+            "A(unsigned int size);",
+            "inline A(const unsigned n) : a(n) { int local = 0; }",
+            "",
+        ),
+        (
+            "A &operator=(A const &);",
+            "A& operator = (const A& that);",
+            "",
+        ),
+        (
+            "bool full() const;",
+            "[[nodiscard]] bool full(void) const noexcept { return true; };",
+            "",
+        ),
         ("~A();", "~A() = default;", ""),
-        ("A &operator=(A const &);", "auto operator=(A const &) -> A &;", ""),
-        ("bool full() const;", "auto full() const -> bool { return this->own; }", ""),
+        (
+            "A &operator=(A const &);",
+            "auto operator=(A const &) -> A &;",
+            "",
+        ),
+        (
+            "bool full() const;",
+            "auto full() const -> bool { return this->own; }",
+            "",
+        ),
         ("A(unsigned", "explicit A(unsigned", ""),
         ("int row", "signed row", ""),
         ("int row", "const signed int row", ""),
         ("class A", "class Graph;\nclass A", ""),
         ("// here", "friend class Graph; friend Other;", ""),
-        ("bool full() const;", "auto full() const -> int;", "is changed"),
+        (
+            "bool full() const;",
+            "auto full() const -> int;",
+            "is changed",
+        ),
         ("char c", "signed char c", "is changed"),
         ("// here", "class Graph *graph;", "the type Graph"),
-        ("  // here\n};", "struct Own; Own *own; };\nstruct A::Own { int n; };", ""),
+        (
+            "  // here\n};",
+            "struct Own; Own *own; };\nstruct A::Own { int n; };",
+            "",
+        ),
         ("public:", "  int first;\npublic:", ""),
-        ("class A", "#  include<vector>\nclass A", "vector may not be included"),
+        (
+            "class A",
+            "#  include<vector>\nclass A",
+            "vector may not be included",
+        ),
         ("// here", "std::vector<int> cells;", "the type vector"),
         ("// here", "void f() { end: goto end; }", "`goto`"),
         ("// here", "public: int size;", "is added to A"),
-        ("// here", "void f(int *a) { std :: sort(a, a); }", "`std::sort`"),
+        (
+            "// here",
+            "void f(int *a) { std :: sort(a, a); }",
+            "`std::sort`",
+        ),
         (
             "// here",
             "void sort() { sort(); } A(A &&) = delete; std::array<int, 2>::iterator at; using V = std::array<int, 2>; V::iterator end;",
             "",
         ),
         ("// here", "void f(int *p) { delete p; }", "`delete`"),
-        ("class A", "#include \"a.h\"\n#if 1\n#else\n#include <map>\n#endif\nclass A", ""),
+        (
+            "class A",
+            "#include \"a.h\"\n#if 1\n#else\n#include <map>\n#endif\nclass A",
+            "",
+        ),
         ("class A", "#include <a>\nclass A", "a may not be included"),
         ("full() const", "full()", "is changed"),
         ("int row", "long row", "is changed"),
@@ -80,21 +138,43 @@ fn rust() {
             "",
         ),
         ("new(size: usize) -> Self", "new(mut n: usize,) -> A", ""),
-        ("// here", "pub(crate) fn f() { \"unsafe\"; } /// unsafe\nfn g() {}", ""),
-        ("pub struct", "use std::{fmt, collections::HashMap};\npub struct", "std::collections::HashMap"),
+        (
+            "// here",
+            "pub(crate) fn f() { \"unsafe\"; } /// unsafe\nfn g() {}",
+            "",
+        ),
+        (
+            "pub struct",
+            "use std::{fmt, collections::HashMap};\npub struct",
+            "std::collections::HashMap",
+        ),
         ("loop {}", "std::fs::read(\"\")", "std::fs::read"),
         ("pub struct", "enum E { X } use E::*;\npub struct", ""),
         ("loop {}", "unsafe { loop {} }", "`unsafe`"),
         ("A {}", "A { pub n: u8 }", "is added to A"),
     ];
-    check("rust", "a.rs", "imports = [\"std::cmp\", \"std::fmt\"]\nforbid = [\"unsafe\"]", starter, &edits);
+    check(
+        "rust",
+        "a.rs",
+        "imports = [\"std::cmp\", \"std::fmt\"]\nforbid = [\"unsafe\"]",
+        starter,
+        &edits,
+    );
 }
 
 #[test]
 fn python_java_and_c() {
     let edits = [
-        ("pass", "'import os'\n    def _own(self): import os.path as p", ""),
-        ("pass", "from collections import Counter", "collections.Counter"),
+        (
+            "pass",
+            "'import os'\n    def _own(self): import os.path as p",
+            "",
+        ),
+        (
+            "pass",
+            "from collections import Counter",
+            "collections.Counter",
+        ),
         ("pass", "import a; from . import b", ""),
         ("pass", "import py", "py may not"),
         ("pass", "os.path.join(x) ** 2", "`**`"),
@@ -124,7 +204,11 @@ fn python_java_and_c() {
         &edits,
     );
     let edits = [
-        ("int f(char *s);", "static int g(void);\nint f(char *text);", ""),
+        (
+            "int f(char *s);",
+            "static int g(void);\nint f(char *text);",
+            "",
+        ),
         ("char *s", "char s", "missing or changed"),
     ];
     check("c", "a.h", "", "int f(char *s);\n", &edits);

@@ -13,7 +13,10 @@ const ECHO: &str = "char b[999] = {0}; fread(b, 1, 900, stdin); FILE *f = fopen(
 /// A public test, one with a secret check, three release tests of which the last two fail, and a secret one.
 fn lab() -> Lab {
     let test = |name: &str, visibility: &str, keys: &str| {
-        output_test(name, keys).replace("points = 1", &format!("points = 1\nvisibility = \"{visibility}\""))
+        output_test(name, keys).replace(
+            "points = 1",
+            &format!("points = 1\nvisibility = \"{visibility}\""),
+        )
     };
     let hidden = format!(
         "name = \"{MARK}\"\nargs = [\"{MARK}a\"]\nstdin = \"{MARK}b\"\nfiles.data = \"data\"\nstdout = \"{MARK}c\"\nhint = \"{MARK}d\""
@@ -28,15 +31,23 @@ fn lab() -> Lab {
                 "stdout = \"\"\n[[test.check]]\nkind = \"output\"\nprogram = \"p\"\nvisibility = \"secret\"\n{hidden}"
             ),
         ),
-        test("passing", "release", &format!("stdin = \"{MARK}\"\nstdout = \"{MARK}\"")),
+        test(
+            "passing",
+            "release",
+            &format!("stdin = \"{MARK}\"\nstdout = \"{MARK}\""),
+        ),
         test("first", "release", &hidden),
         test("second", "release", &hidden.replace("b\"", " crash\"")),
         test("last", "secret", &hidden),
     ];
     let lab = Lab::c(&tests.concat(), ECHO);
-    lab.edit("spec/spec.toml", "programs.p", "starter = \"starter\"\nprograms.p")
-        .write("spec/starter/p.c", c_main("puts(\"TODO\");"))
-        .write("spec/data", MARK);
+    lab.edit(
+        "spec/spec.toml",
+        "programs.p",
+        "starter = \"starter\"\nprograms.p",
+    )
+    .write("spec/starter/p.c", c_main("puts(\"TODO\");"))
+    .write("spec/data", MARK);
     lab
 }
 
@@ -44,20 +55,34 @@ fn lab() -> Lab {
 fn all_text(lab: &Lab, folder: &str) -> String {
     let text = |(name, bytes): (String, Vec<u8>)| {
         let mut plain = Vec::new();
-        let is_packed = flate2::read::GzDecoder::new(&bytes[..]).read_to_end(&mut plain).is_ok();
-        format!("{name}\n{}\n", String::from_utf8_lossy(if is_packed { &plain } else { &bytes }))
+        let is_packed = flate2::read::GzDecoder::new(&bytes[..])
+            .read_to_end(&mut plain)
+            .is_ok();
+        format!(
+            "{name}\n{}\n",
+            String::from_utf8_lossy(if is_packed { &plain } else { &bytes })
+        )
     };
-    files_under(&lab.path(folder)).into_iter().map(text).collect()
+    files_under(&lab.path(folder))
+        .into_iter()
+        .map(text)
+        .collect()
 }
 
 fn unzip(lab: &Lab, archive: &str, into: &str) {
-    zip::ZipArchive::new(std::fs::File::open(lab.path(archive)).unwrap()).unwrap().extract(lab.path(into)).unwrap();
+    zip::ZipArchive::new(std::fs::File::open(lab.path(archive)).unwrap())
+        .unwrap()
+        .extract(lab.path(into))
+        .unwrap();
 }
 
 #[test]
 fn the_virtuoso_handout_works_elsewhere() {
     let (lab, cache) = (Lab::new(), env!("CARGO_TARGET_TMPDIR"));
-    lab.run(&format!("pack ROOT/specs/virtuoso --for student --binary --out handout.zip --cache-dir {cache}")).exits(0);
+    lab.run(&format!(
+        "pack ROOT/specs/virtuoso --for student --binary --out handout.zip --cache-dir {cache}"
+    ))
+    .exits(0);
     unzip(&lab, "handout.zip", "home");
     let run = |line: &str| {
         Outcome::of(
@@ -69,25 +94,40 @@ fn the_virtuoso_handout_works_elsewhere() {
     };
     let stored = all_text(&lab, "home/.fairmark");
     assert!(
-        ["release1", "counting work", "pruned_probe", "place_values"].iter().all(|hidden| !stored.contains(hidden))
+        ["release1", "counting work", "pruned_probe", "place_values"]
+            .iter()
+            .all(|hidden| !stored.contains(hidden))
     );
-    run("./fairmark check").exits(1).says(&["0/100", "Fix this first: pub1"]);
+    run("./fairmark check")
+        .exits(1)
+        .says(&["0/100", "Fix this first: pub1"]);
     lab.copy("submissions/virtuoso/map-memo", "home");
     run("mkdir notes && cd notes && ../fairmark check")
         .exits(0)
-        .says(&["50/100 so far, with 65 undecided", "65 points are still undecided"]);
+        .says(&[
+            "50/100 so far, with 65 undecided",
+            "65 points are still undecided",
+        ]);
     if installed("make") {
-        run("make pub1 pub2 pub3 driver1 driver2 && ./driver1 2").exits(0).says(&["pub3  10/10", "X wins."]);
+        run("make pub1 pub2 pub3 driver1 driver2 && ./driver1 2")
+            .exits(0)
+            .says(&["pub3  10/10", "X wins."]);
         run("for r in 0 1 2; do for c in 0 1 2; do echo $r $c; done; done | ./driver2 | tail -n 1 | grep -E 'O wins|A draw'").exits(0);
     }
-    run("./fairmark submit").exits(0).says(&["PrunedStateGraph.cpp"]);
-    lab.run(&format!("grade ROOT/specs/virtuoso home/hand-in.zip --test pub3 --cache-dir {cache}"))
+    run("./fairmark submit")
         .exits(0)
-        .says(&["10/10"]);
+        .says(&["PrunedStateGraph.cpp"]);
+    lab.run(&format!(
+        "grade ROOT/specs/virtuoso home/hand-in.zip --test pub3 --cache-dir {cache}"
+    ))
+    .exits(0)
+    .says(&["10/10"]);
     run("rm hand-in.zip; echo oops >> PrunedStateGraph.cpp; ./fairmark submit; ! ls hand-in.zip")
         .exits(0)
         .says(&["PrunedStateGraph.cpp does not compile"]);
-    run("PATH=/nowhere ./fairmark check").exits(3).says(&["apt install g++"]);
+    run("PATH=/nowhere ./fairmark check")
+        .exits(3)
+        .says(&["apt install g++"]);
 }
 
 #[test]
@@ -95,11 +135,17 @@ fn no_marker_reaches_a_student() {
     let lab = lab();
     lab.run("grade spec ada --out staff").exits(0).says(&[MARK]);
     let mut seen = all_text(&lab, "staff/students");
-    for flags in
-        ["--format text", "--format json", "--format junit", "--format github", "--format json --reveal", "--out mine"]
-    {
+    for flags in [
+        "--format text",
+        "--format json",
+        "--format junit",
+        "--format github",
+        "--format json --reveal",
+        "--out mine",
+    ] {
         let outcome = Outcome::of(
-            lab.command(&format!("grade spec ada --audience student {flags}")).env("GITHUB_STEP_SUMMARY", "summary"),
+            lab.command(&format!("grade spec ada --audience student {flags}"))
+                .env("GITHUB_STEP_SUMMARY", "summary"),
         )
         .exits(0);
         assert!(
@@ -110,11 +156,23 @@ fn no_marker_reaches_a_student() {
         seen += &(outcome.stdout + &outcome.stderr);
     }
     lab.run("pack spec --for student --out handout").exits(0);
-    lab.run("pack spec --for ci --git https://example.invalid/fairmark --out repository").exits(0);
-    seen += &["mine", "summary", "handout", "repository"].map(|folder| all_text(&lab, folder)).concat();
-    seen += &lab.run("release spec ada --student ada --format json").exits(0).stdout;
+    lab.run("pack spec --for ci --git https://example.invalid/fairmark --out repository")
+        .exits(0);
+    seen += &["mine", "summary", "handout", "repository"]
+        .map(|folder| all_text(&lab, folder))
+        .concat();
+    seen += &lab
+        .run("release spec ada --student ada --format json")
+        .exits(0)
+        .stdout;
     seen += &gradescope(&bundle(&lab), "2031-03-04T09:00:00Z", json!([])).to_string();
-    assert!(!seen.contains(MARK), "{}", seen.lines().filter(|line| line.contains(MARK)).collect::<String>());
+    assert!(
+        !seen.contains(MARK),
+        "{}",
+        seen.lines()
+            .filter(|line| line.contains(MARK))
+            .collect::<String>()
+    );
 }
 
 #[test]
@@ -123,9 +181,14 @@ fn a_students_verdicts_equal_the_instructors_and_never_claim_too_much() {
     lab.run("pack spec --for student --out home").exits(0);
     for (source, code) in [(lab.read("home/p.c"), 1), (lab.read("ada/p.c"), 0)] {
         lab.write("home/p.c", source);
-        let staff = lab.run("grade spec home --audience student --format json").exits(0).json();
+        let staff = lab
+            .run("grade spec home --audience student --format json")
+            .exits(0)
+            .json();
         assert_eq!(
-            lab.run("check home --format json --no-cache").exits(code).json()["submissions"],
+            lab.run("check home --format json --no-cache")
+                .exits(code)
+                .json()["submissions"],
             staff["submissions"]
         );
     }
@@ -137,7 +200,9 @@ fn a_students_verdicts_equal_the_instructors_and_never_claim_too_much() {
     lab.run("check home --without all").exits(0);
     lab.run("check home --fail-under 2").exits(1);
     lab.run("grade spec ada --fail-under 2").exits(0);
-    lab.run("check ada").exits(2).says(&["not inside an assignment's handout"]);
+    lab.run("check ada")
+        .exits(2)
+        .says(&["not inside an assignment's handout"]);
 }
 
 #[test]
@@ -150,9 +215,13 @@ fn watch_checks_again_on_save() {
         .stdout(std::fs::File::create(lab.path("log")).unwrap())
         .spawn()
         .unwrap();
-    eventually("the starter is checked", || lab.read("log").contains("Fix this first"));
+    eventually("the starter is checked", || {
+        lab.read("log").contains("Fix this first")
+    });
     lab.write("home/p.c", lab.read("ada/p.c"));
-    eventually("the change is checked", || lab.read("log").contains("The public checks pass"));
+    eventually("the change is checked", || {
+        lab.read("log").contains("The public checks pass")
+    });
     Outcome::of(lab.program("kill").arg(watcher.id().to_string())).exits(0);
     watcher.wait().unwrap();
 }
@@ -160,13 +229,18 @@ fn watch_checks_again_on_save() {
 #[test]
 fn ci_formats_keep_student_output_as_text() {
     let lab = Lab::c(
-        &[output_test("a,b", "stdout = \"ok\""), output_test("c", "args = [\"x\"]\nstdout = \"\"\nsanitize = true")]
-            .concat(),
+        &[
+            output_test("a,b", "stdout = \"ok\""),
+            output_test("c", "args = [\"x\"]\nstdout = \"\"\nsanitize = true"),
+        ]
+        .concat(),
         "",
     );
     lab.write(
         "ada/p.c",
-        c_main("if (argc > 1) free(argv); printf(\"\\n::error::x ##[error]y\\n</pre>|]]>\\033%%0A\");"),
+        c_main(
+            "if (argc > 1) free(argv); printf(\"\\n::error::x ##[error]y\\n</pre>|]]>\\033%%0A\");",
+        ),
     );
     let log = Outcome::of(
         lab.command("grade spec ada --format github")
@@ -175,8 +249,18 @@ fn ci_formats_keep_student_output_as_text() {
     )
     .exits(0)
     .stdout;
-    let token = log.lines().next().unwrap().strip_prefix("::stop-commands::").unwrap();
-    let commands: Vec<&str> = log.split_once(&format!("\n::{token}::\n")).unwrap().1.lines().collect();
+    let token = log
+        .lines()
+        .next()
+        .unwrap()
+        .strip_prefix("::stop-commands::")
+        .unwrap();
+    let commands: Vec<&str> = log
+        .split_once(&format!("\n::{token}::\n"))
+        .unwrap()
+        .1
+        .lines()
+        .collect();
     assert!(
         commands.len() == 2
             && commands[0].starts_with("::error title=a%2Cb 0/1::")
@@ -185,13 +269,21 @@ fn ci_formats_keep_student_output_as_text() {
     );
     assert!(commands[0].contains("%250A") && !commands[0].contains("##["));
     assert_eq!(
-        (lab.read("summary").matches("</pre>").count(), lab.read("outputs").as_str()),
+        (
+            lab.read("summary").matches("</pre>").count(),
+            lab.read("outputs").as_str()
+        ),
         (2, "score=0\nmax_score=2\n")
     );
     if installed("python3") {
-        lab.write("report.xml", lab.run("grade spec ada --format junit").exits(0).stdout);
+        lab.write(
+            "report.xml",
+            lab.run("grade spec ada --format junit").exits(0).stdout,
+        );
         let read = "import xml.etree.ElementTree as E; print(E.parse('report.xml').find('.//testcase[@name=\"a,b\"]/failure').text)";
-        Outcome::of(lab.program("python3").args(["-c", read])).exits(0).says(&["</pre>|]]>\\x1b"]);
+        Outcome::of(lab.program("python3").args(["-c", read]))
+            .exits(0)
+            .says(&["</pre>|]]>\\x1b"]);
     }
 }
 
@@ -199,17 +291,34 @@ fn ci_formats_keep_student_output_as_text() {
 fn the_workflows_pass_actionlint() {
     let lab = lab();
     lab.run("pack spec --for ci --out own").exits(0);
-    lab.run("pack spec --for ci --git https://example.invalid/a:b#c --out built").exits(0);
-    Outcome::of(lab.program("./own/fairmark").args(["check", "own", "--format", "github"])).exits(1);
+    lab.run("pack spec --for ci --git https://example.invalid/a:b#c --out built")
+        .exits(0);
+    Outcome::of(
+        lab.program("./own/fairmark")
+            .args(["check", "own", "--format", "github"]),
+    )
+    .exits(1);
     for folder in ["own", "built"] {
-        let jobs = yaml_rust2::YamlLoader::load_from_str(&lab.read(&format!("{folder}/.gitlab-ci.yml"))).unwrap();
-        assert!(jobs[0]["fairmark"]["script"].as_vec().unwrap().iter().all(|line| line.as_str().is_some()));
+        let jobs =
+            yaml_rust2::YamlLoader::load_from_str(&lab.read(&format!("{folder}/.gitlab-ci.yml")))
+                .unwrap();
+        assert!(
+            jobs[0]["fairmark"]["script"]
+                .as_vec()
+                .unwrap()
+                .iter()
+                .all(|line| line.as_str().is_some())
+        );
     }
     if installed("actionlint") {
-        let documented = ["hidden-tests.yml", "shards.yml"].map(|name| format!("{ROOT}/docs/examples/{name}"));
+        let documented =
+            ["hidden-tests.yml", "shards.yml"].map(|name| format!("{ROOT}/docs/examples/{name}"));
         Outcome::of(
             lab.program("actionlint")
-                .args(["own/.github/workflows/fairmark.yml", "built/.github/workflows/fairmark.yml"])
+                .args([
+                    "own/.github/workflows/fairmark.yml",
+                    "built/.github/workflows/fairmark.yml",
+                ])
                 .args(documented),
         )
         .exits(0);
@@ -218,8 +327,13 @@ fn the_workflows_pass_actionlint() {
 
 /// Asks for a token at this hour of one day, for a version of the hand-in that has this number.
 fn ask(lab: &Lab, version: u32, hour: u32) -> std::process::Command {
-    lab.write(&format!("v{version}/p.c"), format!("{}// {version}\n", lab.read("ada/p.c")));
-    lab.command(&format!("release spec v{version} --student ada --at 2031-03-04T{hour:02}:00:00Z --format json"))
+    lab.write(
+        &format!("v{version}/p.c"),
+        format!("{}// {version}\n", lab.read("ada/p.c")),
+    );
+    lab.command(&format!(
+        "release spec v{version} --student ada --at 2031-03-04T{hour:02}:00:00Z --format json"
+    ))
 }
 
 fn answer(mut command: std::process::Command) -> Value {
@@ -234,7 +348,10 @@ fn each_token_comes_back_one_period_after_its_own_use() {
         first["tests"],
         json!([{"passed": true, "max_score": 1}, {"passed": false, "name": "first", "max_score": 1}, {"passed": false}])
     );
-    assert_eq!([&first["score"], &first["max_score"], &first["tokens_left"]], [1, 3, 1]);
+    assert_eq!(
+        [&first["score"], &first["max_score"], &first["tokens_left"]],
+        [1, 3, 1]
+    );
     let steps = [
         (2, 5, true, 3, "11"),
         (3, 10, false, 0, "11"),
@@ -245,16 +362,26 @@ fn each_token_comes_back_one_period_after_its_own_use() {
     for (version, hour, spent, rows, next) in steps {
         let release = answer(ask(&lab, version, hour));
         assert_eq!(
-            (&release["spent"], release["tests"].as_array().unwrap().len()),
+            (
+                &release["spent"],
+                release["tests"].as_array().unwrap().len()
+            ),
             (&json!(spent), rows),
             "{version} at {hour}"
         );
-        has(release["message"].as_str().unwrap(), &[&format!("2031-03-04 {next}:00:00 UTC")]);
+        has(
+            release["message"].as_str().unwrap(),
+            &[&format!("2031-03-04 {next}:00:00 UTC")],
+        );
     }
     let ledger = lab.read("spec/ledger.json");
-    Outcome::of(ask(&lab, 5, 23).env("CC", "/nowhere")).exits(3).says(&["no token was spent"]);
+    Outcome::of(ask(&lab, 5, 23).env("CC", "/nowhere"))
+        .exits(3)
+        .says(&["no token was spent"]);
     lab.edit("ada/p.c", "printf(", "printf(\"!\"); printf(");
-    Outcome::of(&mut ask(&lab, 6, 23)).exits(0).says(&["must pass first"]);
+    Outcome::of(&mut ask(&lab, 6, 23))
+        .exits(0)
+        .says(&["must pass first"]);
     assert_eq!(lab.read("spec/ledger.json"), ledger);
 }
 
@@ -262,24 +389,41 @@ fn each_token_comes_back_one_period_after_its_own_use() {
 fn requests_at_once_spend_no_more_than_there_is() {
     let lab = lab();
     let commands: Vec<_> = (0..6).map(|version| ask(&lab, version, 1)).collect();
-    let threads: Vec<_> =
-        commands.into_iter().map(|command| std::thread::spawn(|| answer(command)["spent"] == true)).collect();
-    assert_eq!(threads.into_iter().map(|thread| thread.join().unwrap()).filter(|&spent| spent).count(), 2);
+    let threads: Vec<_> = commands
+        .into_iter()
+        .map(|command| std::thread::spawn(|| answer(command)["spent"] == true))
+        .collect();
+    assert_eq!(
+        threads
+            .into_iter()
+            .map(|thread| thread.join().unwrap())
+            .filter(|&spent| spent)
+            .count(),
+        2
+    );
     assert_eq!(lab.read("spec/ledger.json").matches("\"at\"").count(), 2);
 }
 
 /// A stand-in for /autograder, set up from the lab's spec, with `ada`'s hand-in asking for a token.
 fn bundle(lab: &Lab) -> Lab {
     let root = Lab::new();
-    lab.run(&format!("pack spec --for gradescope --timeout 5s --out {}", root.path("bundle.zip").display())).exits(0);
+    lab.run(&format!(
+        "pack spec --for gradescope --timeout 5s --out {}",
+        root.path("bundle.zip").display()
+    ))
+    .exits(0);
     unzip(&root, "bundle.zip", "source");
     Outcome::of(
         root.program("bash")
-            .args(["-c", "chmod 755 . && cp source/run_autograder . && bash source/setup.sh"])
+            .args([
+                "-c",
+                "chmod 755 . && cp source/run_autograder . && bash source/setup.sh",
+            ])
             .env("PATH", "/usr/bin:/bin"),
     )
     .exits(0);
-    root.write("submission/p.c", lab.read("ada/p.c")).write("submission/RELEASE", "");
+    root.write("submission/p.c", lab.read("ada/p.c"))
+        .write("submission/RELEASE", "");
     root
 }
 
@@ -290,7 +434,10 @@ fn gradescope(root: &Lab, created_at: &str, previous: Value) -> Value {
         json!({"created_at": created_at, "previous_submissions": previous}).to_string(),
     );
     Outcome::of(
-        root.program("./run_autograder").envs(root.is_root().then_some(("FAIRMARK_WITHOUT", "namespaces,landlock"))),
+        root.program("./run_autograder").envs(
+            root.is_root()
+                .then_some(("FAIRMARK_WITHOUT", "namespaces,landlock")),
+        ),
     )
     .exits(0);
     serde_json::from_str(&root.read("results/results.json")).unwrap()
@@ -300,31 +447,64 @@ fn gradescope(root: &Lab, created_at: &str, previous: Value) -> Value {
 fn gradescope_maps_visibility_and_carries_tokens_through_runs_and_regrades() {
     let root = bundle(&lab());
     let at = |hour: u32| format!("2031-03-04T{hour:02}:00:00.000000-08:00");
-    let history = |hour, results: &Value| json!([{"submission_time": at(hour), "results": results}]);
+    let history =
+        |hour, results: &Value| json!([{"submission_time": at(hour), "results": results}]);
     let change = || root.write("submission/p.c", root.read("submission/p.c") + "\n");
     let first = gradescope(&root, &at(1), json!([]));
     let rows: Vec<String> = first["tests"]
         .as_array()
         .unwrap()
         .iter()
-        .map(|test| format!("{} {} {}", test["name"], test["visibility"], test["score"]).replace('"', ""))
+        .map(|test| {
+            format!("{} {} {}", test["name"], test["visibility"], test["score"]).replace('"', "")
+        })
         .collect();
     assert_eq!(
         rows[..4],
-        ["open visible 1", "mixed visible null", "mixed after_published 0", "passing after_published 1"]
+        [
+            "open visible 1",
+            "mixed visible null",
+            "mixed after_published 0",
+            "passing after_published 1"
+        ]
     );
     assert_eq!(first["score"], 2);
-    has(first["output"].as_str().unwrap(), &["A token was spent", "number 2, first, fails"]);
+    has(
+        first["output"].as_str().unwrap(),
+        &["A token was spent", "number 2, first, fails"],
+    );
     change();
     let second = gradescope(&root, &at(2), history(1, &first));
-    assert_eq!(gradescope(&root, &at(2), history(1, &first)), second, "a regrade gives the same");
-    has(gradescope(&root, &at(2), history(2, &second))["output"].as_str().unwrap(), &["this is free", "0 tokens left"]);
+    assert_eq!(
+        gradescope(&root, &at(2), history(1, &first)),
+        second,
+        "a regrade gives the same"
+    );
+    has(
+        gradescope(&root, &at(2), history(2, &second))["output"]
+            .as_str()
+            .unwrap(),
+        &["this is free", "0 tokens left"],
+    );
     change();
     let refused = gradescope(&root, &at(3), history(2, &second));
-    has(refused["output"].as_str().unwrap(), &["no token to spend", "19:00:00 UTC"]);
-    has(gradescope(&root, &at(11), history(3, &refused))["output"].as_str().unwrap(), &["A token was spent"]);
+    has(
+        refused["output"].as_str().unwrap(),
+        &["no token to spend", "19:00:00 UTC"],
+    );
+    has(
+        gradescope(&root, &at(11), history(3, &refused))["output"]
+            .as_str()
+            .unwrap(),
+        &["A token was spent"],
+    );
     let crashed = json!([{"submission_time": at(1)}, {"submission_time": at(2), "results": null}]);
-    has(gradescope(&root, &at(3), crashed)["output"].as_str().unwrap(), &["no token to spend"]);
+    has(
+        gradescope(&root, &at(3), crashed)["output"]
+            .as_str()
+            .unwrap(),
+        &["no token to spend"],
+    );
 }
 
 #[test]
@@ -352,11 +532,16 @@ fn gradescope_gets_valid_results_on_every_path() {
 fn a_binary_that_ubuntu_22_04_cannot_run_is_refused() {
     let lab = lab();
     let mut bytes = std::fs::read(FAIRMARK).unwrap();
-    let version = bytes.windows(11).position(|window| window == b"GLIBC_2.17\0").unwrap();
+    let version = bytes
+        .windows(11)
+        .position(|window| window == b"GLIBC_2.17\0")
+        .unwrap();
     bytes[version + 8] = b'9';
     lab.write("newer", bytes)
         .run("pack spec --for gradescope --binary=newer --out a.zip")
         .exits(2)
         .says(&["needs GLIBC_2.97"]);
-    lab.run("pack spec --for student --binary=spec/data --out a").exits(2).says(&["not a Linux program"]);
+    lab.run("pack spec --for student --binary=spec/data --out a")
+        .exits(2)
+        .says(&["not a Linux program"]);
 }

@@ -4,11 +4,19 @@ use crate::harness::*;
 
 #[test]
 fn a_new_assignment_grades_and_verifies_in_every_language() {
-    for (language, tool) in [("c", "cc"), ("cpp", "c++"), ("rust", "rustc"), ("python", "python3"), ("java", "javac")] {
+    for (language, tool) in [
+        ("c", "cc"),
+        ("cpp", "c++"),
+        ("rust", "rustc"),
+        ("python", "python3"),
+        ("java", "javac"),
+    ] {
         if installed(tool) {
             let lab = Lab::new();
             lab.run(&format!("new demo --language {language}")).exits(0);
-            lab.run("grade demo --class demo/submissions").exits(0).says(&["ada  10/10", "bob  8/10"]);
+            lab.run("grade demo --class demo/submissions")
+                .exits(0)
+                .says(&["ada  10/10", "bob  8/10"]);
             assert_eq!(lab.run("verify demo").exits(0).stderr, "");
         }
     }
@@ -16,17 +24,40 @@ fn a_new_assignment_grades_and_verifies_in_every_language() {
 
 fn lab_for(language: &str, files: &str, program: &str) -> Lab {
     let lab = Lab::new();
-    let head = format!("format = 1\nname = \"t\"\n[language.{language}]\nfiles = {files}\nprograms.p = {program}\n");
-    lab.write("spec/spec.toml", head + &output_test("a", "stdout = \"ok\\n\""));
+    let head = format!(
+        "format = 1\nname = \"t\"\n[language.{language}]\nfiles = {files}\nprograms.p = {program}\n"
+    );
+    lab.write(
+        "spec/spec.toml",
+        head + &output_test("a", "stdout = \"ok\\n\""),
+    );
     lab
 }
 
 #[test]
 fn errors_name_the_students_own_line_in_every_language() {
     let cases = [
-        ("rust", "rustc", "p.rs", "fn main() {\nNone::<u8>.unwrap(); }", "crashed"),
-        ("rust", "rustc", "p.rs", "fn main() {\nlet x: u8 = \"\"; }", "build-failed"),
-        ("python", "python3", "p.py", "def f():\n  return [][0]\nf()", "crashed"),
+        (
+            "rust",
+            "rustc",
+            "p.rs",
+            "fn main() {\nNone::<u8>.unwrap(); }",
+            "crashed",
+        ),
+        (
+            "rust",
+            "rustc",
+            "p.rs",
+            "fn main() {\nlet x: u8 = \"\"; }",
+            "build-failed",
+        ),
+        (
+            "python",
+            "python3",
+            "p.py",
+            "def f():\n  return [][0]\nf()",
+            "crashed",
+        ),
         ("python", "python3", "p.py", "pass\ndef f(:", "build-failed"),
         (
             "java",
@@ -35,12 +66,22 @@ fn errors_name_the_students_own_line_in_every_language() {
             "class P { public static void main(String[] a) {\nSystem.out.print(a[0]); } }",
             "crashed",
         ),
-        ("java", "javac", "P.java", "class P {\nint x = \"\"; }", "build-failed"),
+        (
+            "java",
+            "javac",
+            "P.java",
+            "class P {\nint x = \"\"; }",
+            "build-failed",
+        ),
     ];
     for (language, _, file, text, status) in cases.into_iter().filter(|case| installed(case.1)) {
-        let ada = lab_for(language, &format!("[{file:?}]"), &format!("{{ sources = [{file:?}] }}"))
-            .write(&format!("ada/{file}"), text)
-            .grade();
+        let ada = lab_for(
+            language,
+            &format!("[{file:?}]"),
+            &format!("{{ sources = [{file:?}] }}"),
+        )
+        .write(&format!("ada/{file}"), text)
+        .grade();
         assert_eq!(
             (statuses(&ada), &ada["tests"][0]["checks"][0]["location"]),
             (vec![status], &serde_json::json!({"file": file, "line": 2})),
@@ -52,9 +93,18 @@ fn errors_name_the_students_own_line_in_every_language() {
 #[test]
 fn a_spec_can_forbid_rusts_warnings() {
     let lab = lab_for("rust", "[\"p.rs\"]", "{ sources = [\"p.rs\"], flags = [] }");
-    assert_eq!(statuses(&lab.write("ada/p.rs", "fn main() { let x = 1; println!(\"ok\") }").grade()), ["passed"]);
     assert_eq!(
-        statuses(&lab.edit("spec/spec.toml", "flags = []", "flags = [\"-Dwarnings\"]").grade()),
+        statuses(
+            &lab.write("ada/p.rs", "fn main() { let x = 1; println!(\"ok\") }")
+                .grade()
+        ),
+        ["passed"]
+    );
+    assert_eq!(
+        statuses(
+            &lab.edit("spec/spec.toml", "flags = []", "flags = [\"-Dwarnings\"]")
+                .grade()
+        ),
         ["build-failed"]
     );
 }
@@ -66,11 +116,15 @@ fn javas_heap_follows_the_memory_limit() {
         let main = "byte[] kept = new byte[60 << 20]; for (int i = 0; i < 900; i++) a[0] = \"\" + new byte[1 << 20];";
         lab.write(
             "ada/P.java",
-            format!("class P {{ public static void main(String[] a) {{ a = new String[1]; {main} }} }}"),
+            format!(
+                "class P {{ public static void main(String[] a) {{ a = new String[1]; {main} }} }}"
+            ),
         );
         for (limit, status) in [("256MiB", "wrong"), ("64MiB", "memory-limit")] {
             let spec = lab.read("spec/spec.toml");
-            let ada = lab.write("spec/spec.toml", format!("{spec}limits.memory = {limit:?}")).grade();
+            let ada = lab
+                .write("spec/spec.toml", format!("{spec}limits.memory = {limit:?}"))
+                .grade();
             assert_eq!(statuses(&ada), [status]);
             assert!(feedback(&ada, 0).ends_with("  java P"), "{ada}");
             lab.write("spec/spec.toml", spec);
@@ -82,10 +136,20 @@ fn javas_heap_follows_the_memory_limit() {
 fn a_library_that_was_missing_is_looked_for_again() {
     let lab = lab_for("c", "[\"p.c\"]", "{ sources = [\"p.c\"] }");
     let header = lab.path("tools/include/late.h");
-    lab.write("tools/bin/cc", "#!/bin/sh\nexec /usr/bin/cc \"$@\"\n").write("tools/include/other.h", "");
+    lab.write("tools/bin/cc", "#!/bin/sh\nexec /usr/bin/cc \"$@\"\n")
+        .write("tools/include/other.h", "");
     Outcome::of(lab.program("chmod").args(["+x", "tools/bin/cc"])).exits(0);
-    lab.write("ada/p.c", format!("#include {header:?}\n{}", c_main("puts(\"ok\");")));
-    let grade = || Outcome::of(lab.command("grade spec ada").env("CC", lab.path("tools/bin/cc"))).exits(0);
+    lab.write(
+        "ada/p.c",
+        format!("#include {header:?}\n{}", c_main("puts(\"ok\");")),
+    );
+    let grade = || {
+        Outcome::of(
+            lab.command("grade spec ada")
+                .env("CC", lab.path("tools/bin/cc")),
+        )
+        .exits(0)
+    };
     grade().says(&["0/1", "No such file"]);
     lab.write("tools/include/late.h", "");
     grade().says(&["1/1"]);
@@ -93,18 +157,36 @@ fn a_library_that_was_missing_is_looked_for_again() {
 
 #[test]
 fn a_glob_takes_a_file_of_any_name_and_flags_are_per_program() {
-    let lab = lab_for("c", "[\"*.c\"]", "{ sources = [\"*.c\"], flags = ['-DWORD=\"ok\"'] }");
-    assert_eq!(statuses(&lab.write("ada/notes.txt", "").grade()), ["build-failed"]);
-    assert_eq!(statuses(&lab.write("ada/-my lab; ü.c", c_main("puts(WORD);")).grade()), ["passed"]);
+    let lab = lab_for(
+        "c",
+        "[\"*.c\"]",
+        "{ sources = [\"*.c\"], flags = ['-DWORD=\"ok\"'] }",
+    );
+    assert_eq!(
+        statuses(&lab.write("ada/notes.txt", "").grade()),
+        ["build-failed"]
+    );
+    assert_eq!(
+        statuses(&lab.write("ada/-my lab; ü.c", c_main("puts(WORD);")).grade()),
+        ["passed"]
+    );
 }
 
 #[test]
 fn make_and_cargo_projects_work() {
     if installed("make") {
-        let lab = lab_for("c", "[\"Makefile\", \"*.c\"]", "{ build = \"make\", run = [\"./app\"] }");
-        lab.write("ada/Makefile", "app: a.c\r\n\t$(CC) a.c -o app\r\n").write("ada/a.c", c_main("puts(\"ok\");"));
+        let lab = lab_for(
+            "c",
+            "[\"Makefile\", \"*.c\"]",
+            "{ build = \"make\", run = [\"./app\"] }",
+        );
+        lab.write("ada/Makefile", "app: a.c\r\n\t$(CC) a.c -o app\r\n")
+            .write("ada/a.c", c_main("puts(\"ok\");"));
         assert_eq!(statuses(&lab.grade()), ["passed"]);
-        has(feedback(&lab.edit("ada/Makefile", "-o app", "-o other").grade(), 0), &["did not make app"]);
+        has(
+            feedback(&lab.edit("ada/Makefile", "-o app", "-o other").grade(), 0),
+            &["did not make app"],
+        );
         lab.edit("spec/spec.toml", "\"make\"", "\"no-such-tool\"")
             .run("grade spec ada")
             .exits(3)
@@ -115,8 +197,11 @@ fn make_and_cargo_projects_work() {
         "[\"Cargo.toml\", \"src/**/*.rs\"]",
         "{ build = \"cargo build\", keep = [\"target/debug/app\"], run = [\"target/debug/app\"] }",
     );
-    lab.write("ada/Cargo.toml", "[package]\nname = \"app\"\nedition = \"2021\"\n")
-        .write("ada/src/main.rs", "fn main() { println!(\"ok\") }");
+    lab.write(
+        "ada/Cargo.toml",
+        "[package]\nname = \"app\"\nedition = \"2021\"\n",
+    )
+    .write("ada/src/main.rs", "fn main() { println!(\"ok\") }");
     assert_eq!(statuses(&lab.grade()), ["passed"]);
 }
 
@@ -129,10 +214,19 @@ fn a_source_is_compiled_once_for_all_programs_that_use_it() {
     );
     lab.write(
         "spec/spec.toml",
-        lab.read("spec/spec.toml") + &output_test("b", "stdout = \"ok\\n\"").replace("\"p\"", "\"q\""),
+        lab.read("spec/spec.toml")
+            + &output_test("b", "stdout = \"ok\\n\"").replace("\"p\"", "\"q\""),
     );
-    lab.write("ada/lib.c", "int one = 1;").write("ada/p.c", c_main("")).write("ada/q.c", c_main(""));
-    lab.write("cc", format!("#!/bin/sh\necho \"$@\" >> {}\nexec cc \"$@\"\n", lab.path("log").display()));
+    lab.write("ada/lib.c", "int one = 1;")
+        .write("ada/p.c", c_main(""))
+        .write("ada/q.c", c_main(""));
+    lab.write(
+        "cc",
+        format!(
+            "#!/bin/sh\necho \"$@\" >> {}\nexec cc \"$@\"\n",
+            lab.path("log").display()
+        ),
+    );
     let script = "chmod +x cc && CC=$PWD/cc exec \"$0\" grade spec ada --no-cache --jobs 2 --without all --unconfined";
     Outcome::of(lab.program("sh").args(["-c", script, FAIRMARK])).exits(0);
     assert_eq!(lab.read("log").matches("-c lib.c").count(), 1);
@@ -143,17 +237,33 @@ fn a_sanitized_run_names_the_students_line_and_runs_under_a_small_limit() {
     let test = |name: &str| {
         output_test(
             name,
-            &format!("args = [\"{name}\"]\nsanitize = true\nstdout = \"\"\nlimits = {{ memory = \"256MiB\" }}"),
+            &format!(
+                "args = [\"{name}\"]\nsanitize = true\nstdout = \"\"\nlimits = {{ memory = \"256MiB\" }}"
+            ),
         )
     };
     let body = "char *volatile p; for (int i = 0; i < 400; i++) free(memset(p = malloc(1 << 20), 1, 1 << 20));\n\
         for (int i = 0; i < 9; i++) { p = malloc(4); if (*argv[1] != 'l') free(p); }\nif (*argv[1] == 'd') free(p);\nif (*argv[1] == 'u') return argc + 2147483647;";
-    let ada = Lab::c(&["fine", "leak", "double", "undefined"].map(test).concat(), body).grade();
-    assert_eq!(statuses(&ada), ["passed", "memory-error", "memory-error", "memory-error"]);
-    for (test, words, line) in [(1, "leaks", 7), (2, "freed twice", 8), (3, "signed integer overflow", 9)] {
+    let ada = Lab::c(
+        &["fine", "leak", "double", "undefined"].map(test).concat(),
+        body,
+    )
+    .grade();
+    assert_eq!(
+        statuses(&ada),
+        ["passed", "memory-error", "memory-error", "memory-error"]
+    );
+    for (test, words, line) in [
+        (1, "leaks", 7),
+        (2, "freed twice", 8),
+        (3, "signed integer overflow", 9),
+    ] {
         has(feedback(&ada, test), &[words]);
         assert_eq!(ada["tests"][test]["checks"][0]["location"]["line"], line);
-        assert!(!feedback(&ada, test).contains("0x"), "the dump itself is not shown");
+        assert!(
+            !feedback(&ada, test).contains("0x"),
+            "the dump itself is not shown"
+        );
     }
 }
 
@@ -162,17 +272,36 @@ fn a_precompiled_header_changes_no_verdict() {
     let lab = lab_for("cpp", "[\"p.cpp\"]", "{ sources = [\"p.cpp\"] }");
     // What it prints depends on where its code and data lie, so that any change in the program shows.
     let source = |includes: &str| {
-        format!("{includes}\nint main() {{ std::vector<int> v(3); std::cout << (void *)main << &v << v.data(); }}\n")
+        format!(
+            "{includes}\nint main() {{ std::vector<int> v(3); std::cout << (void *)main << &v << v.data(); }}\n"
+        )
     };
-    let (whole, forgetful) = (source("#include <iostream>\n#include <vector>"), source("#include <iostream>"));
+    let (whole, forgetful) = (
+        source("#include <iostream>\n#include <vector>"),
+        source("#include <iostream>"),
+    );
     (0..6).for_each(|i| {
         _ = lab
             .write(&format!("class/a{i}/p.cpp"), format!("{whole}// {i}"))
             .write(&format!("class/b{i}/p.cpp"), format!("{forgetful}// {i}"))
     });
-    let results = lab.run("grade spec --class class --format json --jobs 1").exits(0).json();
-    assert!(files_under(&lab.path(".cache")).iter().any(|(_, bytes)| bytes.starts_with(b"gpch")), "none was made");
+    let results = lab
+        .run("grade spec --class class --format json --jobs 1")
+        .exits(0)
+        .json();
+    assert!(
+        files_under(&lab.path(".cache"))
+            .iter()
+            .any(|(_, bytes)| bytes.starts_with(b"gpch")),
+        "none was made"
+    );
     let all = results["submissions"].as_array().unwrap();
-    assert_eq!([statuses(&all[5]), statuses(&all[11])], [["wrong"], ["build-failed"]]);
-    assert_eq!([&all[0]["tests"], &all[6]["tests"]], [&all[5]["tests"], &all[11]["tests"]]);
+    assert_eq!(
+        [statuses(&all[5]), statuses(&all[11])],
+        [["wrong"], ["build-failed"]]
+    );
+    assert_eq!(
+        [&all[0]["tests"], &all[6]["tests"]],
+        [&all[5]["tests"], &all[11]["tests"]]
+    );
 }

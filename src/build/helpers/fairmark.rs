@@ -50,9 +50,18 @@ static ALLOCATOR: Counting = Counting;
 fn live(patience: &mut u32) -> isize {
     let is_running = |task: &std::fs::DirEntry| {
         let stat = std::fs::read_to_string(task.path().join("stat")).unwrap_or_default();
-        stat.rsplit(") ").next().is_some_and(|fields| fields.starts_with(['R', 'D']))
+        stat.rsplit(") ")
+            .next()
+            .is_some_and(|fields| fields.starts_with(['R', 'D']))
     };
-    let running = || std::fs::read_dir("/proc/self/task").into_iter().flatten().flatten().filter(is_running).count();
+    let running = || {
+        std::fs::read_dir("/proc/self/task")
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter(is_running)
+            .count()
+    };
     while *patience > 0 && running() > 1 {
         *patience -= 1;
         std::thread::sleep(std::time::Duration::from_millis(1));
@@ -63,11 +72,15 @@ fn live(patience: &mut u32) -> isize {
 fn send(text: &str) {
     // SAFETY: fairmark opens descriptor 4 for the probe, and it is never closed.
     let mut answers = ManuallyDrop::new(unsafe { File::from_raw_fd(4) });
-    answers.write_all(text.as_bytes()).unwrap_or_else(|_| std::process::exit(70));
+    answers
+        .write_all(text.as_bytes())
+        .unwrap_or_else(|_| std::process::exit(70));
 }
 
 fn escape(text: &str) -> String {
-    text.replace('\\', "\\\\").replace('\n', "\\n").replace('\t', "\\t")
+    text.replace('\\', "\\\\")
+        .replace('\n', "\\n")
+        .replace('\t', "\\t")
 }
 
 /// Refuses the request, as one that this probe does not know or that makes no sense.
@@ -92,16 +105,24 @@ pub struct Request<'a> {
 pub fn serve(mut handle: impl FnMut(&str, &mut Request)) {
     let mut input = String::new();
     // SAFETY: fairmark opens descriptor 3 for the probe, and nothing else uses it.
-    unsafe { File::from_raw_fd(3) }.read_to_string(&mut input).expect("a probe is started by fairmark");
+    unsafe { File::from_raw_fd(3) }
+        .read_to_string(&mut input)
+        .expect("a probe is started by fairmark");
     let mut max_nodes = 1_000_000;
     let mut patience = 2000;
     for line in input.split_terminator('\n') {
-        let mut request = Request { line, answer: String::new(), max_nodes };
+        let mut request = Request {
+            line,
+            answer: String::new(),
+            max_nodes,
+        };
         match request.word(0) {
             ".live" => request.say(live(&mut patience)),
-            ".counters" => {
-                COUNTERS.lock().unwrap().iter().for_each(|(name, n)| request.say(format_args!("{name}={n} ")))
-            }
+            ".counters" => COUNTERS
+                .lock()
+                .unwrap()
+                .iter()
+                .for_each(|(name, n)| request.say(format_args!("{name}={n} "))),
             ".nodes" => max_nodes = request.parse(1),
             operation => handle(operation, &mut request),
         }
@@ -112,7 +133,10 @@ pub fn serve(mut handle: impl FnMut(&str, &mut Request)) {
 impl<'a> Request<'a> {
     /// Argument `i`, counted from 1, with all that follows it.
     pub fn rest(&self, i: usize) -> &'a str {
-        self.line.splitn(i + 1, ' ').nth(i).unwrap_or_else(|| refuse("an argument is missing"))
+        self.line
+            .splitn(i + 1, ' ')
+            .nth(i)
+            .unwrap_or_else(|| refuse("an argument is missing"))
     }
 
     /// Argument `i`, counted from 1.
@@ -122,7 +146,9 @@ impl<'a> Request<'a> {
 
     /// Argument `i` as a number, or as anything else that parses.
     pub fn parse<T: FromStr>(&self, i: usize) -> T {
-        self.word(i).parse().unwrap_or_else(|_| refuse("an argument does not parse"))
+        self.word(i)
+            .parse()
+            .unwrap_or_else(|_| refuse("an argument does not parse"))
     }
 
     /// Adds to the answer, which starts empty.
@@ -131,16 +157,26 @@ impl<'a> Request<'a> {
     }
 
     /// For `order` checks: handles the requests `compare` and `sort`, and refuses any other.
-    pub fn order<T>(&mut self, values: &[T], equal: impl Fn(&T, &T) -> bool, less: impl Fn(&T, &T) -> bool) {
+    pub fn order<T>(
+        &mut self,
+        values: &[T],
+        equal: impl Fn(&T, &T) -> bool,
+        less: impl Fn(&T, &T) -> bool,
+    ) {
         match self.word(0) {
             "compare" => {
-                let (a, b) = (&values[self.parse::<usize>(1)], &values[self.parse::<usize>(2)]);
+                let (a, b) = (
+                    &values[self.parse::<usize>(1)],
+                    &values[self.parse::<usize>(2)],
+                );
                 self.say(if equal(a, b) { "=" } else { "" });
                 self.say(if less(a, b) { "<" } else { "" });
             }
             "sort" => {
                 let firsts: Vec<usize> = (0..values.len()).step_by(2).collect();
-                sort(&firsts, &|a, b| less(&values[a], &values[b])).iter().for_each(|i| self.say(format_args!("{i} ")));
+                sort(&firsts, &|a, b| less(&values[a], &values[b]))
+                    .iter()
+                    .for_each(|i| self.say(format_args!("{i} ")));
             }
             _ => refuse("unknown operation"),
         }
@@ -186,7 +222,9 @@ fn sort(items: &[usize], less: &dyn Fn(usize, usize) -> bool) -> Vec<usize> {
     let mut right = sort(right, less).into_iter().peekable();
     let mut merged = Vec::new();
     for item in sort(left, less) {
-        merged.extend(std::iter::from_fn(|| right.next_if(|&other| less(other, item))));
+        merged.extend(std::iter::from_fn(|| {
+            right.next_if(|&other| less(other, item))
+        }));
         merged.push(item);
     }
     merged.extend(right);
@@ -210,15 +248,21 @@ impl<T> Slots<T> {
     }
 
     pub fn get(&self, name: &str) -> &T {
-        self.0.get(name).unwrap_or_else(|| refuse("that slot is empty"))
+        self.0
+            .get(name)
+            .unwrap_or_else(|| refuse("that slot is empty"))
     }
 
     pub fn get_mut(&mut self, name: &str) -> &mut T {
-        self.0.get_mut(name).unwrap_or_else(|| refuse("that slot is empty"))
+        self.0
+            .get_mut(name)
+            .unwrap_or_else(|| refuse("that slot is empty"))
     }
 
     pub fn take(&mut self, name: &str) -> T {
-        self.0.remove(name).unwrap_or_else(|| refuse("that slot is empty"))
+        self.0
+            .remove(name)
+            .unwrap_or_else(|| refuse("that slot is empty"))
     }
 
     /// Drops every object.

@@ -14,13 +14,24 @@ const SHELL_WORDS: &[&str] = &[
 
 /// Finds the programs that the spec's commands name, so that a missing one is the grader's fault.
 pub fn add_commands(tools: &mut Tools, program: &Program) -> Result<()> {
-    let script = program.build.as_deref().unwrap_or_default().replace('\n', " ; ");
+    let script = program
+        .build
+        .as_deref()
+        .unwrap_or_default()
+        .replace('\n', " ; ");
     let script = shlex::split(&script).unwrap_or_default();
     let commands = script.split(|word| ["&&", "||", "|", ";"].contains(&word.as_str()));
-    for name in commands.chain(program.run.as_deref()).filter_map(<[String]>::first) {
-        let is_name =
-            name.chars().all(|c| c.is_alphanumeric() || "+-._".contains(c)) && name.starts_with(char::is_alphabetic);
-        if name.starts_with('/') || (is_name && !SHELL_WORDS.contains(&name.as_str()) && !tools.has(name)) {
+    for name in commands
+        .chain(program.run.as_deref())
+        .filter_map(<[String]>::first)
+    {
+        let is_name = name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "+-._".contains(c))
+            && name.starts_with(char::is_alphabetic);
+        if name.starts_with('/')
+            || (is_name && !SHELL_WORDS.contains(&name.as_str()) && !tools.has(name))
+        {
             tools.add(&tools::find(name, "The spec's commands need it")?);
         }
     }
@@ -35,7 +46,12 @@ pub fn plan(sources: &Sources) -> Recipe {
     if keep.is_empty() {
         keep.push("**/*");
     }
-    let step =
-        sources.step(StepKind::Custom, words![["/bin/sh", "-c", script]], sources.pool.clone(), Vec::new(), &keep);
+    let step = sources.step(
+        StepKind::Custom,
+        words![["/bin/sh", "-c", script]],
+        sources.pool.clone(),
+        Vec::new(),
+        &keep,
+    );
     sources.recipe(Some(step), Files::new(), Vec::new(), false)
 }

@@ -14,7 +14,13 @@ use super::recipe::{Recipe, Sources};
 use super::tools::Tools;
 use crate::error::Result;
 
-const ALL: &[&dyn Toolchain] = &[&c_family::C, &c_family::CPP, &rust::Rust, &python::Python, &java::Java];
+const ALL: &[&dyn Toolchain] = &[
+    &c_family::C,
+    &c_family::CPP,
+    &rust::Rust,
+    &python::Python,
+    &java::Java,
+];
 
 pub trait Toolchain: Sync {
     fn name(&self) -> &'static str;
@@ -35,15 +41,20 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 /// The toolchain that builds a source file, by its extension.
 pub fn of_file(name: &str) -> Option<&'static str> {
     let extension = |name| std::path::Path::extension(std::path::Path::new(name));
-    ALL.iter().find(|toolchain| extension(toolchain.canary().0) == extension(name)).map(|toolchain| toolchain.name())
+    ALL.iter()
+        .find(|toolchain| extension(toolchain.canary().0) == extension(name))
+        .map(|toolchain| toolchain.name())
 }
 
 pub fn named(name: &str) -> Option<&'static dyn Toolchain> {
-    ALL.iter().copied().find(|toolchain| toolchain.name() == name)
+    ALL.iter()
+        .copied()
+        .find(|toolchain| toolchain.name() == name)
 }
 
 pub fn plan(language: &str, sources: &Sources) -> Result<Recipe> {
-    match named(language).filter(|_| sources.program.build.is_none() && !sources.listed.is_empty()) {
+    match named(language).filter(|_| sources.program.build.is_none() && !sources.listed.is_empty())
+    {
         Some(toolchain) => toolchain.plan(sources),
         None => Ok(custom::plan(sources)),
     }

@@ -24,7 +24,10 @@ impl Toolchain for Rust {
         let shim = tools::find("rustc", "Install Rust with rustup")?;
         let real = Path::new(&tools::ask(&shim, &["--print", "sysroot"])?).join("bin/rustc");
         let mut tools = Tools::new(if real.exists() { &real } else { &shim }, &[], "-vV")?;
-        tools.add(&tools::find("cc", "Rust links through it: install gcc or clang")?);
+        tools.add(&tools::find(
+            "cc",
+            "Rust links through it: install gcc or clang",
+        )?);
         tools.env.push(("CARGO_NET_OFFLINE".into(), "true".into()));
         Ok(tools)
     }
@@ -35,13 +38,26 @@ impl Toolchain for Rust {
             flags.push("--edition=2024".into());
         }
         // Without optimisation these checks are on anyway, and the plain build serves.
-        if sources.sanitize && flags.iter().any(|flag| flag == "-O" || flag.contains("opt-level")) {
+        if sources.sanitize
+            && flags
+                .iter()
+                .any(|flag| flag == "-O" || flag.contains("opt-level"))
+        {
             flags.push("-Cdebug-assertions".into());
         }
         let needs = Vec::from_iter(sources.is_probe.then(|| helper(sources)));
         flags.extend(needs.iter().map(|_| format!("--extern=fairmark={LIBRARY}")));
-        let (root, binary) = (argument(start(sources, "rust", |_, text| text.contains("fn main"))?), sources.binary());
-        let own = ["-Cstrip=symbols", "--crate-name=program", &root, "-o", &binary];
+        let (root, binary) = (
+            argument(start(sources, "rust", |_, text| text.contains("fn main"))?),
+            sources.binary(),
+        );
+        let own = [
+            "-Cstrip=symbols",
+            "--crate-name=program",
+            &root,
+            "-o",
+            &binary,
+        ];
         let files = sources.closure(&sources.listed, refers_to)?;
         // The last word on a lint wins, so a spec's `-Dwarnings` must follow.
         let command = words![sources.tools.main, ["-Awarnings"], flags, own];
@@ -58,7 +74,17 @@ fn helper(sources: &Sources) -> Step {
     let files = Files::from([("fairmark.rs".into(), Blob::new(HELPER))]);
     let command = words![
         sources.tools.main,
-        ["--edition=2021", "--crate-type=rlib", "-Copt-level=1", "fairmark.rs", "-o", LIBRARY]
+        [
+            "--edition=2021",
+            "--crate-type=rlib",
+            "-Copt-level=1",
+            "fairmark.rs",
+            "-o",
+            LIBRARY
+        ]
     ];
-    Step { shared: true, ..sources.step(StepKind::Compile, command, files, Vec::new(), &[LIBRARY]) }
+    Step {
+        shared: true,
+        ..sources.step(StepKind::Compile, command, files, Vec::new(), &[LIBRARY])
+    }
 }

@@ -17,15 +17,30 @@ pub struct Dump<'a> {
 
 impl<'a> Dump<'a> {
     pub fn parse(rows: &'a [u8]) -> Dump<'a> {
-        let mut dump = Dump { labels: Vec::new(), tags: Vec::new(), first_edge: vec![0], edges: Vec::new() };
-        for row in rows.split(|&byte| byte == b'\n').filter_map(|row| row.strip_prefix(b"+")).take(super::MAX_NODES) {
+        let mut dump = Dump {
+            labels: Vec::new(),
+            tags: Vec::new(),
+            first_edge: vec![0],
+            edges: Vec::new(),
+        };
+        for row in rows
+            .split(|&byte| byte == b'\n')
+            .filter_map(|row| row.strip_prefix(b"+"))
+            .take(super::MAX_NODES)
+        {
             let mut fields = row.split(|&byte| byte == b'\t');
             dump.labels.push(fields.next().unwrap_or_default());
-            let numbers =
-                fields.next().unwrap_or_default().split(|&byte| byte == b' ').filter(|number| !number.is_empty());
-            dump.edges.extend(
-                numbers.map(|number| std::str::from_utf8(number).ok().and_then(|n| n.parse().ok()).unwrap_or(NULL)),
-            );
+            let numbers = fields
+                .next()
+                .unwrap_or_default()
+                .split(|&byte| byte == b' ')
+                .filter(|number| !number.is_empty());
+            dump.edges.extend(numbers.map(|number| {
+                std::str::from_utf8(number)
+                    .ok()
+                    .and_then(|n| n.parse().ok())
+                    .unwrap_or(NULL)
+            }));
             dump.first_edge.push(dump.edges.len());
             dump.tags.push(fields.next().unwrap_or_default());
         }
@@ -37,11 +52,15 @@ impl<'a> Dump<'a> {
     }
 
     pub fn successors(&self, node: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
-        self.edges[self.first_edge[node]..self.first_edge[node + 1]].iter().map(|&next| next as usize)
+        self.edges[self.first_edge[node]..self.first_edge[node + 1]]
+            .iter()
+            .map(|&next| next as usize)
     }
 
     pub fn has_tag(&self, node: usize, tag: &str) -> bool {
-        self.tags[node].split(|&byte| byte == b' ').any(|own| own == tag.as_bytes())
+        self.tags[node]
+            .split(|&byte| byte == b' ')
+            .any(|own| own == tag.as_bytes())
     }
 
     /// Every successor has a row.
@@ -51,7 +70,13 @@ impl<'a> Dump<'a> {
 
     /// Of nodes, edges and ends.
     pub fn counts(&self) -> [usize; 3] {
-        [self.len(), self.edges.len(), (0..self.len()).filter(|&node| self.successors(node).len() == 0).count()]
+        [
+            self.len(),
+            self.edges.len(),
+            (0..self.len())
+                .filter(|&node| self.successors(node).len() == 0)
+                .count(),
+        ]
     }
 
     fn by_label(&self) -> HashMap<&'a [u8], u32> {
@@ -61,7 +86,11 @@ impl<'a> Dump<'a> {
     /// No value stands twice. On a large graph, sorting hashes is far quicker than a table, which settles only a tie.
     pub fn is_unique(&self) -> bool {
         let hasher = RandomState::new();
-        let mut hashes: Vec<u64> = self.labels.iter().map(|label| hasher.hash_one(label)).collect();
+        let mut hashes: Vec<u64> = self
+            .labels
+            .iter()
+            .map(|label| hasher.hash_one(label))
+            .collect();
         hashes.sort_unstable();
         hashes.windows(2).all(|pair| pair[0] != pair[1]) || self.by_label().len() == self.len()
     }
@@ -77,24 +106,38 @@ impl<'a> Dump<'a> {
             let found = twins[node].or(is_twin(node, node).then_some(node));
             twins[node] = found.or_else(|| table.get(self.labels[node]).map(|&twin| twin as usize));
             let Some(twin) = twins[node] else { continue };
-            for next in self.successors(node).filter(|&next| node < next && next < self.len()) {
-                twins[next] =
-                    twins[next].or_else(|| other.successors(twin).take(NEARBY).find(|&own| is_twin(next, own)));
+            for next in self
+                .successors(node)
+                .filter(|&next| node < next && next < self.len())
+            {
+                twins[next] = twins[next].or_else(|| {
+                    other
+                        .successors(twin)
+                        .take(NEARBY)
+                        .find(|&own| is_twin(next, own))
+                });
             }
         }
-        twins.into_iter().map(|twin| twin.unwrap_or(usize::MAX)).collect()
+        twins
+            .into_iter()
+            .map(|twin| twin.unwrap_or(usize::MAX))
+            .collect()
     }
 
     /// A shortest path from the start, which is the way that the probe found the node.
     pub fn path_to(&self, node: usize) -> Vec<usize> {
         let mut parent = vec![usize::MAX; node + 1];
         for from in 0..node {
-            for next in self.successors(from).filter(|&next| from < next && next <= node) {
+            for next in self
+                .successors(from)
+                .filter(|&next| from < next && next <= node)
+            {
                 parent[next] = parent[next].min(from);
             }
         }
         let mut path: Vec<usize> =
-            std::iter::successors(Some(node), |&node| Some(parent[node]).filter(|&p| p < node)).collect();
+            std::iter::successors(Some(node), |&node| Some(parent[node]).filter(|&p| p < node))
+                .collect();
         path.reverse();
         path
     }

@@ -83,17 +83,23 @@ impl Kind for Graph {
                 "`same_as_reference` and `pruned` exclude each other",
                 "`keep_safe = true` makes a pruned graph exact",
             ));
-        } else if !keys.same_as_reference && keys.pruned.is_none() && counts.iter().all(Option::is_none) {
-            return Err(
-                resolver.error("an empty graph would pass this check", "add `same_as_reference`, `pruned` or a count")
-            );
+        } else if !keys.same_as_reference
+            && keys.pruned.is_none()
+            && counts.iter().all(Option::is_none)
+        {
+            return Err(resolver.error(
+                "an empty graph would pass this check",
+                "add `same_as_reference`, `pruned` or a count",
+            ));
         }
         let program = keys
             .pruned
             .as_ref()
             .map(|pruned| pruned.of.as_str())
             .or(keys.same_as_reference.then(|| resolver.program()));
-        let reference = program.map(|program| reference_dump(keys, program, resolver)).transpose()?;
+        let reference = program
+            .map(|program| reference_dump(keys, program, resolver))
+            .transpose()?;
         let graph = Graph {
             steps: keys.steps.to_vec(),
             then: keys.then.clone(),
@@ -113,13 +119,32 @@ impl Kind for Graph {
         let reference = self.reference.as_ref().map(Blob::bytes).transpose()?;
         let reference = reference.as_deref().map(Dump::parse);
         // With unique values, a graph shows its first fault well before it has twice the nodes that it should.
-        let expected = reference.as_ref().map(Dump::len).filter(|_| self.unique).or(self.counts[0]);
-        let most = expected.map_or(MAX_NODES, |nodes| nodes.saturating_mul(2).saturating_add(1000).min(MAX_NODES));
-        let (dump, build) =
-            self.steps.split_last().map_or((&[][..], &[][..]), |(last, rest)| (std::slice::from_ref(last), rest));
+        let expected = reference
+            .as_ref()
+            .map(Dump::len)
+            .filter(|_| self.unique)
+            .or(self.counts[0]);
+        let most = expected.map_or(MAX_NODES, |nodes| {
+            nodes.saturating_mul(2).saturating_add(1000).min(MAX_NODES)
+        });
+        let (dump, build) = self
+            .steps
+            .split_last()
+            .map_or((&[][..], &[][..]), |(last, rest)| {
+                (std::slice::from_ref(last), rest)
+            });
         let own = |request: &str| vec![request.to_owned()];
         let count = own(".counters");
-        let mut requests = [&own(&format!(".nodes {most}")), build, &count, dump, &count, &self.then, &count].concat();
+        let mut requests = [
+            &own(&format!(".nodes {most}")),
+            build,
+            &count,
+            dump,
+            &count,
+            &self.then,
+            &count,
+        ]
+        .concat();
         let (at_dump, at_end) = (build.len() + 2, requests.len() - 1);
         if subject.sanitize {
             let settle = [own("reset"), own(".live")].concat();
@@ -128,13 +153,19 @@ impl Kind for Graph {
         let transcript = subject.probe(&requests)?;
         let counts = |index| Counts::parse(transcript.answer(index));
         if transcript.len() > at_end {
-            counts(at_end).since(&counts(at_dump + 1).since(&counts(at_dump - 1))).within(&self.counters)?;
+            counts(at_end)
+                .since(&counts(at_dump + 1).since(&counts(at_dump - 1)))
+                .within(&self.counters)?;
         }
         if transcript.len() > at_dump {
             self.inspect(&Dump::parse(transcript.rows(at_dump)), reference.as_ref())?;
         }
         transcript.finished(subject, &requests)?;
-        if subject.sanitize { transcript.no_leak(at_end + 2, requests.len() - 1) } else { Ok(()) }
+        if subject.sanitize {
+            transcript.no_leak(at_end + 2, requests.len() - 1)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -151,15 +182,19 @@ fn reference_dump(keys: &Keys, program: &str, resolver: &Resolver) -> Result<Blo
     } else if let Some(pruned) = &keys.pruned {
         pruned.problem_with(&dump)
     } else {
-        let mut counts = [keys.nodes, keys.edges, keys.ends].into_iter().zip(dump.counts()).zip(rules::COUNTED);
+        let mut counts = [keys.nodes, keys.edges, keys.ends]
+            .into_iter()
+            .zip(dump.counts())
+            .zip(rules::COUNTED);
         counts
             .find(|((said, real), _)| said.is_some_and(|said| said != *real))
             .map(|((_, real), what)| format!("has {}", crate::text::count(real, what)))
     };
     match problem {
-        Some(problem) => {
-            Err(resolver.error(format!("the reference's graph {problem}"), "mend the check or the reference"))
-        }
+        Some(problem) => Err(resolver.error(
+            format!("the reference's graph {problem}"),
+            "mend the check or the reference",
+        )),
         None => Ok(Blob::new(rows)),
     }
 }
@@ -167,7 +202,12 @@ fn reference_dump(keys: &Keys, program: &str, resolver: &Resolver) -> Result<Blo
 #[cfg(any(test, fuzzing))]
 impl Graph {
     pub fn for_fuzzing() -> [Graph; 2] {
-        let pruning = Pruning { of: String::new(), forbidden: "f".into(), opponent: "t".into(), keep_safe: true };
+        let pruning = Pruning {
+            of: String::new(),
+            forbidden: "f".into(),
+            opponent: "t".into(),
+            keep_safe: true,
+        };
         let grid = serde_json::from_str(r#"{"rows": "/", "caption": "c"}"#).ok();
         let (steps, then, counters, wording) = Default::default();
         let plain = Graph {
@@ -182,6 +222,13 @@ impl Graph {
             grid,
             wording,
         };
-        [Graph { pruned: Some(pruning), unique: false, ..plain.clone() }, plain]
+        [
+            Graph {
+                pruned: Some(pruning),
+                unique: false,
+                ..plain.clone()
+            },
+            plain,
+        ]
     }
 }

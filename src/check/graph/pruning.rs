@@ -34,7 +34,11 @@ impl Pruning {
         for node in game.ends_first().unwrap_or_default() {
             let mut moves = game.successors(node);
             let needs_all = moves.len() == 0 || game.has_tag(node, &self.opponent);
-            let holds = if needs_all { moves.all(|next| safe[next]) } else { moves.any(|next| safe[next]) };
+            let holds = if needs_all {
+                moves.all(|next| safe[next])
+            } else {
+                moves.any(|next| safe[next])
+            };
             safe[node] = holds && !game.has_tag(node, &self.forbidden);
         }
         safe

@@ -16,9 +16,22 @@ fn say(own: &Option<String>, default: &str) -> Verdict {
 
 impl Graph {
     pub fn inspect(&self, graph: &Dump, reference: Option<&Dump>) -> Judged<()> {
-        let safe = self.pruned.as_ref().zip(reference).map(|(pruned, game)| pruned.safe_states(game));
-        let twins = reference.map_or_else(|| vec![usize::MAX; graph.len()], |reference| graph.twins_in(reference));
-        let inspector = Inspector { check: self, graph, reference, safe, twins };
+        let safe = self
+            .pruned
+            .as_ref()
+            .zip(reference)
+            .map(|(pruned, game)| pruned.safe_states(game));
+        let twins = reference.map_or_else(
+            || vec![usize::MAX; graph.len()],
+            |reference| graph.twins_in(reference),
+        );
+        let inspector = Inspector {
+            check: self,
+            graph,
+            reference,
+            safe,
+            twins,
+        };
         inspector.start()?;
         inspector.nodes()?;
         inspector.whole()
@@ -37,8 +50,13 @@ struct Inspector<'a> {
 
 impl Inspector<'_> {
     fn start(&self) -> Judged<()> {
-        let Some(reference) = self.reference else { return Ok(()) };
-        let wanted = reference.labels.first().filter(|_| self.safe.as_ref().is_none_or(|safe| safe[0]));
+        let Some(reference) = self.reference else {
+            return Ok(());
+        };
+        let wanted = reference
+            .labels
+            .first()
+            .filter(|_| self.safe.as_ref().is_none_or(|safe| safe[0]));
         let summary = match (self.graph.labels.first(), wanted) {
             (got, wanted) if got == wanted => return Ok(()),
             (None, _) => "the graph is empty: its start is null",
@@ -47,7 +65,11 @@ impl Inspector<'_> {
         };
         let both = [("got", self.graph.labels.first()), ("expected", wanted)];
         Verdict::wrong(summary)
-            .figures(both.into_iter().filter_map(|(name, label)| Some(self.figure(name, label?))).collect())
+            .figures(
+                both.into_iter()
+                    .filter_map(|(name, label)| Some(self.figure(name, label?)))
+                    .collect(),
+            )
             .fail()
     }
 
@@ -62,20 +84,38 @@ impl Inspector<'_> {
             };
             *first = node.min(*first);
             if self.check.unique && *first != node {
-                let verdict = say(&self.check.wording.duplicate, "two nodes hold the same value");
+                let verdict = say(
+                    &self.check.wording.duplicate,
+                    "two nodes hold the same value",
+                );
                 let verdict = verdict
                     .text(format!("one is {}", self.place(*first)))
                     .text(format!("the other is {}", self.place(node)));
-                return verdict.figures(vec![self.figure("both", graph.labels[node])]).fail();
+                return verdict
+                    .figures(vec![self.figure("both", graph.labels[node])])
+                    .fail();
             }
             if graph.successors(node).any(|next| next == NULL as usize) {
-                return self.at(Verdict::wrong("a successor is null"), node, "has a null successor".into(), Vec::new());
+                return self.at(
+                    Verdict::wrong("a successor is null"),
+                    node,
+                    "has a null successor".into(),
+                    Vec::new(),
+                );
             }
             if graph.successors(node).any(|next| next >= graph.len()) {
                 let verdict = Verdict::wrong("the graph is far too large, or has no end");
-                return verdict.text(format!("The walk was stopped after {}.", count(graph.len(), "node"))).fail();
+                return verdict
+                    .text(format!(
+                        "The walk was stopped after {}.",
+                        count(graph.len(), "node")
+                    ))
+                    .fail();
             }
-            if let Some(reference) = self.reference.filter(|reference| self.twins[node] < reference.len()) {
+            if let Some(reference) = self
+                .reference
+                .filter(|reference| self.twins[node] < reference.len())
+            {
                 self.successors(node, reference)?;
             }
         }
@@ -88,7 +128,12 @@ impl Inspector<'_> {
             nodes.sort_unstable();
             nodes
         };
-        let has = sorted(self.graph.successors(node).map(|next| self.twins[next]).collect());
+        let has = sorted(
+            self.graph
+                .successors(node)
+                .map(|next| self.twins[next])
+                .collect(),
+        );
         let all = sorted(reference.successors(twin).collect());
         if has == all && self.safe.is_none() {
             return Ok(());
@@ -98,22 +143,44 @@ impl Inspector<'_> {
         let tally = format!(
             "has {}; it should have {}",
             count(has.len(), "successor"),
-            if wanted.is_empty() { "none".into() } else { wanted.len().to_string() }
+            if wanted.is_empty() {
+                "none".into()
+            } else {
+                wanted.len().to_string()
+            }
         );
         let own = |name, wrong: &dyn Fn(usize) -> bool| -> Vec<Figure> {
-            let nodes = self.graph.successors(node).filter(|&next| wrong(self.twins[next]));
-            nodes.take(2).map(|next| self.figure(name, self.graph.labels[next])).collect()
+            let nodes = self
+                .graph
+                .successors(node)
+                .filter(|&next| wrong(self.twins[next]));
+            nodes
+                .take(2)
+                .map(|next| self.figure(name, self.graph.labels[next]))
+                .collect()
         };
-        let lacking = wanted.iter().filter(|next| has.binary_search(next).is_err());
-        let missing: Vec<Figure> =
-            lacking.take(2).map(|&next| self.figure("missing", reference.labels[next])).collect();
-        let (extra, unsafe_moves) =
-            (own("extra", &|next| all.binary_search(&next).is_err()), || own("kept", &|next| !safe(next)));
-        let repeats =
-            |nodes: &[usize], next: usize| nodes.partition_point(|&n| n <= next) - nodes.partition_point(|&n| n < next);
+        let lacking = wanted
+            .iter()
+            .filter(|next| has.binary_search(next).is_err());
+        let missing: Vec<Figure> = lacking
+            .take(2)
+            .map(|&next| self.figure("missing", reference.labels[next]))
+            .collect();
+        let (extra, unsafe_moves) = (
+            own("extra", &|next| all.binary_search(&next).is_err()),
+            || own("kept", &|next| !safe(next)),
+        );
+        let repeats = |nodes: &[usize], next: usize| {
+            nodes.partition_point(|&n| n <= next) - nodes.partition_point(|&n| n < next)
+        };
         let pruned = self.check.pruned.as_ref();
         if all.is_empty() && !has.is_empty() {
-            self.at(say(&words.past_end, "the graph goes on where it should end"), node, tally, Vec::new())
+            self.at(
+                say(&words.past_end, "the graph goes on where it should end"),
+                node,
+                tally,
+                Vec::new(),
+            )
         } else if !extra.is_empty() {
             self.at(
                 say(&words.extra, "a successor is wrong"),
@@ -122,10 +189,15 @@ impl Inspector<'_> {
                 [extra, missing].concat(),
             )
         } else if has.iter().any(|&next| !safe(next)) {
-            let verdict =
-                say(&words.unsafe_move, "a move is kept after which the opponent can reach a forbidden state");
+            let verdict = say(
+                &words.unsafe_move,
+                "a move is kept after which the opponent can reach a forbidden state",
+            );
             self.at(verdict, node, tally, unsafe_moves())
-        } else if has.iter().any(|&next| repeats(&has, next) > repeats(&all, next)) {
+        } else if has
+            .iter()
+            .any(|&next| repeats(&has, next) > repeats(&all, next))
+        {
             self.at(
                 Verdict::wrong("a successor is listed twice"),
                 node,
@@ -135,17 +207,37 @@ impl Inspector<'_> {
         } else if has == wanted {
             Ok(())
         } else if has.is_empty() {
-            self.at(say(&words.early_end, "the graph ends where it should go on"), node, tally, Vec::new())
+            self.at(
+                say(&words.early_end, "the graph ends where it should go on"),
+                node,
+                tally,
+                Vec::new(),
+            )
         } else if pruned.is_some_and(|pruned| reference.has_tag(twin, &pruned.opponent)) {
-            self.at(say(&words.opponent_move, "a move of the opponent is missing"), node, tally, missing)
+            self.at(
+                say(&words.opponent_move, "a move of the opponent is missing"),
+                node,
+                tally,
+                missing,
+            )
         } else if let Some(pruned) = pruned {
             if pruned.keep_safe {
-                self.at(say(&words.safe_move, "a safe move is missing"), node, tally, missing)
+                self.at(
+                    say(&words.safe_move, "a safe move is missing"),
+                    node,
+                    tally,
+                    missing,
+                )
             } else {
                 Ok(())
             }
         } else {
-            self.at(say(&words.missing, "a successor is missing"), node, tally, missing)
+            self.at(
+                say(&words.missing, "a successor is missing"),
+                node,
+                tally,
+                missing,
+            )
         }
     }
 
@@ -159,19 +251,37 @@ impl Inspector<'_> {
                 target,
             );
         }
-        for ((wanted, got), what) in self.check.counts.into_iter().zip(self.graph.counts()).zip(COUNTED) {
+        for ((wanted, got), what) in self
+            .check
+            .counts
+            .into_iter()
+            .zip(self.graph.counts())
+            .zip(COUNTED)
+        {
             if let Some(wanted) = wanted.filter(|&wanted| wanted != got) {
-                let summary =
-                    format!("the graph has {}; it should have {}", count(got, what), text::grouped(wanted as u64));
-                return Verdict::wrong(summary).cause(format!("the graph has the wrong number of {what}s")).fail();
+                let summary = format!(
+                    "the graph has {}; it should have {}",
+                    count(got, what),
+                    text::grouped(wanted as u64)
+                );
+                return Verdict::wrong(summary)
+                    .cause(format!("the graph has the wrong number of {what}s"))
+                    .fail();
             }
         }
         Ok(())
     }
 
     fn at(&self, verdict: Verdict, node: usize, fact: String, others: Vec<Figure>) -> Judged<()> {
-        let figures = [vec![self.figure("this node", self.graph.labels[node])], others].concat();
-        verdict.text(format!("{}, this node {fact}", self.place(node))).figures(figures).fail()
+        let figures = [
+            vec![self.figure("this node", self.graph.labels[node])],
+            others,
+        ]
+        .concat();
+        verdict
+            .text(format!("{}, this node {fact}", self.place(node)))
+            .figures(figures)
+            .fail()
     }
 
     /// "at the start", or "after" and the steps that lead to the node.

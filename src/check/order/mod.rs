@@ -51,9 +51,20 @@ impl Kind for Order {
         let values = Blob::new(values::gather(keys, resolver)?.join("\n"));
         let laws = keys.laws.clone().unwrap_or(Law::ALL.into());
         if laws.is_empty() {
-            return Err(resolver.error("`laws` is empty", "list at least one, or leave the key out for all"));
+            return Err(resolver.error(
+                "`laws` is empty",
+                "list at least one, or leave the key out for all",
+            ));
         }
-        Ok(vec![(None, Order { values, laws, steps: keys.steps.clone(), grid: resolver.grid(keys.show.as_ref())? })])
+        Ok(vec![(
+            None,
+            Order {
+                values,
+                laws,
+                steps: keys.steps.clone(),
+                grid: resolver.grid(keys.show.as_ref())?,
+            },
+        )])
     }
 
     fn judge(&self, subject: &Subject) -> Judged<()> {
@@ -65,21 +76,40 @@ impl Kind for Order {
             self.by_sorting(subject, &values)
         };
         // The spec may have the language's own names for the two operators.
-        let names = subject.builder.language.calls.iter().filter(|(own, _)| own.starts_with("operator"));
-        let rename = |text: &str| names.clone().fold(text.to_owned(), |text, (own, name)| text.replace(own, name));
+        let names = subject
+            .builder
+            .language
+            .calls
+            .iter()
+            .filter(|(own, _)| own.starts_with("operator"));
+        let rename = |text: &str| {
+            names
+                .clone()
+                .fold(text.to_owned(), |text, (own, name)| text.replace(own, name))
+        };
         judged.or_else(|verdict| {
-            Verdict { summary: rename(&verdict.summary), cause: verdict.cause.as_deref().map(rename), ..*verdict }
-                .fail()
+            Verdict {
+                summary: rename(&verdict.summary),
+                cause: verdict.cause.as_deref().map(rename),
+                ..*verdict
+            }
+            .fail()
         })
     }
 }
 
 impl Order {
     fn every_pair(&self, subject: &Subject, values: &[&str]) -> Judged<()> {
-        let pairs: Vec<Pair> = (0..values.len()).flat_map(|b| (0..b).map(move |a| (a, b))).collect();
+        let pairs: Vec<Pair> = (0..values.len())
+            .flat_map(|b| (0..b).map(move |a| (a, b)))
+            .collect();
         let relation = self.compare(subject, values, &pairs)?;
-        match laws::first_cycle(&relation, values.len()).filter(|_| self.laws.contains(&Law::Transitive)) {
-            Some(cycle) => self.with_values(laws::not_transitive(), values, &cycle).fail(),
+        match laws::first_cycle(&relation, values.len())
+            .filter(|_| self.laws.contains(&Law::Transitive))
+        {
+            Some(cycle) => self
+                .with_values(laws::not_transitive(), values, &cycle)
+                .fail(),
             None => Ok(()),
         }
     }
@@ -89,9 +119,13 @@ impl Order {
     fn by_sorting(&self, subject: &Subject, values: &[&str]) -> Judged<()> {
         let (transcript, first) = self.ask(subject, values, vec!["sort".into()])?;
         transcript.finished(subject, &[])?;
-        let answer = String::from_utf8_lossy(transcript.answer(first).unwrap_or_default()).into_owned();
-        let sorted: Vec<usize> =
-            answer.split(' ').filter_map(|slot| slot.parse::<usize>().ok()).map(|slot| slot / 2).collect();
+        let answer =
+            String::from_utf8_lossy(transcript.answer(first).unwrap_or_default()).into_owned();
+        let sorted: Vec<usize> = answer
+            .split(' ')
+            .filter_map(|slot| slot.parse::<usize>().ok())
+            .map(|slot| slot / 2)
+            .collect();
         let mut rank: Vec<usize> = (0..sorted.len()).collect();
         rank.sort_by_key(|&place| sorted[place]);
         if !rank.iter().map(|&place| sorted[place]).eq(0..values.len()) {
@@ -99,39 +133,69 @@ impl Order {
         }
         let distances = std::iter::successors(Some(1), |distance| Some(distance * 2))
             .take_while(|&distance| distance < values.len());
-        let ladder = distances.flat_map(|distance| sorted.iter().copied().zip(sorted[distance..].iter().copied()));
-        let mut pairs: Vec<Pair> =
-            ladder.chain(values::near_pairs(values)).map(|(a, b)| (a.min(b), a.max(b))).collect();
+        let ladder = distances.flat_map(|distance| {
+            sorted
+                .iter()
+                .copied()
+                .zip(sorted[distance..].iter().copied())
+        });
+        let mut pairs: Vec<Pair> = ladder
+            .chain(values::near_pairs(values))
+            .map(|(a, b)| (a.min(b), a.max(b)))
+            .collect();
         pairs.sort_by_key(|&(a, b)| (b, a));
         pairs.dedup();
         let relation = self.compare(subject, values, &pairs)?;
-        let by_rank = pairs.iter().map(|&(a, b)| (rank[a].min(rank[b]), rank[a].max(rank[b])));
+        let by_rank = pairs
+            .iter()
+            .map(|&(a, b)| (rank[a].min(rank[b]), rank[a].max(rank[b])));
         let against = by_rank
             .filter(|&(low, high)| relation[&(sorted[high], sorted[low])].less)
             .min_by_key(|(low, high)| high - low);
-        let Some((mut low, high)) = against.filter(|_| self.laws.contains(&Law::Transitive)) else { return Ok(()) };
+        let Some((mut low, high)) = against.filter(|_| self.laws.contains(&Law::Transitive)) else {
+            return Ok(());
+        };
         let mut cycle = vec![values[sorted[low]]];
         while low < high {
             low += 1 << (high - low - 1).max(1).ilog2();
             cycle.push(values[sorted[low]]);
         }
         self.every_pair(subject, &cycle)?;
-        let verdict = Verdict::wrong("operator< does not always give the same answer for the same two values");
-        self.with_values(verdict, &cycle, &[0, cycle.len() - 1]).fail()
+        let verdict = Verdict::wrong(
+            "operator< does not always give the same answer for the same two values",
+        );
+        self.with_values(verdict, &cycle, &[0, cycle.len() - 1])
+            .fail()
     }
 
     /// Value `i` is built twice, into slots `2i` and `2i + 1`. Gives the index of the answer to the first of `more`.
-    fn ask(&self, subject: &Subject, values: &[&str], more: Vec<String>) -> Judged<(Transcript, usize)> {
+    fn ask(
+        &self,
+        subject: &Subject,
+        values: &[&str],
+        more: Vec<String>,
+    ) -> Judged<(Transcript, usize)> {
         let mut requests = self.steps.clone();
-        requests.extend(values.iter().flat_map(|value| [format!("value {value}"), format!("value {value}")]));
+        requests.extend(
+            values
+                .iter()
+                .flat_map(|value| [format!("value {value}"), format!("value {value}")]),
+        );
         let first = requests.len();
         requests.extend(more);
         let mut transcript = subject.probe(&requests)?;
-        if let Some(built) = transcript.len().checked_sub(self.steps.len()).filter(|_| transcript.len() < first)
+        if let Some(built) = transcript
+            .len()
+            .checked_sub(self.steps.len())
+            .filter(|_| transcript.len() < first)
             && let Some(failure) = transcript.failure.take()
         {
             return self
-                .with_values(failure.text("It happened while this value was built:"), values, &[built / 2])
+                .with_values(
+                    failure.text("It happened while this value was built:"),
+                    values,
+                    &[built / 2],
+                )
                 .fail();
         }
         Ok((transcript, first))
@@ -139,38 +203,78 @@ impl Order {
 
     /// Compares each value with itself and its twin, and each pair both ways, and holds the answers to the laws.
     fn compare(&self, subject: &Subject, values: &[&str], pairs: &[Pair]) -> Judged<Relation> {
-        let own = (0..values.len()).flat_map(|i| [(2 * i, 2 * i), (2 * i, 2 * i + 1), (2 * i + 1, 2 * i)]);
-        let slots: Vec<Pair> = own.chain(pairs.iter().flat_map(|&(a, b)| [(2 * a, 2 * b), (2 * b, 2 * a)])).collect();
-        let mut requests: Vec<String> = slots.iter().map(|(a, b)| format!("compare {a} {b}")).collect();
+        let own = (0..values.len())
+            .flat_map(|i| [(2 * i, 2 * i), (2 * i, 2 * i + 1), (2 * i + 1, 2 * i)]);
+        let slots: Vec<Pair> = own
+            .chain(
+                pairs
+                    .iter()
+                    .flat_map(|&(a, b)| [(2 * a, 2 * b), (2 * b, 2 * a)]),
+            )
+            .collect();
+        let mut requests: Vec<String> = slots
+            .iter()
+            .map(|(a, b)| format!("compare {a} {b}"))
+            .collect();
         let again = ["compare 0 1", "compare 0 2", "compare 2 0", ".live"];
-        requests.extend(again.iter().chain(&again).filter(|_| values.len() > 1).map(|request| request.to_string()));
+        requests.extend(
+            again
+                .iter()
+                .chain(&again)
+                .filter(|_| values.len() > 1)
+                .map(|request| request.to_string()),
+        );
         let (mut transcript, first) = self.ask(subject, values, requests)?;
         let mut relation = Relation::with_capacity(slots.len());
         for (index, &(a, b)) in slots.iter().enumerate() {
             let (a, b) = (a / 2, b / 2);
             let Some(answer) = transcript.answer(first + index) else {
-                let Some(failure) = transcript.failure.take() else { break };
-                return self.with_values(failure.text("It happened in a == b or a < b:"), values, &[a, b]).fail();
+                let Some(failure) = transcript.failure.take() else {
+                    break;
+                };
+                return self
+                    .with_values(
+                        failure.text("It happened in a == b or a < b:"),
+                        values,
+                        &[a, b],
+                    )
+                    .fail();
             };
-            let outcome = Outcome { equal: answer.contains(&b'='), less: answer.contains(&b'<') };
+            let outcome = Outcome {
+                equal: answer.contains(&b'='),
+                less: answer.contains(&b'<'),
+            };
             relation.insert((a, b), outcome);
             let difference = || self.grid.as_ref()?.sole_difference(values[a], values[b]);
-            if let Some(verdict) = laws::broken(&self.laws, a == b, outcome, relation.get(&(b, a)).copied(), difference)
-            {
-                return self.with_values(verdict, values, &[a.min(b), a.max(b)]).fail();
+            if let Some(verdict) = laws::broken(
+                &self.laws,
+                a == b,
+                outcome,
+                relation.get(&(b, a)).copied(),
+                difference,
+            ) {
+                return self
+                    .with_values(verdict, values, &[a.min(b), a.max(b)])
+                    .fail();
             }
         }
         transcript.finished(subject, &[])?;
         if subject.sanitize {
             let end = first + slots.len() + 2 * again.len() - 1;
-            transcript.no_leak(end - again.len(), end).map_err(|leak| leak.text("It happens in a == b or a < b."))?;
+            transcript
+                .no_leak(end - again.len(), end)
+                .map_err(|leak| leak.text("It happens in a == b or a < b."))?;
         }
         Ok(relation)
     }
 
     fn with_values(&self, verdict: Verdict, values: &[&str], which: &[usize]) -> Verdict {
         verdict.figures(
-            which.iter().zip(["a", "b", "c"]).map(|(&i, name)| draw(self.grid.as_ref(), name, values[i])).collect(),
+            which
+                .iter()
+                .zip(["a", "b", "c"])
+                .map(|(&i, name)| draw(self.grid.as_ref(), name, values[i]))
+                .collect(),
         )
     }
 }

@@ -54,47 +54,84 @@ impl Comparison {
         match self.mode {
             Mode::Pattern => Ok((!self.matches(expected, got)?).then_some([0, 0])),
             _ if expected == got => Ok(None),
-            Mode::Exact if self.ignore.is_empty() => first_unequal_byte(expected, got).or_grader("compare output"),
-            Mode::Exact => differ(expected, got, |symbols| self.filter(symbols), |a, b| a == b),
-            Mode::Tokens => {
-                differ(expected, got, |symbols| tokens(self.filter(symbols)), |a, b| a == b || self.is_close(a, b))
+            Mode::Exact if self.ignore.is_empty() => {
+                first_unequal_byte(expected, got).or_grader("compare output")
             }
+            Mode::Exact => differ(expected, got, |symbols| self.filter(symbols), |a, b| a == b),
+            Mode::Tokens => differ(
+                expected,
+                got,
+                |symbols| tokens(self.filter(symbols)),
+                |a, b| a == b || self.is_close(a, b),
+            ),
         }
     }
 
     fn filter<'a>(&self, mut symbols: Symbols<'a>) -> Symbols<'a> {
         let filters = [
-            (Ignore::LineEnds, symbols::plain_line_ends as fn(Symbols) -> Symbols),
+            (
+                Ignore::LineEnds,
+                symbols::plain_line_ends as fn(Symbols) -> Symbols,
+            ),
             (Ignore::TrailingSpace, symbols::without_trailing_space),
             (Ignore::Case, symbols::lower_case),
         ];
-        for (_, filter) in filters.iter().filter(|(what, _)| self.ignore.contains(what)) {
+        for (_, filter) in filters
+            .iter()
+            .filter(|(what, _)| self.ignore.contains(what))
+        {
             symbols = filter(symbols);
         }
         symbols
     }
 
     fn is_close(&self, expected: &Token, got: &Token) -> bool {
-        let [want, have] =
-            [expected, got].map(|token| token.symbols.iter().map(|symbol| symbol.unwrap_or('?')).collect::<String>());
+        let [want, have] = [expected, got].map(|token| {
+            token
+                .symbols
+                .iter()
+                .map(|symbol| symbol.unwrap_or('?'))
+                .collect::<String>()
+        });
         let number = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite());
         let digits = |text: &str| {
-            text.split(['e', 'E']).next().unwrap_or_default().replace(['+', '-', '.'], "").trim_matches('0').to_owned()
+            text.split(['e', 'E'])
+                .next()
+                .unwrap_or_default()
+                .replace(['+', '-', '.'], "")
+                .trim_matches('0')
+                .to_owned()
         };
-        match (self.tolerance.filter(|_| expected.is_whole && got.is_whole), number(&want), number(&have)) {
+        match (
+            self.tolerance.filter(|_| expected.is_whole && got.is_whole),
+            number(&want),
+            number(&have),
+        ) {
             // A float has only 15 digits, so it cannot tell two longer numbers apart.
             (Some(0.0), Some(a), Some(b)) => a == b && digits(&want) == digits(&have),
             // The decimals themselves are rounded when they are read, which must not fail a number that is just in range.
-            (Some(tolerance), Some(a), Some(b)) => (a - b).abs() <= tolerance * a.abs().max(1.0) * (1.0 + 1e-9),
+            (Some(tolerance), Some(a), Some(b)) => {
+                (a - b).abs() <= tolerance * a.abs().max(1.0) * (1.0 + 1e-9)
+            }
             _ => false,
         }
     }
 
     pub fn pattern(&self, expected: &Blob) -> Result<Regex> {
         let text = expected.text()?;
-        let text = if self.ignore.contains(&Ignore::TrailingSpace) { text.trim_end_matches('\n') } else { &text };
-        let build = |text: &str| RegexBuilder::new(text).case_insensitive(self.ignore.contains(&Ignore::Case)).build();
-        build(text).and_then(|_| build(&format!(r"\A(?:{text})\z"))).map_err(|why| Error::Usage(why.to_string()))
+        let text = if self.ignore.contains(&Ignore::TrailingSpace) {
+            text.trim_end_matches('\n')
+        } else {
+            &text
+        };
+        let build = |text: &str| {
+            RegexBuilder::new(text)
+                .case_insensitive(self.ignore.contains(&Ignore::Case))
+                .build()
+        };
+        build(text)
+            .and_then(|_| build(&format!(r"\A(?:{text})\z")))
+            .map_err(|why| Error::Usage(why.to_string()))
     }
 
     fn matches(&self, expected: &Blob, got: &Blob) -> Result<bool> {
@@ -111,8 +148,11 @@ impl Comparison {
 
 /// Whether two streams look alike to a reader, with or without regard to letter case.
 pub fn look_alike(expected: &Blob, got: &Blob, any_case: bool) -> Result<bool> {
-    let seen: fn(Symbols) -> Symbols =
-        if any_case { |symbols| symbols::lower_case(symbols::as_seen(symbols)) } else { symbols::as_seen };
+    let seen: fn(Symbols) -> Symbols = if any_case {
+        |symbols| symbols::lower_case(symbols::as_seen(symbols))
+    } else {
+        symbols::as_seen
+    };
     Ok(differ(expected, got, seen, |a, b| a == b)?.is_none())
 }
 
@@ -140,17 +180,28 @@ fn differ<T>(
     same: impl Fn(&T, &T) -> bool,
 ) -> Result<Difference> {
     let fault = Cell::new(None);
-    let [left, right] = [expected, got]
-        .map(|blob| blob.open().map(|reader| items(symbols::decode(reader, &fault))).or_grader("compare output"));
+    let [left, right] = [expected, got].map(|blob| {
+        blob.open()
+            .map(|reader| items(symbols::decode(reader, &fault)))
+            .or_grader("compare output")
+    });
     let (mut left, mut right) = (left?, right?);
     let difference = loop {
         match (left.next(), right.next()) {
             (None, None) => break None,
             (Some((_, a)), Some((_, b))) if same(&a, &b) => {}
-            (a, b) => break Some([a.map_or(expected.len, |(at, _)| at), b.map_or(got.len, |(at, _)| at)]),
+            (a, b) => {
+                break Some([
+                    a.map_or(expected.len, |(at, _)| at),
+                    b.map_or(got.len, |(at, _)| at),
+                ]);
+            }
         }
     };
-    fault.take().map_or(Ok(difference), Err).or_grader("compare output")
+    fault
+        .take()
+        .map_or(Ok(difference), Err)
+        .or_grader("compare output")
 }
 
 #[derive(PartialEq)]
@@ -174,7 +225,14 @@ fn tokens(symbols: Symbols) -> Items<Token> {
             .map(|(_, symbol)| symbol)
             .collect();
         let is_whole = is_first_piece && piece.len() < MAX_TOKEN;
-        Some((offset, Token { symbols: piece, is_first_piece: std::mem::take(&mut is_first_piece), is_whole }))
+        Some((
+            offset,
+            Token {
+                symbols: piece,
+                is_first_piece: std::mem::take(&mut is_first_piece),
+                is_whole,
+            },
+        ))
     }))
 }
 
@@ -184,37 +242,73 @@ mod tests {
     use proptest::prelude::*;
 
     fn same(mode: Mode, ignore: &[Ignore], expected: &str, got: &str) -> bool {
-        let comparison = Comparison { mode, ignore: ignore.to_vec(), tolerance: Some(0.01) };
-        comparison.first_difference(&Blob::new(expected), &Blob::new(got)).unwrap().is_none()
+        let comparison = Comparison {
+            mode,
+            ignore: ignore.to_vec(),
+            tolerance: Some(0.01),
+        };
+        comparison
+            .first_difference(&Blob::new(expected), &Blob::new(got))
+            .unwrap()
+            .is_none()
     }
 
     #[test]
     fn tokens_allow_the_tolerance_and_no_more() {
         assert!(same(Mode::Tokens, &[], "x 0.5 200\n", "x\n0.51   202"));
-        for wrong in ["x 0.52 200", "x nan 200", "x inf 200", "X 0.5 200", "x 0.5", "x 0.5 200 0"] {
+        for wrong in [
+            "x 0.52 200",
+            "x nan 200",
+            "x inf 200",
+            "X 0.5 200",
+            "x 0.5",
+            "x 0.5 200 0",
+        ] {
             assert!(!same(Mode::Tokens, &[], "x 0.5 200\n", wrong), "{wrong}");
         }
     }
 
     #[test]
     fn no_tolerance_frees_only_the_spelling_of_a_number() {
-        let exact = Comparison { mode: Mode::Tokens, ignore: Vec::new(), tolerance: Some(0.0) };
-        let same = |a: &str, b: &str| exact.first_difference(&Blob::new(a), &Blob::new(b)).unwrap().is_none();
+        let exact = Comparison {
+            mode: Mode::Tokens,
+            ignore: Vec::new(),
+            tolerance: Some(0.0),
+        };
+        let same = |a: &str, b: &str| {
+            exact
+                .first_difference(&Blob::new(a), &Blob::new(b))
+                .unwrap()
+                .is_none()
+        };
         assert!(same("150 0 0.5", "1.50e2 -0.0 +.5") && !same("150", "15"));
         assert!(!same("9007199254740993", "9007199254740992"));
     }
 
     #[test]
     fn a_pattern_must_match_the_whole_output() {
-        assert!(same(Mode::Pattern, &[Ignore::Case], "took \\d+ ms\n", "Took 12 ms\n"));
+        assert!(same(
+            Mode::Pattern,
+            &[Ignore::Case],
+            "took \\d+ ms\n",
+            "Took 12 ms\n"
+        ));
         assert!(!same(Mode::Pattern, &[], "a|b", "ab"));
     }
 
     #[test]
     fn only_what_a_reader_cannot_see_looks_alike() {
         let alike = |a: &str, b: &str| look_alike(&Blob::new(a), &Blob::new(b), false).unwrap();
-        assert!(alike("{1,2}\n", "\u{feff}\x1b[1;31m{1, 2,\x08}\x1b[0m\0 \r\n\n"));
-        assert!(alike("1 2", "1\n\n2") && !alike("1 23", "12 3") && !alike("1 2", "12") && !alike("a", "A"));
+        assert!(alike(
+            "{1,2}\n",
+            "\u{feff}\x1b[1;31m{1, 2,\x08}\x1b[0m\0 \r\n\n"
+        ));
+        assert!(
+            alike("1 2", "1\n\n2")
+                && !alike("1 23", "12 3")
+                && !alike("1 2", "12")
+                && !alike("a", "A")
+        );
     }
 
     proptest! {

@@ -91,15 +91,21 @@ impl Kind for Output {
     type Keys = Keys;
 
     fn resolve(keys: &Keys, resolver: &Resolver) -> Result<Vec<(Option<String>, Output)>> {
-        if let Some(share) = keys.near_miss.as_ref().filter(|share| !(Points::ZERO..Points::ONE).contains(share)) {
+        if let Some(share) = keys
+            .near_miss
+            .as_ref()
+            .filter(|share| !(Points::ZERO..Points::ONE).contains(share))
+        {
             return Err(resolver.error_at(
                 share.span(),
                 "this share is not from 0 to below 1",
                 "to give full marks, use `ignore`",
             ));
         }
-        if let Some(tolerance) =
-            keys.tolerance.as_ref().filter(|t| keys.compare != Mode::Tokens || !(0.0..f64::INFINITY).contains(&***t))
+        if let Some(tolerance) = keys
+            .tolerance
+            .as_ref()
+            .filter(|t| keys.compare != Mode::Tokens || !(0.0..f64::INFINITY).contains(&***t))
         {
             return Err(resolver.error_at(
                 tolerance.span(),
@@ -109,8 +115,14 @@ impl Kind for Output {
         }
         let launch = keys.launch();
         let mut given = vec![
-            (Target::Stdout, launch.inline_or_file(resolver, "stdout", &keys.stdout, &keys.stdout_file)?),
-            (Target::Stderr, launch.inline_or_file(resolver, "stderr", &keys.stderr, &keys.stderr_file)?),
+            (
+                Target::Stdout,
+                launch.inline_or_file(resolver, "stdout", &keys.stdout, &keys.stdout_file)?,
+            ),
+            (
+                Target::Stderr,
+                launch.inline_or_file(resolver, "stderr", &keys.stderr, &keys.stderr_file)?,
+            ),
         ];
         for (name, written) in &keys.writes {
             let contents = launch.inline_or_file(resolver, "text", &written.text, &written.file)?;
@@ -123,22 +135,43 @@ impl Kind for Output {
             }
             given.push((Target::File(name.clone()), contents));
         }
-        let given: Vec<(Target, Blob)> = given.into_iter().filter_map(|(target, blob)| Some((target, blob?))).collect();
+        let given: Vec<(Target, Blob)> = given
+            .into_iter()
+            .filter_map(|(target, blob)| Some((target, blob?)))
+            .collect();
         launch
             .variants(resolver)?
             .into_iter()
-            .map(|variant| Ok((variant.name.clone(), Output::new(keys, resolver, variant, given.clone())?)))
+            .map(|variant| {
+                Ok((
+                    variant.name.clone(),
+                    Output::new(keys, resolver, variant, given.clone())?,
+                ))
+            })
             .collect()
     }
 
     fn judge(&self, subject: &Subject) -> Judged<()> {
-        let finished = self.launch.run(subject, self.expected.iter().map(|(_, blob)| blob.len).max().unwrap_or(0))?;
-        self.examine(subject, &finished).or_else(|verdict| self.launch.explain(&finished, *verdict)?.fail())
+        let finished = self.launch.run(
+            subject,
+            self.expected
+                .iter()
+                .map(|(_, blob)| blob.len)
+                .max()
+                .unwrap_or(0),
+        )?;
+        self.examine(subject, &finished)
+            .or_else(|verdict| self.launch.explain(&finished, *verdict)?.fail())
     }
 }
 
 impl Output {
-    fn new(keys: &Keys, resolver: &Resolver, variant: Variant, mut expected: Vec<(Target, Blob)>) -> Result<Output> {
+    fn new(
+        keys: &Keys,
+        resolver: &Resolver,
+        variant: Variant,
+        mut expected: Vec<(Target, Blob)>,
+    ) -> Result<Output> {
         let mut exit_code = match keys.exit_code.as_deref() {
             Some(ExitCode::Any(Any::Any)) => None,
             Some(ExitCode::Is(code)) => Some(i32::from(*code)),
@@ -163,7 +196,9 @@ impl Output {
                 format!("{} is expected twice", target.name()),
                 "keep one: inline, a file, a pair or the reference",
             ));
-        } else if let (Some(glob), Some(name), 0) = (&keys.pairs, &variant.name, has(&Target::Stdout)) {
+        } else if let (Some(glob), Some(name), 0) =
+            (&keys.pairs, &variant.name, has(&Target::Stdout))
+        {
             return Err(resolver.error_at(
                 glob.span(),
                 format!("{name}.in has no {name}.out or {name}.ans"),
@@ -184,18 +219,32 @@ impl Output {
             tolerance: keys.tolerance.as_deref().copied(),
         };
         for (_, blob) in expected.iter().filter(|_| keys.compare == Mode::Pattern) {
-            comparison
-                .pattern(blob)
-                .map_err(|why| resolver.error("the expected text is not a valid pattern", why.to_string()))?;
+            comparison.pattern(blob).map_err(|why| {
+                resolver.error("the expected text is not a valid pattern", why.to_string())
+            })?;
         }
-        let near_miss = keys.near_miss.as_deref().copied().filter(|share| *share > Points::ZERO);
-        Ok(Output { launch: variant.launch, expected, exit_code, comparison, near_miss })
+        let near_miss = keys
+            .near_miss
+            .as_deref()
+            .copied()
+            .filter(|share| *share > Points::ZERO);
+        Ok(Output {
+            launch: variant.launch,
+            expected,
+            exit_code,
+            comparison,
+            near_miss,
+        })
     }
 
     fn examine(&self, subject: &Subject, finished: &Finished) -> Judged<()> {
         // An uncaught error is no crash if its exit code is just what the check asks for.
         let code = match (finished.run.end, self.exit_code) {
-            (End::Exited(code), Some(wanted)) if code == wanted && finished.leak_checker.is_none() => code,
+            (End::Exited(code), Some(wanted))
+                if code == wanted && finished.leak_checker.is_none() =>
+            {
+                code
+            }
             _ => finished.survived(subject)?,
         };
         finished.leak(subject)?.map_or(Ok(()), Verdict::fail)?;
@@ -205,7 +254,11 @@ impl Output {
                 && self.comparison.mode != Mode::Pattern
                 && finished.run.is(Stream::Stdout, expected)
         };
-        for (target, expected) in self.expected.iter().filter(|(target, expected)| !is_right(target, expected)) {
+        for (target, expected) in self
+            .expected
+            .iter()
+            .filter(|(target, expected)| !is_right(target, expected))
+        {
             faults.extend(match target.read(finished)? {
                 Some(got) => explain(&target.name(), &self.comparison, expected, &got)?,
                 None => Some(
@@ -216,19 +269,25 @@ impl Output {
         }
         let mut said = String::new();
         if let Some(wanted) = self.exit_code.filter(|&wanted| wanted != code) {
-            let verdict = Verdict::wrong(format!("the exit code is {code}, and should be {wanted}"))
-                .cause("the exit code is wrong");
+            let verdict =
+                Verdict::wrong(format!("the exit code is {code}, and should be {wanted}"))
+                    .cause("the exit code is wrong");
             faults.push(verdict);
             // A program that gave up has most likely said why.
             said = finished.stderr_tail()?;
         }
         faults.sort_by_key(|fault| fault.near_miss);
         let mut faults = faults.into_iter();
-        let Some(first) = faults.next() else { return finished.leaks_were_checked() };
+        let Some(first) = faults.next() else {
+            return finished.leaks_were_checked();
+        };
         let partial = self.near_miss.filter(|_| first.near_miss);
-        let also = |verdict: Verdict, other: Verdict| verdict.text(format!("Also, {}.", other.summary));
+        let also =
+            |verdict: Verdict, other: Verdict| verdict.text(format!("Also, {}.", other.summary));
         let verdict = faults.take(3).fold(Verdict { partial, ..first }, also);
-        verdict.lines("last on stderr", text::tail(said.as_bytes(), 3, 200)).fail()
+        verdict
+            .lines("last on stderr", text::tail(said.as_bytes(), 3, 200))
+            .fail()
     }
 }
 
@@ -250,7 +309,11 @@ impl Target {
     }
 }
 
-fn ask_reference(keys: &Keys, resolver: &Resolver, launch: &Launch) -> Result<(i32, Vec<(Target, Blob)>)> {
+fn ask_reference(
+    keys: &Keys,
+    resolver: &Resolver,
+    launch: &Launch,
+) -> Result<(i32, Vec<(Target, Blob)>)> {
     let target = |what: &At<String>| match what.as_str() {
         "stdout" => Ok(Target::Stdout),
         "stderr" => Ok(Target::Stderr),
@@ -261,15 +324,21 @@ fn ask_reference(keys: &Keys, resolver: &Resolver, launch: &Launch) -> Result<(i
             "use a plain relative name",
         )),
     };
-    let targets: Vec<Target> =
-        keys.from_reference.iter().filter(|what| ***what != "exit_code").map(target).collect::<Result<_>>()?;
+    let targets: Vec<Target> = keys
+        .from_reference
+        .iter()
+        .filter(|what| ***what != "exit_code")
+        .map(target)
+        .collect::<Result<_>>()?;
     resolver.ask_reference(resolver.program(), &(launch, &targets), |reference| {
         let finished = launch.run(reference, 512 << 20)?;
         let code = finished.survived(reference)?;
         let answer = |target: &Target| -> Judged<(Target, Blob)> {
             Ok((
                 target.clone(),
-                target.read(&finished)?.ok_or_else(|| Verdict::wrong(format!("it did not write {}", target.name())))?,
+                target
+                    .read(&finished)?
+                    .ok_or_else(|| Verdict::wrong(format!("it did not write {}", target.name())))?,
             ))
         };
         Ok((code, targets.iter().map(answer).collect::<Judged<_>>()?))

@@ -16,11 +16,17 @@ pub type Symbols<'a> = Box<dyn Iterator<Item = Symbol> + 'a>;
 const MAX_HELD: usize = 1 << 16;
 
 /// A fault in reading ends the stream, and is left in `fault`.
-pub fn decode<'a>(mut reader: impl BufRead + 'a, fault: &'a Cell<Option<io::Error>>) -> Symbols<'a> {
+pub fn decode<'a>(
+    mut reader: impl BufRead + 'a,
+    fault: &'a Cell<Option<io::Error>>,
+) -> Symbols<'a> {
     let (mut offset, mut bytes, mut at) = (0, Vec::new(), 0);
     Box::new(from_fn(move || {
         while bytes.len() - at < 4 {
-            let more = reader.fill_buf().map_err(|error| fault.set(Some(error))).ok()?;
+            let more = reader
+                .fill_buf()
+                .map_err(|error| fault.set(Some(error)))
+                .ok()?;
             let count = more.len().min(1 << 16);
             if count == 0 {
                 break;
@@ -31,7 +37,13 @@ pub fn decode<'a>(mut reader: impl BufRead + 'a, fault: &'a Cell<Option<io::Erro
         }
         let symbol = match *bytes.get(at)? {
             byte if byte.is_ascii() => Ok(char::from(byte)),
-            byte => bytes[at..bytes.len().min(at + 4)].utf8_chunks().next()?.valid().chars().next().ok_or(byte),
+            byte => bytes[at..bytes.len().min(at + 4)]
+                .utf8_chunks()
+                .next()?
+                .valid()
+                .chars()
+                .next()
+                .ok_or(byte),
         };
         let width = symbol.map_or(1, char::len_utf8);
         (at, offset) = (at + width, offset + width as u64);
@@ -43,7 +55,11 @@ pub fn decode<'a>(mut reader: impl BufRead + 'a, fault: &'a Cell<Option<io::Erro
 pub fn plain_line_ends(symbols: Symbols) -> Symbols {
     let mut symbols = symbols.peekable();
     Box::new(from_fn(move || match symbols.next()? {
-        (offset, Ok('\r')) => Some(symbols.next_if(|(_, next)| *next == Ok('\n')).unwrap_or((offset, Ok('\n')))),
+        (offset, Ok('\r')) => Some(
+            symbols
+                .next_if(|(_, next)| *next == Ok('\n'))
+                .unwrap_or((offset, Ok('\n'))),
+        ),
         other => Some(other),
     }))
 }
@@ -52,11 +68,22 @@ pub fn plain_line_ends(symbols: Symbols) -> Symbols {
 pub fn without_trailing_space(mut symbols: Symbols) -> Symbols {
     let (mut line_ends, mut held): ((u64, u64), VecDeque<Symbol>) = ((0, 0), VecDeque::new());
     Box::new(from_fn(move || {
-        while held.len() < MAX_HELD && held.back().is_none_or(|(_, last)| matches!(last, Ok(' ' | '\t'))) {
+        while held.len() < MAX_HELD
+            && held
+                .back()
+                .is_none_or(|(_, last)| matches!(last, Ok(' ' | '\t')))
+        {
             match symbols.next()? {
                 (offset, Ok('\n')) => {
                     held.clear();
-                    line_ends = (if line_ends.1 == 0 { offset } else { line_ends.0 }, line_ends.1 + 1);
+                    line_ends = (
+                        if line_ends.1 == 0 {
+                            offset
+                        } else {
+                            line_ends.0
+                        },
+                        line_ends.1 + 1,
+                    );
                 }
                 other => held.push_back(other),
             }
@@ -70,7 +97,13 @@ pub fn without_trailing_space(mut symbols: Symbols) -> Symbols {
 }
 
 pub fn lower_case(symbols: Symbols) -> Symbols {
-    let lower = |c: char| if c.is_ascii() { c.to_ascii_lowercase() } else { c.to_lowercase().next().unwrap_or(c) };
+    let lower = |c: char| {
+        if c.is_ascii() {
+            c.to_ascii_lowercase()
+        } else {
+            c.to_lowercase().next().unwrap_or(c)
+        }
+    };
     Box::new(symbols.map(move |(offset, symbol)| (offset, symbol.map(lower))))
 }
 
@@ -83,9 +116,13 @@ pub fn as_seen(symbols: Symbols) -> Symbols {
     let erased = from_fn(move || {
         while recent.len() < 64 {
             match symbols.next() {
-                Some((_, Ok('\u{8}'))) => recent
-                    .truncate(recent.len() - usize::from(recent.back().is_some_and(|(_, last)| *last != Ok('\n')))),
-                Some((_, Ok('\u{1b}'))) if symbols.next_if(|(_, next)| *next == Ok('[')).is_some() => {
+                Some((_, Ok('\u{8}'))) => recent.truncate(
+                    recent.len()
+                        - usize::from(recent.back().is_some_and(|(_, last)| *last != Ok('\n'))),
+                ),
+                Some((_, Ok('\u{1b}')))
+                    if symbols.next_if(|(_, next)| *next == Ok('[')).is_some() =>
+                {
                     symbols.find(|(_, next)| !matches!(next, Ok('0'..='?')));
                 }
                 Some(other) => recent.push_back(other),
@@ -98,7 +135,9 @@ pub fn as_seen(symbols: Symbols) -> Symbols {
     let mut after_digit = false;
     Box::new(from_fn(move || {
         let mut gap = None;
-        while let Some((offset, symbol)) = erased.next_if(|(_, next)| next.is_ok_and(|c| c == ' ' || is_invisible(c))) {
+        while let Some((offset, symbol)) =
+            erased.next_if(|(_, next)| next.is_ok_and(|c| c == ' ' || is_invisible(c)))
+        {
             gap = gap.or(symbol.is_ok_and(char::is_whitespace).then_some(offset));
         }
         let is_digit = erased.peek()?.1.is_ok_and(|c| c.is_ascii_digit());

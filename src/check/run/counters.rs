@@ -15,19 +15,29 @@ impl Counts {
     pub fn parse(answer: Option<&[u8]>) -> Counts {
         let answer = String::from_utf8_lossy(answer.unwrap_or_default());
         let pairs = answer.split(' ').filter_map(|pair| pair.rsplit_once('='));
-        Counts(pairs.filter_map(|(name, value)| Some((name.to_owned(), value.parse().ok()?))).collect())
+        Counts(
+            pairs
+                .filter_map(|(name, value)| Some((name.to_owned(), value.parse().ok()?)))
+                .collect(),
+        )
     }
 
     /// What was counted after `earlier`.
     pub fn since(mut self, earlier: &Counts) -> Counts {
-        self.0.iter_mut().for_each(|(name, value)| *value = value.saturating_sub(*earlier.0.get(name).unwrap_or(&0)));
+        self.0.iter_mut().for_each(|(name, value)| {
+            *value = value.saturating_sub(*earlier.0.get(name).unwrap_or(&0))
+        });
         self
     }
 
     pub fn within(&self, bounds: &Bounds) -> Judged<()> {
         for (name, &bound) in bounds {
             let Some(&count) = self.0.get(name) else {
-                return Verdict::new(Status::GraderError, format!("the course's probe has no counter `{name}`")).fail();
+                return Verdict::new(
+                    Status::GraderError,
+                    format!("the course's probe has no counter `{name}`"),
+                )
+                .fail();
             };
             if count > bound {
                 let summary = format!(
@@ -41,7 +51,12 @@ impl Counts {
                     String::new()
                 };
                 let verdict = Verdict::wrong(summary).cause(format!("too much work: `{name}`"));
-                return verdict.text(format!("That is {} too many{times}.", grouped(count - bound))).fail();
+                return verdict
+                    .text(format!(
+                        "That is {} too many{times}.",
+                        grouped(count - bound)
+                    ))
+                    .fail();
             }
         }
         Ok(())

@@ -32,8 +32,9 @@ static MESSAGE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// A file and line in one of those reports.
-static PLACE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"File "([^"\n]+)", line (\d+)|([^\s():]+\.\w+):(\d+)"#).expect("a valid pattern"));
+static PLACE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"File "([^"\n]+)", line (\d+)|([^\s():]+\.\w+):(\d+)"#).expect("a valid pattern")
+});
 
 impl Finished<'_> {
     pub fn stderr_tail(&self) -> Judged<String> {
@@ -51,24 +52,45 @@ impl Finished<'_> {
         };
         let stderr = self.stderr_tail()?;
         if OUT_OF_MEMORY.iter().any(|sign| stderr.contains(sign)) {
-            let summary = format!("the program asked for more than its {}", self.limits.describe(Limit::Memory));
+            let summary = format!(
+                "the program asked for more than its {}",
+                self.limits.describe(Limit::Memory)
+            );
             return Verdict::new(Status::MemoryLimit, summary).fail();
         }
-        if let Some(verdict) = self.leak_checker.and_then(|_| sanitizer::fault(&stderr, subject)) {
+        if let Some(verdict) = self
+            .leak_checker
+            .and_then(|_| sanitizer::fault(&stderr, subject))
+        {
             return verdict.fail();
         }
         if let Some(found) = MESSAGE.captures(&stderr) {
-            let message = found.iter().skip(1).flatten().next().map_or("", |group| group.as_str());
+            let message = found
+                .iter()
+                .skip(1)
+                .flatten()
+                .next()
+                .map_or("", |group| group.as_str());
             let message = text::clip(
                 if found.get(4).is_some() {
-                    message.replace("'\n  what(): ", ":").trim_end_matches('\'').to_owned()
+                    message
+                        .replace("'\n  what(): ", ":")
+                        .trim_end_matches('\'')
+                        .to_owned()
                 } else {
                     message.to_owned()
                 },
                 160,
             );
-            let verdict = Verdict::new(Status::Crashed, format!("the program stopped with an error: {message}"));
-            let kind = message.split(':').next().unwrap_or_default().replace(|c: char| c.is_ascii_digit(), "");
+            let verdict = Verdict::new(
+                Status::Crashed,
+                format!("the program stopped with an error: {message}"),
+            );
+            let kind = message
+                .split(':')
+                .next()
+                .unwrap_or_default()
+                .replace(|c: char| c.is_ascii_digit(), "");
             return verdict
                 .cause(format!("the program stopped with an error: {kind}"))
                 .at(place(&stderr, subject))
@@ -77,7 +99,10 @@ impl Finished<'_> {
         match (signal, self.run.end) {
             (None, End::Exited(code)) => Ok(code),
             _ => {
-                let summary = format!("the program crashed: {}", signal_in_words(signal.unwrap_or(0)));
+                let summary = format!(
+                    "the program crashed: {}",
+                    signal_in_words(signal.unwrap_or(0))
+                );
                 Verdict::new(Status::Crashed, summary)
                     .lines("last on stderr", text::tail(stderr.as_bytes(), 3, 120))
                     .fail()
@@ -105,32 +130,46 @@ impl Finished<'_> {
 
     fn over(&self, limit: Limit) -> Verdict {
         let allowed = match self.limits.stderr_cap() {
-            cap if limit == Limit::Output && self.run.len(Stream::Stderr) >= cap.0 => format!("{cap} on stderr"),
+            cap if limit == Limit::Output && self.run.len(Stream::Stderr) >= cap.0 => {
+                format!("{cap} on stderr")
+            }
             _ => self.limits.describe(limit),
         };
         let usage = self.run.usage;
         match limit {
-            Limit::Cpu => Verdict::new(Status::CpuLimit, format!("the program used up its {allowed}"))
-                .text("It may loop for ever, or do far more work than it needs to."),
+            Limit::Cpu => Verdict::new(
+                Status::CpuLimit,
+                format!("the program used up its {allowed}"),
+            )
+            .text("It may loop for ever, or do far more work than it needs to."),
             Limit::Wall if usage.cpu < usage.wall / 2 => Verdict::new(
                 Status::WallLimit,
                 format!("the program waited, and did not compute, until its {allowed} ran out"),
             )
             .text("It may sleep, or wait for input or for a process that never ends."),
-            Limit::Wall => {
-                Verdict::new(Status::WallLimit, format!("the program was still running after its {allowed}"))
-            }
-            Limit::Memory => Verdict::new(Status::MemoryLimit, format!("the program used more than its {allowed}"))
-                .text(format!("Its peak was {}.", Size(usage.memory))),
-            Limit::Output => Verdict::new(Status::OutputLimit, format!("the program printed more than its {allowed}"))
-                .cause("the program printed too much")
-                .text("It may print in a loop that never ends."),
-            Limit::Processes => {
-                Verdict::new(Status::ProcessLimit, format!("the program started more than its {allowed}"))
-            }
-            Limit::Disk | Limit::Files => {
-                Verdict::new(Status::DiskLimit, format!("the program wrote more than its {allowed}"))
-            }
+            Limit::Wall => Verdict::new(
+                Status::WallLimit,
+                format!("the program was still running after its {allowed}"),
+            ),
+            Limit::Memory => Verdict::new(
+                Status::MemoryLimit,
+                format!("the program used more than its {allowed}"),
+            )
+            .text(format!("Its peak was {}.", Size(usage.memory))),
+            Limit::Output => Verdict::new(
+                Status::OutputLimit,
+                format!("the program printed more than its {allowed}"),
+            )
+            .cause("the program printed too much")
+            .text("It may print in a loop that never ends."),
+            Limit::Processes => Verdict::new(
+                Status::ProcessLimit,
+                format!("the program started more than its {allowed}"),
+            ),
+            Limit::Disk | Limit::Files => Verdict::new(
+                Status::DiskLimit,
+                format!("the program wrote more than its {allowed}"),
+            ),
         }
     }
 }
@@ -141,16 +180,26 @@ fn place(stderr: &str, subject: &Subject) -> Option<Location> {
         let mut groups = found.iter().skip(1).flatten();
         subject.own_line(groups.next()?.as_str(), groups.next()?.as_str())
     });
-    if stderr.contains("Traceback (most recent call last)") { places.last() } else { places.next() }
+    if stderr.contains("Traceback (most recent call last)") {
+        places.last()
+    } else {
+        places.next()
+    }
 }
 
 fn signal_in_words(signal: i32) -> String {
     match signal {
-        libc::SIGSEGV => "a segmentation fault (SIGSEGV). It used a bad pointer or index, or recursed too deeply",
-        libc::SIGABRT => "it aborted (SIGABRT), as after abort(), a failed assert or a damaged heap",
+        libc::SIGSEGV => {
+            "a segmentation fault (SIGSEGV). It used a bad pointer or index, or recursed too deeply"
+        }
+        libc::SIGABRT => {
+            "it aborted (SIGABRT), as after abort(), a failed assert or a damaged heap"
+        }
         libc::SIGFPE => "an arithmetic fault (SIGFPE), such as a division by zero",
         libc::SIGBUS => "a bus error (SIGBUS). It used a bad pointer",
-        libc::SIGILL | libc::SIGTRAP => "an illegal instruction (SIGILL or SIGTRAP), as when a function lacks a return",
+        libc::SIGILL | libc::SIGTRAP => {
+            "an illegal instruction (SIGILL or SIGTRAP), as when a function lacks a return"
+        }
         libc::SIGPIPE => "it wrote to a closed pipe (SIGPIPE)",
         libc::SIGKILL => "it was killed (SIGKILL)",
         libc::SIGSYS => "it made a system call that is not allowed (SIGSYS)",

@@ -59,58 +59,108 @@ impl<'a> Subject<'a> {
         sanitize: bool,
         limits: Limits,
     ) -> Self {
-        Subject { builder, reference, program, sanitize, limits, usage: Cell::default() }
+        Subject {
+            builder,
+            reference,
+            program,
+            sanitize,
+            limits,
+            usage: Cell::default(),
+        }
     }
 
     /// The same program of the reference.
     pub fn reference(&self) -> Option<Subject<'a>> {
-        let builder = self.reference.filter(|builder| builder.language.programs.contains_key(self.program))?;
-        Some(Subject::new(builder, None, self.program, false, self.limits))
+        let builder = self
+            .reference
+            .filter(|builder| builder.language.programs.contains_key(self.program))?;
+        Some(Subject::new(
+            builder,
+            None,
+            self.program,
+            false,
+            self.limits,
+        ))
     }
 
     pub fn run(&self, input: &Input, limits: Limits) -> Judged<Finished<'a>> {
         let workshop = self.builder.workshop;
         let executable = self.builder.build(self.program, self.sanitize)?;
-        let leak_checker =
-            executable.instrumented.then(|| workshop.sanitizers(&self.builder.language.name)).transpose()?.flatten();
+        let leak_checker = executable
+            .instrumented
+            .then(|| workshop.sanitizers(&self.builder.language.name))
+            .transpose()?
+            .flatten();
         let start = executable.typed[0].trim_start_matches("./");
-        if executable.files.contains_key(start) && input.files.is_some_and(|files| files.contains_key(start)) {
-            let fault = format!("the check's file {start} has the name of the program. Rename one in the spec");
+        if executable.files.contains_key(start)
+            && input.files.is_some_and(|files| files.contains_key(start))
+        {
+            let fault = format!(
+                "the check's file {start} has the name of the program. Rename one in the spec"
+            );
             return Err(crate::error::Error::Grader(fault).into());
         }
         // The check's files win over any of the same name that the student handed in.
-        let files = input
-            .files
-            .filter(|files| !files.is_empty())
-            .map(|files| executable.files.clone().into_iter().chain(files.clone()).collect());
+        let files = input.files.filter(|files| !files.is_empty()).map(|files| {
+            executable
+                .files
+                .clone()
+                .into_iter()
+                .chain(files.clone())
+                .collect()
+        });
         let mut job = executable.job(limits, leak_checker.unwrap_or(LeakChecker::Fails));
         job.command.extend_from_slice(input.args);
-        (job.stdin, job.requests, job.files) = (input.stdin, input.requests, files.as_ref().unwrap_or(job.files));
+        (job.stdin, job.requests, job.files) = (
+            input.stdin,
+            input.requests,
+            files.as_ref().unwrap_or(job.files),
+        );
         let run = workshop.sandbox.run(&job)?;
         let mut usage = run.usage;
         // In the terms of the check's own limit, which a sanitized run is allowed to exceed.
-        usage.memory =
-            (u128::from(usage.memory) * u128::from(limits.memory.0) / u128::from(job.limits.memory.0)) as u64;
+        usage.memory = (u128::from(usage.memory) * u128::from(limits.memory.0)
+            / u128::from(job.limits.memory.0)) as u64;
         self.usage.set(self.usage.get().max(usage));
-        Ok(Finished { run, command: [&executable.typed, input.args].concat(), leak_checker, limits: job.limits })
+        Ok(Finished {
+            run,
+            command: [&executable.typed, input.args].concat(),
+            leak_checker,
+            limits: job.limits,
+        })
     }
 
     /// A request as the student's language would spell it.
     pub fn call(&self, request: &str) -> String {
         let words: Vec<&str> = request.split(' ').collect();
-        let Some(form) = self.builder.language.calls.get(words[0]) else { return text::clip(request, 100) };
-        let filled =
-            words.iter().enumerate().fold(form.clone(), |form, (i, word)| form.replace(&format!("{{{i}}}"), word));
+        let Some(form) = self.builder.language.calls.get(words[0]) else {
+            return text::clip(request, 100);
+        };
+        let filled = words
+            .iter()
+            .enumerate()
+            .fold(form.clone(), |form, (i, word)| {
+                form.replace(&format!("{{{i}}}"), word)
+            });
         text::clip(filled, 100)
     }
 
     /// The place, if `path` is one of the student's own files.
     fn own_line(&self, path: &str, line: &str) -> Option<Location> {
         let is_it = |name: &&String| {
-            path.strip_suffix(name.as_str()).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+            path.strip_suffix(name.as_str())
+                .is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
         };
         let replaced = &self.builder.language.programs.get(self.program)?.replace;
-        let file = self.builder.files.keys().filter(|name| !replaced.contains_key(*name)).find(is_it)?;
-        Some(Location { file: text::escape(file), line: line.parse().ok()? })
+        let file = self
+            .builder
+            .files
+            .keys()
+            .filter(|name| !replaced.contains_key(*name))
+            .find(is_it)?;
+        Some(Location {
+            file: text::escape(file),
+            line: line.parse().ok()?,
+        })
     }
 }

@@ -20,15 +20,27 @@ pub struct Transcript {
 
 impl Subject<'_> {
     pub fn probe(&self, requests: &[String]) -> Judged<Transcript> {
-        let script = Blob::new(requests.iter().flat_map(|request| [request, "\n"]).collect::<String>());
-        let finished = self.run(&Input { requests: Some(&script), ..Input::default() }, self.limits)?;
+        let script = Blob::new(
+            requests
+                .iter()
+                .flat_map(|request| [request, "\n"])
+                .collect::<String>(),
+        );
+        let finished = self.run(
+            &Input {
+                requests: Some(&script),
+                ..Input::default()
+            },
+            self.limits,
+        )?;
         let mut transcript = Transcript::parse(finished.run.bytes(Stream::Answers)?);
         transcript.answers.truncate(requests.len());
         transcript.leak_site = finished.leak(self)?.and_then(|leak| leak.location);
         let early = |code| {
             let summary = format!("the program ended too soon, with exit code {code}");
             Box::new(
-                Verdict::new(Status::Crashed, summary).text("A function under test must return, and not call exit."),
+                Verdict::new(Status::Crashed, summary)
+                    .text("A function under test must return, and not call exit."),
             )
         };
         transcript.failure = match finished.survived(self) {
@@ -45,7 +57,10 @@ impl Transcript {
 
     pub fn parse(bytes: Vec<u8>) -> Transcript {
         let (mut answers, mut failure, mut rows, mut at) = (Vec::new(), None, 0, 0);
-        for line in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n")) {
+        for line in bytes
+            .split_inclusive(|&byte| byte == b'\n')
+            .filter(|line| line.ends_with(b"\n"))
+        {
             match line[0] {
                 b'+' => {}
                 b'=' if answers.len() < 1 << 22 => {
@@ -53,7 +68,11 @@ impl Transcript {
                     rows = at + line.len();
                 }
                 b'!' => {
-                    let summary = format!("{}: {}", Transcript::REFUSED, text::clip(line[1..].trim_ascii(), 100));
+                    let summary = format!(
+                        "{}: {}",
+                        Transcript::REFUSED,
+                        text::clip(line[1..].trim_ascii(), 100)
+                    );
                     failure = Some(Box::new(Verdict::new(Status::GraderError, summary)));
                     break;
                 }
@@ -65,7 +84,12 @@ impl Transcript {
             }
             at += line.len();
         }
-        Transcript { bytes, answers, failure, leak_site: None }
+        Transcript {
+            bytes,
+            answers,
+            failure,
+            leak_site: None,
+        }
     }
 
     pub fn raw(&self) -> &[u8] {
@@ -78,23 +102,35 @@ impl Transcript {
 
     /// An answer as it was sent, with `\n`, `\t` and `\\` still escaped.
     pub fn answer(&self, index: usize) -> Option<&[u8]> {
-        self.answers.get(index).map(|(_, text)| &self.bytes[text.clone()])
+        self.answers
+            .get(index)
+            .map(|(_, text)| &self.bytes[text.clone()])
     }
 
     /// The lines that were sent before an answer, each starting with `+`.
     pub fn rows(&self, index: usize) -> &[u8] {
-        self.answers.get(index).map_or(&[], |(rows, _)| &self.bytes[rows.clone()])
+        self.answers
+            .get(index)
+            .map_or(&[], |(rows, _)| &self.bytes[rows.clone()])
     }
 
     /// Fails, naming the request that it was at, unless the probe got through them all and ended cleanly.
     pub fn finished(&self, subject: &Subject, requests: &[String]) -> Judged<()> {
-        let Some(failure) = self.failure.clone() else { return Ok(()) };
+        let Some(failure) = self.failure.clone() else {
+            return Ok(());
+        };
         let Some(last) = requests.get(self.len()) else {
             return failure.text("It happened as the program ended.").fail();
         };
-        let before = requests[..self.len()].iter().rev().take_while(|request| *request != "reset");
-        let mut calls: Vec<String> =
-            before.filter(|request| !request.starts_with('.')).take(8).map(|request| subject.call(request)).collect();
+        let before = requests[..self.len()]
+            .iter()
+            .rev()
+            .take_while(|request| *request != "reset");
+        let mut calls: Vec<String> = before
+            .filter(|request| !request.starts_with('.'))
+            .take(8)
+            .map(|request| subject.call(request))
+            .collect();
         calls.reverse();
         calls.push(format!("{}    ← here", subject.call(last)));
         failure.lines("", calls).fail()
@@ -102,12 +138,31 @@ impl Transcript {
 
     /// Fails if the `.live` count at `second` is above the one at `first`, which was taken a like round earlier.
     pub fn no_leak(&self, first: usize, second: usize) -> Judged<()> {
-        let live = |index| std::str::from_utf8(self.answer(index)?).ok()?.parse::<i64>().ok();
-        match live(second).zip(live(first)).map(|(second, first)| second.saturating_sub(first)) {
+        let live = |index| {
+            std::str::from_utf8(self.answer(index)?)
+                .ok()?
+                .parse::<i64>()
+                .ok()
+        };
+        match live(second)
+            .zip(live(first))
+            .map(|(second, first)| second.saturating_sub(first))
+        {
             Some(growth @ 1..) => {
-                let summary = format!("{LEAKS}: {} never freed", text::count(growth as usize, "block"));
+                let summary = format!(
+                    "{LEAKS}: {} never freed",
+                    text::count(growth as usize, "block")
+                );
                 let verdict = Verdict::new(Status::MemoryError, summary).cause(LEAKS);
-                verdict.lines("", self.leak_site.iter().map(|site| format!("allocated at {site}")).collect()).fail()
+                verdict
+                    .lines(
+                        "",
+                        self.leak_site
+                            .iter()
+                            .map(|site| format!("allocated at {site}"))
+                            .collect(),
+                    )
+                    .fail()
             }
             _ => Ok(()),
         }

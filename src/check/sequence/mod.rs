@@ -61,17 +61,31 @@ impl Kind for Sequence {
     type Keys = Keys;
 
     fn resolve(keys: &Keys, resolver: &Resolver) -> Result<Vec<(Option<String>, Sequence)>> {
-        let cases = serde_json::to_vec(&cases::resolve(&keys.cases, resolver)?).or_grader("store the cases")?;
+        let cases = serde_json::to_vec(&cases::resolve(&keys.cases, resolver)?)
+            .or_grader("store the cases")?;
         let (counters, draw) = (keys.counters.clone(), keys.draw.clone());
-        Ok(vec![(None, Sequence { cases: Blob::new(cases), counters, grid: resolver.grid(keys.show.as_ref())?, draw })])
+        Ok(vec![(
+            None,
+            Sequence {
+                cases: Blob::new(cases),
+                counters,
+                grid: resolver.grid(keys.show.as_ref())?,
+                draw,
+            },
+        )])
     }
 
     fn judge(&self, subject: &Subject) -> Judged<()> {
-        let cases: Vec<Vec<Step>> = serde_json::from_slice(&self.cases.bytes()?).or_grader("read the cases")?;
-        let Some(fault) = self.first_fault(subject, &cases)? else { return Ok(()) };
+        let cases: Vec<Vec<Step>> =
+            serde_json::from_slice(&self.cases.bytes()?).or_grader("read the cases")?;
+        let Some(fault) = self.first_fault(subject, &cases)? else {
+            return Ok(());
+        };
         let usage = subject.usage.get();
         let is_right_alone = matches!(fault.sort, Sort::Answer(_))
-            && self.first_fault(subject, std::slice::from_ref(&fault.steps)).is_ok_and(|again| again.is_none());
+            && self
+                .first_fault(subject, std::slice::from_ref(&fault.steps))
+                .is_ok_and(|again| again.is_none());
         let verdict = match is_right_alone {
             true => explain::explain(self, subject, fault).text(
                 "These steps go wrong only after others on earlier objects. Something may be static, global or not initialised.",
@@ -88,9 +102,17 @@ impl Sequence {
         // A sanitized sequence is played twice: what the first round left allocated may be a cache, but no more may come.
         let rounds = if subject.sanitize { 2 } else { 1 };
         let round = |steps: &Vec<Step>| {
-            steps.iter().map(|step| step.0.clone()).chain(ENDING.map(String::from)).collect::<Vec<_>>()
+            steps
+                .iter()
+                .map(|step| step.0.clone())
+                .chain(ENDING.map(String::from))
+                .collect::<Vec<_>>()
         };
-        let requests: Vec<String> = cases.iter().flat_map(|steps| vec![round(steps); rounds]).flatten().collect();
+        let requests: Vec<String> = cases
+            .iter()
+            .flat_map(|steps| vec![round(steps); rounds])
+            .flatten()
+            .collect();
         let mut transcript = subject.probe(&requests)?;
         let mut at = 0;
         for steps in cases {
@@ -102,7 +124,10 @@ impl Sequence {
             }
             at += rounds * length;
             if let Err(leak) = transcript.no_leak(at - (rounds - 1) * length - 1, at - 1) {
-                return Ok(Some(Fault { steps: steps.clone(), sort: Sort::Whole(leak) }));
+                return Ok(Some(Fault {
+                    steps: steps.clone(),
+                    sort: Sort::Whole(leak),
+                }));
             }
         }
         transcript.finished(subject, &requests).map(|()| None)
@@ -113,21 +138,41 @@ impl Sequence {
         for (index, Step(_, expected)) in steps.iter().enumerate() {
             let sort = match transcript.answer(start + index).map(answer_text) {
                 None => Sort::Ended(transcript.failure.take()?),
-                Some(got) if expected.as_ref().is_some_and(|expected| *expected != got) => Sort::Answer(got),
+                Some(got) if expected.as_ref().is_some_and(|expected| *expected != got) => {
+                    Sort::Answer(got)
+                }
                 Some(_) => continue,
             };
-            return Some(Fault { steps: steps[..=index].to_vec(), sort });
+            return Some(Fault {
+                steps: steps[..=index].to_vec(),
+                sort,
+            });
         }
         let end = start + steps.len();
         let whole = if transcript.len() < end + ENDING.len() {
-            Box::new(transcript.failure.take()?.text("It happened when the objects were destroyed, after these steps."))
+            Box::new(
+                transcript
+                    .failure
+                    .take()?
+                    .text("It happened when the objects were destroyed, after these steps."),
+            )
         } else if self.counters.is_empty() {
             return None;
         } else {
-            let before = Counts::parse(start.checked_sub(2).and_then(|index| transcript.answer(index)));
-            Counts::parse(transcript.answer(end + 1)).since(&before).within(&self.counters).err()?
+            let before = Counts::parse(
+                start
+                    .checked_sub(2)
+                    .and_then(|index| transcript.answer(index)),
+            );
+            Counts::parse(transcript.answer(end + 1))
+                .since(&before)
+                .within(&self.counters)
+                .err()?
         };
-        Some(Fault { steps: steps.to_vec(), sort: Sort::Whole(whole) })
+        Some(Fault {
+            steps: steps.to_vec(),
+            sort: Sort::Whole(whole),
+        })
     }
 }
 

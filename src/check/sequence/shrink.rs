@@ -40,20 +40,29 @@ impl Fault {
 
     /// A run that goes over a limit takes too long to try again and again.
     fn is_quick(&self) -> bool {
-        matches!(self.status(), Status::Wrong | Status::Crashed | Status::MemoryError)
+        matches!(
+            self.status(),
+            Status::Wrong | Status::Crashed | Status::MemoryError
+        )
     }
 }
 
 /// The status never changes, so a mark is the same with the reference at hand and without.
 pub fn shrink(check: &Sequence, subject: &Subject, mut fault: Fault) -> Fault {
-    let Some(reference) = subject.reference().filter(|_| fault.is_quick()) else { return fault };
+    let Some(reference) = subject.reference().filter(|_| fault.is_quick()) else {
+        return fault;
+    };
     let mut gave_up = false;
     minimise(fault.steps.clone(), TRIES, |steps| {
         let requests: Vec<String> = steps.into_iter().map(|step| step.0).collect();
-        let answers =
-            (!gave_up).then(|| reference.probe(&requests))?.ok().filter(|answers| answers.failure.is_none())?;
-        let steps =
-            requests.into_iter().enumerate().map(|(i, request)| Step(request, answers.answer(i).map(answer_text)));
+        let answers = (!gave_up)
+            .then(|| reference.probe(&requests))?
+            .ok()
+            .filter(|answers| answers.failure.is_none())?;
+        let steps = requests
+            .into_iter()
+            .enumerate()
+            .map(|(i, request)| Step(request, answers.answer(i).map(answer_text)));
         let shorter = check.first_fault(subject, &[steps.collect()]).ok()??;
         gave_up = !shorter.is_quick();
         (shorter.status() == fault.status()).then(|| {

@@ -58,70 +58,119 @@ impl Kind for SourceRules {
     const RUNS: bool = false;
 
     fn resolve(keys: &Keys, resolver: &Resolver) -> Result<Vec<(Option<String>, SourceRules)>> {
-        if keys.imports.is_none() && keys.types.is_none() && keys.forbid.is_empty() && !keys.same_interface {
-            return Err(
-                resolver.error("this check has no rule", "add `imports`, `types`, `forbid` or `same_interface`")
-            );
+        if keys.imports.is_none()
+            && keys.types.is_none()
+            && keys.forbid.is_empty()
+            && !keys.same_interface
+        {
+            return Err(resolver.error(
+                "this check has no rule",
+                "add `imports`, `types`, `forbid` or `same_interface`",
+            ));
         }
         let limit = "set `languages` to those that the check is for";
-        for language in
-            resolver.spec.languages.iter().filter(|language| resolver.check.languages.contains(&language.name))
+        for language in resolver
+            .spec
+            .languages
+            .iter()
+            .filter(|language| resolver.check.languages.contains(&language.name))
         {
             let name = &language.name;
             let is_known = |file: &&At<String>| {
-                language.is_handed_in(file) || language.patterns().any(|own| build::matches(file, own))
+                language.is_handed_in(file)
+                    || language.patterns().any(|own| build::matches(file, own))
             };
             if let Some(file) = keys.files.iter().find(|file| !is_known(file)) {
                 let help = format!("{} Or {limit}", text::suggest(file, language.patterns()));
-                return Err(resolver.error_at(file.span(), format!("a {name} hand-in has no such file"), help));
-            } else if syntax::grammar(name).is_none() || (name == "python" && keys.types.is_some()) {
-                return Err(resolver.error(format!("these rules cannot be checked for {name}"), limit));
+                return Err(resolver.error_at(
+                    file.span(),
+                    format!("a {name} hand-in has no such file"),
+                    help,
+                ));
+            } else if syntax::grammar(name).is_none() || (name == "python" && keys.types.is_some())
+            {
+                return Err(
+                    resolver.error(format!("these rules cannot be checked for {name}"), limit)
+                );
             } else if keys.same_interface && language.starter.is_empty() {
-                return Err(resolver
-                    .error(format!("`same_interface` needs starter files for {name}"), "add a `starter` folder"));
+                return Err(resolver.error(
+                    format!("`same_interface` needs starter files for {name}"),
+                    "add a `starter` folder",
+                ));
             }
         }
-        let (imports, types, forbid) = (keys.imports.clone(), keys.types.clone(), keys.forbid.clone());
+        let (imports, types, forbid) = (
+            keys.imports.clone(),
+            keys.types.clone(),
+            keys.forbid.clone(),
+        );
         Ok(vec![(
             None,
-            SourceRules { files: plain(&keys.files), imports, types, forbid, same_interface: keys.same_interface },
+            SourceRules {
+                files: plain(&keys.files),
+                imports,
+                types,
+                forbid,
+                same_interface: keys.same_interface,
+            },
         )])
     }
 
     fn judge(&self, subject: &Subject) -> Judged<()> {
         let (language, own) = (subject.builder.language, &subject.builder.files);
-        let covers =
-            |name: &str| self.files.is_empty() || self.files.iter().any(|pattern| build::matches(pattern, name));
+        let covers = |name: &str| {
+            self.files.is_empty()
+                || self
+                    .files
+                    .iter()
+                    .any(|pattern| build::matches(pattern, name))
+        };
         if let Some(lacking) = language.lacking(own).find(|name| covers(name)) {
             return build::missing(lacking).fail();
         }
         let mut files = Vec::new();
         for (name, blob) in own.iter().filter(|(name, _)| covers(name)) {
-            let text = String::from_utf8_lossy(&blob.start(syntax::MAX_BYTES as u64 + 1)?).into_owned();
+            let text =
+                String::from_utf8_lossy(&blob.start(syntax::MAX_BYTES as u64 + 1)?).into_owned();
             let too_large = || {
                 Verdict::wrong(format!(
                     "{} is too large or too tangled to parse: the limits are 1 MiB, and 1,000 levels of nesting",
                     text::escape(name)
                 ))
             };
-            files.push((name, Parsed::new(&language.name, text).ok_or_else(too_large)?));
+            files.push((
+                name,
+                Parsed::new(&language.name, text).ok_or_else(too_large)?,
+            ));
         }
         let defined = Own {
             files: files.iter().map(|(name, _)| name.as_str()).collect(),
-            names: files.iter().flat_map(|(_, parsed)| names::defined(parsed)).collect(),
+            names: files
+                .iter()
+                .flat_map(|(_, parsed)| names::defined(parsed))
+                .collect(),
         };
         for (name, parsed) in &files {
-            let starter =
-                language.starter.get(*name).filter(|_| self.same_interface).map(|blob| blob.text()).transpose()?;
+            let starter = language
+                .starter
+                .get(*name)
+                .filter(|_| self.same_interface)
+                .map(|blob| blob.text())
+                .transpose()?;
             let starter = starter.and_then(|text| Parsed::new(&language.name, text));
-            if let Some((line, verdict)) = self.breach(&language.name, parsed, starter.as_ref(), &defined) {
+            if let Some((line, verdict)) =
+                self.breach(&language.name, parsed, starter.as_ref(), &defined)
+            {
                 let quoted = parsed
                     .text
                     .lines()
                     .nth(line as usize - 1)
                     .map(|text| format!("{line} | {}", text::clip(text.trim(), 120)));
                 return verdict
-                    .at(Some(Location { file: text::escape(name), line }))
+                    .at(Some(Location {
+                        file: text::escape(name),
+                        line,
+                    }))
                     .lines("", Vec::from_iter(quoted))
                     .fail();
             }
@@ -138,21 +187,38 @@ impl SourceRules {
         starter: Option<&Parsed>,
         own: &Own,
     ) -> Option<Breach> {
-        (self.imports.as_ref().and_then(|allowed| imports::check(language, parsed, allowed, own)))
-            .or_else(|| names::check_types(parsed, self.types.as_ref()?, &own.names))
-            .or_else(|| names::check_words(parsed, &self.forbid))
-            .or_else(|| interface::check(language, parsed, starter?))
+        (self
+            .imports
+            .as_ref()
+            .and_then(|allowed| imports::check(language, parsed, allowed, own)))
+        .or_else(|| names::check_types(parsed, self.types.as_ref()?, &own.names))
+        .or_else(|| names::check_words(parsed, &self.forbid))
+        .or_else(|| interface::check(language, parsed, starter?))
     }
 
     /// Each rule alone, so that none hides another.
     #[cfg(any(test, fuzzing))]
     pub fn for_fuzzing() -> [SourceRules; 4] {
-        let none =
-            || SourceRules { files: Vec::new(), imports: None, types: None, forbid: Vec::new(), same_interface: true };
+        let none = || SourceRules {
+            files: Vec::new(),
+            imports: None,
+            types: None,
+            forbid: Vec::new(),
+            same_interface: true,
+        };
         [
-            SourceRules { imports: Some(Vec::new()), ..none() },
-            SourceRules { types: Some(Vec::new()), ..none() },
-            SourceRules { forbid: vec!["goto".into()], ..none() },
+            SourceRules {
+                imports: Some(Vec::new()),
+                ..none()
+            },
+            SourceRules {
+                types: Some(Vec::new()),
+                ..none()
+            },
+            SourceRules {
+                forbid: vec!["goto".into()],
+                ..none()
+            },
             none(),
         ]
     }

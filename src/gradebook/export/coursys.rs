@@ -19,30 +19,50 @@ const RESERVED: [&str; 10] = [
 ];
 
 pub fn marks(export: &mut Export) -> Result<Value> {
-    let Some(component) = export.column.filter(|slug| !RESERVED.contains(slug) && !slug.is_empty()) else {
+    let Some(component) = export
+        .column
+        .filter(|slug| !RESERVED.contains(slug) && !slug.is_empty())
+    else {
         return Err(Error::Usage(
             "give --column the slug of the activity's marking component, such as auto-tests".into(),
         ));
     };
     let (mut records, mut seen) = (Vec::new(), std::collections::HashSet::new());
     for submission in &export.results.submissions {
-        let Some(mark) = export.mark(submission) else { continue };
-        let mark: Points = (if export.cap { mark.min(submission.max_score) } else { mark })
-            .to_string()
-            .parse()
-            .map_err(Error::Usage)?;
+        let Some(mark) = export.mark(submission) else {
+            continue;
+        };
+        let mark: Points = (if export.cap {
+            mark.min(submission.max_score)
+        } else {
+            mark
+        })
+        .to_string()
+        .parse()
+        .map_err(Error::Usage)?;
         // The policy is in the mark already, so CourSys is given no late percentage of its own.
-        let reasons = submission.standing.iter().flat_map(|standing| standing.reasons.clone());
-        let comment = [format!("Tests: {}", submission.score.unwrap_or_default().out_of(submission.max_score))]
-            .into_iter()
-            .chain(reasons)
-            .collect::<Vec<_>>()
-            .join("\n");
-        let entry =
-            json!({"mark": mark, "comment": comment.chars().take(5000).collect::<String>(), "display_raw": true});
+        let reasons = submission
+            .standing
+            .iter()
+            .flat_map(|standing| standing.reasons.clone());
+        let comment = [format!(
+            "Tests: {}",
+            submission
+                .score
+                .unwrap_or_default()
+                .out_of(submission.max_score)
+        )]
+        .into_iter()
+        .chain(reasons)
+        .collect::<Vec<_>>()
+        .join("\n");
+        let entry = json!({"mark": mark, "comment": comment.chars().take(5000).collect::<String>(), "display_raw": true});
         for author in submission.authors() {
-            let Some(id) =
-                author.ids.iter().find(|id| !id.contains(':')).map(|id| id.split('@').next().unwrap_or(id).to_owned())
+            let Some(id) = author
+                .ids
+                .iter()
+                .find(|id| !id.contains(':'))
+                .map(|id| id.split('@').next().unwrap_or(id).to_owned())
             else {
                 export.warnings.push(format!(
                     "{} is left out: no user id is known. Grade with a --roster that has one",

@@ -24,20 +24,36 @@ pub struct Export<'a> {
 
 /// Refuses marks that cannot stand in one column, as after a regrade of some students with other points.
 pub fn check_one_scale(results: &Results) -> Result<(), String> {
-    let mut whole = results.submissions.iter().filter(|own| !own.tests.is_empty() && !results.is_partial(own));
-    let Some(first) = whole.next() else { return Ok(()) };
-    whole.find(|other| other.max_score != first.max_score).map_or(Ok(()), |other| {
-        let [a, b] = [first, other].map(|own| format!("{} is marked out of {}", own.id, own.max_score.in_full()));
-        Err(format!("{a}, but {b}. The spec has changed, so grade the whole class again"))
-    })
+    let mut whole = results
+        .submissions
+        .iter()
+        .filter(|own| !own.tests.is_empty() && !results.is_partial(own));
+    let Some(first) = whole.next() else {
+        return Ok(());
+    };
+    whole
+        .find(|other| other.max_score != first.max_score)
+        .map_or(Ok(()), |other| {
+            let [a, b] = [first, other]
+                .map(|own| format!("{} is marked out of {}", own.id, own.max_score.in_full()));
+            Err(format!(
+                "{a}, but {b}. The spec has changed, so grade the whole class again"
+            ))
+        })
 }
 
 impl Export<'_> {
     /// The final score, or `None` with a warning that says why there is none to write.
     fn mark(&mut self, submission: &Submission) -> Option<Points> {
-        let is_adjusted = submission.standing.as_ref().is_some_and(|standing| standing.adjustment != Points::ZERO);
+        let is_adjusted = submission
+            .standing
+            .as_ref()
+            .is_some_and(|standing| standing.adjustment != Points::ZERO);
         if submission.regrade_failed.is_some() {
-            self.warnings.push(format!("{} has an earlier mark, since its last regrade failed", submission.id));
+            self.warnings.push(format!(
+                "{} has an earlier mark, since its last regrade failed",
+                submission.id
+            ));
         }
         let why = match submission.final_score() {
             None => "the mark is withheld",
@@ -45,13 +61,17 @@ impl Export<'_> {
             Some(_) if self.results.is_partial(submission) => "only some tests were graded",
             score => return score,
         };
-        self.warnings.push(format!("{} is left as it is: {why}", submission.id));
+        self.warnings
+            .push(format!("{} is left as it is: {why}", submission.id));
         None
     }
 
     /// Each row of a downloaded sheet that gets a mark, with whose it is.
     fn rows(&mut self, roster: &Roster) -> Result<Vec<(usize, String, Points)>> {
-        let (submissions, name) = (&self.results.submissions, roster.sheet.path.display().to_string());
+        let (submissions, name) = (
+            &self.results.submissions,
+            roster.sheet.path.display().to_string(),
+        );
         let theirs = Directory::new(&roster.people).assign(submissions, &name, &mut self.warnings);
         if theirs.iter().all(Vec::is_empty) {
             return Err(Error::in_file(
@@ -63,7 +83,10 @@ impl Export<'_> {
         for (&row, theirs) in roster.rows.iter().zip(theirs) {
             match theirs[..] {
                 [] => {}
-                [own] => rows.extend(self.mark(&submissions[own]).map(|mark| (row, submissions[own].id.clone(), mark))),
+                [own] => rows.extend(
+                    self.mark(&submissions[own])
+                        .map(|mark| (row, submissions[own].id.clone(), mark)),
+                ),
                 _ => self.warnings.push(format!(
                     "{} are the same student's, whose row is left as it is",
                     text::list(theirs.iter().map(|&own| &submissions[own].id))

@@ -7,17 +7,27 @@ use crate::text;
 use std::path::Path;
 
 pub fn fill(export: &mut Export, path: &Path) -> Result<Sheet> {
-    let roster =
-        downloaded(path, Layout::Moodle, "a Moodle grading worksheet, whose rows start like \"Participant 3301\"")?;
+    let roster = downloaded(
+        path,
+        Layout::Moodle,
+        "a Moodle grading worksheet, whose rows start like \"Participant 3301\"",
+    )?;
     let (sheet, header) = (&roster.sheet, roster.header);
-    let Some(&column) = sheet.columns(header, &[export.column.unwrap_or("Grade")]).first() else {
+    let Some(&column) = sheet
+        .columns(header, &[export.column.unwrap_or("Grade")])
+        .first()
+    else {
         return Err(Error::in_file(
             path,
             "it has no such column of grades. Give that heading, in the worksheet's language, with --column",
         ));
     };
     // In every language, the maximum follows the grade.
-    let maximum = sheet.columns(header, &["Maximum grade"]).first().copied().unwrap_or(column + 1);
+    let maximum = sheet
+        .columns(header, &["Maximum grade"])
+        .first()
+        .copied()
+        .unwrap_or(column + 1);
     let locked = sheet.columns(header, &["Grade can be changed"]);
     let rows = export.rows(&roster)?;
     let (mut sheet, mut over) = (roster.sheet, Vec::new());
@@ -33,13 +43,24 @@ pub fn fill(export: &mut Export, path: &Path) -> Result<Sheet> {
             )
         };
         let most = number(&written).ok_or_else(not_points)?;
-        if locked.iter().any(|&column| sheet.cell(row, column).eq_ignore_ascii_case("no")) {
-            export.warnings.push(format!("{id} is left as it is: the grade is locked in Moodle"));
+        if locked
+            .iter()
+            .any(|&column| sheet.cell(row, column).eq_ignore_ascii_case("no"))
+        {
+            export.warnings.push(format!(
+                "{id} is left as it is: the grade is locked in Moodle"
+            ));
             continue;
         }
         over.extend((mark > most && !export.cap).then(|| format!("{id} ({})", mark.out_of(most))));
         // Moodle reads a number as the user's language writes it.
-        sheet.set(row, column, mark.min(most).to_string().replace('.', if written.contains(',') { "," } else { "." }));
+        sheet.set(
+            row,
+            column,
+            mark.min(most)
+                .to_string()
+                .replace('.', if written.contains(',') { "," } else { "." }),
+        );
         export.written += 1;
     }
     if !over.is_empty() {

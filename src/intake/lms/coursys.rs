@@ -12,32 +12,51 @@ use std::collections::BTreeMap;
 const SUMMARY: &str = "summary.csv";
 
 pub fn read(level: &mut Level, languages: &[Language]) -> Result<Option<Vec<HandIn>>, String> {
-    let sheet = index_file(level, SUMMARY)?.and_then(|bytes| Sheet::parse(SUMMARY.as_ref(), &bytes).ok());
-    let Some(sheet) =
-        sheet.filter(|sheet| !sheet.rows.is_empty() && sheet.columns(0, &["Userid", "Last Submission"]) == [0, 1])
-    else {
+    let sheet =
+        index_file(level, SUMMARY)?.and_then(|bytes| Sheet::parse(SUMMARY.as_ref(), &bytes).ok());
+    let Some(sheet) = sheet.filter(|sheet| {
+        !sheet.rows.is_empty() && sheet.columns(0, &["Userid", "Last Submission"]) == [0, 1]
+    }) else {
         return Ok(None);
     };
-    let mut times: BTreeMap<&str, &str> =
-        (1..sheet.rows.len()).map(|row| (sheet.cell(row, 0), sheet.cell(row, 1))).collect();
+    let mut times: BTreeMap<&str, &str> = (1..sheet.rows.len())
+        .map(|row| (sheet.cell(row, 0), sheet.cell(row, 1)))
+        .collect();
     times.remove("");
-    level.0.retain(|name, _| name != SUMMARY && name != "clone-all.sh");
-    let folders: Vec<String> = level.0.keys().filter(|name| level.file(name).is_none()).cloned().collect();
+    level
+        .0
+        .retain(|name, _| name != SUMMARY && name != "clone-all.sh");
+    let folders: Vec<String> = level
+        .0
+        .keys()
+        .filter(|name| level.file(name).is_none())
+        .cloned()
+        .collect();
     let mut hand_ins = Vec::new();
     for id in &folders {
         let mut hand_in = HandIn::new(id, level.0.remove(id).unwrap_or_default());
         let mut top = Level::of(&hand_in.parts)?;
         let attempt_time = |name: &String| DateTime::strptime("%Y-%m-%d-%H-%M-%S", name).ok();
-        let mut attempts: Vec<_> = top.0.clone().into_iter().filter(|(name, _)| attempt_time(name).is_some()).collect();
+        let mut attempts: Vec<_> = top
+            .0
+            .clone()
+            .into_iter()
+            .filter(|(name, _)| attempt_time(name).is_some())
+            .collect();
         let latest = attempts.last().and_then(|(name, _)| attempt_time(name));
         if let Some((last, parts)) = attempts.pop() {
-            hand_in.notes.push(format!("took the last of {}, {last}", text::count(attempts.len() + 1, "attempt")));
+            hand_in.notes.push(format!(
+                "took the last of {}, {last}",
+                text::count(attempts.len() + 1, "attempt")
+            ));
             top.0.extend(Level::of(&parts)?.0);
             hand_in.parts = parts;
         }
         fill_in(&mut hand_in, attempts, languages);
         if top.0.contains_key("MISSING_FILE.txt") {
-            hand_in.refused = Some("CourSys has lost a file of this hand-in, as its MISSING_FILE.txt says".into());
+            hand_in.refused = Some(
+                "CourSys has lost a file of this hand-in, as its MISSING_FILE.txt says".into(),
+            );
         }
         let late = top.0.contains_key("LATE.txt");
         let written = times.remove(id.as_str()).unwrap_or_default();
@@ -49,28 +68,43 @@ pub fn read(level: &mut Level, languages: &[Language]) -> Result<Option<Vec<Hand
             ));
         }
         let at = at.or(latest).map(|time| time.to_string());
-        hand_in.received = (at.is_some() || late).then_some(Received { at, late: Some(late) });
+        hand_in.received = (at.is_some() || late).then_some(Received {
+            at,
+            late: Some(late),
+        });
         hand_ins.push(hand_in);
     }
-    hand_ins.extend(
-        times.keys().map(|id| {
-            HandIn::refused(id, format!("{SUMMARY} lists this hand-in, but the download has no folder for it"))
-        }),
-    );
+    hand_ins.extend(times.keys().map(|id| {
+        HandIn::refused(
+            id,
+            format!("{SUMMARY} lists this hand-in, but the download has no folder for it"),
+        )
+    }));
     Ok(Some(hand_ins))
 }
 
 /// An attempt holds only the components that were handed in that time. So each file that the last one lacks is taken
 /// from the latest of the `earlier` ones that has it.
-fn fill_in(hand_in: &mut HandIn, earlier: Vec<(String, Vec<(String, Content)>)>, languages: &[Language]) {
-    let Some(mut work) = (!earlier.is_empty()).then(|| open(hand_in, languages).ok()).flatten() else { return };
+fn fill_in(
+    hand_in: &mut HandIn,
+    earlier: Vec<(String, Vec<(String, Content)>)>,
+    languages: &[Language],
+) {
+    let Some(mut work) = (!earlier.is_empty())
+        .then(|| open(hand_in, languages).ok())
+        .flatten()
+    else {
+        return;
+    };
     let own = work.files.len();
     for (time, parts) in earlier.into_iter().rev() {
         let lacking: Vec<String> = work.language.lacking(&work.files).cloned().collect();
         let old = match open(&HandIn::new(&hand_in.id, parts), languages) {
             Ok(old) if work.files.is_empty() || old.language.name == work.language.name => old,
             Err(why) if !lacking.is_empty() => {
-                return hand_in.refused = Some(format!("files are missing, and in the attempt of {time}, {why}"));
+                return hand_in.refused = Some(format!(
+                    "files are missing, and in the attempt of {time}, {why}"
+                ));
             }
             _ => continue,
         };
@@ -79,15 +113,23 @@ fn fill_in(hand_in: &mut HandIn, earlier: Vec<(String, Vec<(String, Content)>)>,
         for (name, blob) in old.files {
             // Under a glob, an old file of another name is most likely an old version of a new one.
             let is_wanted = lacking.iter().any(|pattern| matches(pattern, &name))
-                || (work.language.patterns().any(|own| *own == name) && !work.files.contains_key(&name));
+                || (work.language.patterns().any(|own| *own == name)
+                    && !work.files.contains_key(&name));
             if takes_all || is_wanted {
-                work.notes.push(format!("took {} from the attempt of {time}", text::escape(&name)));
+                work.notes.push(format!(
+                    "took {} from the attempt of {time}",
+                    text::escape(&name)
+                ));
                 work.files.insert(name, blob);
             }
         }
     }
     if work.files.len() > own {
-        hand_in.notes.extend(work.notes.into_iter().filter(|note| !note.starts_with("not used")));
+        hand_in.notes.extend(
+            work.notes
+                .into_iter()
+                .filter(|note| !note.starts_with("not used")),
+        );
         hand_in.parts = HandIn::of_files(&hand_in.id, &work.files).parts;
     }
 }

@@ -13,12 +13,19 @@ use crate::build::Language;
 /// `None` if the level is not of this format. Otherwise it takes out of the level all that it has understood.
 type Reader = fn(&mut Level, &[Language]) -> Result<Option<Vec<HandIn>>, String>;
 
-pub const ALL: [(&str, Reader); 4] =
-    [("Gradescope", gradescope::read), ("CourSys", coursys::read), ("Moodle", moodle::read), ("Canvas", canvas::read)];
+pub const ALL: [(&str, Reader); 4] = [
+    ("Gradescope", gradescope::read),
+    ("CourSys", coursys::read),
+    ("Moodle", moodle::read),
+    ("Canvas", canvas::read),
+];
 
 /// A file that the system itself put in the download.
 fn index_file(level: &Level, name: &str) -> Result<Option<Vec<u8>>, String> {
-    level.file(name).map(|content| listing::read(name, content, &mut listing::MAX_BYTES.clone())).transpose()
+    level
+        .file(name)
+        .map(|content| listing::read(name, content, &mut listing::MAX_BYTES.clone()))
+        .transpose()
 }
 
 /// Adds parts to the hand-in of this id, which `new` makes if it is the first of them.

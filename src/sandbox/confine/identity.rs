@@ -32,23 +32,33 @@ impl Identity {
         if unsafe { libc::geteuid() } != 0 {
             return Err(io::Error::other("fairmark is not running as root"));
         }
-        let locks = [PathBuf::from("/run"), PathBuf::from("/tmp")].map(|parent| parent.join("fairmark-uids"));
+        let locks = [PathBuf::from("/run"), PathBuf::from("/tmp")]
+            .map(|parent| parent.join("fairmark-uids"));
         let is_usable = |folder: &&PathBuf| {
             let _ = fs::DirBuilder::new().mode(0o700).create(folder);
-            folder.symlink_metadata().is_ok_and(|found| found.is_dir() && found.uid() == 0)
+            folder
+                .symlink_metadata()
+                .is_ok_and(|found| found.is_dir() && found.uid() == 0)
         };
-        let locks = locks.iter().find(is_usable).ok_or_else(|| io::Error::other("there is no folder for its locks"))?;
+        let locks = locks
+            .iter()
+            .find(is_usable)
+            .ok_or_else(|| io::Error::other("there is no folder for its locks"))?;
         let mut failure = io::Error::other("every spare uid is in use");
         for first in UID_RANGES {
             // SAFETY: the supervisor has one thread, and only the pointer's nullness is used.
-            for uid in
-                (first..first + UIDS_IN_RANGE).filter(|&uid| uid > 65_535 || unsafe { libc::getpwuid(uid).is_null() })
+            for uid in (first..first + UIDS_IN_RANGE)
+                .filter(|&uid| uid > 65_535 || unsafe { libc::getpwuid(uid).is_null() })
             {
                 let lock = File::create(locks.join(uid.to_string()))?;
                 if lock.try_lock().is_err() {
                     continue;
                 }
-                let claimed = Identity { uid: Some(uid), pass: None, _claim: Some(lock) };
+                let claimed = Identity {
+                    uid: Some(uid),
+                    pass: None,
+                    _claim: Some(lock),
+                };
                 match in_child(|| claimed.assume().map(|()| String::new()))
                     .and_then(|_| std::os::unix::fs::chown(work, Some(uid), Some(uid)))
                 {
@@ -65,13 +75,22 @@ impl Identity {
     }
 
     /// Makes sure that the uid can reach what it needs. With `secrets`, the uid is all that protects them.
-    pub fn reach(&mut self, tools: &[PathBuf], work: &Path, secrets: Option<&Vec<PathBuf>>) -> Result<(), Refusal> {
+    pub fn reach(
+        &mut self,
+        tools: &[PathBuf],
+        work: &Path,
+        secrets: Option<&Vec<PathBuf>>,
+    ) -> Result<(), Refusal> {
         let can = |path: &Path, mode| {
             // SAFETY: the path is a C string.
             c_path(path).is_ok_and(|path| unsafe { libc::access(path.as_ptr(), mode) } == 0)
         };
-        let needed: Vec<&Path> =
-            tools.iter().map(PathBuf::as_path).chain([work]).filter(|path| path.exists()).collect();
+        let needed: Vec<&Path> = tools
+            .iter()
+            .map(PathBuf::as_path)
+            .chain([work])
+            .filter(|path| path.exists())
+            .collect();
         let closed = |identity: &Identity| {
             in_child(|| {
                 identity.assume().map(|()| {
@@ -84,7 +103,9 @@ impl Identity {
         };
         if let Some(secrets) = secrets {
             let is_open = |path: &&PathBuf| {
-                can(path, libc::R_OK) || can(path, libc::W_OK) || (path.is_dir() && can(path, libc::X_OK))
+                can(path, libc::R_OK)
+                    || can(path, libc::W_OK)
+                    || (path.is_dir() && can(path, libc::X_OK))
             };
             let fix = |path: &PathBuf| {
                 let text = path.display().to_string();
@@ -107,8 +128,9 @@ impl Identity {
             }
         }
         let path = closed(self)?;
-        for pass in
-            [CAP_DAC_READ_SEARCH, CAP_DAC_OVERRIDE].into_iter().filter(|_| !path.is_empty() && secrets.is_none())
+        for pass in [CAP_DAC_READ_SEARCH, CAP_DAC_OVERRIDE]
+            .into_iter()
+            .filter(|_| !path.is_empty() && secrets.is_none())
         {
             self.pass = Some(pass);
             if closed(self).is_ok_and(|path| path.is_empty()) {
@@ -117,7 +139,10 @@ impl Identity {
         }
         match (path.is_empty(), secrets) {
             (true, _) => Ok(()),
-            (false, None) => Err(Refusal::Layer(crate::sandbox::Layer::Uid, format!("it cannot reach {path}"))),
+            (false, None) => Err(Refusal::Layer(
+                crate::sandbox::Layer::Uid,
+                format!("it cannot reach {path}"),
+            )),
             (false, Some(_)) => Err(Refusal::Uid(format!(
                 "on this host student code runs under a separate uid, which cannot reach {path}. Keep the toolchain and TMPDIR outside private folders"
             ))),
@@ -127,10 +152,20 @@ impl Identity {
     /// The uid that the supervisor must pose as to look into its programs, if it may not trace them, as in Docker.
     pub fn disguise(&self) -> Option<u32> {
         // SAFETY: plain system calls.
-        self.uid.filter(|_| unsafe { libc::prctl(libc::PR_CAPBSET_READ, CAP_SYS_PTRACE, 0, 0, 0) } == 0).inspect(|_| {
-            // The kernel also wants it to have each capability that the program has, which posing would drop.
-            unsafe { libc::prctl(libc::PR_SET_SECUREBITS, libc::SECBIT_NO_SETUID_FIXUP, 0, 0, 0) };
-        })
+        self.uid
+            .filter(|_| unsafe { libc::prctl(libc::PR_CAPBSET_READ, CAP_SYS_PTRACE, 0, 0, 0) } == 0)
+            .inspect(|_| {
+                // The kernel also wants it to have each capability that the program has, which posing would drop.
+                unsafe {
+                    libc::prctl(
+                        libc::PR_SET_SECUREBITS,
+                        libc::SECBIT_NO_SETUID_FIXUP,
+                        0,
+                        0,
+                        0,
+                    )
+                };
+            })
     }
 
     /// Becomes the uid, if there is one, and gives up every capability but the pass.
@@ -143,7 +178,13 @@ impl Identity {
         unsafe {
             if self.pass.is_some() {
                 // Otherwise the change of uid clears the capability, and `access` ignores it.
-                check(libc::prctl(libc::PR_SET_SECUREBITS, libc::SECBIT_NO_SETUID_FIXUP, 0, 0, 0))?;
+                check(libc::prctl(
+                    libc::PR_SET_SECUREBITS,
+                    libc::SECBIT_NO_SETUID_FIXUP,
+                    0,
+                    0,
+                    0,
+                ))?;
             }
             if let Some(uid) = self.uid {
                 check(libc::syscall(libc::SYS_setgroups, 0, 0usize))?;
@@ -155,7 +196,13 @@ impl Identity {
             }
             check(libc::syscall(libc::SYS_capset, &header, &sets))?;
             if let Some(capability) = self.pass {
-                check(libc::prctl(libc::PR_CAP_AMBIENT, libc::PR_CAP_AMBIENT_RAISE, capability, 0, 0))?;
+                check(libc::prctl(
+                    libc::PR_CAP_AMBIENT,
+                    libc::PR_CAP_AMBIENT_RAISE,
+                    capability,
+                    0,
+                    0,
+                ))?;
             }
         }
         Ok(())
@@ -165,5 +212,8 @@ impl Identity {
 /// How many processes and threads there are now.
 pub fn tasks_on_host() -> u64 {
     let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
-    load.split(['/', ' ']).nth(4).and_then(|tasks| tasks.parse().ok()).unwrap_or(10_000)
+    load.split(['/', ' '])
+        .nth(4)
+        .and_then(|tasks| tasks.parse().ok())
+        .unwrap_or(10_000)
 }

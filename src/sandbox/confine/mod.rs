@@ -34,7 +34,11 @@ impl Confinement {
         let mut work = setup.folder.join(WORK);
         let mut identity = Identity::default();
         attempt(&mut gaps, Layer::Uid, || identity.claim(&work));
-        let other_tasks = if identity.uid.is_some() { 0 } else { identity::tasks_on_host() + 2048 };
+        let other_tasks = if identity.uid.is_some() {
+            0
+        } else {
+            identity::tasks_on_host() + 2048
+        };
         let mut readable = files::readable(&setup.tools);
         let mut secrets = setup.secrets.clone();
         if !gaps.contains_key(&Layer::Namespaces) {
@@ -48,27 +52,48 @@ impl Confinement {
             check(unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) }).map(drop)
         });
         readable.retain(|path| path.exists());
-        let ruleset = attempt(&mut gaps, Layer::Landlock, || files::ruleset(&readable, &secrets, &work));
+        let ruleset = attempt(&mut gaps, Layer::Landlock, || {
+            files::ruleset(&readable, &secrets, &work)
+        });
         let has_namespaces = !gaps.contains_key(&Layer::Namespaces);
         if identity.uid.is_some() {
-            identity.reach(&setup.tools, &work, (!has_namespaces && ruleset.is_none()).then_some(&secrets))?;
+            identity.reach(
+                &setup.tools,
+                &work,
+                (!has_namespaces && ruleset.is_none()).then_some(&secrets),
+            )?;
         }
         let shares_uid = identity.uid.is_none() && !has_namespaces;
         // SAFETY: a plain system call. It keeps a program of the same uid out of this process's memory.
         check(unsafe { libc::prctl(libc::PR_SET_DUMPABLE, 0, 0, 0, 0) })?;
         let opens_own_files = ruleset.is_none() || files::any_is_own(&readable);
-        let filtered = attempt(&mut gaps, Layer::Seccomp, || syscalls::install(shares_uid, opens_own_files)).is_some();
-        let filter_signals = filtered && shares_uid && !(ruleset.is_some() && files::scopes_signals());
-        let confinement =
-            Confinement { gaps, work, disguise: identity.disguise(), identity, ruleset, other_tasks, filter_signals };
+        let filtered = attempt(&mut gaps, Layer::Seccomp, || {
+            syscalls::install(shares_uid, opens_own_files)
+        })
+        .is_some();
+        let filter_signals =
+            filtered && shares_uid && !(ruleset.is_some() && files::scopes_signals());
+        let confinement = Confinement {
+            gaps,
+            work,
+            disguise: identity.disguise(),
+            identity,
+            ruleset,
+            other_tasks,
+            filter_signals,
+        };
         if confinement.ruleset.is_some() {
             // The root folder is never in the rules, so listing it shows whether they bite.
             let trial = in_child(|| {
-                confinement
-                    .enter(&Limits::RUN)
-                    .map(|()| std::fs::read_dir("/").map_or("", |_| "its rules have no effect").into())
+                confinement.enter(&Limits::RUN).map(|()| {
+                    std::fs::read_dir("/")
+                        .map_or("", |_| "its rules have no effect")
+                        .into()
+                })
             });
-            if let Some(why) = Some(trial.unwrap_or_else(|error| error.to_string())).filter(|why| !why.is_empty()) {
+            if let Some(why) =
+                Some(trial.unwrap_or_else(|error| error.to_string())).filter(|why| !why.is_empty())
+            {
                 return Err(Refusal::Layer(Layer::Landlock, why));
             }
         }
@@ -91,7 +116,11 @@ impl Confinement {
             check(libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))?;
         }
         self.ruleset.iter().try_for_each(files::restrict)?;
-        if self.filter_signals { syscalls::protect_older_processes() } else { Ok(()) }
+        if self.filter_signals {
+            syscalls::protect_older_processes()
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -100,7 +129,9 @@ fn attempt<T>(gaps: &mut Gaps, layer: Layer, set_up: impl FnOnce() -> io::Result
     if gaps.contains_key(&layer) {
         return None;
     }
-    set_up().map_err(|why| gaps.insert(layer, why.to_string())).ok()
+    set_up()
+        .map_err(|why| gaps.insert(layer, why.to_string()))
+        .ok()
 }
 
 /// What `trial` says when it is run in a process of its own, which it may confine.
@@ -120,7 +151,11 @@ fn in_child(trial: impl FnOnce() -> io::Result<String>) -> io::Result<String> {
     reader.read_to_string(&mut said)?;
     // SAFETY: the pointer is valid.
     check(unsafe { libc::waitpid(pid, &mut status, 0) })?;
-    if status == 0 { Ok(said) } else { Err(io::Error::other(said)) }
+    if status == 0 {
+        Ok(said)
+    } else {
+        Err(io::Error::other(said))
+    }
 }
 
 fn c_path(path: &Path) -> io::Result<std::ffi::CString> {

@@ -2,7 +2,9 @@
 
 use libc::*;
 use seccompiler::SeccompCmpOp::{self, Eq, Lt, MaskedEq, Ne};
-use seccompiler::{BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule};
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule,
+};
 use std::collections::BTreeMap;
 use std::io;
 
@@ -27,15 +29,32 @@ const REFUSED: &[c_long] = &[
 const UNKNOWN: &[c_long] = &[SYS_clone3, SYS_openat2];
 
 /// Landlock lets these through on any file that the uid owns. They report success, since linkers call them.
-const IGNORED: &[c_long] = &[SYS_fchmodat, FCHMODAT2, SYS_fchown, SYS_fchownat, SYS_utimensat];
+const IGNORED: &[c_long] = &[
+    SYS_fchmodat,
+    FCHMODAT2,
+    SYS_fchown,
+    SYS_fchownat,
+    SYS_utimensat,
+];
 
 #[cfg(target_arch = "x86_64")]
-const OLD_IGNORED: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+const OLD_IGNORED: &[c_long] = &[
+    SYS_chmod,
+    SYS_chown,
+    SYS_lchown,
+    SYS_utime,
+    SYS_utimes,
+    SYS_futimesat,
+];
 #[cfg(not(target_arch = "x86_64"))]
 const OLD_IGNORED: &[c_long] = &[];
 
 /// The x32 interface has numbers of its own for `rt_sigqueueinfo` and `rt_tgsigqueueinfo`.
-const X32_SIGQUEUE: &[c_long] = if cfg!(target_arch = "x86_64") { &[524, 536] } else { &[] };
+const X32_SIGQUEUE: &[c_long] = if cfg!(target_arch = "x86_64") {
+    &[524, 536]
+} else {
+    &[]
+};
 
 /// A call, and tests on its arguments that must all hold for the rule to match.
 type Rule = (c_long, Vec<(u8, SeccompCmpOp, u64)>);
@@ -48,23 +67,42 @@ fn always(calls: &[c_long]) -> impl Iterator<Item = Rule> {
 /// `opens_own_files` that they can open some of that user's files outside their work folder.
 pub fn install(shares_uid: bool, opens_own_files: bool) -> io::Result<()> {
     let mut refused: Vec<Rule> = always(REFUSED).chain(always(&XATTR_AT)).collect();
-    refused.push((SYS_clone, vec![(0, MaskedEq(CLONE_NEWUSER as u64), CLONE_NEWUSER as u64)]));
+    refused.push((
+        SYS_clone,
+        vec![(0, MaskedEq(CLONE_NEWUSER as u64), CLONE_NEWUSER as u64)],
+    ));
     // A datagram socket can send to any named socket without connecting.
     refused.push((SYS_socketpair, vec![(1, MaskedEq(0xf), SOCK_DGRAM as u64)]));
     refused.push((SYS_socketpair, vec![(1, MaskedEq(0xf), SOCK_RAW as u64)]));
     if shares_uid {
-        let of_others =
-            [SYS_prlimit64, SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr];
+        let of_others = [
+            SYS_prlimit64,
+            SYS_sched_setaffinity,
+            SYS_sched_setscheduler,
+            SYS_sched_setparam,
+            SYS_sched_setattr,
+        ];
         refused.extend(of_others.map(|call| (call, vec![(0, Ne, 0)])));
         refused.extend(always(&[SYS_setpriority, SYS_ioprio_set, SYS_truncate]));
         // Before its third version, Landlock lets a read-only open truncate.
-        let truncating = |argument| vec![(argument, MaskedEq((O_ACCMODE | O_TRUNC) as u64), O_TRUNC as u64)];
+        let truncating = |argument| {
+            vec![(
+                argument,
+                MaskedEq((O_ACCMODE | O_TRUNC) as u64),
+                O_TRUNC as u64,
+            )]
+        };
         refused.push((SYS_openat, truncating(2)));
         #[cfg(target_arch = "x86_64")]
         refused.push((SYS_open, truncating(1)));
         // This one needs an open file. Without it, a copy that C++'s library makes cannot be read.
         let by_descriptor: &[c_long] = if opens_own_files { &[SYS_fchmod] } else { &[] };
-        apply(always(IGNORED).chain(always(OLD_IGNORED)).chain(always(by_descriptor)), 0)?;
+        apply(
+            always(IGNORED)
+                .chain(always(OLD_IGNORED))
+                .chain(always(by_descriptor)),
+            0,
+        )?;
     }
     apply(refused, EPERM)?;
     apply(always(UNKNOWN), ENOSYS)
@@ -73,10 +111,24 @@ pub fn install(shares_uid: bool, opens_own_files: bool) -> io::Result<()> {
 /// Keeps this process and its children from signalling any process with a lower id, or any group but its own.
 pub fn protect_older_processes() -> io::Result<()> {
     let own = std::process::id();
-    let mut rules: Vec<Rule> = always(&[SYS_pidfd_send_signal]).chain(always(X32_SIGQUEUE)).collect();
-    for call in [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo] {
+    let mut rules: Vec<Rule> = always(&[SYS_pidfd_send_signal])
+        .chain(always(X32_SIGQUEUE))
+        .collect();
+    for call in [
+        SYS_kill,
+        SYS_tkill,
+        SYS_tgkill,
+        SYS_rt_sigqueueinfo,
+        SYS_rt_tgsigqueueinfo,
+    ] {
         rules.push((call, vec![(0, Ne, 0), (0, Lt, own.into())]));
-        rules.push((call, vec![(0, MaskedEq(1 << 31), 1 << 31), (0, Ne, own.wrapping_neg().into())]));
+        rules.push((
+            call,
+            vec![
+                (0, MaskedEq(1 << 31), 1 << 31),
+                (0, Ne, own.wrapping_neg().into()),
+            ],
+        ));
     }
     // From within an older group, a signal to its own group would reach that one.
     rules.push((SYS_setpgid, vec![(1, Ne, 0), (1, Lt, own.into())]));
@@ -87,14 +139,24 @@ pub fn protect_older_processes() -> io::Result<()> {
 
 fn apply(rules: impl IntoIterator<Item = Rule>, errno: c_int) -> io::Result<()> {
     // The x32 interface has the same calls under these numbers.
-    let aliases: &[c_long] = if cfg!(target_arch = "x86_64") { &[0, 0x4000_0000] } else { &[0] };
+    let aliases: &[c_long] = if cfg!(target_arch = "x86_64") {
+        &[0, 0x4000_0000]
+    } else {
+        &[0]
+    };
     let build = || -> Result<BpfProgram, seccompiler::BackendError> {
         let mut table: BTreeMap<i64, Vec<SeccompRule>> = BTreeMap::new();
         for (call, tests) in rules {
-            let test = |(argument, op, value)| SeccompCondition::new(argument, SeccompCmpArgLen::Dword, op, value);
+            let test = |(argument, op, value)| {
+                SeccompCondition::new(argument, SeccompCmpArgLen::Dword, op, value)
+            };
             let tests = tests.into_iter().map(test).collect::<Result<Vec<_>, _>>()?;
-            let rule = (!tests.is_empty()).then(|| SeccompRule::new(tests)).transpose()?;
-            aliases.iter().for_each(|alias| table.entry(call | alias).or_default().extend(rule.clone()));
+            let rule = (!tests.is_empty())
+                .then(|| SeccompRule::new(tests))
+                .transpose()?;
+            aliases
+                .iter()
+                .for_each(|alias| table.entry(call | alias).or_default().extend(rule.clone()));
         }
         SeccompFilter::new(
             table,

@@ -12,7 +12,10 @@ pub struct Tree<E> {
 impl<E> Tree<E> {
     /// A tree of one node.
     pub fn new(data: E) -> Self {
-        Tree { data, children: Vec::new() }
+        Tree {
+            data,
+            children: Vec::new(),
+        }
     }
 
     /// The number of nodes.
@@ -25,12 +28,18 @@ impl<E: Display> Tree<E> {
     /// Writes a node and then its children, with single spaces between and nothing after.
     pub fn write_preorder(&self, out: &mut impl Write) -> io::Result<()> {
         write!(out, "{}", self.data)?;
-        self.children.iter().try_for_each(|child| out.write_all(b" ").and_then(|()| child.write_preorder(out)))
+        self.children
+            .iter()
+            .try_for_each(|child| out.write_all(b" ").and_then(|()| child.write_preorder(out)))
     }
 
     /// Writes a node's children and then the node, with single spaces between and nothing after.
     pub fn write_postorder(&self, out: &mut impl Write) -> io::Result<()> {
-        self.children.iter().try_for_each(|child| child.write_postorder(out).and_then(|()| out.write_all(b" ")))?;
+        self.children.iter().try_for_each(|child| {
+            child
+                .write_postorder(out)
+                .and_then(|()| out.write_all(b" "))
+        })?;
         write!(out, "{}", self.data)
     }
 }

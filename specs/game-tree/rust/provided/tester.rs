@@ -5,8 +5,11 @@ pub fn arguments() -> (usize, Vec<i32>) {
     let parse = || {
         let side: usize = std::env::args().nth(1)?.parse().ok()?;
         let board = std::env::args().nth(2)?;
-        let cells: Vec<i32> =
-            board.trim_matches(['{', '}']).split(',').map(|cell| cell.parse().ok()).collect::<Option<_>>()?;
+        let cells: Vec<i32> = board
+            .trim_matches(['{', '}'])
+            .split(',')
+            .map(|cell| cell.parse().ok())
+            .collect::<Option<_>>()?;
         (cells.len() == side * side).then_some((side, cells))
     };
     parse().unwrap_or_else(|| {

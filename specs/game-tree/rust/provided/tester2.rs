@@ -7,7 +7,11 @@ mod tttboard;
 
 fn main() {
     let (side, cells) = tester::arguments();
-    let turn = if cells.iter().sum::<i32>() == 0 { 1 } else { -1 };
+    let turn = if cells.iter().sum::<i32>() == 0 {
+        1
+    } else {
+        -1
+    };
     println!("children of the given board:");
     for child in tttboard::TttBoard::new(side, cells).possible_next_boards(turn) {
         println!("{child}");

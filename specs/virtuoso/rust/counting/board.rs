@@ -12,7 +12,11 @@ pub struct BoardState {
 
 impl BoardState {
     pub fn new(size: usize) -> Self {
-        BoardState { cells: 0, size, turn: Player::X }
+        BoardState {
+            cells: 0,
+            size,
+            turn: Player::X,
+        }
     }
 
     pub fn size(&self) -> usize {
@@ -20,7 +24,8 @@ impl BoardState {
     }
 
     pub fn get(&self, row: usize, col: usize) -> Option<Player> {
-        [None, Some(Player::X), Some(Player::O)][(self.cells >> (2 * (row * self.size + col)) & 3) as usize]
+        [None, Some(Player::X), Some(Player::O)]
+            [(self.cells >> (2 * (row * self.size + col)) & 3) as usize]
     }
 
     pub fn set(&mut self, row: usize, col: usize, player: Player) {
@@ -43,8 +48,9 @@ impl BoardState {
 
     pub fn has_won(&self, player: Player) -> bool {
         let n = self.size;
-        let line =
-            |first: usize, step: usize| (0..n).all(|i| self.cells >> (2 * (first + i * step)) & 3 == player as u64 + 1);
+        let line = |first: usize, step: usize| {
+            (0..n).all(|i| self.cells >> (2 * (first + i * step)) & 3 == player as u64 + 1)
+        };
         (0..n).any(|i| line(i * n, 1) || line(i, n)) || line(0, n + 1) || line(n - 1, n - 1)
     }
 }

@@ -30,7 +30,8 @@ fn parse(text: &str, backwards: bool) -> BoardState {
             board.set(row, col, player(mark));
         }
     }
-    (0..usize::from(text.ends_with('o')) + 2 * usize::from(backwards)).for_each(|_| board.toggle_turn());
+    (0..usize::from(text.ends_with('o')) + 2 * usize::from(backwards))
+        .for_each(|_| board.toggle_turn());
     board
 }
 
@@ -38,10 +39,18 @@ fn main() {
     let mut boards = Slots::<BoardState>::default();
     let (mut values, mut as_keys) = (Vec::new(), false);
     let hash = |board: &BoardState| BuildHasherDefault::<DefaultHasher>::default().hash_one(board);
-    let state = |board: &BoardState| (board.has_won(Player::X), board.has_won(Player::O), board.is_full());
+    let state = |board: &BoardState| {
+        (
+            board.has_won(Player::X),
+            board.has_won(Player::O),
+            board.is_full(),
+        )
+    };
     fairmark::serve(|operation, r| match operation {
         "new" => boards.put(r.word(1), BoardState::new(r.parse(2))),
-        "set" => boards.get_mut(r.word(1)).set(r.parse(2), r.parse(3), player(r.word(4))),
+        "set" => boards
+            .get_mut(r.word(1))
+            .set(r.parse(2), r.parse(3), player(r.word(4))),
         "get" => r.say(mark(boards.get(r.word(1)).get(r.parse(2), r.parse(3)))),
         "toggle" => boards.get_mut(r.word(1)).toggle_turn(),
         "turn" => r.say(mark(Some(boards.get(r.word(1)).whose_turn()))),
@@ -62,7 +71,11 @@ fn main() {
         "value" => values.push(parse(r.rest(1), values.len() % 2 == 1)),
         "as-keys" => as_keys = true,
         // A map finds its keys by `cmp`, or by the hash and `==`, and never by `<`.
-        _ if as_keys => r.order(&values, |a, b| a == b && hash(a) == hash(b), |a, b| a.cmp(b).is_lt()),
+        _ if as_keys => r.order(
+            &values,
+            |a, b| a == b && hash(a) == hash(b),
+            |a, b| a.cmp(b).is_lt(),
+        ),
         _ => r.order(&values, |a, b| a == b, |a, b| a < b),
     });
 }

@@ -13,6 +13,12 @@ pub fn mark(player: Option<Player>) -> char {
 
 pub fn text(board: &BoardState) -> String {
     let size = board.size().min(64);
-    let rows: Vec<String> = (0..size).map(|row| (0..size).map(|col| mark(board.get(row, col))).collect()).collect();
-    format!("{} {}", rows.join("/"), mark(Some(board.whose_turn())).to_ascii_lowercase())
+    let rows: Vec<String> = (0..size)
+        .map(|row| (0..size).map(|col| mark(board.get(row, col))).collect())
+        .collect();
+    format!(
+        "{} {}",
+        rows.join("/"),
+        mark(Some(board.whose_turn())).to_ascii_lowercase()
+    )
 }

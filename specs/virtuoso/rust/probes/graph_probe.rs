@@ -12,7 +12,13 @@ fn shape(graph: &impl StateGraph) -> BTreeSet<(String, BTreeSet<String>)> {
     let mut shape = BTreeSet::new();
     while let Some(node) = pending.pop().filter(|_| seen.len() < 1_000_000) {
         let successors = graph.successors(node);
-        shape.insert((text(&graph.board(node)), successors.iter().map(|&next| text(&graph.board(next))).collect()));
+        shape.insert((
+            text(&graph.board(node)),
+            successors
+                .iter()
+                .map(|&next| text(&graph.board(next)))
+                .collect(),
+        ));
         pending.extend(successors.into_iter().filter(|&next| seen.insert(next)));
     }
     shape
@@ -20,8 +26,18 @@ fn shape(graph: &impl StateGraph) -> BTreeSet<(String, BTreeSet<String>)> {
 
 fn describe(graph: &impl StateGraph, node: NodeId) -> (String, Vec<&'static str>, Vec<NodeId>) {
     let board = graph.board(node);
-    let tags = [("x-has-won", board.has_won(Player::X)), ("x-to-move", board.whose_turn() == Player::X)];
-    (text(&board), tags.into_iter().filter(|(_, holds)| *holds).map(|(tag, _)| tag).collect(), graph.successors(node))
+    let tags = [
+        ("x-has-won", board.has_won(Player::X)),
+        ("x-to-move", board.whose_turn() == Player::X),
+    ];
+    (
+        text(&board),
+        tags.into_iter()
+            .filter(|(_, holds)| *holds)
+            .map(|(tag, _)| tag)
+            .collect(),
+        graph.successors(node),
+    )
 }
 
 pub fn serve<G: StateGraph>() {
@@ -29,13 +45,19 @@ pub fn serve<G: StateGraph>() {
     fairmark::count("set", 0);
     fairmark::serve(|operation, r| match operation {
         "build" => graphs.put(r.word(1), G::new(r.parse(2))),
-        "dump" => r.dump(graphs.get(r.word(1)).start(), |&node| describe(graphs.get(r.word(1)), node)),
+        "dump" => r.dump(graphs.get(r.word(1)).start(), |&node| {
+            describe(graphs.get(r.word(1)), node)
+        }),
         "same" => r.say(shape(graphs.get(r.word(1))) == shape(graphs.get(r.word(2)))),
         // A node's id means nothing outside its graph, and sharing what never changes is sound in Rust.
         "share" => r.say(false),
         "start" => {
             let graph = graphs.get(r.word(1));
-            r.say(graph.start().map_or("null".into(), |node| text(&graph.board(node))));
+            r.say(
+                graph
+                    .start()
+                    .map_or("null".into(), |node| text(&graph.board(node))),
+            );
         }
         "moves" => {
             let graph = graphs.get(r.word(1));

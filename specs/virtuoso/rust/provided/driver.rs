@@ -6,14 +6,25 @@ use std::hash::{BuildHasher, RandomState};
 
 pub fn draw(board: &BoardState) {
     for row in 0..board.size() {
-        let cell = |col| board.get(row, col).map_or("-".to_string(), |player| format!("{player:?}"));
-        println!("{}", (0..board.size()).map(cell).collect::<Vec<_>>().join(" "));
+        let cell = |col| {
+            board
+                .get(row, col)
+                .map_or("-".to_string(), |player| format!("{player:?}"))
+        };
+        println!(
+            "{}",
+            (0..board.size()).map(cell).collect::<Vec<_>>().join(" ")
+        );
     }
     println!();
 }
 
 pub fn outcome(board: &BoardState) -> &'static str {
-    match (board.has_won(Player::X), board.has_won(Player::O), board.is_full()) {
+    match (
+        board.has_won(Player::X),
+        board.has_won(Player::O),
+        board.is_full(),
+    ) {
         (true, _, _) => "X wins.",
         (_, true, _) => "O wins.",
         (_, _, true) => "A draw.",

@@ -9,7 +9,11 @@ mod driver;
 use course::StateGraph;
 
 fn main() -> Result<(), &'static str> {
-    let number = |position, default| std::env::args().nth(position).map_or(Ok(default), |text| text.parse::<usize>());
+    let number = |position, default| {
+        std::env::args()
+            .nth(position)
+            .map_or(Ok(default), |text| text.parse::<usize>())
+    };
     let (Ok(size @ 2..=3), Ok(games)) = (number(1, 3), number(2, 1)) else {
         return Err("usage: driver1 [SIZE [GAMES]], where SIZE is 2 or 3");
     };

@@ -20,12 +20,20 @@ fn main() -> Result<(), &'static str> {
         }
         driver::draw(&board);
         println!("Your move, as row and column from 0 to 2:");
-        let line = std::io::stdin().lines().next().and_then(Result::ok).ok_or("the input ended")?;
-        let numbers: Vec<usize> = line.split_whitespace().filter_map(|word| word.parse().ok()).collect();
+        let line = std::io::stdin()
+            .lines()
+            .next()
+            .and_then(Result::ok)
+            .ok_or("the input ended")?;
+        let numbers: Vec<usize> = line
+            .split_whitespace()
+            .filter_map(|word| word.parse().ok())
+            .collect();
         let chosen = match numbers[..] {
-            [row @ 0..=2, col @ 0..=2] if board.get(row, col).is_none() => {
-                graph.successors(node).into_iter().find(|&next| graph.board(next).get(row, col).is_some())
-            }
+            [row @ 0..=2, col @ 0..=2] if board.get(row, col).is_none() => graph
+                .successors(node)
+                .into_iter()
+                .find(|&next| graph.board(next).get(row, col).is_some()),
             _ => None,
         };
         match chosen {
