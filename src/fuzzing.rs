@@ -1,7 +1,9 @@
 //! Feeds any bytes to each parser of ours. `scripts/fuzz` drives it, and a property test does so briefly.
 
+use crate::check;
+use crate::course;
+use crate::intake;
 use crate::spec::{Source, Spec};
-use crate::{check, gradebook, intake};
 
 /// A parser's name, how to feed it, and inputs to start from.
 type Target = (&'static str, fn(&[u8]), &'static [&'static [u8]]);
@@ -13,7 +15,7 @@ const TARGETS: [Target; 7] = [
     ("diff", check::fuzz::diff, &["a\u{e9} 1.5\nb\n\0a\u{e8} 1.51\r\n\x08\x1b[0m".as_bytes()]),
     ("source", check::fuzz::source, &[b"#include <a>\nclass A { public: int f(const B &b) const; std::set<int> s; };\nuse a::{b as c};\nimport x.y\n"]),
     ("names", intake::fuzz::names, &[b"pat_LATE_41_88_p-1.c\nA B_3_assignsubmission_file/a/P.C\nx/../y\na.zip\n", b"submission_metadata.yml\ns_1:\n  :submitters:\n  - &a {:name: x, :sid: 1}\n  - *a\n", b"summary.csv\nUserid,Last Submission\na,2031/03/04 09:15:00\n"]),
-    ("roster", gradebook::fuzz, &[b"sep=;\nStudent;ID;Section\n\"A, B\";41;x\n", b"Identifier,Full name,Group\nParticipant 3,A B,g\n"]),
+    ("roster", course::fuzz, &[b"sep=;\nStudent;ID;Section\n\"A, B\";41;x\n", b"Identifier,Full name,Group\nParticipant 3,A B,g\n"]),
 ];
 
 fn spec(bytes: &[u8]) {

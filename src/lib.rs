@@ -8,28 +8,20 @@ compile_error!("fairmark runs on Linux and macOS. On Windows, use WSL.");
 mod build;
 mod check;
 mod cli;
-mod error;
-mod expected;
+mod course;
+mod engine;
 #[cfg(any(test, fuzzing))]
 mod fuzzing;
-mod grade;
-mod gradebook;
 mod intake;
-mod pack;
-mod parallel;
-mod release;
+mod language;
 mod report;
 mod results;
 #[allow(unsafe_code)]
 mod sandbox;
-mod scaffold;
-mod sheet;
 mod spec;
 mod store;
-mod syntax;
-mod text;
-mod units;
-mod verify;
+mod support;
+mod workflow;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -2,11 +2,11 @@
 
 use super::language::{Language, matches};
 use super::recipe::{Step, StepKind};
-use crate::error::{Context, Result};
 use crate::results::{Location, Status, Verdict};
 use crate::sandbox::{End, Limit, Limits, Run, Stream};
 use crate::store::Files;
-use crate::text;
+use crate::support::error::{Context, Result};
+use crate::support::text;
 use regex::Regex;
 use std::io::Read;
 use std::sync::LazyLock;

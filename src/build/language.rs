@@ -1,7 +1,7 @@
 //! What an assignment is made of in one language: the student's files, the course's, and the programs.
 
-use crate::error::Result;
 use crate::store::{Blob, Files};
+use crate::support::error::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

@@ -11,9 +11,9 @@ pub use language::{Language, Program, matches, refers_to};
 pub use toolchain::{names as toolchain_names, of_file as toolchain_of};
 pub use workshop::{LeakChecker, Workshop, before_sanitizer};
 
-use crate::error::{Error, Result};
 use crate::results::{Judged, Status, Verdict};
 use crate::store::{Digest, Files, Memo};
+use crate::support::error::{Error, Result};
 use recipe::{Recipe, Sources};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -2,9 +2,9 @@
 
 use super::language::{Language, Program, matches};
 use super::tools::Tools;
-use crate::error::Result;
 use crate::results::Judged;
 use crate::store::{Digest, Files};
+use crate::support::error::Result;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 

@@ -1,6 +1,6 @@
 //! Finds installed programs, and the folders that they need in order to run.
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -155,7 +155,7 @@ pub fn ask(program: &Path, arguments: &[impl AsRef<std::ffi::OsStr>]) -> Result<
         return Err(broken(format!(
             "{} {}",
             output.status,
-            crate::text::clip(output.stderr.trim_ascii(), 300)
+            crate::support::text::clip(output.stderr.trim_ascii(), 300)
         )));
     }
     Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())

@@ -5,11 +5,11 @@ use super::language::{Language, Program, matches};
 use super::recipe::{HEAP, Recipe, Sources, Step, StepKind, words};
 use super::tools::Tools;
 use super::{Executable, toolchain};
-use crate::error::{Error, Result};
-use crate::parallel::lock;
 use crate::sandbox::{End, Job, Limits, Sandbox, Stream};
 use crate::store::{Blob, Cache, Digest, Files, Memo};
-use crate::units::Size;
+use crate::support::error::{Error, Result};
+use crate::support::parallel::lock;
+use crate::support::units::Size;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
@@ -265,7 +265,10 @@ impl Workshop {
                 "the {} toolchain cannot build even a trivial program{}: {}. Run `fairmark doctor`, and check the spec's flags",
                 language.name,
                 if sanitize { " with sanitizers" } else { "" },
-                crate::text::clip(failed.over.as_ref().unwrap_or(&failed.output).trim(), 300)
+                crate::support::text::clip(
+                    failed.over.as_ref().unwrap_or(&failed.output).trim(),
+                    300
+                )
             ))),
         }
     }
@@ -284,7 +287,7 @@ impl Workshop {
                 .sandbox
                 .run(&canary.job(Limits::RUN, LeakChecker::Fails))?;
             if run.end != End::Exited(0) {
-                let said = crate::text::clip(run.tail(Stream::Stderr)?.trim_ascii(), 200);
+                let said = crate::support::text::clip(run.tail(Stream::Stderr)?.trim_ascii(), 200);
                 return Err(Error::Grader(format!(
                     "a trivial {language} program cannot run in the sandbox: {said}"
                 )));
@@ -327,7 +330,7 @@ impl Workshop {
                 (End::Exited(0), _) => Ok(Some(LeakChecker::Fails)),
                 (_, said) => Err(Error::Grader(format!(
                     "AddressSanitizer cannot run on this machine: {}. Run `fairmark doctor`",
-                    crate::text::clip(said.trim(), 200)
+                    crate::support::text::clip(said.trim(), 200)
                 ))),
             }
         })

@@ -1,14 +1,14 @@
 //! The parsers of checks, as targets for fuzzing. Each asserts what must hold for any input.
 
-use super::graph::{Dump, Graph};
-use super::output::{Comparison, Ignore, Mode, explain};
+use super::kinds::graph::{Dump, Graph};
+use super::kinds::output::{Comparison, Ignore, Mode, explain};
+use super::kinds::source::SourceRules;
 use super::run::{Counts, Transcript, parse_report, unescape};
-use super::source::SourceRules;
 use super::template::Expander;
+use crate::language::syntax::Parsed;
 use crate::results::Verdict;
 use crate::store::Blob;
-use crate::syntax::Parsed;
-use crate::text::is_invisible;
+use crate::support::text::is_invisible;
 
 /// Whatever a program printed, its explanation is short and holds nothing that a terminal would obey.
 fn assert_safe(verdict: &Verdict) {

@@ -2,13 +2,13 @@
 
 use super::run::{Finished, Input};
 use super::{Resolver, Subject};
-use crate::error::{Context, Result};
 use crate::results::{Judged, Status, Verdict};
 use crate::sandbox::{Limits, Stream};
 use crate::spec::At;
 use crate::store::{Blob, Files, stays_inside};
-use crate::text;
-use crate::units::Size;
+use crate::support::error::{Context, Result};
+use crate::support::text;
+use crate::support::units::Size;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::BufRead;

@@ -2,6 +2,7 @@
 
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
+mod kinds;
 mod launch;
 mod resolver;
 mod run;
@@ -13,10 +14,10 @@ pub use run::{LEAKS, Subject};
 pub use schema::spec_schema;
 
 use crate::build::Workshop;
-use crate::error::Result;
 use crate::results::Judged;
 use crate::spec::{self, COMMON_KEYS, Source};
 use crate::store::Digest;
+use crate::support::error::Result;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -57,7 +58,7 @@ macro_rules! kinds {
             pub fn read(source: &Source, check: &spec::Check) -> Result<Keys> {
                 let names = [$(stringify!($module)),*];
                 let Some(kind) = &check.common.kind else {
-                    let help = format!("add `kind = …`. The kinds are {}", crate::text::list(names));
+                    let help = format!("add `kind = …`. The kinds are {}", crate::support::text::list(names));
                     return Err(source.error(check.body.key_like("kind"), "this check has no `kind`", help));
                 };
                 source.one_of("kind of check", kind, names.iter())?;
@@ -98,12 +99,7 @@ macro_rules! kinds {
     };
 }
 
-mod checker;
-mod graph;
-mod order;
-mod output;
-mod sequence;
-mod source;
+use kinds::{checker, graph, order, output, sequence, source};
 
 kinds!(
     output::Output,

@@ -2,10 +2,10 @@
 
 use super::run::{Subject, Transcript};
 use crate::build::Builder;
-use crate::error::{Error, Result};
 use crate::results::{Judged, Status};
 use crate::spec::{self, At, Grid, Span, Spec};
 use crate::store::{Blob, Digest, Scratch};
+use crate::support::error::{Error, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::cell::RefCell;
@@ -82,7 +82,7 @@ impl Resolver<'_> {
             );
             return Err(self.error(
                 problem,
-                crate::text::suggest(program, builder.language.programs.keys()),
+                crate::support::text::suggest(program, builder.language.programs.keys()),
             ));
         }
         let answer = || -> Judged<T> {

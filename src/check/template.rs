@@ -159,7 +159,8 @@ impl Expander {
             } else if is_loop || text.contains('|') {
                 values.push(choice.to_owned());
             } else {
-                let known = crate::text::suggest(choice, variables.iter().map(|(name, _)| name));
+                let known =
+                    crate::support::text::suggest(choice, variables.iter().map(|(name, _)| name));
                 return Err(format!(
                     "`{choice}` is neither a variable nor a sum: {known}. Write `{{{{` for a brace"
                 ));

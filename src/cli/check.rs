@@ -3,12 +3,12 @@
 use super::handout::Handout;
 use super::options::{Format, Printing, Running};
 use super::{Exit, console};
-use crate::error::Result;
-use crate::grade::Session;
+use crate::engine::Session;
 use crate::intake;
 use crate::report;
 use crate::results::{Results, Reveal, Status};
 use crate::store::Digest;
+use crate::support::error::Result;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Duration;

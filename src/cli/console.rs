@@ -1,9 +1,9 @@
 //! Printing: results on stdout; progress, warnings and errors on stderr. Colour and the bar appear only on a terminal.
 
-use crate::error::{Context, Error, Result};
-use crate::grade::Session;
+use crate::engine::Session;
 use crate::intake::HandIn;
 use crate::results::Submission;
+use crate::support::error::{Context, Error, Result};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::io::{self, BufWriter, Write};
@@ -31,7 +31,7 @@ pub fn note(message: &str) {
 /// Grades, with a progress bar.
 pub fn grade(session: &Session, hand_ins: &[HandIn]) -> Vec<Submission> {
     let bar = progress_bar("grading", hand_ins.len() * session.check_count());
-    crate::grade::grade(session, hand_ins, &|checks| bar.inc(checks as u64))
+    crate::engine::grade(session, hand_ins, &|checks| bar.inc(checks as u64))
 }
 
 /// A reader that has stopped reading, such as `head`, is no error.

@@ -3,9 +3,9 @@
 use super::options::Isolation;
 use super::{Exit, console};
 use crate::build::{self, LeakChecker, Workshop};
-use crate::error::Result;
 use crate::sandbox::{Layer, Limits, Policy, Sandbox};
 use crate::store::Cache;
+use crate::support::error::Result;
 use anstyle::AnsiColor;
 
 /// Show which toolchains, layers of isolation and sanitizers work on this machine
@@ -58,7 +58,7 @@ impl Args {
                 .collect(),
         )?;
         let names: Vec<&str> = build::toolchain_names().collect();
-        let tried = crate::parallel::map(&names, 2, |name| {
+        let tried = crate::support::parallel::map(&names, 2, |name| {
             (
                 name.to_string(),
                 workshop

@@ -1,11 +1,11 @@
 //! `fairmark export`
 
 use super::{Exit, console};
-use crate::error::{Error, Result};
-use crate::gradebook::export::{Export, canvas, check_one_scale, coursys, moodle};
-use crate::gradebook::read_results;
+use crate::course::export::{Export, canvas, check_one_scale, coursys, moodle};
+use crate::course::read_results;
 use crate::store::write_whole;
-use crate::text;
+use crate::support::error::{Error, Result};
+use crate::support::text;
 use std::io::Write;
 use std::path::PathBuf;
 

@@ -2,13 +2,13 @@
 
 use super::options::{Marking, Printing, Running};
 use super::{Exit, console};
-use crate::error::{Context, Error, Result};
-use crate::grade::Session;
-use crate::gradebook::{self, OutFolder};
+use crate::course::{self, OutFolder};
+use crate::engine::Session;
 use crate::intake::{self, HandIn};
 use crate::results::{Results, Shard};
 use crate::spec::Spec;
 use crate::store::Digest;
+use crate::support::error::{Context, Error, Result};
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -124,7 +124,7 @@ impl Args {
                 class,
             })
             .filter(|_| !for_students);
-            hand_ins.retain(|hand_in| gradebook::shard_of(&hand_in.id, count) == index);
+            hand_ins.retain(|hand_in| course::shard_of(&hand_in.id, count) == index);
         }
         let out = self.out.as_deref().map(OutFolder::create).transpose()?;
         if let Some(fixes) = out

@@ -2,15 +2,15 @@
 
 use super::options::Isolation;
 use super::{Exit, console};
-use crate::error::{Error, Result};
-use crate::expected::{self, Expected};
-use crate::grade::{self, Session, Settings};
+use crate::course::tokens::{self, Metadata, REQUEST_FILE};
+use crate::engine::frozen::{self, Expected};
+use crate::engine::{self, Session, Settings};
 use crate::intake::HandIn;
-use crate::release::{self, Metadata, REQUEST_FILE};
 use crate::report::{self, gradescope};
 use crate::results::{Release, Reveal};
 use crate::store::write_whole;
-use crate::units::Time;
+use crate::support::error::{Error, Result};
+use crate::support::units::Time;
 use serde_json::Value;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -80,10 +80,10 @@ impl Args {
         };
         let hand_in = HandIn::at(&self.root.join("submission"));
         let mut submission =
-            grade::grade(&session, std::slice::from_ref(&hand_in), &|_| {}).swap_remove(0);
+            engine::grade(&session, std::slice::from_ref(&hand_in), &|_| {}).swap_remove(0);
         // Only staff can read what is printed.
         console::print(|out| write!(out, "{}", report::terminal::plain(&submission)))?;
-        let expected::Expected { name, tokens, .. } = &session.expected;
+        let frozen::Expected { name, tokens, .. } = &session.expected;
         submission.release = session.expected.has_release_checks().then(|| {
             let Some(now) = metadata.created_at else {
                 return Release {
@@ -93,9 +93,9 @@ impl Args {
                 };
             };
             if hand_in.has_file(REQUEST_FILE) {
-                return release::request(tokens, &mut metadata.spends, &submission, now);
+                return tokens::request(tokens, &mut metadata.spends, &submission, now);
             }
-            let mut status = release::status(tokens, &metadata.spends, now);
+            let mut status = tokens::status(tokens, &metadata.spends, now);
             status.message +=
                 &format!(" To spend one, add a file named {REQUEST_FILE} to your hand-in.");
             status

@@ -3,9 +3,9 @@
 use super::console;
 use super::options::Running;
 use crate::build::Workshop;
-use crate::error::{Context, Error, Result};
-use crate::expected::Expected;
+use crate::engine::frozen::Expected;
 use crate::intake::HandIn;
+use crate::support::error::{Context, Error, Result};
 use std::path::{Path, PathBuf};
 
 pub struct Handout {

@@ -2,8 +2,8 @@
 
 use super::Exit;
 use super::options::{Format, Marking};
-use crate::error::Result;
-use crate::gradebook::{self, OutFolder};
+use crate::course::{self, OutFolder};
+use crate::support::error::Result;
 use std::path::PathBuf;
 
 /// Join the shards of a class that was graded on several machines
@@ -28,8 +28,8 @@ impl Args {
         let parts = self
             .results
             .iter()
-            .map(|path| Ok((path.clone(), gradebook::read_results(path)?)));
-        let whole = gradebook::join_shards(parts.collect::<Result<_>>()?)?;
+            .map(|path| Ok((path.clone(), course::read_results(path)?)));
+        let whole = course::join_shards(parts.collect::<Result<_>>()?)?;
         let out = OutFolder::create(&self.out)?;
         let is_own = whole.policy_file.is_some() || whole.roster_file.is_some();
         let course = self.marking.course(

@@ -15,8 +15,8 @@ mod release;
 mod submit;
 mod verify;
 
-use crate::error::{Error, Result};
 use crate::results::{Points, Results};
+use crate::support::error::{Error, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -1,9 +1,9 @@
 //! `fairmark new`
 
 use super::{Exit, console};
-use crate::error::{Error, Result};
-use crate::scaffold::EXAMPLES;
 use crate::store;
+use crate::support::error::{Error, Result};
+use crate::workflow::scaffold::EXAMPLES;
 use clap::builder::PossibleValuesParser;
 use std::path::PathBuf;
 

@@ -1,14 +1,14 @@
 //! Flags that several commands share.
 
 use super::console;
-use crate::error::{Context, Result};
-use crate::grade::Settings;
-use crate::gradebook::{Course, OutFolder};
+use crate::course::{Course, OutFolder};
+use crate::engine::Settings;
 use crate::report;
 pub use crate::report::Format;
 use crate::results::{Points, Results, Reveal};
 use crate::sandbox::{Layer, Policy};
-use crate::units::Size;
+use crate::support::error::{Context, Result};
+use crate::support::units::Size;
 use std::io::Write;
 use std::path::PathBuf;
 

@@ -2,12 +2,12 @@
 
 use super::options::Running;
 use super::{Exit, console};
-use crate::error::{Error, Result};
-use crate::grade::Session;
-use crate::pack::{self, Platform};
+use crate::engine::Session;
 use crate::spec::Spec;
-use crate::text;
-use crate::units::{Size, Time};
+use crate::support::error::{Error, Result};
+use crate::support::text;
+use crate::support::units::{Size, Time};
+use crate::workflow::pack::{self, Platform};
 use std::path::PathBuf;
 
 /// Write the student's handout, a student repository with CI, or a Gradescope autograder

@@ -2,12 +2,12 @@
 
 use super::options::{Format, Running};
 use super::{Exit, console};
-use crate::error::{Context, Result};
-use crate::grade::Session;
+use crate::course::tokens::{self, Ledger};
+use crate::engine::Session;
 use crate::intake::HandIn;
-use crate::release::{self, Ledger};
 use crate::results::{Results, Reveal, Visibility};
 use crate::spec::Spec;
+use crate::support::error::{Context, Result};
 use jiff::Timestamp;
 use std::path::PathBuf;
 
@@ -68,12 +68,12 @@ impl Args {
             .up_to(Visibility::Release)
             .withheld
             .is_some();
-        submission.id = crate::text::escape(&self.student);
+        submission.id = crate::support::text::escape(&self.student);
         submission.release = Some(Ledger::update(
             &ledger,
             &spec.name,
             &self.student,
-            |spends| release::request(&spec.tokens, spends, &submission, now),
+            |spends| tokens::request(&spec.tokens, spends, &submission, now),
         )?);
         self.format
             .print(&Results::new(&spec.name, vec![submission]).for_students(Reveal::Nothing))?;

@@ -4,11 +4,14 @@ use super::handout::Handout;
 use super::options::Running;
 use super::{Exit, console};
 use crate::build::{self, Builder};
-use crate::error::{Error, Result};
-use crate::release::REQUEST_FILE;
+use crate::course::tokens::REQUEST_FILE;
+use crate::intake;
 use crate::results::{Status, Verdict};
 use crate::store::Blob;
-use crate::{intake, pack, parallel, text};
+use crate::support::error::{Error, Result};
+use crate::support::parallel;
+use crate::support::text;
+use crate::workflow::pack;
 use std::path::PathBuf;
 
 /// Check that your files are there and build, and write the archive to hand in

@@ -3,12 +3,12 @@
 use super::options::Running;
 use super::{Exit, console};
 use crate::build::Workshop;
-use crate::error::{Context, Error, Result};
-use crate::grade::{Session, Settings};
-use crate::parallel::lock;
+use crate::engine::{Session, Settings};
 use crate::spec::Spec;
-use crate::units::Time;
-use crate::verify::{self, Claim, Hunt, Manifest};
+use crate::support::error::{Context, Error, Result};
+use crate::support::parallel::lock;
+use crate::support::units::Time;
+use crate::workflow::verify::{self, Claim, Hunt, Manifest};
 use libtest_mimic::{Arguments, ColorSetting, Conclusion, FormatSetting, Trial};
 use std::io::Read;
 use std::os::fd::AsRawFd;

@@ -1,9 +1,9 @@
 //! Reads zip and tar archives into memory. Nothing is ever unpacked onto the disk under a name that a student chose.
 
 use super::listing::{Content, MAX_FILES, is_litter};
-use crate::parallel::lock;
 use crate::store::Blob;
-use crate::text;
+use crate::support::parallel::lock;
+use crate::support::text;
 use std::io::{Cursor, Read, Seek};
 use std::sync::{Arc, Mutex};
 

@@ -4,7 +4,7 @@ use super::HandIn;
 use super::archive::{self, Zip};
 use crate::build::Language;
 use crate::store::Blob;
-use crate::text;
+use crate::support::text;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 

@@ -2,7 +2,7 @@
 
 use crate::build::{Language, refers_to};
 use crate::store::{Blob, Files};
-use crate::text::{self, escape};
+use crate::support::text::{self, escape};
 use regex::Regex;
 use std::sync::LazyLock;
 

@@ -12,9 +12,9 @@ mod select;
 pub use class::read_class;
 
 use crate::build::Language;
-use crate::error::Context;
 use crate::results::{Person, Received, Submission};
 use crate::store::Files;
+use crate::support::error::Context;
 use listing::{Content, Listing};
 use std::path::Path;
 
@@ -45,7 +45,7 @@ pub struct Work<'a> {
 impl HandIn {
     fn new(id: &str, parts: Vec<(String, Content)>) -> HandIn {
         HandIn {
-            id: crate::text::escape(id),
+            id: crate::support::text::escape(id),
             parts,
             refused: None,
             notes: Vec::new(),
@@ -113,7 +113,7 @@ impl HandIn {
 
     /// Whether this file's name need not be the spec's: the id came from it, or it was uploaded by itself.
     fn is_named_as(&self, file: &str) -> bool {
-        !self.people.is_empty() || self.id == crate::text::escape(archive::stem(file))
+        !self.people.is_empty() || self.id == crate::support::text::escape(archive::stem(file))
     }
 
     /// A submission with all that is known before grading.
@@ -129,7 +129,10 @@ impl HandIn {
 }
 
 /// Gives each hand-in the files that `folder` has under its id, if any. Who and when stay. Gives the ids that match none.
-pub fn apply_fixes(folder: &Path, hand_ins: &mut [HandIn]) -> crate::error::Result<Vec<String>> {
+pub fn apply_fixes(
+    folder: &Path,
+    hand_ins: &mut [HandIn],
+) -> crate::support::error::Result<Vec<String>> {
     let mut unused = Vec::new();
     for (name, _) in listing::entries(folder).reading(folder)? {
         let fix = HandIn::at(&folder.join(name));

@@ -5,7 +5,7 @@ use super::mend::{as_plain_text, expected_name, restore_names};
 use super::{ARCHIVE, Work, archive};
 use crate::build::{Language, matches};
 use crate::store::{Blob, Files};
-use crate::text::{self, escape};
+use crate::support::text::{self, escape};
 use std::collections::{BTreeMap, BTreeSet};
 
 const MAX_SOURCES: usize = 500;

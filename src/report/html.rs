@@ -1,9 +1,9 @@
 //! Results as pages that need no network: one for the class, and one for each hand-in.
 
 use super::{Failure, failures, headline, outlook, release_lines, remarks, test_score, total};
-use crate::error::{Context, Result};
 use crate::results::{Block, Points, Results, Status, Submission, Test, Verdict};
 use crate::store::Digest;
+use crate::support::error::{Context, Result};
 use askama::Template;
 use std::collections::BTreeMap;
 

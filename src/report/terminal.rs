@@ -4,7 +4,7 @@
 
 use super::{Failure, failures, headline, outlook, release_lines, remarks, test_score, total};
 use crate::results::{Points, Results, Status, Submission, Test};
-use crate::text;
+use crate::support::text;
 use anstyle::{AnsiColor, Style};
 use std::io::{self, Write};
 

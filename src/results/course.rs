@@ -1,7 +1,7 @@
 //! The part of the results that is about the course and not the code: who, when, and what the policy makes of it.
 
 use super::Points;
-use crate::text;
+use crate::support::text;
 use serde::{Deserialize, Serialize};
 
 /// A student, or a group that an LMS names as one.

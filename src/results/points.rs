@@ -72,12 +72,12 @@ impl FromStr for Points {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Points, String> {
-        let value = crate::units::millionths(text.trim().trim_start_matches('+'));
+        let value = crate::support::units::millionths(text.trim().trim_start_matches('+'));
         let value = value.filter(|value| value.abs() <= 100_000_000 * i128::from(UNIT));
         value.map(|value| Points(value as i64)).ok_or_else(|| {
             format!(
                 "`{}` is not a number of up to 100,000,000 with at most six decimals",
-                crate::text::clip(text, 30)
+                crate::support::text::clip(text, 30)
             )
         })
     }

@@ -1,7 +1,7 @@
 //! How one check ended, and its explanation. The explanation stays data until a report draws it.
 
 use super::Points;
-use crate::error::Error;
+use crate::support::error::Error;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display};

@@ -19,10 +19,10 @@ pub use layers::{Gaps, Layer, Policy};
 pub use protocol::{End, Limit, Limits, Stream, Usage};
 pub use supervisor::serve_if_asked;
 
-use crate::error::{Context, Error, Result};
-use crate::parallel::lock;
 use crate::store::{Blob, Digest, Files, Scratch};
-use crate::units::Size;
+use crate::support::error::{Context, Error, Result};
+use crate::support::parallel::lock;
+use crate::support::units::Size;
 use layers::Refusal;
 use protocol::{Reply, Setup};
 use std::io::Read;

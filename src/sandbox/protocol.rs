@@ -1,7 +1,7 @@
 //! What the harness and a supervisor say to each other: a line of JSON each way for each run.
 
 use super::layers::Gaps;
-use crate::units::{Size, Time};
+use crate::support::units::{Size, Time};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::io::{self, BufRead, Write};

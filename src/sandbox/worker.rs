@@ -5,8 +5,8 @@ use super::layers::{Gaps, Refusal};
 use super::protocol::{
     self, INPUTS, OUTPUTS, PATIENCE, Ready, Reply, Request, SUPERVISOR, Setup, Stream, WORK,
 };
-use crate::error::{Context, Result};
 use crate::store::{Blob, Files, empty_folder, stays_inside};
+use crate::support::error::{Context, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fs::{self, File, Permissions};

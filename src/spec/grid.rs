@@ -1,7 +1,7 @@
 //! A `[grid.NAME]` table: how to draw a value's text as rows of cells.
 
 use crate::results::Figure;
-use crate::text;
+use crate::support::text;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -2,9 +2,9 @@
 
 use super::source::{At, Source, plain};
 use crate::build::{self, Language, Program};
-use crate::error::Result;
 use crate::store::{Blob, Files, stays_inside};
-use crate::text;
+use crate::support::error::Result;
+use crate::support::text;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;

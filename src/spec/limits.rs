@@ -1,7 +1,7 @@
 //! Limits as a spec writes them: each optional, an inner table overriding an outer one.
 
 use crate::sandbox::Limits;
-use crate::units::{Size, Time};
+use crate::support::units::{Size, Time};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::num::NonZeroU32;

@@ -16,9 +16,9 @@ pub use tokens::Tokens;
 pub use wording::Wording;
 
 use crate::build::Language;
-use crate::error::{Error, Result};
 use crate::sandbox::Limits;
 use crate::store::{Blob, Files};
+use crate::support::error::{Error, Result};
 use language::LanguageTable;
 use limits::LimitsTable;
 use schemars::JsonSchema;
@@ -205,7 +205,7 @@ fn handout(source: &Source, names: Option<&[At<String>]>) -> Result<Files> {
 fn check_name(source: &Source, name: &At<String>) -> Result<()> {
     if name.trim().is_empty()
         || name.chars().count() > 100
-        || name.chars().any(crate::text::is_invisible)
+        || name.chars().any(crate::support::text::is_invisible)
     {
         return Err(source.error(
             name.span(),

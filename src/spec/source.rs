@@ -1,7 +1,7 @@
 //! A TOML file that remembers where each value stood, so that any later error can point at its line.
 
-use crate::error::{Error, Result};
-use crate::text;
+use crate::support::error::{Error, Result};
+use crate::support::text;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;

@@ -1,6 +1,6 @@
 //! The `[release]` table: the terms on which a student may learn how the release tests went.
 
-use crate::units::Time;
+use crate::support::units::Time;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,6 @@
 //! File contents that are known by their hash, wherever the bytes lie.
 
-use crate::error::{Context, Result};
+use crate::support::error::{Context, Result};
 use flate2::read::GzDecoder;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::BTreeMap;

@@ -3,7 +3,7 @@
 //! The cache only ever saves time: an entry that is missing, damaged or cannot be written is a miss.
 
 use super::{Blob, Digest, Shelf, write_whole};
-use crate::units::Size;
+use crate::support::units::Size;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fs::{self, File};
@@ -73,7 +73,7 @@ impl Cache {
     pub fn get<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
         let folder = self.0.as_ref()?;
         let path = folder.entry(key);
-        let bytes = crate::text::read_bounded(&path, 64 << 20).ok()?;
+        let bytes = crate::support::text::read_bounded(&path, 64 << 20).ok()?;
         let (sum, json) = bytes.split_first_chunk()?;
         (checksum(key, json) == *sum).then_some(())?;
         let (value, blobs) = folder.shelf.decode(json);

@@ -2,17 +2,16 @@
 
 mod blob;
 mod cache;
-mod memo;
 mod scratch;
 mod shelf;
 
+pub use crate::support::memo::Memo;
 pub use blob::{Blob, Digest, Files};
 pub use cache::Cache;
-pub use memo::Memo;
 pub use scratch::{Scratch, empty_folder};
 pub use shelf::Shelf;
 
-use crate::error::{Context, Error, Result};
+use crate::support::error::{Context, Error, Result};
 use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path};

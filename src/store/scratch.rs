@@ -1,7 +1,7 @@
 //! The folder for one run's temporary files. It goes when the run ends, or at the next run if this one is killed.
 
 use super::blob::{Blob, Place, SMALL};
-use crate::error::{Context, Result};
+use crate::support::error::{Context, Result};
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};

@@ -3,8 +3,8 @@
 use super::{Toolchain, preamble};
 use crate::build::recipe::{Recipe, Shortcut, Sources, Step, StepKind, argument, words};
 use crate::build::tools::{self, Tools};
-use crate::error::Result;
 use crate::store::{Blob, Files};
+use crate::support::error::Result;
 
 pub struct CFamily {
     name: &'static str,

@@ -3,8 +3,8 @@
 use crate::build::language::Program;
 use crate::build::recipe::{Recipe, Sources, StepKind, words};
 use crate::build::tools::{self, Tools};
-use crate::error::Result;
 use crate::store::Files;
+use crate::support::error::Result;
 
 #[rustfmt::skip]
 const SHELL_WORDS: &[&str] = &[

@@ -4,9 +4,9 @@ use super::Toolchain;
 use super::start::start;
 use crate::build::recipe::{HEAP, Recipe, Sources, StepKind, argument, words};
 use crate::build::tools::{self, Tools};
-use crate::error::{Context, Result};
+use crate::language::syntax::{Parsed, children};
 use crate::store::Files;
-use crate::syntax::{Parsed, children};
+use crate::support::error::{Context, Result};
 use std::path::Path;
 
 pub struct Java;

@@ -12,7 +12,7 @@ pub use custom::add_commands;
 
 use super::recipe::{Recipe, Sources};
 use super::tools::Tools;
-use crate::error::Result;
+use crate::support::error::Result;
 
 const ALL: &[&dyn Toolchain] = &[
     &c_family::C,

@@ -4,8 +4,8 @@ use super::Toolchain;
 use super::start::start;
 use crate::build::recipe::{Recipe, Sources, Step, StepKind, argument, words};
 use crate::build::tools::{self, Tools};
-use crate::error::Result;
 use crate::store::Blob;
+use crate::support::error::Result;
 use std::path::Path;
 
 pub struct Python;

@@ -5,8 +5,8 @@ use super::start::start;
 use crate::build::recipe::{Recipe, Sources, Step, StepKind, argument, words};
 use crate::build::refers_to;
 use crate::build::tools::{self, Tools};
-use crate::error::Result;
 use crate::store::{Blob, Files};
+use crate::support::error::Result;
 use std::path::Path;
 
 pub struct Rust;

@@ -1,8 +1,8 @@
 //! Picks the source at which a program starts, where the spec names its sources by a glob.
 
 use crate::build::recipe::Sources;
-use crate::error::Result;
-use crate::syntax::Parsed;
+use crate::language::syntax::Parsed;
+use crate::support::error::Result;
 use regex::Regex;
 use std::collections::HashSet;
 use std::path::Path;

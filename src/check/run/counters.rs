@@ -1,7 +1,7 @@
 //! Counters: work that a probe counts and a check bounds. Unlike time, they are the same on every machine.
 
 use crate::results::{Judged, Status, Verdict};
-use crate::text::grouped;
+use crate::support::text::grouped;
 use std::collections::BTreeMap;
 
 /// The most that each counter may reach.

@@ -4,8 +4,8 @@ use super::{Finished, Subject, sanitizer};
 use crate::build::LeakChecker;
 use crate::results::{Judged, Location, Status, Verdict};
 use crate::sandbox::{End, Limit, Stream};
-use crate::text;
-use crate::units::Size;
+use crate::support::text;
+use crate::support::units::Size;
 use regex::Regex;
 use std::sync::LazyLock;
 

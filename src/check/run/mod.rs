@@ -14,7 +14,7 @@ use crate::build::{Builder, LeakChecker};
 use crate::results::{Judged, Location};
 use crate::sandbox::{Limits, Run, Usage};
 use crate::store::{Blob, Files};
-use crate::text;
+use crate::support::text;
 use std::cell::Cell;
 
 /// How the summary of every leak begins.
@@ -98,7 +98,7 @@ impl<'a> Subject<'a> {
             let fault = format!(
                 "the check's file {start} has the name of the program. Rename one in the spec"
             );
-            return Err(crate::error::Error::Grader(fault).into());
+            return Err(crate::support::error::Error::Grader(fault).into());
         }
         // The check's files win over any of the same name that the student handed in.
         let files = input.files.filter(|files| !files.is_empty()).map(|files| {

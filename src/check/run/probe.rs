@@ -4,7 +4,7 @@ use super::{Input, LEAKS, Subject};
 use crate::results::{Judged, Location, Status, Verdict};
 use crate::sandbox::Stream;
 use crate::store::Blob;
-use crate::text;
+use crate::support::text;
 use std::ops::Range;
 
 /// What a probe answered, as far as it got.

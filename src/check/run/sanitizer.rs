@@ -2,7 +2,7 @@
 
 use super::{LEAKS, Subject};
 use crate::results::{Location, Status, Verdict};
-use crate::text;
+use crate::support::text;
 use regex::Regex;
 use std::sync::LazyLock;
 

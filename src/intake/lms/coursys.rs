@@ -4,8 +4,8 @@ use super::{Content, HandIn, Language, Level, index_file};
 use crate::build::matches;
 use crate::intake::open;
 use crate::results::Received;
-use crate::sheet::Sheet;
-use crate::text;
+use crate::support::sheet::Sheet;
+use crate::support::text;
 use jiff::civil::DateTime;
 use std::collections::BTreeMap;
 

@@ -1,8 +1,0 @@
-//! `Expected` + hand-ins → scored submissions.
-
-mod judge;
-mod schedule;
-mod session;
-
-pub use schedule::grade;
-pub use session::{Session, Settings};

@@ -1,0 +1,3 @@
+//! What fairmark knows of each programming language.
+
+pub mod syntax;
