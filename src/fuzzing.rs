@@ -62,7 +62,7 @@ mod tests {
     use proptest::sample::Index;
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(crate::support::testing::seeded())]
         /// Each edit moves, repeats or overwrites a few bytes. The targets assert what must hold for any input.
         #[test]
         fn damaged_input_breaks_no_parser(edits in prop::collection::vec(any::<(Index, Index, Option<u8>)>(), 0..6), seed: Index) {

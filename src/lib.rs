@@ -34,14 +34,3 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     sandbox::serve_if_asked();
     cli::run(args)
 }
-
-/// Property tests try the same cases on every run.
-#[cfg(test)]
-fn seeded() -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    proptest::test_runner::Config {
-        rng_seed,
-        failure_persistence: None,
-        ..Default::default()
-    }
-}

@@ -12,8 +12,9 @@ pub use toolchain::{names as toolchain_names, of_file as toolchain_of};
 pub use workshop::{LeakChecker, Workshop, before_sanitizer};
 
 use crate::results::{Judged, Status, Verdict};
-use crate::store::{Digest, Files, Memo};
+use crate::store::{Digest, Files};
 use crate::support::error::{Error, Result};
+use crate::support::memo::Memo;
 use recipe::{Recipe, Sources};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -37,8 +38,8 @@ pub struct Builder<'a> {
     pub language: &'a Language,
     /// The student's own files.
     pub files: Files,
-    recipes: Memo<(String, bool), Judged<Arc<Recipe>>>,
-    programs: Memo<Digest, Judged<Arc<Executable>>>,
+    recipes: Memo<(String, bool), Arc<Recipe>>,
+    programs: Memo<Digest, Arc<Executable>>,
     products: Products,
     stopped: AtomicBool,
 }

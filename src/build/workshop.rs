@@ -6,15 +6,16 @@ use super::recipe::{HEAP, Recipe, Sources, Step, StepKind, words};
 use super::tools::Tools;
 use super::{Executable, toolchain};
 use crate::sandbox::{End, Job, Limits, Sandbox, Stream};
-use crate::store::{Blob, Cache, Digest, Files, Memo};
+use crate::store::{Blob, Cache, Digest, Files};
 use crate::support::error::{Error, Result};
+use crate::support::memo::Memo;
 use crate::support::parallel::lock;
 use crate::support::units::Size;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 type Product = Result<Result<Files, Failed>>;
-pub type Products = Memo<Digest, Product>;
+pub type Products = Memo<Digest, Result<Files, Failed>>;
 
 /// Whether LeakSanitizer gives right answers on this host. It fails right programs where it cannot trace them.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,11 +28,11 @@ pub struct Workshop {
     pub cache: Cache,
     pub sandbox: Sandbox,
     pub(super) limits: Limits,
-    toolchains: Memo<String, Result<Arc<Tools>>>,
+    toolchains: Memo<String, Arc<Tools>>,
     shared: Products,
     /// How often each shortcut has been wanted.
     wanted: Mutex<HashMap<Digest, u32>>,
-    sanitizers: Memo<String, Result<Option<LeakChecker>>>,
+    sanitizers: Memo<String, Option<LeakChecker>>,
 }
 
 impl Workshop {
@@ -130,7 +131,7 @@ impl Workshop {
             .entry(preparation.key)
             .and_modify(|times| *times += 1)
             .or_insert(1);
-        let is_ready = self.shared.is_done(&preparation.key)
+        let is_ready = self.shared.is_ready(&preparation.key)
             || (times < PAYS_FROM && self.cache.has(self.cache_key(preparation)));
         (is_ready || times == PAYS_FROM)
             .then(|| self.product(preparation, tools, &self.shared).ok()?.ok())?
@@ -152,7 +153,7 @@ impl Workshop {
     fn perform(&self, step: &Step, tools: &Tools, own: &Products) -> Product {
         // First the steps that no other thread has begun, so that two threads on one program both have work.
         for need in &step.needs {
-            if !self.products(need, own).is_taken(&need.key)
+            if !self.products(need, own).was_asked_for(&need.key)
                 && self.product(need, tools, own)?.is_err()
                 && !need.optional
             {

@@ -5,8 +5,9 @@ use super::{Resolver, Subject};
 use crate::results::{Judged, Status, Verdict};
 use crate::sandbox::{Limits, Stream};
 use crate::spec::At;
-use crate::store::{Blob, Files, stays_inside};
+use crate::store::{Blob, Files};
 use crate::support::error::{Context, Result};
+use crate::support::files::stays_inside;
 use crate::support::text;
 use crate::support::units::Size;
 use serde::{Deserialize, Serialize};
@@ -250,26 +251,17 @@ impl LaunchKeys<'_> {
             "{} was saved with {what}. It is read as plain UTF-8 with LF line ends; `verbatim = true` keeps its bytes",
             path.display()
         ));
-        let blob = match mark {
-            Some((encoding, _)) if encoding != encoding_rs::UTF_8 => {
-                Blob::new(text::decode(&blob.bytes()?).unwrap_or_default())
-            }
-            _ => blob,
-        };
         let plain = || {
-            let path = resolver.oracle.scratch.fresh_path();
-            let mut out = std::io::BufWriter::new(std::fs::File::create(&path)?);
-            let (mut reader, mut line) = (blob.open()?, Vec::new());
-            let mut mark = "\u{feff}".as_bytes();
-            while reader.read_until(b'\n', &mut line)? > 0 {
-                std::io::Write::write_all(
-                    &mut out,
-                    &text::without_cr(line.strip_prefix(mark).unwrap_or(&line)),
-                )?;
-                (mark, line) = (b"", Vec::new());
-            }
-            out.into_inner()?;
-            Blob::from_file(&path)
+            resolver.oracle.scratch.keep_written(|out| {
+                let mut reader =
+                    std::io::BufReader::new(crate::support::decoding::without_mark(blob.open()?));
+                let mut line = Vec::new();
+                while reader.read_until(b'\n', &mut line)? > 0 {
+                    std::io::Write::write_all(out, &crate::support::decoding::without_crlf(&line))?;
+                    line.clear();
+                }
+                Ok(())
+            })
         };
         plain().or_grader(format_args!("convert {}", path.display()))
     }

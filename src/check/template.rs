@@ -240,7 +240,7 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(crate::support::testing::seeded())]
         #[test]
         fn any_template_gives_single_lines_or_an_error(template in r"(for i in |: |; |[{}|n+*\-é ]|\.\.|[0-9]){0,14}") {
             proptest::prop_assert!(all(&template).unwrap_or_default().iter().all(|line| !line.contains('\n')));

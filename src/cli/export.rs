@@ -3,8 +3,8 @@
 use super::{Exit, console};
 use crate::course::export::{Export, canvas, check_one_scale, coursys, moodle};
 use crate::course::read_results;
-use crate::store::write_whole;
 use crate::support::error::{Error, Result};
+use crate::support::files::write_whole;
 use crate::support::text;
 use std::io::Write;
 use std::path::PathBuf;

@@ -3,8 +3,11 @@
 use super::{Course, regrade};
 use crate::report::{csv, html, json};
 use crate::results::{self, Results, Reveal, Submission};
-use crate::store::{update_whole, write_durably, write_whole};
+
 use crate::support::error::{self, Context, Error, Result};
+use crate::support::files::update_whole;
+use crate::support::files::write_durably;
+use crate::support::files::write_whole;
 use crate::support::parallel;
 use crate::support::text;
 use serde::Deserialize;

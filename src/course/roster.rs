@@ -267,7 +267,7 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(crate::support::testing::seeded())]
         #[test]
         fn a_roster_reads_the_same_however_it_is_saved(
             names in prop::collection::vec("[A-Zé][a-z;\"]{1,5}(, [a-z]{2})?", 1..5),

@@ -3,7 +3,8 @@
 use super::listing::Content;
 use super::{archive, class, open};
 use crate::build::Language;
-use crate::store::{Blob, stays_inside};
+use crate::store::Blob;
+use crate::support::files::stays_inside;
 
 /// Each line is a file's name, and the first file holds all the rest.
 pub fn names(bytes: &[u8]) {

@@ -97,7 +97,7 @@ pub fn as_plain_text(name: &str, bytes: Vec<u8>, notes: &mut Vec<String>) -> Vec
         }
         Some(_) => {
             changes.push("UTF-16");
-            text::decode(&bytes).map_or(bytes, String::into_bytes)
+            crate::support::decoding::decode(&bytes).into_bytes()
         }
         None if bytes.contains(&0) => return bytes,
         None if needs_utf8(name, &bytes) && std::str::from_utf8(&bytes).is_err() => {
@@ -110,7 +110,7 @@ pub fn as_plain_text(name: &str, bytes: Vec<u8>, notes: &mut Vec<String>) -> Vec
         }
         None => bytes,
     };
-    let plain = text::without_cr(&bytes);
+    let plain = crate::support::decoding::without_crlf(&bytes);
     changes.extend((plain.len() < bytes.len()).then_some("CRLF line ends"));
     if !changes.is_empty() {
         notes.push(format!(

@@ -244,8 +244,10 @@ fn leftovers(listing: &mut Listing, reading: &Reading) -> Vec<String> {
         let path = format!("{}{name}", reading.root);
         if listing.files.contains_key(&path) {
             let same = |theirs: Vec<u8>| {
-                ours.bytes()
-                    .is_ok_and(|ours| text::without_cr(&ours) == text::without_cr(&theirs))
+                ours.bytes().is_ok_and(|ours| {
+                    crate::support::decoding::without_crlf(&ours)
+                        == crate::support::decoding::without_crlf(&theirs)
+                })
             };
             if !listing.read(&path).is_ok_and(same) {
                 notes.push(format!(

@@ -152,7 +152,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(crate::support::testing::seeded())]
         #[test]
         fn the_maximum_is_reached_and_shown_exactly_when_all_pass(mut shape in shapes(), all_pass: bool) {
             shape.iter_mut().flat_map(|test| &mut test.3).for_each(|check| check.1 |= all_pass);

@@ -5,8 +5,9 @@ use super::layers::{Gaps, Refusal};
 use super::protocol::{
     self, INPUTS, OUTPUTS, PATIENCE, Ready, Reply, Request, SUPERVISOR, Setup, Stream, WORK,
 };
-use crate::store::{Blob, Files, empty_folder, stays_inside};
+use crate::store::{Blob, Files, empty_folder};
 use crate::support::error::{Context, Result};
+use crate::support::files::stays_inside;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fs::{self, File, Permissions};

@@ -2,8 +2,9 @@
 
 use super::source::{At, Source, plain};
 use crate::build::{self, Language, Program};
-use crate::store::{Blob, Files, stays_inside};
+use crate::store::{Blob, Files};
 use crate::support::error::Result;
+use crate::support::files::stays_inside;
 use crate::support::text;
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -107,7 +107,7 @@ impl Spec {
             .iter()
             .flat_map(|test| &test.checks)
             .flat_map(|check| check.body.strings(names_file));
-        let outside = named.filter(|name| !crate::store::stays_inside(name));
+        let outside = named.filter(|name| !crate::support::files::stays_inside(name));
         let before_glob = |name: String| {
             Path::new(&name)
                 .iter()
@@ -188,7 +188,7 @@ fn handout(source: &Source, names: Option<&[At<String>]>) -> Result<Files> {
         let blob =
             Blob::from_file(&path).map_err(|cause| source.unreadable(name.span(), &path, cause))?;
         Ok((
-            if crate::store::stays_inside(name) {
+            if crate::support::files::stays_inside(name) {
                 name.to_string()
             } else {
                 path.file_name()

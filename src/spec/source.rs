@@ -1,5 +1,6 @@
 //! A TOML file that remembers where each value stood, so that any later error can point at its line.
 
+use crate::support::decoding::{self, SavedAs};
 use crate::support::error::{Error, Result};
 use crate::support::text;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
@@ -62,13 +63,19 @@ pub struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Source> {
-        let text = text::decode(&text::read_bounded(path, MAX_BYTES)?).map_err(|line| {
-            Error::in_file(
-                path,
-                format!("line {line} is not valid UTF-8. Save the file with the UTF-8 encoding"),
-            )
-        })?;
-        Ok(Source::new(path, &text))
+        let bytes = crate::support::files::read_bounded(path, MAX_BYTES)?;
+        if SavedAs::of(&bytes) != SavedAs::Utf16
+            && let Err(invalid) = std::str::from_utf8(&bytes)
+        {
+            let line = 1 + bytes[..invalid.valid_up_to()]
+                .iter()
+                .filter(|&&byte| byte == b'\n')
+                .count();
+            let problem =
+                format!("line {line} is not valid UTF-8. Save the file with the UTF-8 encoding");
+            return Err(Error::in_file(path, problem));
+        }
+        Ok(Source::new(path, &decoding::decode(&bytes)))
     }
 
     /// Line ends become `\n`, also inside multi-line strings, so that a file means the same when saved on Windows.

@@ -1,68 +1,25 @@
 //! File contents that are known by their hash, wherever the bytes lie.
 
-use crate::support::error::{Context, Result};
+use super::digest::Digest;
+use crate::support::error::{Context, Error, Result};
+use crate::support::files::write_whole;
+use bstr::ByteVec;
 use flate2::read::GzDecoder;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::BTreeMap;
-use std::fmt::{self, Display};
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::ops::Range;
+use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use tempfile::TempPath;
 
-/// Contents up to this size are held in memory; larger ones are streamed from disk.
+/// Contents up to this size are held in memory. Larger ones are streamed from disk.
 pub const SMALL: u64 = 1 << 20;
+
+const BUFFER_BYTES: usize = 1 << 16;
 
 /// Files by their relative path.
 pub type Files = BTreeMap<String, Blob>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Digest(blake3::Hash);
-
-impl Digest {
-    /// The first 64 bits.
-    pub fn number(self) -> u64 {
-        self.0
-            .as_bytes()
-            .iter()
-            .take(8)
-            .fold(0, |number, &byte| number << 8 | u64::from(byte))
-    }
-
-    /// The hash of all that is left to read, and its length.
-    pub fn of_stream(reader: impl Read) -> io::Result<(Digest, u64)> {
-        let mut hasher = blake3::Hasher::new();
-        hasher.update_reader(reader)?;
-        Ok((Digest(hasher.finalize()), hasher.count()))
-    }
-
-    /// The hash of a value's JSON, in which each blob stands as its own hash.
-    pub fn of(value: &impl Serialize) -> Digest {
-        let json = serde_json::to_vec(value).expect("every hashed type has string keys");
-        Digest(blake3::hash(&json))
-    }
-}
-
-impl Display for Digest {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.to_hex())
-    }
-}
-
-impl Serialize for Digest {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.0.to_hex())
-    }
-}
-
-impl<'de> Deserialize<'de> for Digest {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        blake3::Hash::from_hex(String::deserialize(deserializer)?)
-            .map(Digest)
-            .map_err(serde::de::Error::custom)
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Blob {
@@ -74,9 +31,11 @@ pub struct Blob {
 #[derive(Clone, Debug)]
 pub(super) enum Place {
     Memory(Arc<[u8]>),
+    /// A file of the user's, which is opened each time that it is needed.
     File(PathBuf),
-    /// A scratch file, which goes with the last blob that names it.
-    Scratch(Arc<TempPath>),
+    /// A file that is held open, and so can be read after its name is gone. Its space is freed
+    /// with the last blob that holds it.
+    Open(Arc<File>),
     Gzip(PathBuf),
 }
 
@@ -90,46 +49,65 @@ impl Blob {
     pub fn new(bytes: impl AsRef<[u8]>) -> Blob {
         let bytes = bytes.as_ref();
         Blob {
-            digest: Digest(blake3::hash(bytes)),
+            digest: Digest::of_bytes(bytes),
             len: bytes.len() as u64,
             place: Place::Memory(bytes.into()),
         }
     }
 
-    /// The contents of a file. A large one is read again when it is needed, so it must stay where it is.
+    /// The contents of a file. A large one is read again when needed, so it must stay where it is.
     pub fn from_file(path: &Path) -> io::Result<Blob> {
-        let metadata = std::fs::metadata(path)?;
-        if !metadata.is_file() {
+        if !fs::metadata(path)?.is_file() {
             return Err(io::Error::other("it is not a plain file"));
         }
-        if metadata.len() <= SMALL {
-            return std::fs::read(path).map(Blob::new);
+
+        let mut blob = Blob::from_open_file(File::open(path)?)?;
+        if let Place::Open(_) = blob.place {
+            blob.place = Place::File(path.to_owned());
         }
-        let (digest, len) = Digest::of_stream(File::open(path)?)?;
+        Ok(blob)
+    }
+
+    /// The contents of a file that may be deleted while the blob lives.
+    pub(super) fn from_open_file(file: File) -> io::Result<Blob> {
+        let len = file.metadata()?.len();
+        if len <= SMALL {
+            let mut bytes = vec![0; len as usize];
+            file.read_exact_at(&mut bytes, 0)?;
+            return Ok(Blob::new(bytes));
+        }
+
+        let (digest, len) = Digest::of_stream(Slice::new(&file, 0..len))?;
         Ok(Blob {
             digest,
             len,
-            place: Place::File(path.to_owned()),
+            place: Place::Open(Arc::new(file)),
         })
     }
 
     pub fn open(&self) -> io::Result<Box<dyn BufRead + '_>> {
-        let buffered = |reader: Box<dyn Read>| Box::new(BufReader::with_capacity(1 << 16, reader));
-        Ok(match &self.place {
-            Place::Memory(bytes) => Box::new(&bytes[..]),
-            Place::File(path) => buffered(Box::new(File::open(path)?)),
-            Place::Scratch(path) => buffered(Box::new(File::open(&**path)?)),
-            Place::Gzip(path) => buffered(Box::new(GzDecoder::new(File::open(path)?))),
-        })
+        let reader: Box<dyn Read> = match &self.place {
+            Place::Memory(bytes) => return Ok(Box::new(&bytes[..])),
+            Place::File(path) => Box::new(File::open(path)?),
+            Place::Open(file) => Box::new(Slice::new(file, 0..self.len)),
+            Place::Gzip(path) => Box::new(GzDecoder::new(File::open(path)?)),
+        };
+        Ok(Box::new(BufReader::with_capacity(BUFFER_BYTES, reader)))
     }
 
-    /// Writes the contents to a file, without passing them through this process where the system can do that.
-    pub fn copy_to(&self, mut file: &File) -> io::Result<u64> {
+    /// Writes the contents to a file, inside the kernel where the system can do that.
+    pub fn copy_to(&self, mut target: &File) -> io::Result<u64> {
         match &self.place {
-            Place::File(path) => io::copy(&mut File::open(path)?, &mut file),
-            Place::Scratch(path) => io::copy(&mut File::open(&**path)?, &mut file),
-            Place::Memory(bytes) => io::Write::write_all(&mut file, bytes).map(|()| self.len),
-            Place::Gzip(_) => io::copy(&mut self.open()?, &mut file),
+            Place::Memory(bytes) => target.write_all(bytes).map(|()| self.len),
+            Place::File(path) => io::copy(&mut File::open(path)?, &mut target),
+            #[cfg(target_os = "linux")]
+            Place::Open(file) => {
+                // Other threads read the same descriptor, so its own position must not be used.
+                let mut copied = 0;
+                while rustix::fs::sendfile(target, file, Some(&mut copied), 1 << 30)? > 0 {}
+                Ok(copied)
+            }
+            _ => io::copy(&mut self.open()?, &mut target),
         }
     }
 
@@ -146,11 +124,67 @@ impl Blob {
         self.start(u64::MAX)
     }
 
-    /// The contents as text, with a stand-in for each invalid byte.
+    /// The contents as UTF-8, with a stand-in for each invalid byte.
     pub fn text(&self) -> Result<String> {
-        self.bytes().map(|bytes| {
-            String::from_utf8(bytes)
-                .unwrap_or_else(|e| String::from_utf8_lossy(e.as_bytes()).into())
-        })
+        Ok(self.bytes()?.into_string_lossy())
     }
+}
+
+/// Reads a part of a file, and leaves the file's own position alone.
+pub struct Slice<'a> {
+    file: &'a File,
+    left: Range<u64>,
+}
+
+impl<'a> Slice<'a> {
+    pub fn new(file: &'a File, range: Range<u64>) -> Slice<'a> {
+        Slice { file, left: range }
+    }
+}
+
+impl Read for Slice<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let left = self.left.end.saturating_sub(self.left.start);
+        let most = left.min(buffer.len() as u64) as usize;
+        if most == 0 {
+            return Ok(0);
+        }
+
+        let count = self.file.read_at(&mut buffer[..most], self.left.start)?;
+        self.left.start += count as u64;
+        Ok(count)
+    }
+}
+
+/// The files of all the layers. Where two have one name, the later layer's wins.
+pub fn overlay<'a>(layers: impl IntoIterator<Item = &'a Files>) -> Files {
+    let mut files = Files::new();
+    for layer in layers {
+        files.extend(layer.clone());
+    }
+    files
+}
+
+/// Writes `files` into a folder that is new or empty, so that nothing of the user's is overwritten.
+pub fn write_folder(
+    path: &Path,
+    files: &Files,
+    is_executable: impl Fn(&str) -> bool,
+) -> Result<()> {
+    let is_empty = fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
+    if path.exists() && !is_empty {
+        let problem = "this exists already. Name a new or empty folder";
+        return Err(Error::in_file(path, problem));
+    }
+
+    for (name, blob) in files {
+        write_whole(&path.join(name), |file| {
+            if is_executable(name) {
+                file.get_ref()
+                    .set_permissions(Permissions::from_mode(0o755))?;
+            }
+            blob.copy_to(file.get_ref()).map(drop)
+        })?;
+    }
+    Ok(())
 }

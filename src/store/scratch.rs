@@ -1,6 +1,7 @@
-//! The folder for one run's temporary files. It goes when the run ends, or at the next run if this one is killed.
+//! The folder for an engine's temporary files. It goes with the engine. If the process is killed,
+//! the next one removes it.
 
-use super::blob::{Blob, Place, SMALL};
+use super::blob::{Blob, SMALL};
 use crate::support::error::{Context, Result};
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
@@ -13,48 +14,50 @@ const PRIVATE: &str = "private";
 
 pub struct Scratch {
     path: PathBuf,
-    names: AtomicUsize,
-    /// Held while the run lives, which tells a later run to leave the folder alone.
+    folders_named: AtomicUsize,
+    /// Held while the folder is in use, which tells other processes to leave it alone.
     _lock: File,
 }
 
 impl Scratch {
     pub fn new() -> Result<Scratch> {
         let parent = std::env::temp_dir();
-        let create = || -> io::Result<Scratch> {
-            // The folder gets the name that other runs look for only once it is locked.
-            let mode = Permissions::from_mode(0o700);
-            let fresh = tempfile::Builder::new()
-                .prefix(".")
-                .rand_bytes(8)
-                .permissions(mode)
-                .tempdir_in(&parent)?;
-            let lock = File::open(fresh.path())?;
-            // A file system without locks loses only the clean-up after a kill.
-            let _ = lock.lock();
-            let random = fresh
-                .path()
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .replace('.', "");
-            let path = parent.canonicalize()?.join(format!("{PREFIX}{random}"));
-            fs::rename(fresh.keep(), &path)?;
-            fs::DirBuilder::new()
-                .mode(0o700)
-                .create(path.join(PRIVATE))?;
-            fs::set_permissions(&path, Permissions::from_mode(0o711))?;
-            remove_abandoned(&parent, lock.metadata()?.uid());
-            Ok(Scratch {
-                path,
-                names: AtomicUsize::new(0),
-                _lock: lock,
-            })
-        };
-        create().or_grader(format_args!(
+        Scratch::create_in(&parent).or_grader(format_args!(
             "make a scratch folder in {} (TMPDIR names another place)",
             parent.display()
         ))
+    }
+
+    fn create_in(parent: &Path) -> io::Result<Scratch> {
+        let fresh = tempfile::Builder::new()
+            .prefix(".")
+            .rand_bytes(8)
+            .permissions(Permissions::from_mode(0o700))
+            .tempdir_in(parent)?;
+        let lock = File::open(fresh.path())?;
+        // A file system without locks loses only the clean-up after a kill.
+        let _ = lock.lock();
+
+        // Only now that it is locked does the folder get the name that other processes look for.
+        let random = fresh
+            .path()
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .replace('.', "");
+        let path = parent.canonicalize()?.join(format!("{PREFIX}{random}"));
+        fs::rename(fresh.keep(), &path)?;
+        fs::DirBuilder::new()
+            .mode(0o700)
+            .create(path.join(PRIVATE))?;
+        fs::set_permissions(&path, Permissions::from_mode(0o711))?;
+
+        remove_abandoned(parent, lock.metadata()?.uid());
+        Ok(Scratch {
+            path,
+            folders_named: AtomicUsize::new(0),
+            _lock: lock,
+        })
     }
 
     /// The part that only the harness can enter.
@@ -62,50 +65,49 @@ impl Scratch {
         self.path.join(PRIVATE)
     }
 
-    /// A path in the private part that nothing has yet.
-    pub fn fresh_path(&self) -> PathBuf {
-        self.private().join(self.fresh_name())
-    }
-
-    /// A path for a worker's folder. All have one length, so that a program's stack does not depend on which it got.
+    /// A path for a worker's folder. All have one length, so that a program's stack does not depend
+    /// on which it got.
     pub fn fresh_folder(&self) -> PathBuf {
-        self.path.join(self.fresh_name())
+        let number = self.folders_named.fetch_add(1, Ordering::Relaxed);
+        self.path.join(format!("{number:08}"))
     }
 
-    fn fresh_name(&self) -> String {
-        format!("{:08}", self.names.fetch_add(1, Ordering::Relaxed))
-    }
-
-    /// Takes in a stream of any length: a short one into memory, a long one into a file here.
+    /// Takes in a stream of any length: a short one into memory, a long one into a nameless file.
     pub fn keep(&self, mut reader: impl Read) -> io::Result<Blob> {
         let mut start = Vec::new();
         reader.by_ref().take(SMALL + 1).read_to_end(&mut start)?;
         if start.len() as u64 <= SMALL {
             return Ok(Blob::new(start));
         }
-        let (mut file, path) = tempfile::NamedTempFile::new_in(self.private())?.into_parts();
-        file.write_all(&start)?;
-        io::copy(&mut reader, &mut file)?;
-        let blob = Blob::from_file(&path)?;
-        Ok(Blob {
-            place: Place::Scratch(path.into()),
-            ..blob
+
+        self.keep_written(|file| {
+            file.write_all(&start)?;
+            io::copy(&mut reader, file).map(drop)
         })
+    }
+
+    /// Takes in all that `write` writes.
+    pub fn keep_written(
+        &self,
+        write: impl FnOnce(&mut io::BufWriter<File>) -> io::Result<()>,
+    ) -> io::Result<Blob> {
+        let mut file = io::BufWriter::new(tempfile::tempfile_in(self.private())?);
+        write(&mut file)?;
+        Blob::from_open_file(file.into_inner()?)
     }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        let _ = remove(&self.path);
+        let _ = remove_folder(&self.path);
     }
 }
 
-fn remove(path: &Path) -> io::Result<()> {
-    empty_folder(path).and_then(|()| fs::remove_dir(path))
-}
-
 fn remove_abandoned(parent: &Path, owner: u32) {
-    for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
+    let Ok(entries) = fs::read_dir(parent) else {
+        return;
+    };
+    for entry in entries.flatten() {
         if entry.file_name().to_string_lossy().starts_with(PREFIX)
             && entry
                 .metadata()
@@ -113,39 +115,56 @@ fn remove_abandoned(parent: &Path, owner: u32) {
             && let Ok(folder) = File::open(entry.path())
             && folder.try_lock().is_ok()
         {
-            let _ = remove(&entry.path());
+            let _ = remove_folder(&entry.path());
         }
     }
 }
 
+/// Removes a folder and all that it holds.
+pub fn remove_folder(path: &Path) -> io::Result<()> {
+    empty_folder(path)?;
+    fs::remove_dir(path)
+}
+
 /// Removes all that a folder holds, however deep it goes and whatever permissions a program gave it.
 ///
-/// Each subfolder's own subfolders are moved up to the top, so that no path grows long and nothing recurses.
+/// Each subfolder is moved up to the top first, so that no path grows long and nothing recurses.
 pub fn empty_folder(top: &Path) -> io::Result<()> {
     let mut pending = vec![top.to_owned()];
-    let mut moved = 0;
-    let unlock = |folder: &Path| fs::set_permissions(folder, Permissions::from_mode(0o700));
+    let mut names_tried = 0;
+
     while let Some(folder) = pending.pop() {
-        for entry in fs::read_dir(&folder)?.collect::<io::Result<Vec<_>>>()? {
+        let entries: Vec<fs::DirEntry> = fs::read_dir(&folder)?.collect::<io::Result<_>>()?;
+        for entry in entries {
             let mut path = entry.path();
             if !entry.file_type()?.is_dir() {
                 fs::remove_file(&path)?;
                 continue;
             }
-            unlock(&path)?;
-            while path.parent() != Some(top) {
-                moved += 1;
-                let free = top.join(format!(".{moved}"));
-                if free.symlink_metadata().is_err() {
-                    fs::rename(&path, &free)?;
-                    path = free;
-                }
+
+            fs::set_permissions(&path, Permissions::from_mode(0o700))?;
+            if folder != top {
+                let at_top = free_name(top, &mut names_tried);
+                fs::rename(&path, &at_top)?;
+                path = at_top;
             }
             pending.push(path);
         }
+
         if folder != top {
             fs::remove_dir(&folder)?;
         }
     }
     Ok(())
+}
+
+/// A path in `folder` that nothing has yet.
+fn free_name(folder: &Path, names_tried: &mut u64) -> PathBuf {
+    loop {
+        *names_tried += 1;
+        let path = folder.join(format!(".{names_tried}"));
+        if path.symlink_metadata().is_err() {
+            return path;
+        }
+    }
 }

@@ -1,5 +1,7 @@
-//! The two ways in which fairmark itself fails. A student's failure is never one of these: it is a verdict.
+//! The ways in which fairmark itself fails. A student's failure is never one of these: it is a
+//! verdict.
 
+use super::stop::Stopped;
 use std::fmt::{self, Display};
 use std::path::Path;
 
@@ -9,6 +11,8 @@ pub enum Error {
     Usage(String),
     /// A fault of the grader or of its machine, which withholds a mark.
     Grader(String),
+    /// The job was cancelled, or its deadline passed.
+    Stopped(Stopped),
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -20,10 +24,18 @@ impl Error {
     }
 }
 
+impl From<Stopped> for Error {
+    fn from(stopped: Stopped) -> Error {
+        Error::Stopped(stopped)
+    }
+}
+
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Error::Usage(message) | Error::Grader(message)) = self;
-        f.write_str(message)
+        match self {
+            Error::Usage(message) | Error::Grader(message) => f.write_str(message),
+            Error::Stopped(stopped) => stopped.fmt(f),
+        }
     }
 }
 
@@ -31,6 +43,7 @@ impl Display for Error {
 pub trait Context<T> {
     /// The machine is at fault: "cannot `doing`: cause".
     fn or_grader(self, doing: impl Display) -> Result<T>;
+
     /// A file that the user named is at fault.
     fn reading(self, path: &Path) -> Result<T>;
 }
@@ -45,19 +58,15 @@ impl<T, E: Display> Context<T> for Result<T, E> {
     }
 }
 
-/// Refuses a stored file that a later fairmark wrote.
+/// Refuses a stored file whose format is not the `known` one.
 pub fn check_format(path: &Path, found: Option<u64>, known: u32) -> Result<()> {
-    match found {
-        Some(found) if found == u64::from(known) => Ok(()),
-        Some(found) if found > u64::from(known) => Err(Error::in_file(
-            path,
-            format!(
-                "this file has format {found}, and this fairmark reads format {known}. Use a newer fairmark"
-            ),
-        )),
-        _ => Err(Error::in_file(
-            path,
-            "this is not a file that fairmark wrote: it has no `format` number",
-        )),
-    }
+    let problem = match found {
+        Some(found) if found == u64::from(known) => return Ok(()),
+        Some(found) if found > u64::from(known) => format!(
+            "this file has format {found}, and this fairmark reads format {known}. \
+             Use a newer fairmark"
+        ),
+        _ => "this is not a file that fairmark wrote: it has no `format` number".into(),
+    };
+    Err(Error::in_file(path, problem))
 }

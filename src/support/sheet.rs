@@ -1,12 +1,19 @@
 //! CSV files as an LMS exports them and as spreadsheets save them again.
 
-use crate::support::error::{Error, Result};
-use crate::support::text;
+use super::decoding::{self, SavedAs};
+use super::error::{Error, Result};
+use super::{files, text};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 const MAX_BYTES: u64 = 32 << 20;
 const MAX_CELLS: usize = 2_000_000;
+
+/// Where two fit equally well, the later one is taken.
+const DELIMITERS: [u8; 4] = *b"|\t;,";
+
+/// How `.xlsx` and `.ods` files start, and how `.xls` files do.
+const WORKBOOK_SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
 
 pub struct Sheet {
     pub path: PathBuf,
@@ -19,137 +26,168 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn read(path: &Path) -> Result<Sheet> {
-        Sheet::parse(path, &text::read_bounded(path, MAX_BYTES)?)
+        Sheet::parse(path, &files::read_bounded(path, MAX_BYTES)?)
     }
 
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Sheet> {
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err(Error::in_file(
-                path,
-                "this is a spreadsheet's own format. Save it as CSV",
-            ));
-        }
-        // What is not Unicode is most likely from Excel on Windows.
-        let text = text::decode(bytes)
-            .unwrap_or_else(|_| encoding_rs::WINDOWS_1252.decode(bytes).0.into_owned());
-        if text.contains('\0') {
-            return Err(Error::in_file(
-                path,
-                "this is not text in a known encoding. Save it as CSV, in UTF-8",
-            ));
-        }
-        let hint = text.strip_prefix("sep=").filter(|rest| {
-            rest.as_bytes()
-                .get(1)
-                .is_some_and(|next| b"\r\n".contains(next))
-        });
-        let body = hint.map_or(text.as_str(), |rest| &rest[1..]);
-        let reader = |delimiter| {
-            csv::ReaderBuilder::new()
-                .delimiter(delimiter)
-                .has_headers(false)
-                .flexible(true)
-                .from_reader(body.as_bytes())
-        };
-        // The right delimiter gives the most rows of one width, where a comma inside a name splits only some.
-        let fit = |&delimiter: &u8| {
-            let widths: Vec<usize> = reader(delimiter)
-                .records()
-                .take(50)
-                .flatten()
-                .map(|row| row.len())
-                .filter(|&width| width > 1)
-                .collect();
-            widths
-                .iter()
-                .map(|width| {
-                    (
-                        widths.iter().filter(|other| *other == width).count(),
-                        *width,
-                    )
-                })
-                .max()
-        };
-        let delimiter = hint.map_or_else(
-            || b"|\t;,".iter().copied().max_by_key(fit).unwrap_or(b','),
-            |rest| rest.as_bytes()[0],
-        );
-        if body
-            .bytes()
-            .filter(|&byte| byte == delimiter || byte == b'\n' || byte == b'\r')
-            .count()
-            > MAX_CELLS
+        if WORKBOOK_SIGNATURES
+            .iter()
+            .any(|signature| bytes.starts_with(signature))
         {
-            return Err(Error::in_file(
-                path,
-                "the file is over the limit of 2,000,000 cells",
-            ));
+            let problem = "this is a spreadsheet's own format. Save it as CSV";
+            return Err(Error::in_file(path, problem));
         }
-        let rows = reader(delimiter)
-            .records()
-            .map(|row| Ok(row?.iter().map(String::from).collect()))
-            .collect::<csv::Result<_>>();
-        let rows = rows.map_err(|why| Error::in_file(path, why))?;
-        let has_mark = encoding_rs::Encoding::for_bom(bytes).is_some();
+        let text = decoding::decode(bytes);
+        if text.contains('\0') {
+            let problem = "this is not text in a known encoding. Save it as CSV, in UTF-8";
+            return Err(Error::in_file(path, problem));
+        }
+
+        let (delimiter, body) = match stated_delimiter(&text) {
+            Some(stated) => stated,
+            None => (likeliest_delimiter(&text), text.as_str()),
+        };
+        let cell_ends = body
+            .bytes()
+            .filter(|byte| [delimiter, b'\n', b'\r'].contains(byte));
+        if cell_ends.count() > MAX_CELLS {
+            let problem = "the file is over the limit of 2,000,000 cells";
+            return Err(Error::in_file(path, problem));
+        }
+
+        let mut rows = Vec::new();
+        for record in records(body, delimiter) {
+            let record = record.map_err(|why| Error::in_file(path, why))?;
+            rows.push(record.iter().map(String::from).collect());
+        }
         Ok(Sheet {
             path: path.to_owned(),
             rows,
             delimiter,
-            has_mark,
+            has_mark: SavedAs::of(bytes).has_mark(),
             has_crlf: text.contains("\r\n"),
         })
     }
 
     /// A cell without the space around it. One that a short row lacks is empty.
     pub fn cell(&self, row: usize, column: usize) -> &str {
-        self.rows
-            .get(row)
-            .and_then(|cells| cells.get(column))
-            .map_or("", |cell| cell.trim())
+        let cell = self.rows.get(row).and_then(|cells| cells.get(column));
+        cell.map_or("", |cell| cell.trim())
     }
 
     pub fn set(&mut self, row: usize, column: usize, value: String) {
         let cells = &mut self.rows[row];
-        cells.resize(cells.len().max(column + 1), String::new());
+        if cells.len() <= column {
+            cells.resize(column + 1, String::new());
+        }
         cells[column] = value;
     }
 
-    /// The columns whose heading in `row` is one of `names`, in the order of `names`.
-    pub fn columns(&self, row: usize, names: &[&str]) -> Vec<usize> {
-        let headings: Vec<String> = self.rows[row]
+    /// The first column whose heading in `row` is `name`, whatever its spacing and letter case.
+    pub fn column(&self, row: usize, name: &str) -> Option<usize> {
+        let wanted = text::letters(name);
+        self.rows[row]
             .iter()
-            .map(|heading| text::letters(heading))
-            .collect();
+            .position(|heading| text::letters(heading) == wanted)
+    }
+
+    /// The [`Sheet::column`] of each of `names` that has one, in the order of `names`.
+    pub fn columns(&self, row: usize, names: &[&str]) -> Vec<usize> {
         names
             .iter()
-            .filter_map(|name| {
-                headings
-                    .iter()
-                    .position(|heading| *heading == text::letters(name))
-            })
+            .filter_map(|name| self.column(row, name))
             .collect()
     }
 
     /// In UTF-8, and otherwise as the file was saved.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        out.write_all(if self.has_mark {
-            "\u{feff}".as_bytes()
-        } else {
-            b""
-        })?;
-        let ending = if self.has_crlf {
+        if self.has_mark {
+            write!(out, "\u{feff}")?;
+        }
+        let line_end = if self.has_crlf {
             csv::Terminator::CRLF
         } else {
             csv::Terminator::Any(b'\n')
         };
+
         let mut writer = csv::WriterBuilder::new()
             .delimiter(self.delimiter)
-            .terminator(ending)
+            .terminator(line_end)
             .flexible(true)
             .from_writer(out);
-        self.rows
-            .iter()
-            .try_for_each(|row| writer.write_record(row))?;
+        for row in &self.rows {
+            writer.write_record(row)?;
+        }
         writer.flush()
+    }
+}
+
+fn records(text: &str, delimiter: u8) -> csv::StringRecordsIntoIter<&[u8]> {
+    csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes())
+        .into_records()
+}
+
+/// The delimiter that Excel's first line `sep=;` names, and the text after it.
+fn stated_delimiter(text: &str) -> Option<(u8, &str)> {
+    let rest = text.strip_prefix("sep=")?;
+    match rest.as_bytes() {
+        [delimiter, b'\r' | b'\n', ..] => Some((*delimiter, &rest[1..])),
+        _ => None,
+    }
+}
+
+/// The right delimiter gives the most rows of one width. A comma inside a name splits only some.
+fn likeliest_delimiter(text: &str) -> u8 {
+    let best = DELIMITERS
+        .into_iter()
+        .max_by_key(|&delimiter| commonest_width(text, delimiter));
+    best.unwrap_or(b',')
+}
+
+/// How many of the first rows have the commonest width, and that width. Rows of one cell are left out.
+fn commonest_width(text: &str, delimiter: u8) -> Option<(usize, usize)> {
+    let mut rows_by_width = std::collections::BTreeMap::new();
+    for row in records(text, delimiter).take(50).flatten() {
+        if row.len() > 1 {
+            *rows_by_width.entry(row.len()).or_insert(0) += 1;
+        }
+    }
+    rows_by_width
+        .into_iter()
+        .map(|(width, rows)| (rows, width))
+        .max()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sheet(bytes: &[u8]) -> Sheet {
+        Sheet::parse(Path::new("a.csv"), bytes).unwrap()
+    }
+
+    #[test]
+    fn a_comma_inside_a_name_is_not_taken_for_the_delimiter() {
+        let sheet = sheet(b"id;name\n1;Sample, Pat\n2;Kim\n");
+        assert_eq!(sheet.cell(1, 1), "Sample, Pat");
+    }
+
+    #[test]
+    fn a_stated_delimiter_wins() {
+        assert_eq!(sheet(b"sep=;\na,b,c;d\n").rows, [["a,b,c", "d"]]);
+    }
+
+    #[test]
+    fn a_sheet_is_written_as_it_was_saved() {
+        let mut sheet = sheet(b"\xef\xbb\xbfid;mark\r\n1\r\n");
+        sheet.set(1, 1, "5".into());
+
+        let mut written = Vec::new();
+        sheet.write(&mut written).unwrap();
+        assert_eq!(written, b"\xef\xbb\xbfid;mark\r\n1;5\r\n");
     }
 }

@@ -18,7 +18,10 @@ pub struct Time(pub Duration);
 #[schemars(with = "String")]
 pub struct Size(pub u64);
 
-const TIME_UNITS: &[(&str, u64)] = &[
+/// A unit's name, and how many milliseconds or bytes it is.
+type Unit = (&'static str, u64);
+
+const TIME_UNITS: &[Unit] = &[
     ("ms", 1),
     ("s", 1000),
     ("min", 60_000),
@@ -26,7 +29,7 @@ const TIME_UNITS: &[(&str, u64)] = &[
     ("h", 3_600_000),
     ("d", 86_400_000),
 ];
-const SIZE_UNITS: &[(&str, u64)] = &[
+const SIZE_UNITS: &[Unit] = &[
     ("B", 1),
     ("KiB", 1 << 10),
     ("MiB", 1 << 20),
@@ -36,36 +39,51 @@ const SIZE_UNITS: &[(&str, u64)] = &[
     ("GB", 1_000_000_000),
 ];
 
+/// The units in which values are shown, smallest first.
+const SHOWN_TIME_UNITS: &[&str] = &["ms", "s", "min", "h"];
+const SHOWN_SIZE_UNITS: &[&str] = &["B", "KiB", "MiB", "GiB"];
+
+const MILLION: i128 = 1_000_000;
+
 /// Parses a decimal such as `2.5` into millionths.
 pub fn millionths(text: &str) -> Option<i128> {
-    let (sign, text) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
-    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    let (sign, unsigned) = match text.strip_prefix('-') {
+        Some(rest) => (-1, rest),
+        None => (1, text),
+    };
+    let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
+    if whole.len() > 15 || fraction.len() > 6 || (whole.is_empty() && fraction.is_empty()) {
+        return None;
+    }
+
     let digits = format!("{whole}{fraction:0<6}");
-    let valid =
-        fraction.len() <= 6 && whole.len() <= 15 && text.len() > usize::from(text.contains('.'));
-    (valid && digits.bytes().all(|byte| byte.is_ascii_digit()))
-        .then(|| digits.parse().ok())
-        .flatten()
-        .map(|n: i128| sign * n)
+    if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    Some(sign * digits.parse::<i128>().ok()?)
 }
 
-fn parse(text: &str, units: &[(&str, u64)], most: u64, example: &str) -> Result<u64, String> {
+fn parse(text: &str, units: &[Unit], most: u64, example: &str) -> Result<u64, String> {
     let text = text.trim();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let scale = units
+    let unit = units
         .iter()
         .find(|(name, _)| name.eq_ignore_ascii_case(unit));
-    let (Some(number), Some((_, scale))) = (millionths(number.trim()), scale) else {
-        let units = crate::support::text::list(units.iter().map(|(name, _)| name));
+    let (Some(number), Some((_, scale))) = (millionths(number.trim()), unit) else {
+        let names = super::text::list(units.iter().map(|(name, _)| name));
         return Err(format!(
-            "write a number with a unit, in quotes, such as \"{example}\". The units are {units}"
+            "write a number with a unit, in quotes, such as \"{example}\". The units are {names}"
         ));
     };
-    match u64::try_from(number * i128::from(*scale) / 1_000_000) {
-        Ok(0) | Err(_) if number < 1_000_000 => Err("this must be more than zero".into()),
-        Ok(value) if value <= most => Ok(value),
-        _ => Err("this is too large: the most is a year, or 1,024 GiB".into()),
+
+    let value = number * i128::from(*scale) / MILLION;
+    if value <= 0 {
+        return Err("this must be more than zero".into());
     }
+    if value > i128::from(most) {
+        return Err("this is too large: the most is a year, or 1,024 GiB".into());
+    }
+    Ok(value as u64)
 }
 
 impl Time {
@@ -108,33 +126,26 @@ impl From<Size> for String {
     }
 }
 
-/// A number in the largest of `units` that it reaches, cut to one decimal.
-fn show(f: &mut fmt::Formatter<'_>, value: u64, units: &[(&str, u64)]) -> fmt::Result {
-    let (unit, scale) = units
+/// A number in the largest of the `shown` units that it reaches, cut to one decimal.
+fn show(f: &mut fmt::Formatter<'_>, value: u64, units: &[Unit], shown: &[&str]) -> fmt::Result {
+    let reached = units
         .iter()
-        .rev()
-        .find(|(_, scale)| value >= *scale)
-        .unwrap_or(&units[0]);
-    write!(
-        f,
-        "{} {unit}",
-        (u128::from(value) * 10 / u128::from(*scale)) as f64 / 10.0
-    )
+        .rfind(|(name, scale)| shown.contains(name) && value >= *scale);
+    let (name, scale) = reached.unwrap_or(&units[0]);
+
+    let tenths = u128::from(value) * 10 / u128::from(*scale);
+    write!(f, "{} {name}", tenths as f64 / 10.0)
 }
 
 impl Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        show(
-            f,
-            self.0.as_millis() as u64,
-            &[TIME_UNITS[0], TIME_UNITS[1], TIME_UNITS[2], TIME_UNITS[4]],
-        )
+        show(f, self.0.as_millis() as u64, TIME_UNITS, SHOWN_TIME_UNITS)
     }
 }
 
 impl Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        show(f, self.0, &SIZE_UNITS[..4])
+        show(f, self.0, SIZE_UNITS, SHOWN_SIZE_UNITS)
     }
 }
 

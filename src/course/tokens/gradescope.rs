@@ -19,7 +19,7 @@ pub struct Metadata {
 impl Metadata {
     /// A file that is missing or damaged gives no time, and then no token can be spent.
     pub fn read(path: &Path) -> Metadata {
-        let bytes = crate::support::text::read_bounded(path, 64 << 20).unwrap_or_default();
+        let bytes = crate::support::files::read_bounded(path, 64 << 20).unwrap_or_default();
         let metadata: Value = serde_json::from_slice(&bytes).unwrap_or_default();
         let time = |value: &Value| value.as_str()?.parse::<Timestamp>().ok();
         let created_at = time(&metadata["created_at"]);

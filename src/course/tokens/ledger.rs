@@ -1,8 +1,8 @@
 //! The file that records every token spent on one assignment.
 
 use super::Spend;
-use crate::store::write_durably;
 use crate::support::error::{self, Context, Error, Result};
+use crate::support::files::write_durably;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -78,7 +78,7 @@ impl Ledger {
             )
         };
         let value: serde_json::Value =
-            serde_json::from_slice(&crate::support::text::read_bounded(path, 256 << 20)?)
+            serde_json::from_slice(&crate::support::files::read_bounded(path, 256 << 20)?)
                 .map_err(damaged)?;
         error::check_format(path, value["format"].as_u64(), FORMAT)?;
         let ledger: Ledger = serde_json::from_value(value).map_err(damaged)?;

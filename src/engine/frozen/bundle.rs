@@ -3,7 +3,7 @@
 use super::{Check, Expected};
 use crate::build::Language;
 use crate::results::Visibility;
-use crate::store::{Blob, Digest, Files, Scratch, Shelf};
+use crate::store::{Blob, BlobFolder, Digest, Files, Packing, Scratch};
 use crate::support::error::{self, Context, Error, Result};
 use flate2::{Compression, read::GzEncoder};
 use serde::{Deserialize, Serialize};
@@ -22,10 +22,10 @@ struct Stored<T> {
     assignment: T,
 }
 
-fn shelf(folder: &Path) -> Shelf {
-    Shelf {
-        folder: folder.join(FOLDER).join("data"),
-        compressed: true,
+fn shelf(folder: &Path) -> BlobFolder {
+    BlobFolder {
+        path: folder.join(FOLDER).join("data"),
+        packing: Packing::Gzip,
     }
 }
 
@@ -33,14 +33,13 @@ impl Expected {
     /// The files from which [`Expected::load`] reads it again.
     pub fn freeze(&self, scratch: &Scratch) -> Result<Files> {
         let shelf = shelf(Path::new(""));
-        let (json, blobs) = shelf.encode(&Stored {
-            format: FORMAT,
-            assignment: self,
-        });
-        let mut files = Files::from([(
-            format!("{FOLDER}/{INDEX}"),
-            Blob::new(json.or_grader("store the checks")?),
-        )]);
+        let (json, blobs) = shelf
+            .encode(&Stored {
+                format: FORMAT,
+                assignment: self,
+            })
+            .or_grader("store the checks")?;
+        let mut files = Files::from([(format!("{FOLDER}/{INDEX}"), Blob::new(json))]);
         let mut seen = HashSet::new();
         for blob in blobs.iter().filter(|blob| seen.insert(blob.digest)) {
             let packed = blob
@@ -63,6 +62,7 @@ impl Expected {
                 .collect();
             shelf(Path::new(""))
                 .encode(&checks)
+                .unwrap_or_default()
                 .1
                 .iter()
                 .filter(|blob| blob.len > 0)
@@ -78,7 +78,7 @@ impl Expected {
 
     pub fn load(folder: &Path) -> Result<Expected> {
         let (path, shelf) = (folder.join(FOLDER).join(INDEX), shelf(folder));
-        let json = crate::support::text::read_bounded(&path, 256 << 20)?;
+        let json = crate::support::files::read_bounded(&path, 256 << 20)?;
         let damaged = |why: String| {
             Error::in_file(
                 &path,
@@ -90,7 +90,9 @@ impl Expected {
         let version: Stored<serde::de::IgnoredAny> =
             serde_json::from_slice(&json).map_err(|why| damaged(why.to_string()))?;
         error::check_format(&path, Some(version.format.into()), FORMAT)?;
-        let (stored, blobs) = shelf.decode::<Stored<Expected>>(&json);
+        let (stored, blobs) = shelf
+            .decode::<Stored<Expected>>(&json)
+            .map_err(|why| damaged(why.to_string()))?;
         if let Some(gone) = blobs
             .iter()
             .map(|blob| shelf.path_of(blob.digest))
@@ -98,9 +100,7 @@ impl Expected {
         {
             return Err(damaged(format!("{} is missing", gone.display())));
         }
-        stored
-            .map(|stored| stored.assignment)
-            .map_err(|why| damaged(why.to_string()))
+        Ok(stored.assignment)
     }
 
     /// All that a student may have. Each hidden check leaves a blank, so that the undecided points can be counted.

@@ -129,7 +129,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(crate::support::testing::seeded())]
         #[test]
         fn digits_and_underscores_in_names_do_not_move_the_ids(name in "[b-dé]{1,4}(_[0-9]{1,2})?", late: bool, file in "([0-9]{1,9}_)?[a-z_]{1,4}\\.c") {
             let entry = format!("{name}{}_4101_88001_{file}", if late { "_LATE" } else { "" });

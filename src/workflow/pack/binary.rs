@@ -25,7 +25,7 @@ pub fn portable_binary(path: Option<&Path>) -> Result<Blob> {
     let path = path
         .map_or_else(std::env::current_exe, |path| Ok(path.to_owned()))
         .or_grader("find the running binary")?;
-    let bytes = crate::support::text::read_bounded(&path, 1 << 30)?;
+    let bytes = crate::support::files::read_bounded(&path, 1 << 30)?;
     match obstacle(&bytes).unwrap_or(Some("it is not a Linux program".into())) {
         None => Ok(Blob::new(bytes)),
         Some(why) => Err(Error::in_file(

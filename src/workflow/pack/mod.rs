@@ -34,7 +34,7 @@ pub fn write(path: &Path, files: &Files) -> Result<()> {
 
 /// With no wrapping folder and no times, so that the same files give the same bytes.
 pub fn write_zip(path: &Path, files: &Files) -> Result<()> {
-    store::write_whole(path, |file| {
+    crate::support::files::write_whole(path, |file| {
         let mut zip = zip::ZipWriter::new(file);
         for (name, blob) in files {
             zip.start_file(

@@ -8,7 +8,7 @@ use crate::intake::HandIn;
 use crate::report;
 use crate::results::{Points, Status, Submission};
 use crate::spec::Spec;
-use crate::store::{self, Digest};
+use crate::store::Digest;
 use crate::support::error::Result;
 use crate::support::units::{Size, Time};
 use std::io::Write;
@@ -235,7 +235,7 @@ fn snapshot(mut submission: Submission, folder: &Path, bless: bool) -> Result<()
         report::terminal::plain(&submission),
     );
     if bless {
-        return store::write_whole(&path, |file| file.write_all(now.as_bytes()))
+        return crate::support::files::write_whole(&path, |file| file.write_all(now.as_bytes()))
             .map_err(|error| error.to_string());
     }
     let stored = std::fs::read_to_string(&path)

@@ -312,7 +312,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(crate::support::testing::seeded())]
         #[test]
         fn streaming_agrees_with_whole_strings(a in "[aAé \t\r\n]{0,4}", b in "[aAé \t\r\n]{0,4}") {
             let trimmed = |text: &str| text.split('\n').map(|line| line.trim_end_matches([' ', '\t'])).collect::<Vec<_>>().join("\n").trim_end_matches('\n').to_owned();

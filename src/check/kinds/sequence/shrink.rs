@@ -78,7 +78,7 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(crate::support::testing::seeded())]
         #[test]
         fn only_what_the_failure_needs_is_left(needed in prop::collection::btree_set(0..40u32, 1..5)) {
             let fails = |items: Vec<u32>| needed.iter().all(|item| items.contains(item)).then_some(items);
