@@ -16,7 +16,6 @@ mod intake;
 mod language;
 mod report;
 mod results;
-#[allow(unsafe_code)]
 mod sandbox;
 mod spec;
 mod store;

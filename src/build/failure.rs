@@ -27,16 +27,13 @@ impl Failed {
             End::Over(Limit::Output) | End::Exited(_) => None,
             End::Over(limit) => Some(format!(
                 "it went over its limit of {}",
-                limits.describe(limit)
+                limits.allowance(limit)
             )),
             End::Signalled(signal) => Some(format!("the compiler was ended by signal {signal}")),
         };
         let mut output = Vec::new();
         for stream in [Stream::Stderr, Stream::Stdout] {
-            run.read(stream, 0)
-                .take(32 << 10)
-                .read_to_end(&mut output)
-                .or_grader("read a build's output")?;
+            output.extend(run.start(stream, 32 << 10)?);
         }
         Ok(Failed {
             kind: step.kind,

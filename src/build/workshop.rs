@@ -5,7 +5,7 @@ use super::language::{Language, Program, matches};
 use super::recipe::{HEAP, Recipe, Sources, Step, StepKind, words};
 use super::tools::Tools;
 use super::{Executable, toolchain};
-use crate::sandbox::{End, Job, Limits, Sandbox, Stream};
+use crate::sandbox::{End, Invocation, Limits, Sandbox, Stream};
 use crate::store::{Blob, Cache, Digest, Files};
 use crate::support::error::{Error, Result};
 use crate::support::memo::Memo;
@@ -26,6 +26,7 @@ pub enum LeakChecker {
 
 pub struct Workshop {
     pub cache: Cache,
+    pub hidden: Option<crate::sandbox::Hidden>,
     pub sandbox: Sandbox,
     pub(super) limits: Limits,
     toolchains: Memo<String, Arc<Tools>>,
@@ -42,6 +43,7 @@ impl Workshop {
             sandbox,
             cache,
             limits,
+            hidden: None,
             toolchains: Memo::default(),
             shared: Memo::default(),
             wanted: Mutex::default(),
@@ -53,7 +55,7 @@ impl Workshop {
     pub fn with_some_cache(mut self) -> Workshop {
         if self.cache.path().is_none() {
             self.cache =
-                Cache::open(&self.sandbox.scratch.private(), Size(u64::MAX)).unwrap_or_default();
+                Cache::open(&self.sandbox.scratch().private(), Size(u64::MAX)).unwrap_or_default();
         }
         self
     }
@@ -174,7 +176,7 @@ impl Workshop {
         }
         let limits = self.limits;
         let run = |command, files| {
-            self.sandbox.run(&Job {
+            self.sandbox.run(&Invocation {
                 command,
                 files,
                 stdin: None,
@@ -288,7 +290,7 @@ impl Workshop {
                 .sandbox
                 .run(&canary.job(Limits::RUN, LeakChecker::Fails))?;
             if run.end != End::Exited(0) {
-                let said = crate::support::text::clip(run.tail(Stream::Stderr)?.trim_ascii(), 200);
+                let said = crate::support::text::clip(run.tail(Stream::Stderr)?.trim(), 200);
                 return Err(Error::Grader(format!(
                     "a trivial {language} program cannot run in the sandbox: {said}"
                 )));
@@ -315,10 +317,7 @@ impl Workshop {
                 job.command
                     .extend(arguments.iter().map(|word| word.to_string()));
                 let run = self.sandbox.run(&job)?;
-                Ok((
-                    run.end,
-                    String::from_utf8_lossy(&run.tail(Stream::Stderr)?).into(),
-                ))
+                Ok((run.end, run.tail(Stream::Stderr)?))
             };
             if run(LeakChecker::Works, &[])?.0 == End::Exited(0)
                 && run(LeakChecker::Works, &["leak"])?
@@ -358,7 +357,7 @@ pub fn before_sanitizer(whole: Size) -> Size {
 
 impl Executable {
     /// A run of this program with no arguments or input.
-    pub fn job(&self, mut limits: Limits, leaks: LeakChecker) -> Job<'_> {
+    pub fn job(&self, mut limits: Limits, leaks: LeakChecker) -> Invocation<'_> {
         let heap = (limits.memory.0 / 4 * 3).max(8 << 20).to_string();
         let command = self
             .command
@@ -376,7 +375,7 @@ impl Executable {
                 ("LSAN_OPTIONS".into(), "max_leaks=4".into()),
             ]);
         }
-        Job {
+        Invocation {
             command,
             files: &self.files,
             stdin: None,

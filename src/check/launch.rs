@@ -269,7 +269,7 @@ impl LaunchKeys<'_> {
 
 impl Launch {
     /// Runs the program. Unless the spec caps its output, the cap scales with the `expected` bytes.
-    pub fn run<'a>(&self, subject: &Subject<'a>, expected: u64) -> Judged<Finished<'a>> {
+    pub fn run<'a>(&self, subject: &Subject<'a>, expected: u64) -> Judged<Finished> {
         let output = subject
             .limits
             .output
@@ -292,12 +292,7 @@ impl Launch {
     /// Adds to a failure the input that caused it, and the command that repeats it.
     pub fn explain(&self, finished: &Finished, mut verdict: Verdict) -> Judged<Verdict> {
         if verdict.status != Status::Wrong && verdict.status != Status::GraderError {
-            let mut start = Vec::new();
-            std::io::Read::read_to_end(
-                &mut std::io::Read::take(finished.run.read(Stream::Stdout, 0), 400),
-                &mut start,
-            )
-            .or_grader("read a program's output")?;
+            let start = finished.run.start(Stream::Stdout, 400)?;
             let mut lines = text::head(&start, 3, 80);
             if finished.run.len(Stream::Stdout) > 400 {
                 lines.truncate(3);

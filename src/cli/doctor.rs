@@ -3,7 +3,7 @@
 use super::options::Isolation;
 use super::{Exit, console};
 use crate::build::{self, LeakChecker, Workshop};
-use crate::sandbox::{Layer, Limits, Policy, Sandbox};
+use crate::sandbox::{Layer, Limits, Pool, Sandbox};
 use crate::store::Cache;
 use crate::support::error::Result;
 use anstyle::AnsiColor;
@@ -20,10 +20,14 @@ type Finding = (String, Result<String, String>);
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
-        let sandbox = Sandbox::new(Policy {
-            unconfined: true,
-            ..self.isolation.policy(Vec::new())
-        })?;
+        let pool = Pool::new(
+            crate::sandbox::Isolation {
+                may_be_unconfined: true,
+                ..self.isolation.isolation()
+            },
+            8,
+        )?;
+        let sandbox = Sandbox::open(pool.into(), crate::support::stop::Stop::without_deadline())?;
         let workshop = Workshop::new(sandbox, Cache::default(), Limits::BUILD);
         let gaps = workshop.sandbox.gaps();
         let layer = |layer: &Layer| {

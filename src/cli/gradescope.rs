@@ -10,10 +10,10 @@ use crate::report::{self, gradescope};
 use crate::results::{Release, Reveal};
 use crate::support::error::{Error, Result};
 use crate::support::files::write_whole;
+use crate::support::stop::Stop;
 use crate::support::units::Time;
 use serde_json::Value;
 use std::path::PathBuf;
-use std::time::Instant;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,7 +28,7 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit> {
-        let deadline = Instant::now() + self.within.0;
+        let deadline = Stop::after(self.within.0);
         let save = |results: &Value| {
             write_whole(&self.root.join("results/results.json"), |file| {
                 Ok(serde_json::to_writer(file, results)?)
@@ -50,12 +50,7 @@ impl Args {
         }
     }
 
-    fn grade(
-        &self,
-        expected: Expected,
-        metadata: &mut Metadata,
-        deadline: Instant,
-    ) -> Result<Value> {
+    fn grade(&self, expected: Expected, metadata: &mut Metadata, deadline: Stop) -> Result<Value> {
         let secrets = [
             "source",
             "results",
@@ -63,13 +58,13 @@ impl Args {
             "submission_metadata.json",
         ]
         .map(|name| self.root.join(name));
-        let mut policy = self.isolation.policy(secrets.into());
-        policy.deadline = Some(deadline);
         // The platform shows more cores than it gives, and has memory for one program.
         let workshop = Settings {
             jobs: 1,
             cache: None,
-            policy,
+            isolation: self.isolation.isolation(),
+            secrets: secrets.into(),
+            stop: deadline,
         }
         .workshop(expected.build_limits, &console::warn)?;
         let session = Session {

@@ -37,7 +37,7 @@ impl Handout {
     /// Students run their own code, so they are never refused for want of isolation. Also gives the number of jobs.
     pub fn workshop(&self, running: &Running) -> Result<(Workshop, usize)> {
         let mut settings = running.settings(Vec::new());
-        settings.policy.unconfined = true;
+        settings.isolation.may_be_unconfined = true;
         Ok((
             settings.workshop(self.expected.build_limits, &console::warn)?,
             settings.jobs,

@@ -6,7 +6,7 @@ use crate::engine::Settings;
 use crate::report;
 pub use crate::report::Format;
 use crate::results::{Points, Results, Reveal};
-use crate::sandbox::{Layer, Policy};
+use crate::sandbox::Layer;
 use crate::support::error::{Context, Result};
 use crate::support::units::Size;
 use std::io::Write;
@@ -54,12 +54,10 @@ pub struct Isolation {
 }
 
 impl Isolation {
-    pub fn policy(&self, secrets: Vec<PathBuf>) -> Policy {
-        Policy {
-            secrets,
+    pub fn isolation(&self) -> crate::sandbox::Isolation {
+        crate::sandbox::Isolation {
             without: self.without.clone(),
-            unconfined: self.unconfined,
-            deadline: None,
+            may_be_unconfined: self.unconfined,
         }
     }
 }
@@ -77,7 +75,9 @@ impl Running {
             .or(from("XDG_CACHE_HOME"))
             .or(from("HOME").map(|home| home.join(".cache")));
         Settings {
-            policy: self.isolation.policy(secrets),
+            isolation: self.isolation.isolation(),
+            secrets,
+            stop: crate::support::stop::Stop::without_deadline(),
             jobs: self.jobs.map_or_else(
                 || std::thread::available_parallelism().map_or(1, usize::from),
                 usize::from,

@@ -85,7 +85,7 @@ impl Args {
                 "the reference's answers cannot be worked out: {fault}"
             )));
         }
-        let scratch = &workshop.sandbox.scratch;
+        let scratch = workshop.sandbox.scratch();
         let handout = |carries: bool| {
             pack::for_student(
                 expected,

@@ -3,7 +3,7 @@
 use crate::build::{Builder, Workshop};
 use crate::engine::frozen::{self, Expected, Oracle};
 use crate::intake::{self, HandIn};
-use crate::sandbox::{Limits, Policy, Sandbox};
+use crate::sandbox::{Isolation, Limits, Pool, Sandbox};
 use crate::spec::Spec;
 use crate::store::Cache;
 use crate::support::error::{Error, Result};
@@ -16,7 +16,9 @@ pub struct Settings {
     pub jobs: usize,
     /// The cache's folder and its bound.
     pub cache: Option<(PathBuf, Size)>,
-    pub policy: Policy,
+    pub isolation: Isolation,
+    pub secrets: Vec<PathBuf>,
+    pub stop: crate::support::stop::Stop,
 }
 
 impl Settings {
@@ -33,9 +35,18 @@ impl Settings {
                 .ok()
         };
         let cache: Cache = self.cache.as_ref().and_then(open).unwrap_or_default();
-        let mut policy = self.policy.clone();
-        policy.secrets.extend(cache.path().map(PathBuf::from));
-        Ok(Workshop::new(Sandbox::new(policy)?, cache, build_limits))
+        let pool = std::sync::Arc::new(Pool::new(self.isolation.clone(), 4 * self.jobs + 4)?);
+        let hidden = pool.hide(
+            &[
+                self.secrets.clone(),
+                Vec::from_iter(cache.path().map(PathBuf::from)),
+            ]
+            .concat(),
+        )?;
+        let mut workshop =
+            Workshop::new(Sandbox::open(pool, self.stop.clone())?, cache, build_limits);
+        workshop.hidden = Some(hidden);
+        Ok(workshop)
     }
 }
 
@@ -70,7 +81,7 @@ impl<'a> Session<'a> {
         let reference = spec.reference.as_ref().map(open).transpose()?;
         let oracle = Oracle {
             reference: reference.as_ref(),
-            scratch: &workshop.sandbox.scratch,
+            scratch: workshop.sandbox.scratch(),
             afresh: false,
         };
         let (expected, warnings) = frozen::resolve(spec, oracle, wanted, jobs)?;

@@ -1,11 +1,13 @@
 //! The data model of marks. Every report is drawn from it, and from nothing else.
 
+mod allowance;
 mod course;
 mod points;
 mod redact;
 mod score;
 mod verdict;
 
+pub use allowance::Allowance;
 pub use course::{Person, Received, Release, ReleasedTest, Shard, Standing};
 pub use points::Points;
 pub use redact::Reveal;

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
-use std::path::PathBuf;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
@@ -46,16 +45,32 @@ impl Display for Layer {
 /// The layers that do not hold, each with the reason.
 pub type Gaps = BTreeMap<Layer, String>;
 
+/// Whether any layer that keeps a program from the user's files holds.
+pub fn isolates_files(gaps: &Gaps) -> bool {
+    [Layer::Namespaces, Layer::Landlock, Layer::Uid]
+        .iter()
+        .any(|layer| !gaps.contains_key(layer))
+}
+
+/// What the user asks of the layers.
 #[derive(Clone, Default)]
-pub struct Policy {
-    /// What student code must not reach, wherever it is stored.
-    pub secrets: Vec<PathBuf>,
+pub struct Isolation {
     /// Layers to leave off.
     pub without: Vec<Layer>,
     /// Go on without file isolation if the host has none.
-    pub unconfined: bool,
-    /// After this, every run fails as a fault of the grader.
-    pub deadline: Option<std::time::Instant>,
+    pub may_be_unconfined: bool,
+}
+
+impl Isolation {
+    pub(super) fn switched_off(&self) -> Gaps {
+        let mut gaps = Gaps::new();
+        for layer in Layer::EACH {
+            if self.without.contains(&layer) || self.without.contains(&Layer::All) {
+                gaps.insert(layer, "it is switched off".into());
+            }
+        }
+        gaps
+    }
 }
 
 /// Why a supervisor could not be set up.

@@ -1,214 +1,173 @@
-//! The harness's end of one supervisor: its process, its folder and the files that carry a program's streams.
+//! The harness's side of one supervisor: its folder, and the files that carry a program's streams.
 
-use super::Job;
+use super::channel::Channel;
 use super::layers::{Gaps, Refusal};
 use super::protocol::{
-    self, INPUTS, OUTPUTS, PATIENCE, Ready, Reply, Request, SUPERVISOR, Setup, Stream, WORK,
+    OUTPUTS, PATIENCE, REQUESTS, Ready, Reply, Request, STDIN, Setup, Stream, WORK,
 };
-use crate::store::{Blob, Files, empty_folder};
+use super::run::Invocation;
+use crate::store::{Blob, Files, Slice, empty_folder, remove_folder};
 use crate::support::error::{Context, Result};
 use crate::support::files::stays_inside;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use crate::support::stop::Stop;
 use std::fs::{self, File, Permissions};
-use std::io::{self, BufReader, Read, Seek};
-use std::net::Shutdown;
+use std::io::{self, Seek};
 use std::ops::Range;
-use std::os::fd::OwnedFd;
-use std::os::unix::fs::{FileExt, OpenOptionsExt, PermissionsExt};
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
-use wait_timeout::ChildExt;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, chown, fchown};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 /// How long a supervisor may take over anything but the run itself.
 const GRACE: Duration = Duration::from_secs(60);
-
-/// How long it may take to sweep up.
-const SWEEP: Duration = Duration::from_secs(10);
 
 pub struct Worker {
     pub tools: Vec<PathBuf>,
     /// The work folder, as programs see it.
     pub seen_as: PathBuf,
     pub gaps: Gaps,
+    pub secrets_version: u64,
+    started: Instant,
     uid: Option<u32>,
-    folder: PathBuf,
-    supervisor: Supervisor,
-    inputs: Vec<File>,
+    stdin: File,
+    requests: File,
     outputs: Vec<File>,
+    channel: Channel,
+    /// Declared after the channel, so that the supervisor has swept up before its folder goes.
+    folder: WorkerFolder,
 }
 
 impl Worker {
-    pub fn start(setup: Setup) -> Result<Worker, Refusal> {
-        let folder = &setup.folder;
-        fs::create_dir_all(folder.join(WORK))?;
-        // A separate uid may pass through to its work folder, and read nothing on the way.
-        fs::set_permissions(folder, Permissions::from_mode(0o711))?;
-        fs::set_permissions(folder.join(WORK), Permissions::from_mode(0o700))?;
-        let create = |name: &&str| {
-            File::options()
-                .read(true)
-                .write(true)
-                .create_new(true)
-                .mode(0o600)
-                .open(folder.join(name))
-        };
-        let inputs = INPUTS.iter().map(create).collect::<io::Result<_>>()?;
-        let outputs = OUTPUTS.iter().map(create).collect::<io::Result<_>>()?;
-        let mut supervisor = Supervisor::spawn()?;
-        let Ready { work, uid, gaps } =
-            supervisor.ask::<Result<Ready, Refusal>>(&setup, GRACE)??;
+    pub fn start(setup: Setup, secrets_version: u64) -> Result<Worker, Refusal> {
+        let folder = WorkerFolder::create(setup.folder.clone())?;
+        let stdin = folder.create_file(STDIN)?;
+        let requests = folder.create_file(REQUESTS)?;
+        let outputs = OUTPUTS
+            .iter()
+            .map(|name| folder.create_file(name))
+            .collect::<io::Result<_>>()?;
+
+        let mut channel = Channel::to_new_supervisor()?;
+        let answer: Result<Ready, Refusal> =
+            channel.ask(&setup, GRACE, &Stop::without_deadline())?;
+        let Ready { work, uid, gaps } = answer?;
+
         Ok(Worker {
             tools: setup.tools,
             seen_as: work,
             gaps,
+            secrets_version,
+            started: Instant::now(),
             uid,
-            folder: setup.folder,
-            supervisor,
-            inputs,
+            stdin,
+            requests,
             outputs,
+            channel,
+            folder,
         })
     }
 
-    pub fn work_folder(&self) -> PathBuf {
-        self.folder.join(WORK)
+    pub fn age(&self) -> Duration {
+        self.started.elapsed()
     }
 
-    /// Gives up after `most`, or when the supervisor is long overdue.
-    pub fn run(&mut self, job: &Job, most: Duration) -> Result<Reply> {
-        self.stage(job.files).or_grader("prepare a work folder")?;
-        let fill = |index: usize, blob: Option<&Blob>| {
-            let mut file = &self.inputs[index];
-            let copy = |blob: &Blob| file.rewind().and_then(|()| blob.copy_to(file));
-            blob.map(copy)
-                .transpose()
-                .or_grader("store a program's input")
-        };
-        let inputs = [fill(0, job.stdin)?, fill(1, job.requests)?];
+    pub fn is_alive(&mut self) -> bool {
+        self.channel.is_alive()
+    }
+
+    pub fn work_folder(&self) -> PathBuf {
+        self.folder.0.join(WORK)
+    }
+
+    /// Gives up when `stop` says so, or when the supervisor is long overdue. After an error, the
+    /// worker must not be used again.
+    pub fn run(&mut self, invocation: &Invocation, stop: &Stop) -> Result<Reply> {
+        self.lay_out(invocation.files)
+            .or_grader("prepare a work folder")?;
         let request = Request {
-            command: job.command.clone(),
-            env: job.env.clone(),
-            limits: job.limits,
-            inputs,
+            command: invocation.command.clone(),
+            env: invocation.env.clone(),
+            limits: invocation.limits,
+            stdin_bytes: fill(&self.stdin, invocation.stdin)?,
+            request_bytes: fill(&self.requests, invocation.requests)?,
         };
-        let reply = self
-            .supervisor
-            .ask::<Result<Reply, String>>(&request, most.min(job.limits.wall.0 * PATIENCE + GRACE));
-        let reply = reply.and_then(|reply| reply.map_err(io::Error::other));
-        reply.or_grader(format_args!(
-            "run {}",
-            job.command.first().map_or("", String::as_str)
-        ))
+
+        let patience = invocation.limits.wall.0 * PATIENCE + GRACE;
+        let answer: io::Result<Result<Reply, String>> = self.channel.ask(&request, patience, stop);
+        if answer.is_err() {
+            stop.check()?;
+        }
+
+        let program = invocation.command.first().map_or("", String::as_str);
+        let reply = answer.and_then(|reply| reply.map_err(io::Error::other));
+        reply.or_grader(format_args!("run {program}"))
+    }
+
+    pub fn read(&self, stream: Stream, range: Range<u64>) -> Slice<'_> {
+        Slice::new(&self.outputs[stream as usize], range)
     }
 
     /// Leaves the work folder with these files and nothing else.
-    fn stage(&self, files: &Files) -> io::Result<()> {
+    fn lay_out(&self, files: &Files) -> io::Result<()> {
         let work = self.work_folder();
         fs::set_permissions(&work, Permissions::from_mode(0o700))?;
         empty_folder(&work)?;
+
         for (name, blob) in files {
             if !stays_inside(name) {
                 return Err(io::Error::other(format!("{name} is not inside it")));
             }
-            for (end, _) in name.match_indices('/') {
-                if fs::create_dir(work.join(&name[..end])).is_ok() {
-                    std::os::unix::fs::chown(work.join(&name[..end]), self.uid, self.uid)?;
+            for (slash, _) in name.match_indices('/') {
+                let folder = work.join(&name[..slash]);
+                if fs::create_dir(&folder).is_ok() {
+                    chown(&folder, self.uid, self.uid)?;
                 }
             }
+
             let file = File::options()
                 .write(true)
                 .create_new(true)
                 .mode(0o755)
                 .open(work.join(name))?;
             blob.copy_to(&file)?;
-            std::os::unix::fs::fchown(&file, self.uid, self.uid)?;
+            fchown(&file, self.uid, self.uid)?;
         }
         Ok(())
     }
+}
 
-    pub fn read(&self, stream: Stream, range: Range<u64>) -> impl Read + '_ {
-        Slice {
-            file: &self.outputs[stream as usize],
-            range,
-        }
+/// Puts an input at the start of its file, and gives its length.
+fn fill(mut file: &File, input: Option<&Blob>) -> Result<Option<u64>> {
+    let Some(input) = input else { return Ok(None) };
+    let written = file.rewind().and_then(|()| input.copy_to(file));
+    written.map(Some).or_grader("store a program's input")
+}
+
+/// A folder that is removed when its worker ends, or fails to start.
+struct WorkerFolder(PathBuf);
+
+impl WorkerFolder {
+    fn create(path: PathBuf) -> io::Result<WorkerFolder> {
+        let folder = WorkerFolder(path);
+        fs::create_dir_all(folder.0.join(WORK))?;
+
+        // A separate uid may pass through to its work folder, and read nothing on the way.
+        fs::set_permissions(&folder.0, Permissions::from_mode(0o711))?;
+        fs::set_permissions(folder.0.join(WORK), Permissions::from_mode(0o700))?;
+        Ok(folder)
+    }
+
+    fn create_file(&self, name: &str) -> io::Result<File> {
+        File::options()
+            .read(true)
+            .write(true)
+            .create_new(true)
+            .mode(0o600)
+            .open(self.0.join(name))
     }
 }
 
-struct Slice<'a> {
-    file: &'a File,
-    range: Range<u64>,
-}
-
-impl Read for Slice<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let most = self
-            .range
-            .end
-            .saturating_sub(self.range.start)
-            .min(buffer.len() as u64) as usize;
-        let count = if most == 0 {
-            0
-        } else {
-            self.file.read_at(&mut buffer[..most], self.range.start)?
-        };
-        self.range.start += count as u64;
-        Ok(count)
-    }
-}
-
-struct Supervisor {
-    process: Child,
-    channel: BufReader<UnixStream>,
-}
-
-impl Supervisor {
-    fn spawn() -> io::Result<Supervisor> {
-        let (ours, theirs) = UnixStream::pair()?;
-        // This link names the running binary even after an upgrade has replaced its file.
-        let own = Path::new("/proc/self/exe");
-        let mut command = Command::new(if own.exists() {
-            own.to_owned()
-        } else {
-            std::env::current_exe()?
-        });
-        command
-            .arg0(SUPERVISOR)
-            .env_clear()
-            .stdin(OwnedFd::from(theirs))
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        Ok(Supervisor {
-            process: command.spawn()?,
-            channel: BufReader::new(ours),
-        })
-    }
-
-    fn ask<T: DeserializeOwned>(
-        &mut self,
-        message: &impl Serialize,
-        patience: Duration,
-    ) -> io::Result<T> {
-        self.channel.get_ref().set_read_timeout(Some(patience))?;
-        protocol::send(self.channel.get_ref(), message)?;
-        protocol::receive(&mut self.channel)
-    }
-}
-
-/// A supervisor sweeps up and ends when its channel closes. The kill is the last line of defence.
-impl Drop for Supervisor {
+impl Drop for WorkerFolder {
     fn drop(&mut self) {
-        let mut channel = self.channel.get_ref();
-        // Once it has closed its own end, only the kernel's slow removal of its namespaces is left, and need not be awaited.
-        let has_swept = channel
-            .shutdown(Shutdown::Write)
-            .and_then(|()| channel.set_read_timeout(Some(SWEEP)))
-            .and_then(|()| io::copy(&mut channel, &mut io::sink()));
-        if has_swept.is_err() && !matches!(self.process.wait_timeout(SWEEP), Ok(Some(_))) {
-            let _ = self.process.kill();
-            let _ = self.process.wait();
-        }
+        let _ = remove_folder(&self.0);
     }
 }

@@ -36,9 +36,9 @@ static PLACE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"File "([^"\n]+)", line (\d+)|([^\s():]+\.\w+):(\d+)"#).expect("a valid pattern")
 });
 
-impl Finished<'_> {
+impl Finished {
     pub fn stderr_tail(&self) -> Judged<String> {
-        Ok(self.run.without_folder(&self.run.tail(Stream::Stderr)?))
+        Ok(self.run.tail(Stream::Stderr)?)
     }
 
     /// Fails if the program went over a limit, crashed or misused memory. An exit of its own accord, with any code, is
@@ -54,7 +54,7 @@ impl Finished<'_> {
         if OUT_OF_MEMORY.iter().any(|sign| stderr.contains(sign)) {
             let summary = format!(
                 "the program asked for more than its {}",
-                self.limits.describe(Limit::Memory)
+                self.limits.allowance(Limit::Memory)
             );
             return Verdict::new(Status::MemoryLimit, summary).fail();
         }
@@ -133,7 +133,7 @@ impl Finished<'_> {
             cap if limit == Limit::Output && self.run.len(Stream::Stderr) >= cap.0 => {
                 format!("{cap} on stderr")
             }
-            _ => self.limits.describe(limit),
+            _ => self.limits.allowance(limit).to_string(),
         };
         let usage = self.run.usage;
         match limit {

@@ -42,8 +42,8 @@ pub struct Input<'a> {
 }
 
 /// A finished run, with what is needed to read it.
-pub struct Finished<'a> {
-    pub run: Run<'a>,
+pub struct Finished {
+    pub run: Run,
     /// The command, as a student would type it.
     pub command: Vec<String>,
     /// Set if the program was built with AddressSanitizer.
@@ -83,7 +83,7 @@ impl<'a> Subject<'a> {
         ))
     }
 
-    pub fn run(&self, input: &Input, limits: Limits) -> Judged<Finished<'a>> {
+    pub fn run(&self, input: &Input, limits: Limits) -> Judged<Finished> {
         let workshop = self.builder.workshop;
         let executable = self.builder.build(self.program, self.sanitize)?;
         let leak_checker = executable

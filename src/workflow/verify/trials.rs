@@ -311,7 +311,7 @@ fn tight_limits(session: &Session, model: &Model) -> Vec<String> {
 fn unsteady_checks(spec: &Spec, session: &Session) -> Result<Vec<String>> {
     let oracle = Oracle {
         reference: session.reference.as_ref(),
-        scratch: &session.workshop.sandbox.scratch,
+        scratch: session.workshop.sandbox.scratch(),
         afresh: true,
     };
     let (again, _) = frozen::resolve(spec, oracle, &[], session.jobs)?;

@@ -253,7 +253,7 @@ impl Output {
         let is_right = |target: &Target, expected: &Blob| {
             *target == Target::Stdout
                 && self.comparison.mode != Mode::Pattern
-                && finished.run.is(Stream::Stdout, expected)
+                && finished.run.printed_exactly(Stream::Stdout, expected)
         };
         for (target, expected) in self
             .expected

@@ -1,9 +1,13 @@
 //! Stands in for the layers of isolation on a system that has none of them.
 
-use super::layers::{Gaps, Layer, Refusal};
-use super::protocol::{Limits, Setup, WORK};
+use super::family::Family;
+use super::group::Group;
+use crate::sandbox::layers::{Gaps, Layer, Refusal};
+use crate::sandbox::limits::Limits;
+use crate::sandbox::protocol::{Setup, WORK};
 use std::io;
 use std::path::PathBuf;
+use std::process::Child;
 
 pub struct Confinement {
     pub gaps: Gaps,
@@ -27,5 +31,9 @@ impl Confinement {
 
     pub fn enter(&self, _: &Limits) -> io::Result<()> {
         Ok(())
+    }
+
+    pub fn follow(&self, child: Child, _: u64) -> Box<dyn Family> {
+        Box::new(Group::new(child))
     }
 }

@@ -1,0 +1,169 @@
+//! Sets the layers up once for a supervisor. Each program then enters them between fork and exec.
+
+use super::identity::Identity;
+use super::trial::in_child;
+use super::{files, namespaces, syscalls};
+use crate::sandbox::layers::{Gaps, Layer, Refusal};
+use crate::sandbox::limits::Limits;
+use crate::sandbox::protocol::{Setup, WORK};
+use crate::sandbox::supervisor::family::Family;
+use crate::sandbox::supervisor::group::Group;
+use crate::sandbox::supervisor::tree::{self, Tree};
+use crate::sandbox::supervisor::{procfs, rlimits, sys};
+use rustix::process::{
+    DumpableBehavior, Pid, Resource, Signal, set_dumpable_behavior, set_parent_process_death_signal,
+};
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::PathBuf;
+use std::process::Child;
+
+/// The version of Landlock that began to keep signals inside the sandbox.
+const LANDLOCK_SCOPES_SIGNALS: libc::c_long = 6;
+
+pub struct Confinement {
+    pub gaps: Gaps,
+    /// The work folder, as programs see it.
+    pub work: PathBuf,
+    identity: Identity,
+    /// See [`Identity::prepare_to_inspect`].
+    inspecting_uid: Option<u32>,
+    landlock_rules: Option<OwnedFd>,
+    /// The kernel's limit counts all of a uid's processes, so a shared uid needs room for the others.
+    other_tasks: u64,
+    /// Nothing else keeps a program from signalling the harness.
+    must_filter_signals: bool,
+}
+
+impl Confinement {
+    /// With namespaces, this returns in a new process, which is the first of its pid namespace.
+    pub fn new(setup: &Setup) -> Result<Confinement, Refusal> {
+        let mut gaps = setup.gaps.clone();
+        let mut work = setup.folder.join(WORK);
+        let mut identity =
+            attempt(&mut gaps, Layer::Uid, || Identity::claim(&work)).unwrap_or_default();
+        let other_tasks = match identity.uid {
+            Some(_) => 0,
+            None => procfs::tasks_on_host().unwrap_or(10_000) + 2048,
+        };
+
+        let mut readable = files::readable(&setup.tools);
+        let mut secrets_in_view = &setup.secrets[..];
+        let has_namespaces = !gaps.contains_key(&Layer::Namespaces);
+        if has_namespaces {
+            work = namespaces::enter(&setup.folder, &work, &readable, &setup.secrets)
+                .map_err(|why| Refusal::Layer(Layer::Namespaces, why.to_string()))?;
+            secrets_in_view = &[];
+            readable.retain(|path| path.exists());
+        }
+
+        attempt(&mut gaps, Layer::Subreaper, tree::adopt_orphans);
+        attempt(
+            &mut gaps,
+            Layer::FixedAddresses,
+            sys::turn_off_address_randomisation,
+        );
+        let landlock_rules = attempt(&mut gaps, Layer::Landlock, || {
+            files::landlock_rules(&readable, secrets_in_view, &work)
+        });
+        let has_landlock = landlock_rules.is_some();
+
+        if identity.uid.is_some() {
+            let needed = [&setup.tools[..], &[work.clone()]].concat();
+            if has_namespaces || has_landlock {
+                identity.open_way_to(&needed)?;
+            } else {
+                identity.prove_enough_alone(&needed, secrets_in_view)?;
+            }
+        }
+
+        // This keeps a program of the same uid out of this process's memory.
+        set_dumpable_behavior(DumpableBehavior::NotDumpable).map_err(io::Error::from)?;
+        let exposure = syscalls::Exposure {
+            shares_uid: identity.uid.is_none() && !has_namespaces,
+            opens_own_files: !has_landlock || files::any_is_own(&readable),
+        };
+        let has_seccomp =
+            attempt(&mut gaps, Layer::Seccomp, || syscalls::install(exposure)).is_some();
+        let landlock_stops_signals =
+            has_landlock && sys::landlock_version() >= LANDLOCK_SCOPES_SIGNALS;
+
+        let confinement = Confinement {
+            gaps,
+            work,
+            inspecting_uid: identity.prepare_to_inspect(),
+            identity,
+            landlock_rules,
+            other_tasks,
+            must_filter_signals: has_seccomp && exposure.shares_uid && !landlock_stops_signals,
+        };
+        if has_landlock {
+            confinement.prove_landlock()?;
+        }
+        Ok(confinement)
+    }
+
+    /// The root folder is never in the rules, so listing it shows whether they have any effect.
+    fn prove_landlock(&self) -> Result<(), Refusal> {
+        let can_list_root = in_child(|| {
+            self.enter(&Limits::RUN)?;
+            Ok(std::fs::read_dir("/").is_ok())
+        });
+        let why = match can_list_root {
+            Ok(false) => return Ok(()),
+            Ok(true) => "its rules have no effect".into(),
+            Err(error) => error.to_string(),
+        };
+        Err(Refusal::Layer(Layer::Landlock, why))
+    }
+
+    pub fn uid(&self) -> Option<u32> {
+        self.identity.uid
+    }
+
+    /// Confines the calling process, a child of the supervisor, for good.
+    pub fn enter(&self, limits: &Limits) -> io::Result<()> {
+        // A little over the limit, so that the watcher sees it passed and can say so.
+        let tasks = u64::from(limits.processes) + u64::from(tree::FREE_ZOMBIES) + 16;
+        rlimits::lower(Resource::Nproc, self.other_tasks + tasks)?;
+
+        // A change of uid clears the death signal, so it must come first.
+        self.identity.assume()?;
+        set_parent_process_death_signal(Some(Signal::KILL))?;
+        rustix::thread::set_no_new_privs(true)?;
+
+        if let Some(rules) = &self.landlock_rules {
+            sys::obey_landlock(rules)?;
+        }
+        if self.must_filter_signals {
+            syscalls::protect_older_processes()?;
+        }
+        Ok(())
+    }
+
+    /// The best way that this host has to follow a program, whose inputs have so many bytes.
+    pub fn follow(&self, child: Child, input_bytes: u64) -> Box<dyn Family> {
+        if self.gaps.contains_key(&Layer::Subreaper) {
+            return Box::new(Group::new(child));
+        }
+        Box::new(Tree::new(
+            Pid::from_child(&child),
+            input_bytes,
+            self.inspecting_uid,
+        ))
+    }
+}
+
+/// Sets a layer up, unless it is known not to hold. A failure becomes a gap.
+fn attempt<T>(gaps: &mut Gaps, layer: Layer, set_up: impl FnOnce() -> io::Result<T>) -> Option<T> {
+    if gaps.contains_key(&layer) {
+        return None;
+    }
+    match set_up() {
+        Ok(made) => Some(made),
+        Err(why) => {
+            gaps.insert(layer, why.to_string());
+            None
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The running totals of one run, and the limits that they pass.
+
+use super::family::Sample;
+use crate::sandbox::limits::{Limit, Limits, Usage};
+use crate::sandbox::protocol::PATIENCE;
+use std::time::{Duration, Instant};
+
+pub struct Meter {
+    pub started: Instant,
+    pub last_sampled: Instant,
+    pub samples: u32,
+    /// For how long some task wanted a core. What it did not get as CPU time, it was starved of.
+    wanted_a_core: Duration,
+    peak: Sample,
+}
+
+impl Meter {
+    pub fn start() -> Meter {
+        let now = Instant::now();
+        Meter {
+            started: now,
+            last_sampled: now,
+            samples: 0,
+            wanted_a_core: Duration::ZERO,
+            peak: Sample::default(),
+        }
+    }
+
+    pub fn add(&mut self, sample: Sample) {
+        let now = Instant::now();
+        if sample.is_runnable {
+            self.wanted_a_core += now - self.last_sampled;
+        }
+        self.last_sampled = now;
+        self.samples += 1;
+
+        self.peak.cpu = self.peak.cpu.max(sample.cpu);
+        self.peak.memory = self.peak.memory.max(sample.memory);
+        self.peak.tasks = self.peak.tasks.max(sample.tasks);
+    }
+
+    pub fn starved_for(&self) -> Duration {
+        self.wanted_a_core.saturating_sub(self.peak.cpu)
+    }
+
+    pub fn usage(&self) -> Usage {
+        Usage {
+            cpu: self.peak.cpu,
+            wall: (self.last_sampled - self.started).saturating_sub(self.starved_for()),
+            memory: self.peak.memory,
+        }
+    }
+
+    /// The limit on processes, memory or CPU time that was passed, if any.
+    pub fn over(&self, limits: &Limits) -> Option<Limit> {
+        if self.peak.tasks > limits.processes {
+            Some(Limit::Processes)
+        } else if self.peak.memory > limits.memory.0 {
+            Some(Limit::Memory)
+        } else if self.peak.cpu > limits.cpu.0 {
+            Some(Limit::Cpu)
+        } else {
+            None
+        }
+    }
+
+    /// An endless allocation can reach the limits on CPU and memory at about one time, and which
+    /// came first would vary. So a program that holds much memory gets a second more to show itself.
+    /// It is over a limit either way.
+    pub fn may_be_allocating(&self, limits: &Limits) -> bool {
+        let has_time =
+            self.peak.cpu < limits.cpu.0 + Duration::from_secs(1) && !self.is_out_of_time(limits);
+        has_time && self.peak.memory > limits.memory.0 / 4
+    }
+
+    pub fn is_out_of_time(&self, limits: &Limits) -> bool {
+        self.usage().wall >= limits.wall.0 || self.started.elapsed() >= limits.wall.0 * PATIENCE
+    }
+}

@@ -1,0 +1,21 @@
+//! The code that runs inside a supervisor. Such a process has one thread, all its life.
+
+#[cfg(isolation)]
+mod confine;
+mod family;
+mod group;
+mod meter;
+#[cfg(isolation)]
+mod procfs;
+mod rlimits;
+mod serve;
+mod sink;
+#[allow(unsafe_code)]
+mod sys;
+#[cfg(isolation)]
+mod tree;
+#[cfg(not(isolation))]
+mod unconfined;
+mod watch;
+
+pub use serve::serve_if_asked;
