@@ -1,7 +1,9 @@
 //! A failed build step → a verdict that names the student's file and line, and quotes the compiler.
 
-use super::language::{Language, matches};
-use super::recipe::{Step, StepKind};
+use crate::language::{
+    Track, matches,
+    plan::{Step, StepKind},
+};
 use crate::results::{Location, Status, Verdict};
 use crate::sandbox::{End, Limit, Limits, Run, Stream};
 use crate::store::Files;
@@ -37,7 +39,7 @@ impl Failed {
         }
         Ok(Failed {
             kind: step.kind,
-            is_courses: step.shared && step.kind == StepKind::Compile,
+            is_courses: step.is_shared && step.kind == StepKind::Compile,
             over,
             output: run.without_folder(&output),
         })
@@ -55,7 +57,7 @@ static SYMBOL: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
-pub fn explain(failed: &Failed, language: &Language, own: &Files) -> Verdict {
+pub fn explain(failed: &Failed, language: &Track, own: &Files) -> Verdict {
     let absent = |name: &&String| !own.contains_key(*name) && failed.output.contains(*name);
     if let Some(name) = language.patterns().find(absent) {
         return super::missing(name);

@@ -1,30 +1,29 @@
 //! A hand-in's sources → programs. Every step runs in the sandbox, on copies, and at most once.
 
 mod failure;
-mod language;
-mod recipe;
-mod toolchain;
-mod tools;
+mod sources;
 mod workshop;
 
-pub use language::{Language, Program, matches, refers_to};
-pub use toolchain::{names as toolchain_names, of_file as toolchain_of};
+use crate::language::{
+    Track,
+    plan::{Program, Recipe, StartCommand, Tools},
+};
 pub use workshop::{LeakChecker, Workshop, before_sanitizer};
 
 use crate::results::{Judged, Status, Verdict};
 use crate::store::{Digest, Files};
 use crate::support::error::{Error, Result};
 use crate::support::memo::Memo;
-use recipe::{Recipe, Sources};
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use tools::Tools;
+
 use workshop::Products;
 
 /// A program that is ready to run.
 pub struct Executable {
     pub files: Files,
-    command: Vec<String>,
+    start: StartCommand,
     /// The command, as a student would type it.
     pub typed: Vec<String>,
     pub tools: Arc<Tools>,
@@ -35,7 +34,7 @@ pub struct Executable {
 /// Builds the programs of one hand-in, each when it is first asked for.
 pub struct Builder<'a> {
     pub workshop: &'a Workshop,
-    pub language: &'a Language,
+    pub language: &'a Track,
     /// The student's own files.
     pub files: Files,
     recipes: Memo<(String, bool), Arc<Recipe>>,
@@ -45,7 +44,7 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(workshop: &'a Workshop, language: &'a Language, files: Files) -> Builder<'a> {
+    pub fn new(workshop: &'a Workshop, language: &'a Track, files: Files) -> Builder<'a> {
         Builder {
             workshop,
             language,
@@ -58,10 +57,12 @@ impl<'a> Builder<'a> {
     }
 
     fn program(&self, name: &str) -> Result<&'a Program> {
-        self.language
-            .programs
-            .get(name)
-            .ok_or_else(|| Error::Grader(format!("{} has no program {name}", self.language.name)))
+        self.language.programs.get(name).ok_or_else(|| {
+            Error::Grader(format!(
+                "{} has no program {name}",
+                self.language.language.to_string()
+            ))
+        })
     }
 
     fn recipe(&self, name: &str, sanitize: bool) -> Judged<Arc<Recipe>> {
@@ -69,8 +70,8 @@ impl<'a> Builder<'a> {
             let program = self.program(name)?;
             let tools = self.workshop.tools(self.language, program)?;
             let sources =
-                Sources::gather(self.language, name, program, &self.files, sanitize, tools)?;
-            Ok(Arc::new(toolchain::plan(&self.language.name, &sources)?))
+                sources::gather(self.language, name, program, &self.files, sanitize, tools)?;
+            Ok(Arc::new(self.language.language.plan(&sources)?))
         })
     }
 
@@ -88,7 +89,7 @@ impl<'a> Builder<'a> {
     /// Whether a sanitized build of the program would have AddressSanitizer.
     pub fn can_instrument(&self, name: &str) -> bool {
         self.recipe(name, true)
-            .is_ok_and(|recipe| recipe.instrumented)
+            .is_ok_and(|recipe| recipe.has_address_sanitizer)
     }
 
     pub fn build(&self, name: &str, sanitize: bool) -> Judged<Arc<Executable>> {

@@ -1,10 +1,11 @@
 //! What all builds of one run share: the sandbox, the cache, the toolchains, and products that serve the whole class.
 
+use super::Executable;
 use super::failure::Failed;
-use super::language::{Language, Program, matches};
-use super::recipe::{HEAP, Recipe, Sources, Step, StepKind, words};
-use super::tools::Tools;
-use super::{Executable, toolchain};
+use crate::language::{
+    Language, Track, matches,
+    plan::{self, Program, Recipe, Step, StepKind, Tools},
+};
 use crate::sandbox::{End, Invocation, Limits, Sandbox, Stream};
 use crate::store::{Blob, Cache, Digest, Files};
 use crate::support::error::{Error, Result};
@@ -61,19 +62,18 @@ impl Workshop {
     }
 
     pub fn toolchain(&self, name: &str) -> Result<Arc<Tools>> {
-        let locate =
-            || toolchain::named(name).map_or(Ok(Tools::default()), |toolchain| toolchain.locate());
+        let locate = || Language::named(name).locate();
         self.toolchains
             .get(name.to_owned(), || locate().map(Arc::new))
     }
 
-    pub(super) fn tools(&self, language: &Language, program: &Program) -> Result<Arc<Tools>> {
-        let tools = self.toolchain(&language.name)?;
+    pub(super) fn tools(&self, language: &Track, program: &Program) -> Result<Arc<Tools>> {
+        let tools = self.toolchain(&language.language.to_string())?;
         if program.run.is_none() {
             return Ok(tools);
         }
         let mut tools = Tools::clone(&tools);
-        toolchain::add_commands(&mut tools, program).map(|()| Arc::new(tools))
+        plan::add_own_commands(&mut tools, program).map(|()| Arc::new(tools))
     }
 
     pub(super) fn make(
@@ -88,9 +88,8 @@ impl Workshop {
                 Err(failed) => return Ok(Err(failed)),
             }
         }
-        let start = recipe.command[0].trim_start_matches("./");
-        if recipe.command[0].contains('/') && !start.starts_with('/') && !files.contains_key(start)
-        {
+        let start = recipe.start.program();
+        if recipe.start.starts_own_file() && !files.contains_key(start) {
             return Ok(Err(Failed {
                 kind: StepKind::Custom,
                 is_courses: false,
@@ -98,28 +97,17 @@ impl Workshop {
                 output: format!("the build did not make {start} as a plain file"),
             }));
         }
-        let (command, tools) = (recipe.command.clone(), Arc::clone(&recipe.tools));
-        let (first, rest) = (&command[0], &command[1..]);
-        let name = first
-            .rsplit('/')
-            .next()
-            .filter(|_| first.starts_with('/'))
-            .unwrap_or(first);
-        let typed = words![
-            [name],
-            rest.strip_prefix(&recipe.unshown[..]).unwrap_or(rest)
-        ];
         Ok(Ok(Executable {
             files,
-            command,
-            typed,
-            tools,
-            instrumented: recipe.instrumented,
+            start: recipe.start.clone(),
+            typed: recipe.start.as_typed(),
+            tools: Arc::clone(&recipe.tools),
+            instrumented: recipe.has_address_sanitizer,
         }))
     }
 
     fn products<'a>(&'a self, step: &Step, own: &'a Products) -> &'a Products {
-        if step.shared { &self.shared } else { own }
+        if step.is_shared { &self.shared } else { own }
     }
 
     fn cache_key(&self, step: &Step) -> Digest {
@@ -157,7 +145,7 @@ impl Workshop {
         for need in &step.needs {
             if !self.products(need, own).was_asked_for(&need.key)
                 && self.product(need, tools, own)?.is_err()
-                && !need.optional
+                && !need.is_optional
             {
                 break;
             }
@@ -167,7 +155,7 @@ impl Workshop {
         for need in &step.needs {
             match self.product(need, tools, own)? {
                 Ok(made) => files.extend(made),
-                Err(failed) if !need.optional => return Ok(Err(failed)),
+                Err(failed) if !need.is_optional => return Ok(Err(failed)),
                 Err(failed) => {
                     command.retain(|word| !need.makes.contains(word));
                     left_out.get_or_insert(failed);
@@ -222,14 +210,14 @@ impl Workshop {
     /// Builds a right program with the flags of `program`. If that fails, no student can be blamed for a failed build.
     pub(super) fn prove_toolchain(
         &self,
-        language: &Language,
+        language: &Track,
         program: &Program,
         sanitize: bool,
     ) -> Result<Option<Executable>> {
-        let Some(toolchain) = toolchain::named(&language.name) else {
+        let Some(toolchain) = language.language.built_in() else {
             return Ok(None);
         };
-        let (name, text) = toolchain.canary();
+        let (name, text) = (toolchain.canary.name, toolchain.canary.text);
         let canary = Program {
             sources: vec![name.into()],
             flags: program.flags.clone(),
@@ -247,26 +235,28 @@ impl Workshop {
             .flat_map(Files::clone)
             .chain([(name.into(), Blob::new(text))])
             .collect();
-        let course = Language {
+        let course = Track {
             provided,
-            ..Language::default()
+            ..Track::empty(crate::language::Language::named(""))
         };
-        let sources = Sources::gather(
+        let sources = super::sources::gather(
             &course,
             "canary",
             &canary,
             &Files::new(),
             sanitize,
-            self.toolchain(&language.name)?,
+            self.toolchain(&language.language.to_string())?,
         );
         match self.make(
-            &toolchain.plan(&sources.map_err(|verdict| Error::Grader(verdict.summary))?)?,
+            &toolchain
+                .toolchain
+                .plan(&sources.map_err(|verdict| Error::Grader(verdict.summary))?)?,
             &self.shared,
         )? {
             Ok(executable) => Ok(Some(executable)),
             Err(failed) => Err(Error::Grader(format!(
                 "the {} toolchain cannot build even a trivial program{}: {}. Run `fairmark doctor`, and check the spec's flags",
-                language.name,
+                language.language.to_string(),
                 if sanitize { " with sanitizers" } else { "" },
                 crate::support::text::clip(
                     failed.over.as_ref().unwrap_or(&failed.output).trim(),
@@ -278,9 +268,9 @@ impl Workshop {
 
     /// Builds and runs a trivial program in the sandbox, and gives the toolchain's version.
     pub fn try_toolchain(&self, language: &str) -> Result<String> {
-        let bare = Language {
-            name: language.to_owned(),
-            ..Language::default()
+        let bare = Track {
+            language: Language::named(language),
+            ..Track::empty(crate::language::Language::named(""))
         };
         for canary in self
             .prove_toolchain(&bare, &Program::default(), false)?
@@ -296,15 +286,15 @@ impl Workshop {
                 )));
             }
         }
-        Ok(self.toolchain(language)?.version.clone())
+        Ok(self.toolchain(language)?.version().to_owned())
     }
 
     /// Runs a clean and a leaking canary, if the toolchain has sanitizers. The error says that sanitized programs cannot run here at all.
     pub fn sanitizers(&self, language: &str) -> Result<Option<LeakChecker>> {
         self.sanitizers.get(language.to_owned(), || {
-            let bare = Language {
-                name: language.to_owned(),
-                ..Language::default()
+            let bare = Track {
+                language: Language::named(language),
+                ..Track::empty(crate::language::Language::named(""))
             };
             let Some(canary) = self
                 .prove_toolchain(&bare, &Program::default(), true)?
@@ -358,12 +348,7 @@ pub fn before_sanitizer(whole: Size) -> Size {
 impl Executable {
     /// A run of this program with no arguments or input.
     pub fn job(&self, mut limits: Limits, leaks: LeakChecker) -> Invocation<'_> {
-        let heap = (limits.memory.0 / 4 * 3).max(8 << 20).to_string();
-        let command = self
-            .command
-            .iter()
-            .map(|word| word.replace(HEAP, &heap))
-            .collect();
+        let command = self.start.in_sandbox(limits.memory);
         let mut env = self.tools.environment();
         if self.instrumented {
             limits.memory.0 = limits.memory.0 * 2 + SANITIZER_MEMORY;

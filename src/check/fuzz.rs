@@ -5,7 +5,7 @@ use super::kinds::output::{Comparison, Ignore, Mode, explain};
 use super::kinds::source::SourceRules;
 use super::run::{Counts, Transcript, parse_report, unescape};
 use super::template::Expander;
-use crate::language::syntax::Parsed;
+
 use crate::results::Verdict;
 use crate::store::Blob;
 use crate::support::text::is_invisible;
@@ -81,8 +81,11 @@ pub fn diff(bytes: &[u8]) {
 }
 
 pub fn source(bytes: &[u8]) {
-    for language in ["cpp", "rust", "python", "java"] {
-        let parse = |text: &str| Parsed::new(language, text.into());
+    for language in crate::language::BUILT_IN
+        .iter()
+        .map(|built_in| built_in.grammar)
+    {
+        let parse = |text: &str| language.parse(text.into());
         if let (Some(own), Some(starter)) = (
             parse(&String::from_utf8_lossy(bytes)),
             parse("class A { public: int f(); };"),
@@ -91,7 +94,7 @@ pub fn source(bytes: &[u8]) {
                 rules
                     .breach(language, &own, Some(&starter), &Default::default())
                     .iter()
-                    .for_each(|(_, verdict)| assert_safe(verdict));
+                    .for_each(|breach| assert_safe(&breach.verdict));
             }
         }
     }

@@ -78,7 +78,7 @@ impl Resolver<'_> {
         if !builder.language.programs.contains_key(program) {
             let problem = format!(
                 "the reference is in {}, which has no program `{program}`",
-                builder.language.name
+                builder.language.language.to_string()
             );
             return Err(self.error(
                 problem,

@@ -61,7 +61,10 @@ impl Args {
                 .chain([("file isolation".into(), verdict)])
                 .collect(),
         )?;
-        let names: Vec<&str> = build::toolchain_names().collect();
+        let names: Vec<&str> = crate::language::BUILT_IN
+            .iter()
+            .map(|built_in| built_in.name)
+            .collect();
         let tried = crate::support::parallel::map(&names, 2, |name| {
             (
                 name.to_string(),

@@ -59,7 +59,7 @@ enum Command {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Exit {
+pub enum Exit {
     Done = 0,
     Failure = 1,
     Usage = 2,

@@ -1,47 +1,44 @@
 //! `fairmark new`
 
 use super::{Exit, console};
-use crate::store;
+use crate::language::{BUILT_IN, Language};
 use crate::support::error::{Error, Result};
-use crate::workflow::scaffold::EXAMPLES;
+use crate::workflow::scaffold::scaffold;
 use clap::builder::PossibleValuesParser;
 use std::path::PathBuf;
 
 /// Write a small working assignment to start from
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  fairmark new lab1 --language python\n  fairmark grade lab1 --class lab1/submissions"
-)]
+#[command(after_help = "Example:
+  fairmark new lab1 --language python
+  fairmark grade lab1 --class lab1/submissions")]
 pub struct Args {
     /// A folder that does not exist yet, or is empty
     dir: PathBuf,
     /// The language that students write in
-    #[arg(long, default_value = "c", value_parser = PossibleValuesParser::new(EXAMPLES.map(|example| example.language)))]
+    #[arg(long, default_value = BUILT_IN[0].name, value_parser = language_names())]
     language: String,
 }
 
+fn language_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(BUILT_IN.iter().map(|language| language.name))
+}
+
 impl Args {
-    pub(super) fn run(self) -> Result<Exit> {
-        let Some(example) = EXAMPLES
-            .iter()
-            .find(|example| example.language == self.language)
-        else {
+    pub fn run(self) -> Result<Exit> {
+        let Language::BuiltIn(language) = Language::named(&self.language) else {
             return Err(Error::Usage(format!(
                 "there is no example in {}",
                 self.language
             )));
         };
-        let whole = std::path::absolute(&self.dir).unwrap_or_default();
-        let name = whole
-            .file_name()
-            .map_or("assignment".into(), |name| name.to_string_lossy());
-        store::write_folder(&self.dir, &example.files(&name), |_| false)?;
+        scaffold(&self.dir, language)?;
+
         let dir = self.dir.display();
         console::print(|out| {
-            writeln!(
-                out,
-                "Wrote {dir}. Edit its spec.toml, and try:\n  fairmark grade {dir} --class {dir}/submissions\n  fairmark verify {dir}"
-            )
+            writeln!(out, "Wrote {dir}. Edit its spec.toml, and try:")?;
+            writeln!(out, "  fairmark grade {dir} --class {dir}/submissions")?;
+            writeln!(out, "  fairmark verify {dir}")
         })?;
         Ok(Exit::Done)
     }

@@ -62,12 +62,16 @@ impl Args {
             ));
         }
         let spec = Spec::load(&self.spec)?;
-        let named = |name: &str| spec.languages.iter().find(|language| language.name == name);
+        let named = |name: &str| {
+            spec.languages
+                .iter()
+                .find(|language| language.language.to_string() == name)
+        };
         let language = match &self.language {
             Some(name) => named(name).ok_or_else(|| {
                 Error::Usage(format!(
                     "the spec has no language `{name}`: {}",
-                    text::suggest(name, spec.languages.iter().map(|own| &own.name))
+                    text::suggest(name, spec.languages.iter().map(|own| own.language.name()))
                 ))
             })?,
             None => named("cpp").unwrap_or(&spec.languages[0]),

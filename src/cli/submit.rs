@@ -59,7 +59,9 @@ impl Args {
         let builder = Builder::new(&workshop, language, files.clone());
         let is_left_out = |source: &String| {
             language.optional.contains(source)
-                && !files.keys().any(|name| build::matches(source, name))
+                && !files
+                    .keys()
+                    .any(|name| crate::language::matches(source, name))
         };
         let programs: Vec<&String> = language
             .programs

@@ -97,7 +97,9 @@ impl Session<'_> {
 
     /// A failure at no line of the student's is the course's, if the reference meets the very same.
     fn blame(&self, builder: &Builder, check: &Check, verdict: Verdict) -> Verdict {
-        let is_peer = |other: &&Builder| other.language.name == builder.language.name;
+        let is_peer = |other: &&Builder| {
+            other.language.language.to_string() == builder.language.language.to_string()
+        };
         let shares_it = |reference| {
             let own = self
                 .outcome(reference, check)
@@ -151,7 +153,7 @@ impl Session<'_> {
             .and_then(|(reference, program)| reference.key(program, false).ok());
         let wording = (
             reference,
-            &builder.language.name,
+            &builder.language.language.to_string(),
             &builder.language.calls,
             builder.files.keys().collect::<Vec<_>>(),
         );

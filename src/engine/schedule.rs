@@ -109,7 +109,11 @@ impl<'a> Pending<'a> {
             checks.extend(
                 test.checks
                     .iter()
-                    .filter(|check| check.languages.contains(&work.language.name))
+                    .filter(|check| {
+                        check
+                            .languages
+                            .contains(&work.language.language.to_string())
+                    })
                     .map(|check| (test, first, check)),
             );
         }
@@ -210,7 +214,7 @@ impl<'a> Pending<'a> {
         let mut submission = hand_in.submission();
         submission.tests = session.expected.tests.iter().map(&mut results_of).collect();
         submission.files = Some(Digest::of(&self.builder.files).to_string());
-        submission.language = Some(self.builder.language.name.clone());
+        submission.language = Some(self.builder.language.language.to_string().clone());
         submission.notes.extend(self.notes.iter().cloned());
         submission.rescore();
         submission

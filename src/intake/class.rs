@@ -3,7 +3,8 @@
 use super::archive::{self, Zip};
 use super::listing::{self, Content};
 use super::{HandIn, lms};
-use crate::build::Language;
+
+use crate::language::Track;
 use crate::support::error::{Context, Error, Result};
 use crate::support::text;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -77,7 +78,7 @@ pub struct Class {
     pub notes: Vec<String>,
 }
 
-pub fn read_class(path: &Path, languages: &[Language]) -> Result<Class> {
+pub fn read_class(path: &Path, languages: &[Track]) -> Result<Class> {
     let (parts, mut hidden): (_, BTreeSet<String>) = if path.is_dir() {
         let folders = std::fs::read_dir(path)
             .reading(path)?
@@ -180,7 +181,7 @@ fn place((name, content): (String, Content)) -> Option<(String, Content)> {
 
 pub fn read_level(
     mut level: Level,
-    languages: &[Language],
+    languages: &[Track],
     is_zip: bool,
     depth: usize,
 ) -> Result<Class, String> {
@@ -214,7 +215,7 @@ pub fn read_level(
         let is_own_work = inner.0.keys().any(|name| {
             languages
                 .iter()
-                .flat_map(Language::patterns)
+                .flat_map(Track::patterns)
                 .any(|own| own.split('/').next() == Some(name))
         });
         let mut wrapped = read_level(inner, languages, is_zip, depth + 1)?;

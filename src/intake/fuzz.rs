@@ -2,7 +2,8 @@
 
 use super::listing::Content;
 use super::{archive, class, open};
-use crate::build::Language;
+
+use crate::language::Track;
 use crate::store::Blob;
 use crate::support::files::stays_inside;
 
@@ -24,10 +25,10 @@ pub fn names(bytes: &[u8]) {
         .enumerate()
         .map(|(index, name)| (name, content(index)))
         .collect();
-    let languages = [Language {
+    let languages = [Track {
         files: vec!["p.c".into()],
         optional: vec!["*.h".into()],
-        ..Language::default()
+        ..Track::empty(crate::language::Language::named(""))
     }];
     let Ok(class) =
         class::Level::of(&parts).and_then(|level| class::read_level(level, &languages, true, 0))

@@ -2,7 +2,8 @@
 
 use super::HandIn;
 use super::archive::{self, Zip};
-use crate::build::Language;
+
+use crate::language::Track;
 use crate::store::Blob;
 use crate::support::text;
 use std::collections::BTreeMap;
@@ -84,7 +85,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn of(hand_in: &HandIn, languages: &[Language]) -> Result<Listing, String> {
+    pub fn of(hand_in: &HandIn, languages: &[Track]) -> Result<Listing, String> {
         let in_progress = hand_in.in_progress;
         let mut listing = Listing {
             files: BTreeMap::new(),
@@ -107,7 +108,7 @@ impl Listing {
         path: &str,
         content: Content,
         nesting: usize,
-        languages: &[Language],
+        languages: &[Track],
     ) -> Result<(), String> {
         let name = path.rsplit('/').next().unwrap_or(path);
         self.seen += 1;

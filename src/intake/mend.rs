@@ -1,6 +1,7 @@
 //! Undoes what an LMS, a browser or an editor has done to a file's name or bytes.
 
-use crate::build::{Language, refers_to};
+use crate::language::Track;
+use crate::language::refers_to;
 use crate::store::{Blob, Files};
 use crate::support::text::{self, escape};
 use regex::Regex;
@@ -17,7 +18,7 @@ pub fn without_suffix(name: &str) -> String {
 }
 
 /// The name that the spec has for a file.
-pub fn expected_name(language: &Language, name: &str) -> Option<String> {
+pub fn expected_name(language: &Track, name: &str) -> Option<String> {
     let strip = |name: &String| Some(without_suffix(name)).filter(|shorter| shorter != name);
     // Windows hides the extension that Notepad adds.
     let forms: Vec<String> =
@@ -55,7 +56,7 @@ pub fn expected_name(language: &Language, name: &str) -> Option<String> {
 }
 
 /// A glob takes `list-1.h` as it is. That is an LMS's name for `list.h` if the code refers to that, and there is none.
-pub fn restore_names(language: &Language, files: &mut Files, notes: &mut Vec<String>) {
+pub fn restore_names(language: &Track, files: &mut Files, notes: &mut Vec<String>) {
     for name in files.keys().cloned().collect::<Vec<_>>() {
         let bare = without_suffix(&name);
         let is_free = !files.contains_key(&bare)
@@ -78,13 +79,7 @@ pub fn restore_names(language: &Language, files: &mut Files, notes: &mut Vec<Str
 
 /// C and C++ take any bytes. A Python file may name its own encoding.
 fn needs_utf8(name: &str, bytes: &[u8]) -> bool {
-    let names_one = || {
-        String::from_utf8_lossy(bytes)
-            .lines()
-            .take(2)
-            .any(|line| line.contains("coding"))
-    };
-    name.ends_with(".java") || name.ends_with(".rs") || (name.ends_with(".py") && !names_one())
+    crate::language::BuiltIn::of_file(name).is_some_and(|language| (language.needs_utf8)(bytes))
 }
 
 /// Undoes what Windows editors do to a text file, which some compilers, `make` and `sh` cannot read.

@@ -11,7 +11,7 @@ mod select;
 
 pub use class::read_class;
 
-use crate::build::Language;
+use crate::language::Track;
 use crate::results::{Person, Received, Submission};
 use crate::store::Files;
 use crate::support::error::Context;
@@ -37,7 +37,7 @@ pub struct HandIn {
 
 /// What is graded of a hand-in.
 pub struct Work<'a> {
-    pub language: &'a Language,
+    pub language: &'a Track,
     pub files: Files,
     pub notes: Vec<String>,
 }
@@ -148,7 +148,7 @@ pub fn apply_fixes(
 }
 
 /// Reads a hand-in, and tells its language from its files. The error is the reason to withhold its mark.
-pub fn open<'a>(hand_in: &HandIn, languages: &'a [Language]) -> Result<Work<'a>, String> {
+pub fn open<'a>(hand_in: &HandIn, languages: &'a [Track]) -> Result<Work<'a>, String> {
     if let Some(why) = &hand_in.refused {
         return Err(why.clone());
     }

@@ -3,7 +3,9 @@
 use super::listing::{Content, Listing};
 use super::mend::{as_plain_text, expected_name, restore_names};
 use super::{ARCHIVE, Work, archive};
-use crate::build::{Language, matches};
+
+use crate::language::Track;
+use crate::language::matches;
 use crate::store::{Blob, Files};
 use crate::support::text::{self, escape};
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,13 +14,13 @@ const MAX_SOURCES: usize = 500;
 
 /// One way to read a hand-in: for each name that the spec expects, the paths that could be that file.
 struct Reading<'a> {
-    language: &'a Language,
+    language: &'a Track,
     root: String,
     found: BTreeMap<String, Vec<String>>,
 }
 
 impl<'a> Reading<'a> {
-    fn new(language: &'a Language, root: &str, listing: &Listing) -> Reading<'a> {
+    fn new(language: &'a Track, root: &str, listing: &Listing) -> Reading<'a> {
         let mut found: BTreeMap<String, Vec<String>> = BTreeMap::new();
         let below = listing
             .files
@@ -117,7 +119,7 @@ impl<'a> Reading<'a> {
     }
 }
 
-pub fn select(mut listing: Listing, languages: &[Language]) -> Result<Work<'_>, String> {
+pub fn select(mut listing: Listing, languages: &[Track]) -> Result<Work<'_>, String> {
     let mut roots = BTreeSet::from([""]);
     roots.extend(
         listing
@@ -139,12 +141,12 @@ pub fn select(mut listing: Listing, languages: &[Language]) -> Result<Work<'_>, 
     let fullest: Vec<(&str, String)> = readings
         .iter()
         .filter(|reading| reading.fit() == best)
-        .map(|reading| (reading.language.name.as_str(), reading.root.clone()))
+        .map(|reading| (reading.language.language.name(), reading.root.clone()))
         .take(20)
         .collect();
     let is_above = |reading: &Reading| {
         fullest.iter().any(|(language, root)| {
-            *language == reading.language.name && root.starts_with(&reading.root)
+            *language == reading.language.language.to_string() && root.starts_with(&reading.root)
         })
     };
     readings.retain(|reading| reading.fit() == best || (reading.fit().1 && is_above(reading)));
@@ -194,7 +196,7 @@ pub fn select(mut listing: Listing, languages: &[Language]) -> Result<Work<'_>, 
         let describe = |reading: &Reading| {
             format!(
                 "{} files in {}",
-                reading.language.name,
+                reading.language.language.to_string(),
                 if reading.root.is_empty() {
                     "its top folder".into()
                 } else {

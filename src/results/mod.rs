@@ -3,6 +3,7 @@
 mod allowance;
 mod course;
 mod points;
+mod reason;
 mod redact;
 mod score;
 mod verdict;
@@ -10,6 +11,7 @@ mod verdict;
 pub use allowance::Allowance;
 pub use course::{Person, Received, Release, ReleasedTest, Shard, Standing};
 pub use points::Points;
+pub use reason::SourceMistake;
 pub use redact::Reveal;
 pub use verdict::{Block, Figure, Judged, Location, Status, Verdict};
 

@@ -1,7 +1,9 @@
 //! A `[language.NAME]` table: what a student hands in, what the course adds, and the programs built from both.
 
 use super::source::{At, Source, plain};
-use crate::build::{self, Language, Program};
+use crate::build::{self};
+use crate::language::Track;
+use crate::language::plan::Program;
 use crate::store::{Blob, Files};
 use crate::support::error::Result;
 use crate::support::files::stays_inside;
@@ -64,7 +66,7 @@ struct ProgramTable {
 }
 
 impl LanguageTable {
-    pub fn load(&self, source: &Source, name: &At<String>) -> Result<Language> {
+    pub fn load(&self, source: &Source, name: &At<String>) -> Result<Track> {
         if self.files.is_empty() {
             return Err(source.error(
                 self.files.span(),
@@ -72,8 +74,8 @@ impl LanguageTable {
                 "list what a student hands in",
             ));
         }
-        let mut language = Language {
-            name: name.to_string(),
+        let mut language = Track {
+            language: crate::language::Language::named(name),
             files: plain(&self.files),
             optional: plain(&self.optional),
             starter: load_folder(source, self.starter.as_ref())?,
@@ -125,7 +127,7 @@ impl LanguageTable {
         source: &Source,
         name: &At<String>,
         table: &At<ProgramTable>,
-        language: &Language,
+        language: &Track,
     ) -> Result<Program> {
         match &table.run {
             Some(run) if run.is_empty() => {
@@ -140,7 +142,13 @@ impl LanguageTable {
                     help,
                 ));
             }
-            None => source.one_of("built-in toolchain", name, build::toolchain_names())?,
+            None => source.one_of(
+                "built-in toolchain",
+                name,
+                crate::language::BUILT_IN
+                    .iter()
+                    .map(|built_in| built_in.name),
+            )?,
         }
         if let Some(fallback) = &table.fallback {
             source.one_of("program", fallback, self.programs.keys())?;
@@ -168,7 +176,9 @@ impl LanguageTable {
                     .chain(&language.optional)
                     .chain(course())
             };
-            if !known().any(|name| build::matches(file, name)) && !language.is_handed_in(file) {
+            if !known().any(|name| crate::language::matches(file, name))
+                && !language.is_handed_in(file)
+            {
                 let problem = format!("{} is neither handed in nor provided", **file);
                 return Err(source.error(file.span(), problem, text::suggest(file, known())));
             }

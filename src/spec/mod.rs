@@ -15,7 +15,7 @@ pub use test::{COMMON_KEYS, Check, CheckTable, Test};
 pub use tokens::Tokens;
 pub use wording::Wording;
 
-use crate::build::Language;
+use crate::language::Track;
 use crate::sandbox::Limits;
 use crate::store::{Blob, Files};
 use crate::support::error::{Error, Result};
@@ -73,7 +73,7 @@ pub struct Spec {
     pub handout: Files,
     pub tokens: Tokens,
     pub seed: u64,
-    pub languages: Vec<Language>,
+    pub languages: Vec<Track>,
     pub build_limits: Limits,
     pub grids: BTreeMap<String, Grid>,
     pub wording: Wording,
@@ -148,7 +148,7 @@ impl Spec {
         }
         let mut tables: Vec<_> = top.language.iter().collect();
         tables.sort_by_key(|(name, _)| name.span().start);
-        let languages: Vec<Language> = tables
+        let languages: Vec<Track> = tables
             .iter()
             .map(|(name, table)| table.load(&source, name))
             .collect::<Result<_>>()?;

@@ -3,7 +3,8 @@
 use super::check_name;
 use super::limits::LimitsTable;
 use super::source::{At, Source, Table, plain};
-use crate::build::Language;
+
+use crate::language::Track;
 use crate::results::{Credit, Points, Terms, Visibility};
 use crate::sandbox::Limits;
 use crate::support::error::Result;
@@ -94,7 +95,7 @@ impl TestTable {
         source: &Source,
         raw: &Table,
         outer: LimitsTable,
-        languages: &[Language],
+        languages: &[Track],
         earlier: &[Test],
     ) -> Result<Test> {
         check_name(source, &self.name)?;
@@ -130,11 +131,12 @@ impl TestTable {
             }
             checks.push(check);
         }
-        if let Some(bare) = languages
-            .iter()
-            .find(|l| !checks.iter().any(|check| check.languages.contains(&l.name)))
-        {
-            let problem = format!("this test has no check for {}", bare.name);
+        if let Some(bare) = languages.iter().find(|l| {
+            !checks
+                .iter()
+                .any(|check| check.languages.contains(&l.language.to_string()))
+        }) {
+            let problem = format!("this test has no check for {}", bare.language.to_string());
             return Err(source.error(
                 self.name.span(),
                 problem,
@@ -158,7 +160,7 @@ impl TestTable {
         table: &Table,
         index: usize,
         outer: LimitsTable,
-        all: &[Language],
+        all: &[Track],
     ) -> Result<Check> {
         let (common, body) = table.split(COMMON_KEYS);
         let common: CheckTable = source.parse(&common, &[])?;
@@ -167,17 +169,22 @@ impl TestTable {
             .iter()
             .try_for_each(|name| check_name(source, name))?;
         for name in &common.languages {
-            source.one_of("language", name, all.iter().map(|language| &language.name))?;
+            source.one_of(
+                "language",
+                name,
+                all.iter().map(|language| language.language.name()),
+            )?;
         }
         let chosen = plain(&common.languages);
         let applies = || {
-            all.iter()
-                .filter(|language| chosen.is_empty() || chosen.contains(&language.name))
+            all.iter().filter(|language| {
+                chosen.is_empty() || chosen.contains(&language.language.to_string())
+            })
         };
         if let Some(program) = &common.program {
             for language in applies() {
                 source.one_of(
-                    &format!("{} program", language.name),
+                    &format!("{} program", language.language.to_string()),
                     program,
                     language.programs.keys(),
                 )?;
@@ -191,7 +198,9 @@ impl TestTable {
         Ok(Check {
             name: format!("{}/{own_name}", *self.name),
             visibility: common.visibility.unwrap_or(self.visibility),
-            languages: applies().map(|language| language.name.clone()).collect(),
+            languages: applies()
+                .map(|language| language.language.to_string().clone())
+                .collect(),
             limits: common
                 .limits
                 .within(self.limits)

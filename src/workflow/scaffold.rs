@@ -1,112 +1,71 @@
-//! The files of a small working assignment, for an instructor to start from.
+//! Writes a small working assignment, for an instructor to start from.
 
-use crate::store::{Blob, Files};
+use crate::language::BuiltIn;
+use crate::store::{self, Blob, Files};
+use crate::support::error::Result;
+use std::path::Path;
 
-pub struct Example {
-    pub language: &'static str,
-    file: &'static str,
-    solution: &'static str,
-    /// How the solution spells the least number. The faulty sample has 0 there.
-    least: &'static str,
-    starter: &'static str,
-}
-
-macro_rules! example {
-    ($language:literal, $file:literal, $least:literal, $starter:literal) => {
-        Example {
-            language: $language,
-            file: $file,
-            solution: include_str!(concat!("../../templates/new/", $file)),
-            least: $least,
-            starter: $starter,
-        }
-    };
-}
-
-pub const EXAMPLES: [Example; 5] = [
-    example!(
-        "c",
-        "largest.c",
-        "LONG_MIN",
-        "#include <stdio.h>\n\nint main(void) {\n  /* Your code goes here. */\n  return 0;\n}\n"
+const TEMPLATES: [(&str, &str); 3] = [
+    ("spec.toml", include_str!("../../templates/new/spec.toml")),
+    (
+        "verify.toml",
+        include_str!("../../templates/new/verify.toml"),
     ),
-    example!(
-        "cpp",
-        "largest.cpp",
-        "LONG_MIN",
-        "#include <iostream>\n\nint main() {\n  // Your code goes here.\n}\n"
-    ),
-    example!(
-        "rust",
-        "largest.rs",
-        "i64::MIN",
-        "fn main() {\n    // Your code goes here.\n}\n"
-    ),
-    example!(
-        "python",
-        "largest.py",
-        "-sys.maxsize",
-        "# Your code goes here.\n"
-    ),
-    example!(
-        "java",
-        "Largest.java",
-        "Long.MIN_VALUE",
-        "public class Largest {\n    public static void main(String[] args) {\n        // Your code goes here.\n    }\n}\n"
-    ),
+    ("handout.md", include_str!("../../templates/new/handout.md")),
 ];
 
-impl Example {
-    pub fn files(&self, name: &str) -> Files {
-        let name: String = name
-            .chars()
-            .take(100)
-            .map(|c| {
-                if c.is_alphanumeric() || "._".contains(c) {
-                    c
-                } else {
-                    '-'
-                }
-            })
-            .collect();
-        let fill = |template: &str| {
-            template
-                .replace("@LANGUAGE@", self.language)
-                .replace("@FILE@", self.file)
-                .replace("@NAME@", &name)
-        };
-        let files = [
-            (
-                "spec.toml",
-                fill(include_str!("../../templates/new/spec.toml")),
-            ),
-            ("spec.schema.json", crate::check::spec_schema()),
-            (
-                "verify.toml",
-                fill(include_str!("../../templates/new/verify.toml")),
-            ),
-            (
-                "handout.md",
-                fill(include_str!("../../templates/new/handout.md")),
-            ),
-            ("starter/@FILE@", self.starter.into()),
-            ("reference/@FILE@", self.solution.into()),
-            (
-                "submissions/ada/@FILE@",
-                self.solution.replace("largest", "best"),
-            ),
-            (
-                "submissions/bob/@FILE@",
-                self.solution.replace(self.least, "0"),
-            ),
-            ("tests/one.in", "42\n".into()),
-            ("tests/one.out", "42\n".into()),
-            ("tests/lines.in", "5 1\n8\n2 1000000\n".into()),
-            ("tests/lines.out", "1000000\n".into()),
-        ];
-        files
-            .into_iter()
-            .map(|(path, text)| (fill(path), Blob::new(text)))
-            .collect()
+const CASES: [(&str, &str); 4] = [
+    ("tests/one.in", "42\n"),
+    ("tests/one.out", "42\n"),
+    ("tests/lines.in", "5 1\n8\n2 1000000\n"),
+    ("tests/lines.out", "1000000\n"),
+];
+
+/// The folder must be new or empty. The assignment is named after it.
+pub fn scaffold(folder: &Path, language: &BuiltIn) -> Result<()> {
+    let name = name_of(folder);
+    let example = &language.example;
+    let (file, solution) = (example.solution.name, example.solution.text);
+
+    let mut files = Files::new();
+    for (path, template) in TEMPLATES {
+        let text = template
+            .replace("@LANGUAGE@", language.name)
+            .replace("@FILE@", file)
+            .replace("@NAME@", &name);
+        files.insert(path.into(), Blob::new(text));
     }
+    for (path, text) in CASES {
+        files.insert(path.into(), Blob::new(text));
+    }
+    files.insert(
+        "spec.schema.json".into(),
+        Blob::new(crate::check::spec_schema()),
+    );
+
+    let programs = [
+        ("starter", example.starter.to_owned()),
+        ("reference", solution.to_owned()),
+        ("submissions/ada", solution.replace("largest", "best")),
+        (
+            "submissions/bob",
+            solution.replace(example.least_number, "0"),
+        ),
+    ];
+    for (place, text) in programs {
+        files.insert(format!("{place}/{file}"), Blob::new(text));
+    }
+
+    store::write_folder(folder, &files, |_| false)
+}
+
+/// The folder's name, with nothing in it that TOML or Markdown would give a meaning.
+fn name_of(folder: &Path) -> String {
+    let whole = std::path::absolute(folder).unwrap_or_default();
+    let Some(name) = whole.file_name() else {
+        return "assignment".into();
+    };
+
+    let name: String = name.to_string_lossy().chars().take(100).collect();
+    name.replace(|c: char| !c.is_alphanumeric() && c != '.' && c != '_', "-")
 }

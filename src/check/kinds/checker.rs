@@ -1,9 +1,11 @@
 //! The `checker` check: the instructor's own program judges an answer that is not unique.
 
-use crate::build::{self, Builder, Language, Program, Workshop};
+use crate::build::{self, Builder, Workshop};
 use crate::check::launch::{Launch, keys_with_launch};
 use crate::check::run::{Finished, Input};
 use crate::check::{Kind, Resolver, Subject};
+use crate::language::Track;
+use crate::language::plan::Program;
 use crate::results::{Judged, Points, Status, Verdict};
 use crate::sandbox::{Limits, Stream};
 use crate::spec::At;
@@ -41,7 +43,7 @@ pub struct Checker {
     answer: Option<Blob>,
     reads: Vec<String>,
     /// The checker, as a language whose only file is the course's.
-    checker: Language,
+    checker: Track,
 }
 
 impl Kind for Checker {
@@ -54,7 +56,7 @@ impl Kind for Checker {
             .next()
             .unwrap_or_default()
             .to_owned();
-        let Some(toolchain) = build::toolchain_of(&name) else {
+        let Some(toolchain) = crate::language::BuiltIn::of_file(&name) else {
             return Err(resolver.error_at(
                 keys.checker.span(),
                 "no toolchain builds this file",
@@ -72,8 +74,8 @@ impl Kind for Checker {
                 "use a plain relative name that the checker's own files do not have",
             ));
         }
-        let checker = Language {
-            name: toolchain.into(),
+        let checker = Track {
+            language: crate::language::Language::BuiltIn(toolchain),
             provided: [(name.clone(), resolver.file(&keys.checker)?)].into(),
             programs: [(
                 PROGRAM.into(),
@@ -83,7 +85,7 @@ impl Kind for Checker {
                 },
             )]
             .into(),
-            ..Language::default()
+            ..Track::empty(crate::language::Language::named(""))
         };
         let answer =
             keys.launch()

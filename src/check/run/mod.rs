@@ -88,7 +88,7 @@ impl<'a> Subject<'a> {
         let executable = self.builder.build(self.program, self.sanitize)?;
         let leak_checker = executable
             .instrumented
-            .then(|| workshop.sanitizers(&self.builder.language.name))
+            .then(|| workshop.sanitizers(&self.builder.language.language.to_string()))
             .transpose()?
             .flatten();
         let start = executable.typed[0].trim_start_matches("./");

@@ -1,7 +1,8 @@
 //! `Expected`, stored: one JSON file, and beside it each blob, compressed, under its hash.
 
 use super::{Check, Expected};
-use crate::build::Language;
+
+use crate::language::Track;
 use crate::results::Visibility;
 use crate::store::{Blob, BlobFolder, Digest, Files, Packing, Scratch};
 use crate::support::error::{self, Context, Error, Result};
@@ -126,7 +127,7 @@ impl Expected {
         public.blank(|check| !is_public(check));
         for language in &mut public.languages {
             let checks: Vec<&Check> = self
-                .checks_for(&language.name)
+                .checks_for(&language.language.to_string())
                 .filter(|check| is_public(check))
                 .collect();
             keep_public_parts(language, &checks)?;
@@ -136,7 +137,7 @@ impl Expected {
 }
 
 /// Drops the probes and stand-ins that no public check uses: they may hold hidden inputs.
-fn keep_public_parts(language: &mut Language, public: &[&Check]) -> Result<()> {
+fn keep_public_parts(language: &mut Track, public: &[&Check]) -> Result<()> {
     let (mut kept, mut used) = (Files::new(), HashSet::new());
     for (name, program) in &language.programs {
         // A program of nothing but the student's files and provided ones stays, for `submit` to build.

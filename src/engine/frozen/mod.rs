@@ -6,8 +6,8 @@ mod resolve;
 pub use crate::check::Oracle;
 pub use resolve::resolve;
 
-use crate::build::Language;
 use crate::check::Case;
+use crate::language::Track;
 use crate::results::{Terms, Visibility};
 use crate::sandbox::Limits;
 use crate::spec::Tokens;
@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Expected {
     pub name: String,
-    pub languages: Vec<Language>,
+    pub languages: Vec<Track>,
     pub build_limits: Limits,
     pub tokens: Tokens,
     pub tests: Vec<Test>,

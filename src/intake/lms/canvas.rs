@@ -1,6 +1,6 @@
 //! Canvas: a flat list of `NAME[_LATE]_USER_ATTACHMENT_FILE`.
 
-use super::{HandIn, Language, Level, add_to};
+use super::{HandIn, Level, Track, add_to};
 use crate::results::{Person, Received};
 use std::collections::BTreeMap;
 
@@ -65,11 +65,11 @@ fn parse(entry: &str, is_expected: impl Fn(&str) -> bool) -> Option<Entry> {
         .map(|(_, entry)| entry)
 }
 
-pub fn read(level: &mut Level, languages: &[Language]) -> Result<Option<Vec<HandIn>>, String> {
+pub fn read(level: &mut Level, languages: &[Track]) -> Result<Option<Vec<HandIn>>, String> {
     let is_expected = |file: &str| {
         languages
             .iter()
-            .flat_map(Language::patterns)
+            .flat_map(Track::patterns)
             .any(|name| name == file)
     };
     let files = level.0.keys().filter(|name| level.file(name).is_some());

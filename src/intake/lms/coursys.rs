@@ -1,8 +1,9 @@
 //! CourSys: `summary.csv`, and a folder for each user id or group.
 
-use super::{Content, HandIn, Language, Level, index_file};
-use crate::build::matches;
+use super::{Content, HandIn, Level, Track, index_file};
+
 use crate::intake::open;
+use crate::language::matches;
 use crate::results::Received;
 use crate::support::sheet::Sheet;
 use crate::support::text;
@@ -11,7 +12,7 @@ use std::collections::BTreeMap;
 
 const SUMMARY: &str = "summary.csv";
 
-pub fn read(level: &mut Level, languages: &[Language]) -> Result<Option<Vec<HandIn>>, String> {
+pub fn read(level: &mut Level, languages: &[Track]) -> Result<Option<Vec<HandIn>>, String> {
     let sheet =
         index_file(level, SUMMARY)?.and_then(|bytes| Sheet::parse(SUMMARY.as_ref(), &bytes).ok());
     let Some(sheet) = sheet.filter(|sheet| {
@@ -88,7 +89,7 @@ pub fn read(level: &mut Level, languages: &[Language]) -> Result<Option<Vec<Hand
 fn fill_in(
     hand_in: &mut HandIn,
     earlier: Vec<(String, Vec<(String, Content)>)>,
-    languages: &[Language],
+    languages: &[Track],
 ) {
     let Some(mut work) = (!earlier.is_empty())
         .then(|| open(hand_in, languages).ok())
@@ -100,7 +101,12 @@ fn fill_in(
     for (time, parts) in earlier.into_iter().rev() {
         let lacking: Vec<String> = work.language.lacking(&work.files).cloned().collect();
         let old = match open(&HandIn::new(&hand_in.id, parts), languages) {
-            Ok(old) if work.files.is_empty() || old.language.name == work.language.name => old,
+            Ok(old)
+                if work.files.is_empty()
+                    || old.language.language.to_string() == work.language.language.to_string() =>
+            {
+                old
+            }
             Err(why) if !lacking.is_empty() => {
                 return hand_in.refused = Some(format!(
                     "files are missing, and in the attempt of {time}, {why}"

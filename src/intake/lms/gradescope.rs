@@ -1,6 +1,6 @@
 //! Gradescope's export: `submission_metadata.yml`, and a `submission_N` folder for each hand-in.
 
-use super::{HandIn, Language, Level, index_file};
+use super::{HandIn, Level, Track, index_file};
 use crate::results::{Person, Received};
 use std::collections::HashSet;
 use yaml_rust2::parser::{Event, Parser};
@@ -8,7 +8,7 @@ use yaml_rust2::{Yaml, YamlLoader};
 
 const METADATA: &str = "submission_metadata.yml";
 
-pub fn read(level: &mut Level, _: &[Language]) -> Result<Option<Vec<HandIn>>, String> {
+pub fn read(level: &mut Level, _: &[Track]) -> Result<Option<Vec<HandIn>>, String> {
     let Some(bytes) = index_file(level, METADATA)? else {
         return Ok(None);
     };

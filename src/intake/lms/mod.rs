@@ -8,10 +8,11 @@ mod moodle;
 use super::HandIn;
 use super::class::Level;
 use super::listing::{self, Content};
-use crate::build::Language;
+
+use crate::language::Track;
 
 /// `None` if the level is not of this format. Otherwise it takes out of the level all that it has understood.
-type Reader = fn(&mut Level, &[Language]) -> Result<Option<Vec<HandIn>>, String>;
+type Reader = fn(&mut Level, &[Track]) -> Result<Option<Vec<HandIn>>, String>;
 
 pub const ALL: [(&str, Reader); 4] = [
     ("Gradescope", gradescope::read),

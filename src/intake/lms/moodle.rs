@@ -1,10 +1,10 @@
 //! Moodle: `NAME_PARTICIPANT_assignsubmission_file`, as a folder or as the start of a file's name.
 
-use super::{HandIn, Language, Level, add_to};
+use super::{HandIn, Level, Track, add_to};
 use crate::results::Person;
 use std::collections::BTreeMap;
 
-pub fn read(level: &mut Level, _: &[Language]) -> Result<Option<Vec<HandIn>>, String> {
+pub fn read(level: &mut Level, _: &[Track]) -> Result<Option<Vec<HandIn>>, String> {
     let mut hand_ins = BTreeMap::new();
     for entry in level.0.keys().cloned().collect::<Vec<_>>() {
         let Some((who, rest)) = entry.split_once("_assignsubmission_") else {

@@ -57,7 +57,7 @@ pub fn for_gradescope(
         .iter()
         .map(|language| {
             expected
-                .checks_for(&language.name)
+                .checks_for(&language.language.to_string())
                 .map(|check| check.task.limits.cpu.0 * 2)
                 .sum::<Duration>()
         })
@@ -70,7 +70,7 @@ pub fn for_gradescope(
         .iter()
         .flat_map(|language| {
             need(
-                &language.name,
+                &language.language,
                 language
                     .programs
                     .values()
@@ -96,15 +96,14 @@ pub fn for_gradescope(
     Ok((files, warnings))
 }
 
-fn need(language: &str, has_own_build: bool) -> impl Iterator<Item = &'static str> {
-    let compiler = match language {
-        "c" => "need cc gcc 'gcc libasan libubsan'",
-        "cpp" => "need c++ g++ 'gcc-c++ libasan libubsan'",
-        "rust" => "need_rust",
-        "python" => "need python3 python3 python3",
-        "java" => "need javac default-jdk-headless java-devel",
-        _ => "# Add here what the spec's own commands need.",
-    };
+fn need(
+    language: &crate::language::Language,
+    has_own_build: bool,
+) -> impl Iterator<Item = &'static str> {
+    let compiler = language.built_in().map_or(
+        "# Add here what the spec's own commands need.",
+        |built_in| built_in.install_on_gradescope,
+    );
     [compiler]
         .into_iter()
         .chain(has_own_build.then_some("need make make make"))

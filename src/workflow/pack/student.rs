@@ -1,15 +1,16 @@
 //! The handout, and the repository that is a handout with CI.
 
 use super::BINARY;
-use crate::build::Language;
+
 use crate::engine::frozen::Expected;
+use crate::language::Track;
 use crate::store::{Blob, Files, Scratch};
 use crate::support::error::Result;
 
 /// The text, the starter and provided files of one language, and the public checks of all.
 pub fn for_student(
     expected: &Expected,
-    language: &Language,
+    language: &Track,
     text: &Files,
     binary: Option<Blob>,
     scratch: &Scratch,
@@ -27,7 +28,7 @@ pub fn for_student(
 /// A warning for each file of the handout that is a hidden check's or the reference's. Either may be meant.
 pub fn giveaways(
     expected: &Expected,
-    language: &Language,
+    language: &Track,
     text: &Files,
     reference: Option<&Files>,
 ) -> Vec<String> {
@@ -59,7 +60,7 @@ pub fn giveaways(
 }
 
 /// Adds workflows to a handout. They build fairmark from the git repository `from`, or else use the handout's own.
-pub fn for_ci(mut files: Files, language: &Language, from: Option<&str>) -> Files {
+pub fn for_ci(mut files: Files, language: &Track, from: Option<&str>) -> Files {
     let get = match from {
         Some(url) => format!(
             "cargo install --locked --root /tmp/fairmark --git {} fairmark && cp /tmp/fairmark/bin/fairmark .",
@@ -68,12 +69,11 @@ pub fn for_ci(mut files: Files, language: &Language, from: Option<&str>) -> File
         None => "chmod +x fairmark".into(),
     };
     // The Rust image has gcc, g++, make and Python too.
-    let install = match language.name.as_str() {
-        "java" => {
-            "command -v javac || { apt-get update && apt-get install -y default-jdk-headless; }"
-        }
-        _ => "true",
-    };
+    let install = language
+        .language
+        .built_in()
+        .and_then(|built_in| built_in.install_on_gitlab)
+        .unwrap_or("true");
     // A JSON string is a YAML string.
     let quoted = |command: &str| serde_json::Value::from(command).to_string();
     let fill = |template: &str| {

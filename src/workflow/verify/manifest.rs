@@ -1,7 +1,7 @@
 //! `verify.toml`, beside a spec: its model solutions, what its samples should score, planted faults, harmless mutants.
 
-use crate::build::Language;
 use crate::intake::{self, HandIn};
+use crate::language::Track;
 use crate::results::{Points, Status};
 use crate::spec::{At, Source, Spec};
 use crate::store::{Blob, Files};
@@ -103,12 +103,12 @@ pub struct Manifest {
 }
 
 impl Model {
-    fn load(path: &std::path::Path, languages: &[Language]) -> Result<Model> {
+    fn load(path: &std::path::Path, languages: &[Track]) -> Result<Model> {
         let hand_in = HandIn::at(path);
         let work = intake::open(&hand_in, languages).map_err(|why| Error::in_file(path, why))?;
         Ok(Model {
             name: hand_in.id,
-            language: work.language.name.clone(),
+            language: work.language.language.to_string().clone(),
             files: work.files,
         })
     }

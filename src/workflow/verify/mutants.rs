@@ -158,14 +158,19 @@ pub fn hunt<P: Fn() + Sync>(
     for (model, checks) in models.iter().zip(&checks) {
         for (file, blob) in &model.files {
             mutants.extend(
-                mutations(&model.language, blob.text()?)
-                    .into_iter()
-                    .map(|mutation| Mutant {
-                        model,
-                        checks,
-                        file,
-                        mutation,
-                    }),
+                {
+                    let text = blob.text()?;
+                    crate::language::Language::named(&model.language)
+                        .grammar()
+                        .map_or(Vec::new(), |grammar| mutations(grammar, text))
+                }
+                .into_iter()
+                .map(|mutation| Mutant {
+                    model,
+                    checks,
+                    file,
+                    mutation,
+                }),
             );
         }
     }

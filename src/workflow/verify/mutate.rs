@@ -1,9 +1,9 @@
 //! Small changes to a source file, found in its syntax tree: the slips that a student might make.
 
-use crate::language::syntax::{Parsed, children, line};
-use std::ops::Range;
+use crate::language::syntax::{Grammar, Parsed, children, line};
 use tree_sitter::Node;
 
+/// Each operator, and those that are put in its place.
 const SWAPS: [(&str, &[&str]); 18] = [
     ("<", &["<=", ">"]),
     ("<=", &["<", ">"]),
@@ -25,135 +25,183 @@ const SWAPS: [(&str, &[&str]); 18] = [
     ("..=", &[".."]),
 ];
 
-#[rustfmt::skip]
-const HAS_OPERATOR: [&str; 8] = [
-    "binary_expression", "comparison_operator", "boolean_operator", "binary_operator", "range_expression",
-    "assignment_expression", "compound_assignment_expr", "augmented_assignment",
+const OPERATIONS: [&str; 8] = [
+    "binary_expression",
+    "comparison_operator",
+    "boolean_operator",
+    "binary_operator",
+    "range_expression",
+    "assignment_expression",
+    "compound_assignment_expr",
+    "augmented_assignment",
+];
+
+const NUMBERS: [&str; 4] = [
+    "number_literal",
+    "integer_literal",
+    "integer",
+    "decimal_integer_literal",
+];
+
+const STATEMENTS: [&str; 5] = [
+    "expression_statement",
+    "break_statement",
+    "continue_statement",
+    "delete_statement",
+    "raise_statement",
 ];
 
 /// One changed file.
 pub struct Mutation {
     pub line: u32,
-    /// The lines that it touches, before and after, each less its indentation and all joined by spaces.
+    /// The lines that it touches, each less its indentation and all joined by spaces.
     pub was: String,
+    /// The same lines after the change.
     pub now: String,
     pub text: String,
 }
 
-pub fn mutations(language: &str, text: String) -> Vec<Mutation> {
-    let Some(parsed) = Parsed::new(language, text) else {
+/// A node, and what to put in its place.
+struct Change<'a> {
+    node: Node<'a>,
+    with: String,
+}
+
+pub fn mutations(grammar: &dyn Grammar, text: String) -> Vec<Mutation> {
+    let Some(parsed) = grammar.parse(text) else {
         return Vec::new();
     };
-    let apply = |(node, with): (Node, String)| {
-        let (text, Range { start, end }) = (&parsed.text, node.byte_range());
-        let (from, to) = (
-            text[..start].rfind('\n').map_or(0, |at| at + 1),
-            text[end..].find('\n').map_or(text.len(), |at| end + at),
-        );
-        let tidy = |lines: &str| lines.lines().map(str::trim).collect::<Vec<_>>().join(" ");
-        let now = tidy(&format!("{}{with}{}", &text[from..start], &text[end..to]));
-        Mutation {
-            line: line(node),
-            was: tidy(&text[from..to]),
-            now,
-            text: format!("{}{with}{}", &text[..start], &text[end..]),
-        }
-    };
-    parsed
-        .nodes()
-        .flat_map(|node| changes(language, &parsed, node))
-        .map(apply)
+
+    let mut changes = Vec::new();
+    for node in parsed.nodes() {
+        changes.extend(swapped_operators(node));
+        changes.extend(negated_condition(grammar, &parsed, node));
+        changes.extend(other_constants(&parsed, node));
+        changes.extend(dropped_statement(grammar, &parsed, node));
+    }
+    changes
+        .iter()
+        .map(|change| apply(&parsed.text, change))
         .collect()
 }
 
-/// Nodes at or just below `node`, each with what to put in its place.
-fn changes<'a>(language: &str, parsed: &Parsed, node: Node<'a>) -> Vec<(Node<'a>, String)> {
-    let (kind, text, is_python) = (node.kind(), parsed.of(node), language == "python");
+fn apply(text: &str, Change { node, with }: &Change) -> Mutation {
+    let (before, after) = (&text[..node.start_byte()], &text[node.end_byte()..]);
+    let start_of_line = before.rsplit('\n').next().unwrap_or_default();
+    let rest_of_line = after.split('\n').next().unwrap_or_default();
+
+    Mutation {
+        line: line(*node),
+        was: on_one_line(&[start_of_line, &text[node.byte_range()], rest_of_line].concat()),
+        now: on_one_line(&[start_of_line, with, rest_of_line].concat()),
+        text: [before, with, after].concat(),
+    }
+}
+
+fn on_one_line(lines: &str) -> String {
+    lines.lines().map(str::trim).collect::<Vec<_>>().join(" ")
+}
+
+fn swapped_operators(operation: Node) -> Vec<Change> {
     let mut changes = Vec::new();
-    for operator in children(node)
-        .into_iter()
-        .filter(|child| HAS_OPERATOR.contains(&kind) && !child.is_named())
-    {
-        let others = SWAPS
-            .iter()
-            .filter(|(own, _)| *own == operator.kind())
-            .flat_map(|(_, others)| others.iter());
-        changes.extend(others.map(|other| (operator, other.to_string())));
+    if !OPERATIONS.contains(&operation.kind()) {
+        return changes;
     }
-    let is_branch = ["if_", "while_", "do_", "elif_", "conditional_"]
-        .iter()
-        .any(|start| kind.starts_with(start));
-    if let Some(condition) = node
-        .child_by_field_name("condition")
-        .filter(|condition| is_branch && !condition.kind().starts_with("let_"))
-    {
-        let old = parsed.of(condition);
-        let in_brackets =
-            matches!(language, "c" | "cpp" | "java") && kind != "conditional_expression";
-        changes.push((
-            condition,
-            if is_python {
-                format!("not ({old})")
-            } else if in_brackets {
-                format!("(!{old})")
-            } else {
-                format!("!({old})")
-            },
-        ));
-    }
-    let truths = [
-        ("true", "false"),
-        ("false", "true"),
-        ("True", "False"),
-        ("False", "True"),
-    ];
-    match kind {
-        "number_literal" | "integer_literal" | "integer" | "decimal_integer_literal" => {
-            let near = text.parse::<i64>().into_iter().flat_map(|number| {
-                [
-                    number.checked_add(1),
-                    (number != 0).then(|| number.saturating_sub(1)),
-                ]
-            });
-            changes.extend(near.flatten().map(|number| (node, number.to_string())));
+
+    for node in children(operation) {
+        if !node.is_named()
+            && let Some((_, others)) = SWAPS.iter().find(|(operator, _)| *operator == node.kind())
+        {
+            changes.extend(others.iter().map(|other| Change {
+                node,
+                with: other.to_string(),
+            }));
         }
-        "true" | "false" => changes.extend(
-            truths
-                .iter()
-                .filter(|(own, _)| *own == text)
-                .map(|(_, other)| (node, other.to_string())),
-        ),
-        "expression_statement"
-        | "break_statement"
-        | "continue_statement"
-        | "delete_statement"
-        | "raise_statement" => {
-            let is_docstring = node
-                .named_child(0)
-                .is_some_and(|child| child.kind() == "string");
-            if !is_docstring && text != ";" && (is_python || text.ends_with(';')) {
-                changes.push((node, if is_python { "pass" } else { ";" }.into()));
-            }
-        }
-        _ => {}
     }
     changes
 }
 
+fn negated_condition<'a>(
+    grammar: &dyn Grammar,
+    parsed: &Parsed,
+    branch: Node<'a>,
+) -> Option<Change<'a>> {
+    let is_branch = ["if_", "while_", "do_", "elif_", "conditional_"]
+        .iter()
+        .any(|start| branch.kind().starts_with(start));
+    let condition = branch.child_by_field_name("condition")?;
+    // A pattern, as in `if let`, has no opposite.
+    if !is_branch || condition.kind().starts_with("let_") {
+        return None;
+    }
+    Some(Change {
+        node: condition,
+        with: grammar.negated(branch, parsed.text_of(condition)),
+    })
+}
+
+fn other_constants<'a>(parsed: &Parsed, node: Node<'a>) -> Vec<Change<'a>> {
+    let text = parsed.text_of(node);
+    let mut others = Vec::new();
+
+    if NUMBERS.contains(&node.kind())
+        && let Ok(number) = text.parse::<i64>()
+    {
+        others.extend(number.checked_add(1).map(|next| next.to_string()));
+        if number != 0 {
+            others.push(number.saturating_sub(1).to_string());
+        }
+    } else if matches!(node.kind(), "true" | "false") {
+        others.extend(opposite(text).map(String::from));
+    }
+    others
+        .into_iter()
+        .map(|with| Change { node, with })
+        .collect()
+}
+
+fn opposite(truth: &str) -> Option<&'static str> {
+    match truth {
+        "true" => Some("false"),
+        "false" => Some("true"),
+        "True" => Some("False"),
+        "False" => Some("True"),
+        _ => None,
+    }
+}
+
+fn dropped_statement<'a>(
+    grammar: &dyn Grammar,
+    parsed: &Parsed,
+    node: Node<'a>,
+) -> Option<Change<'a>> {
+    let is_docstring = node
+        .named_child(0)
+        .is_some_and(|child| child.kind() == "string");
+    if !STATEMENTS.contains(&node.kind()) || is_docstring {
+        return None;
+    }
+    Some(Change {
+        node,
+        with: grammar.blank_for(parsed.text_of(node))?.into(),
+    })
+}
+
 #[cfg(test)]
 mod tests {
+    use super::*;
+    use crate::language::Language;
+
     #[test]
     fn each_language_gets_each_kind_of_change_and_comments_get_none() {
         let c = "// a < b\nvoid f(int a) { if (a < 2) g(\"1 < 2\"); }";
+        let rust = "// a < b\nfn f(a: u8) { if a < 2 { g(\"1 < 2\"); } }";
+        let java = "// a < b\nclass A { void f(int a) { if (a < 2) g(\"1 < 2\"); } }";
         let cases = [
             ("c", c, "(!(a < 2))", ") ; }"),
             ("cpp", c, "(!(a < 2))", ") ; }"),
-            (
-                "rust",
-                "// a < b\nfn f(a: u8) { if a < 2 { g(\"1 < 2\"); } }",
-                "!(a < 2)",
-                "{ ; }",
-            ),
+            ("java", java, "(!(a < 2))", ") ; }"),
+            ("rust", rust, "!(a < 2)", "{ ; }"),
             (
                 "python",
                 "# a < b\nif a < 2: g('1 < 2')",
@@ -161,8 +209,10 @@ mod tests {
                 ": pass",
             ),
         ];
+
         for (language, text, negated, dropped) in cases {
-            let made: Vec<String> = super::mutations(language, text.into())
+            let grammar = Language::named(language).grammar().unwrap();
+            let made: Vec<String> = mutations(grammar, text.into())
                 .into_iter()
                 .map(|mutation| mutation.now)
                 .collect();

@@ -47,7 +47,7 @@ pub fn claims<'a>(spec: &Spec, manifest: &'a Manifest) -> Vec<(String, Claim<'a>
         .filter(|language| !language.starter.is_empty())
     {
         claims.push((
-            format!("starter::{}", language.name),
+            format!("starter::{}", language.language.to_string()),
             Claim::ScoresNothing(HandIn::of_files("starter", &language.starter)),
         ));
     }
@@ -264,7 +264,7 @@ impl Model {
             .expected
             .languages
             .iter()
-            .find(|language| language.name == self.language);
+            .find(|language| language.language.to_string() == self.language);
         Builder::new(
             session.workshop,
             language.expect("a model's language is one of its spec's"),

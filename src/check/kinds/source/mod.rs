@@ -1,19 +1,21 @@
 //! The `source` check: rules on the text of a hand-in. It is parsed, so comments and strings do not count.
 
+mod breach;
 mod imports;
 mod interface;
-mod names;
+mod types;
+mod words;
+use breach::Breach;
 
 use crate::build;
 use crate::check::{Kind, Resolver, Subject};
-use crate::language::syntax::{self, Parsed};
+use crate::language::syntax::{self, Grammar, OwnCode, Parsed};
 use crate::results::{Judged, Location, Verdict};
 use crate::spec::{At, plain};
 use crate::support::error::Result;
 use crate::support::text;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::collections::HashSet;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -42,16 +44,6 @@ pub struct SourceRules {
     same_interface: bool,
 }
 
-/// A rule that is broken, and the line on which.
-type Breach = (u32, Verdict);
-
-/// The files that the rules cover, and the names that they define.
-#[derive(Default)]
-pub(in crate::check) struct Own<'a> {
-    files: Vec<&'a str>,
-    names: HashSet<&'a str>,
-}
-
 impl Kind for SourceRules {
     type Keys = Keys;
 
@@ -69,16 +61,18 @@ impl Kind for SourceRules {
             ));
         }
         let limit = "set `languages` to those that the check is for";
-        for language in resolver
-            .spec
-            .languages
-            .iter()
-            .filter(|language| resolver.check.languages.contains(&language.name))
-        {
-            let name = &language.name;
+        for language in resolver.spec.languages.iter().filter(|language| {
+            resolver
+                .check
+                .languages
+                .contains(&language.language.to_string())
+        }) {
+            let name = &language.language.to_string();
             let is_known = |file: &&At<String>| {
                 language.is_handed_in(file)
-                    || language.patterns().any(|own| build::matches(file, own))
+                    || language
+                        .patterns()
+                        .any(|own| crate::language::matches(file, own))
             };
             if let Some(file) = keys.files.iter().find(|file| !is_known(file)) {
                 let help = format!("{} Or {limit}", text::suggest(file, language.patterns()));
@@ -87,7 +81,10 @@ impl Kind for SourceRules {
                     format!("a {name} hand-in has no such file"),
                     help,
                 ));
-            } else if syntax::grammar(name).is_none() || (name == "python" && keys.types.is_some())
+            } else if language
+                .language
+                .grammar()
+                .is_none_or(|grammar| keys.types.is_some() && !grammar.names_its_types())
             {
                 return Err(
                     resolver.error(format!("these rules cannot be checked for {name}"), limit)
@@ -123,12 +120,15 @@ impl Kind for SourceRules {
                 || self
                     .files
                     .iter()
-                    .any(|pattern| build::matches(pattern, name))
+                    .any(|pattern| crate::language::matches(pattern, name))
         };
         if let Some(lacking) = language.lacking(own).find(|name| covers(name)) {
             return build::missing(lacking).fail();
         }
         let mut files = Vec::new();
+        let Some(grammar) = language.language.grammar() else {
+            return Ok(());
+        };
         for (name, blob) in own.iter().filter(|(name, _)| covers(name)) {
             let text =
                 String::from_utf8_lossy(&blob.start(syntax::MAX_BYTES as u64 + 1)?).into_owned();
@@ -138,16 +138,13 @@ impl Kind for SourceRules {
                     text::escape(name)
                 ))
             };
-            files.push((
-                name,
-                Parsed::new(&language.name, text).ok_or_else(too_large)?,
-            ));
+            files.push((name, grammar.parse(text).ok_or_else(too_large)?));
         }
-        let defined = Own {
+        let defined = OwnCode {
             files: files.iter().map(|(name, _)| name.as_str()).collect(),
             names: files
                 .iter()
-                .flat_map(|(_, parsed)| names::defined(parsed))
+                .flat_map(|(_, parsed)| types::defined_names(parsed))
                 .collect(),
         };
         for (name, parsed) in &files {
@@ -157,9 +154,9 @@ impl Kind for SourceRules {
                 .filter(|_| self.same_interface)
                 .map(|blob| blob.text())
                 .transpose()?;
-            let starter = starter.and_then(|text| Parsed::new(&language.name, text));
-            if let Some((line, verdict)) =
-                self.breach(&language.name, parsed, starter.as_ref(), &defined)
+            let starter = starter.and_then(|text| grammar.parse(text));
+            if let Some(Breach { line, verdict }) =
+                self.breach(grammar, parsed, starter.as_ref(), &defined)
             {
                 let quoted = parsed
                     .text
@@ -182,17 +179,17 @@ impl Kind for SourceRules {
 impl SourceRules {
     pub(in crate::check) fn breach(
         &self,
-        language: &str,
+        language: &dyn Grammar,
         parsed: &Parsed,
         starter: Option<&Parsed>,
-        own: &Own,
+        own: &OwnCode,
     ) -> Option<Breach> {
         (self
             .imports
             .as_ref()
             .and_then(|allowed| imports::check(language, parsed, allowed, own)))
-        .or_else(|| names::check_types(parsed, self.types.as_ref()?, &own.names))
-        .or_else(|| names::check_words(parsed, &self.forbid))
+        .or_else(|| types::check(parsed, self.types.as_ref()?, &own.names))
+        .or_else(|| words::check(parsed, &self.forbid))
         .or_else(|| interface::check(language, parsed, starter?))
     }
 

@@ -1,0 +1,70 @@
+//! Gathers the files of one program from the student's and the course's.
+
+use crate::language::plan::{Program, Sources, Tools};
+use crate::language::{Track, matches};
+use crate::results::Judged;
+use crate::store::{Files, overlay};
+use std::sync::Arc;
+
+/// Fails if a source is missing.
+pub fn gather<'a>(
+    track: &Track,
+    name: &'a str,
+    program: &'a Program,
+    own: &Files,
+    sanitize: bool,
+    tools: Arc<Tools>,
+) -> Judged<Sources<'a>> {
+    let files = overlay([
+        own,
+        &track.provided,
+        &track.probes_of(program)?,
+        &program.replace,
+    ]);
+
+    let mut listed = Vec::new();
+    for pattern in &program.sources {
+        let names = expand(pattern, &files, track);
+        if names.is_empty() {
+            return super::missing(pattern).fail();
+        }
+        for name in names {
+            if !listed.contains(&name) {
+                listed.push(name);
+            }
+        }
+    }
+    // A program that the spec's own commands make may need any of the student's files.
+    if listed.is_empty()
+        && let Some(lacking) = track.lacking(own).next()
+    {
+        return super::missing(lacking).fail();
+    }
+
+    let students = own
+        .keys()
+        .filter(|name| !track.is_course_file(name) && !program.replace.contains_key(*name));
+    Ok(Sources {
+        name,
+        program,
+        archive: program
+            .archive
+            .iter()
+            .flat_map(|pattern| expand(pattern, &files, track))
+            .collect(),
+        is_probe: listed.iter().any(|name| track.probes.contains_key(name)),
+        students: students.cloned().collect(),
+        listed,
+        files,
+        sanitize,
+        tools,
+    })
+}
+
+/// A glob never takes in a probe, since each has a `main` of its own.
+fn expand(pattern: &str, files: &Files, track: &Track) -> Vec<String> {
+    let fitting = files.keys().filter(|name| {
+        *name == pattern || (matches(pattern, name) && !track.probes.contains_key(*name))
+    });
+    fitting.cloned().collect()
+}

@@ -1,0 +1,39 @@
+//! All that a language's folder has to provide.
+
+use super::plan::Toolchain;
+use super::syntax::Grammar;
+
+/// A language that fairmark can build and parse by itself.
+pub struct BuiltIn {
+    /// As in `[language.NAME]`.
+    pub name: &'static str,
+    /// Of its source files, without the dot.
+    pub extension: &'static str,
+    pub toolchain: &'static dyn Toolchain,
+    pub grammar: &'static dyn Grammar,
+    /// Whether the toolchain would refuse this source unless it were in UTF-8.
+    pub needs_utf8: fn(source: &[u8]) -> bool,
+    /// A right program, which shows that the toolchain works. If the toolchain has a leak checker,
+    /// the program leaks when it is given an argument.
+    pub canary: SourceFile,
+    pub example: Example,
+    /// The line of Gradescope's `setup.sh` that installs the toolchain.
+    pub install_on_gradescope: &'static str,
+    /// The command that installs it in GitLab's job, whose image has Rust, gcc, g++ and Python.
+    pub install_on_gitlab: Option<&'static str>,
+    /// Of a spec with several languages, a handout gets this one's starter unless told otherwise.
+    pub is_default_for_handouts: bool,
+}
+
+pub struct SourceFile {
+    pub name: &'static str,
+    pub text: &'static str,
+}
+
+/// What `fairmark new` writes in this language: a program that prints the largest of some numbers.
+pub struct Example {
+    pub solution: SourceFile,
+    /// How the solution spells the least number. The faulty sample has 0 there.
+    pub least_number: &'static str,
+    pub starter: &'static str,
+}

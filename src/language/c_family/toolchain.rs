@@ -1,0 +1,245 @@
+//! Building C and C++: an object for each source and set of flags, and then a link.
+
+use super::preamble;
+use crate::language::plan::{
+    Recipe, Shortcut, Sources, StartCommand, Step, StepKind, Toolchain, Tools, argument, tools,
+    words,
+};
+use crate::store::{Blob, Files};
+use crate::support::error::Result;
+use crate::support::files::base_name;
+
+const HELPER_HEADER: &str = "fairmark.h";
+const HELPER_SOURCE: &str = "fairmark.c";
+const HELPER_OBJECT: &str = "fairmark.o";
+const PREAMBLE: &str = ".fairmark-preamble.hpp";
+
+const SANITIZER_FLAGS: [&str; 4] = [
+    "-g1",
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-fno-omit-frame-pointer",
+];
+
+pub struct Compiler {
+    /// The environment variable that names it.
+    pub variable: &'static str,
+    pub default: &'static str,
+    /// How to install it.
+    pub advice: &'static str,
+}
+
+impl Toolchain for Compiler {
+    fn locate(&self) -> Result<Tools> {
+        let given = std::env::var(self.variable).unwrap_or_default();
+        let given = shlex::split(&given).unwrap_or_default();
+        let (compiler, first_arguments) = match given.split_first() {
+            Some((compiler, rest)) => (compiler.as_str(), rest),
+            None => (self.default, &[][..]),
+        };
+
+        let mut tools = Tools::new(
+            &tools::find(compiler, self.advice)?,
+            first_arguments,
+            "--version",
+        )?;
+        // A wrapper that is named by its path may call the compiler of the same name.
+        if compiler.contains('/') {
+            tools.path.clear();
+        }
+        tools.set_env(self.variable, &tools.main.join(" "));
+        Ok(tools)
+    }
+
+    fn plan(&self, sources: &Sources) -> Result<Recipe> {
+        let mut flags = sources.program.flags.clone();
+        if sources.sanitize {
+            flags.extend(SANITIZER_FLAGS.map(String::from));
+        }
+
+        // The student's files come first: their errors are the ones worth reading.
+        let mut names: Vec<&String> = sources
+            .listed
+            .iter()
+            .filter(|name| !is_header(name))
+            .collect();
+        names.sort_by_key(|name| !sources.is_students(name));
+        let mut objects = Vec::new();
+        for name in names {
+            objects.push(compile(sources, name, &flags)?);
+        }
+        if sources.is_probe {
+            objects.push(compile_helper(sources));
+        }
+
+        let mut libraries = Vec::new();
+        for name in &sources.archive {
+            libraries.push(make_library(sources, compile(sources, name, &flags)?));
+        }
+
+        let binary = sources.binary();
+        let link = link(sources, objects, libraries, &flags, &binary);
+        let start = StartCommand::plain(vec![format!("./{binary}")]);
+        Ok(Recipe {
+            has_address_sanitizer: sources.sanitize,
+            ..sources.recipe(Some(link), Files::new(), start)
+        })
+    }
+}
+
+fn is_header(name: &str) -> bool {
+    [".h", ".hh", ".hpp", ".hxx", ".tpp"]
+        .iter()
+        .any(|ending| name.ends_with(ending))
+}
+
+fn is_linker_flag(flag: &str) -> bool {
+    ["-l", "-L", "-Wl,"]
+        .iter()
+        .any(|start| flag.starts_with(start))
+}
+
+/// Whether a directive in `text` may name this file. A comment that does costs only some reuse.
+fn may_include(text: &str, name: &str) -> bool {
+    text.match_indices(base_name(name)).any(|(at, _)| {
+        let line_so_far = text[..at].rsplit('\n').next().unwrap_or_default();
+        line_so_far.contains(['"', '<'])
+    })
+}
+
+fn compile(sources: &Sources, name: &str, flags: &[String]) -> Result<Step> {
+    let mut files = sources.reachable_from(&[name.to_owned()], may_include)?;
+    if sources.is_probe && !sources.is_students(name) {
+        files.insert(HELPER_HEADER.into(), Blob::new(include_str!("fairmark.h")));
+    }
+
+    let object = object_name(name);
+    let flags: Vec<&String> = flags.iter().filter(|flag| !is_linker_flag(flag)).collect();
+    let command = words![
+        sources.tools.main,
+        flags,
+        ["-pipe", "-c", &argument(name), "-o", &object]
+    ];
+    let shortcut = precompiled_header(sources, name, &files, &flags);
+
+    let mut step = sources.step(StepKind::Compile, command, files, Vec::new(), &[&object]);
+    step.shortcut = shortcut.map(Box::new);
+    Ok(step)
+}
+
+/// A name that has no folder, and that no tool takes for an option or a glob.
+fn object_name(source: &str) -> String {
+    source.replace(|c: char| !c.is_alphanumeric() && c != '.' && c != '_', "+") + ".o"
+}
+
+/// The helper is not instrumented itself. In a sanitized build, it counts allocations through the
+/// sanitizer's hooks.
+fn compile_helper(sources: &Sources) -> Step {
+    let files = Files::from([
+        (HELPER_HEADER.into(), Blob::new(include_str!("fairmark.h"))),
+        (HELPER_SOURCE.into(), Blob::new(include_str!("fairmark.c"))),
+    ]);
+    let mode = if sources.sanitize {
+        "-DFM_SANITIZED"
+    } else {
+        "-UFM_SANITIZED"
+    };
+    let command = words![
+        sources.tools.main,
+        ["-x", "c", "-O1", mode],
+        ["-c", HELPER_SOURCE, "-o", HELPER_OBJECT]
+    ];
+
+    let mut step = sources.step(
+        StepKind::Compile,
+        command,
+        files,
+        Vec::new(),
+        &[HELPER_OBJECT],
+    );
+    step.is_shared = true;
+    step
+}
+
+/// A library of one object. If that does not compile, a program that does not use it still links.
+fn make_library(sources: &Sources, object: Step) -> Step {
+    let library = format!("{}.a", object.makes[0]);
+    let command = words![["ar", "rcs", &library], object.makes];
+
+    let mut step = sources.step(
+        StepKind::Link,
+        command,
+        Files::new(),
+        vec![object],
+        &[&library],
+    );
+    step.is_optional = true;
+    step
+}
+
+fn link(
+    sources: &Sources,
+    objects: Vec<Step>,
+    libraries: Vec<Step>,
+    flags: &[String],
+    binary: &str,
+) -> Step {
+    // The libraries are named twice, so that each can use any other.
+    let inputs: Vec<&String> = objects
+        .iter()
+        .chain(&libraries)
+        .chain(&libraries)
+        .flat_map(|step| &step.makes)
+        .collect();
+    let command = words![sources.tools.main, inputs, flags, ["-lm", "-o", binary]];
+
+    let needs = objects.into_iter().chain(libraries).collect();
+    sources.step(StepKind::Link, command, Files::new(), needs, &[binary])
+}
+
+/// Only for g++, whose precompiled headers can be moved, and only where no flag can change what an
+/// include means.
+fn precompiled_header(
+    sources: &Sources,
+    name: &str,
+    files: &Files,
+    flags: &[&String],
+) -> Option<Shortcut> {
+    let is_gcc =
+        sources.tools.about.contains("Free Software Foundation") && sources.tools.main.len() == 1;
+    if !is_gcc || !name.ends_with(".cpp") || !flags.iter().all(|flag| leaves_includes_alone(flag)) {
+        return None;
+    }
+
+    let headers = preamble::leading_includes(name, |name| files.get(name)?.text().ok());
+    if !headers.iter().any(|header| is_slow_to_read(header)) {
+        return None;
+    }
+
+    let text: String = headers
+        .iter()
+        .map(|header| format!("#include <{header}>\n"))
+        .collect();
+    let preparation = sources.step(
+        StepKind::Compile,
+        words![sources.tools.main, flags, ["-x", "c++-header", PREAMBLE]],
+        Files::from([(PREAMBLE.into(), Blob::new(text))]),
+        Vec::new(),
+        &[PREAMBLE, &format!("{PREAMBLE}.gch")],
+    );
+    Some(Shortcut {
+        preparation,
+        arguments: words![["-include", PREAMBLE]],
+    })
+}
+
+fn leaves_includes_alone(flag: &str) -> bool {
+    let harmless = ["-std=", "-O", "-W", "-g", "-f", "-pedantic", "-pthread"];
+    harmless.iter().any(|start| flag.starts_with(start)) && !flag.starts_with("-Wp,")
+}
+
+/// The C headers, such as `stdio.h` and `cstdio`, are too quick to read for precompiling to pay.
+fn is_slow_to_read(header: &str) -> bool {
+    let is_from_c = header.contains('.') || header.starts_with('c');
+    !is_from_c || header.starts_with("bits/")
+}

@@ -1,0 +1,71 @@
+//! The syntax of Java.
+
+use crate::language::syntax::{
+    Declaration, Grammar, OwnCode, Parsed, children, members_of, nodes_of_body,
+};
+use tree_sitter::Node;
+
+pub struct JavaGrammar;
+
+impl Grammar for JavaGrammar {
+    fn tree_sitter(&self) -> tree_sitter::Language {
+        tree_sitter_java::LANGUAGE.into()
+    }
+
+    fn imports(&self, parsed: &Parsed, node: Node) -> Vec<String> {
+        match node.kind() {
+            "import_declaration" => {
+                let mut parts = children(node);
+                parts.retain(|part| !matches!(part.kind(), "import" | "static" | ";"));
+                vec![parts.into_iter().map(|part| parsed.compact(part)).collect()]
+            }
+            // A full path reaches a library without an import.
+            "scoped_identifier" | "scoped_type_identifier" | "field_access" => {
+                let path = parsed.text_of(node);
+                match path.split_once('.') {
+                    Some(("java" | "javax", _)) => vec![path.to_owned()],
+                    _ => Vec::new(),
+                }
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn is_own_import(&self, import: &str, own: &OwnCode) -> bool {
+        !import.starts_with("java") && import.split('.').any(|part| own.has_module(part))
+    }
+
+    fn declaration<'a>(&self, parsed: &'a Parsed, node: Node<'a>) -> Option<Declaration<'a>> {
+        if node.kind() != "class_declaration" {
+            return None;
+        }
+        let name = parsed.field(node, "name")?;
+        let body = node.child_by_field_name("body")?;
+
+        let public = members_of(self, parsed, name, nodes_of_body(parsed, body, &[]));
+        Some(Declaration::Type { name, public })
+    }
+
+    fn signature(&self, parsed: &Parsed, member: Node, _: &str) -> Option<String> {
+        let mut tokens = parsed.tokens(member, is_no_part_of_signature);
+        tokens.retain(|token| !["final", ";"].contains(token));
+        tokens.contains(&"public").then(|| tokens.join(" "))
+    }
+
+    fn negated(&self, _: Node, condition: &str) -> String {
+        // The condition comes with its brackets.
+        format!("(!{condition})")
+    }
+}
+
+/// A body, an annotation, or what a parameter has beside its type.
+fn is_no_part_of_signature(node: Node) -> bool {
+    match node.kind() {
+        "block" | "constructor_body" => true,
+        "dimensions" => false,
+        kind if kind.contains("annotation") => true,
+        _ => node.parent().is_some_and(|parent| {
+            parent.kind() == "formal_parameter" && parent.child_by_field_name("type") != Some(node)
+        }),
+    }
+}

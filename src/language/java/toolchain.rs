@@ -1,0 +1,170 @@
+//! Building Java: one `javac` run, and then the class that has a `main` method.
+
+use super::grammar::JavaGrammar;
+use crate::language::plan::{
+    Recipe, Sources, StartCommand, StepKind, Toolchain, Tools, argument, starting_source, tools,
+    words,
+};
+use crate::language::syntax::{Grammar, Parsed, children};
+use crate::store::Files;
+use crate::support::error::{Context, Result};
+use crate::support::files::base_name;
+use crate::support::units::Size;
+use std::path::Path;
+use tree_sitter::Node;
+
+/// The same threads on every machine, no files outside the work folder, and no warning of the JVM's
+/// own on stdout.
+const JVM_OPTIONS: [&str; 7] = [
+    "-XX:+UseSerialGC",
+    "-XX:ActiveProcessorCount=1",
+    "-XX:-UsePerfData",
+    "-Djava.io.tmpdir=.",
+    "-XX:+DisplayVMOutputToStderr",
+    "-Xlog:disable",
+    "-Xlog:all=warning:stderr",
+];
+
+pub struct Jdk;
+
+impl Toolchain for Jdk {
+    fn locate(&self) -> Result<Tools> {
+        let advice = "Install a JDK: `sudo apt install default-jdk` on Debian, Ubuntu or WSL";
+        let javac = tools::find("javac", advice)?
+            .canonicalize()
+            .or_grader("find the JDK")?;
+        let mut tools = Tools::new(&javac.with_file_name("java"), &[], "--version")?;
+
+        // Debian keeps the JDK's settings in /etc, behind links.
+        if let Ok(setting) = javac
+            .with_file_name("../conf/net.properties")
+            .canonicalize()
+        {
+            tools.folders.extend(setting.parent().map(Path::to_owned));
+        }
+        Ok(tools)
+    }
+
+    fn plan(&self, sources: &Sources) -> Result<Recipe> {
+        let javac = Path::new(&sources.tools.main[0]).with_file_name("javac");
+        let names: Vec<String> = sources.listed.iter().map(|name| argument(name)).collect();
+        let command = words![
+            [javac.display()],
+            JVM_OPTIONS.map(|option| format!("-J{option}")),
+            ["-J-XX:TieredStopAtLevel=1"],
+            ["-encoding", "UTF-8", "-proc:none", "-nowarn"],
+            ["-sourcepath", ".", "-d", "."],
+            sources.program.flags,
+            names,
+        ];
+        let step = sources.step(
+            StepKind::Compile,
+            command,
+            sources.files.clone(),
+            Vec::new(),
+            &["**/*.class"],
+        );
+
+        let start = StartCommand {
+            words: words![sources.tools.main, [main_class(sources)?]],
+            runtime_options: Some(runtime_options),
+        };
+        Ok(sources.recipe(Some(step), Files::new(), start))
+    }
+}
+
+fn runtime_options(memory_limit: Size) -> Vec<String> {
+    let heap = (memory_limit.0 / 4 * 3).max(8 << 20);
+    words![
+        JVM_OPTIONS,
+        // A small young generation lets one array fill most of the heap.
+        ["-Xms8m", &format!("-Xmx{heap}"), "-XX:NewRatio=8"],
+        ["-Xss8m", "-Dfile.encoding=UTF-8", "-cp", "."],
+    ]
+}
+
+/// The class of the source at which the program starts, or else of the first with a `main` method.
+fn main_class(sources: &Sources) -> Result<String> {
+    let start = starting_source(sources, &JavaGrammar, |name, text| {
+        class_with_main(name, text).is_some()
+    })?;
+
+    let mut class = stem(start).to_owned();
+    for name in [start]
+        .into_iter()
+        .chain(sources.listed.iter().map(String::as_str))
+    {
+        if let Some(found) = class_with_main(name, &sources.files[name].text()?) {
+            class = found;
+            break;
+        }
+    }
+
+    // `java` must not take it for an option.
+    Ok(class.trim_start_matches(['-', '@']).into())
+}
+
+fn stem(name: &str) -> &str {
+    base_name(name).trim_end_matches(".java")
+}
+
+/// The full name of a class in this source that has a `main` method. Of several, it is the one that
+/// the file is named for.
+fn class_with_main(name: &str, text: &str) -> Option<String> {
+    let parsed = JavaGrammar.parse(text.into())?;
+    let mains = parsed.nodes().filter(|node| {
+        node.kind() == "method_declaration" && parsed.field(*node, "name") == Some("main")
+    });
+    let classes =
+        mains.map(|main| class_around(&parsed, main).unwrap_or_else(|| stem(name).into()));
+    let class = classes.min_by_key(|class| class != stem(name))?;
+
+    match package(&parsed) {
+        Some(package) => Some(format!("{package}.{class}")),
+        None => Some(class),
+    }
+}
+
+/// Such as `Outer$Inner`.
+fn class_around(parsed: &Parsed, method: Node) -> Option<String> {
+    let outwards = std::iter::successors(method.parent(), Node::parent);
+    let mut names: Vec<&str> = outwards
+        .filter_map(|node| parsed.field(node, "name"))
+        .collect();
+    names.reverse();
+
+    if names.is_empty() {
+        None
+    } else {
+        Some(names.join("$"))
+    }
+}
+
+fn package(parsed: &Parsed) -> Option<String> {
+    let declaration = parsed
+        .nodes()
+        .find(|node| node.kind() == "package_declaration")?;
+    let name = children(declaration)
+        .into_iter()
+        .find(|part| part.kind().ends_with("identifier"))?;
+    Some(parsed.compact(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_main_class_is_found_with_its_package_and_its_outer_class() {
+        let main = "public static void main(String[] a) {}";
+        let two = format!("package a.b; class Demo {{ {main} }} class Sum {{ {main} }}");
+        let nested = format!("class Sum {{ static class Run {{ {main} }} }}");
+
+        assert_eq!(class_with_main("src/Sum.java", &two).unwrap(), "a.b.Sum");
+        assert_eq!(class_with_main("Sum.java", &nested).unwrap(), "Sum$Run");
+        assert_eq!(
+            class_with_main("Sum.java", &format!("class Sum {{ /* {main} */ }}")),
+            None
+        );
+    }
+}

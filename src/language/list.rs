@@ -1,0 +1,114 @@
+//! The built-in languages, and the type that stands for any language of a spec.
+
+use super::built_in::BuiltIn;
+use super::plan::{self, Recipe, Sources, Tools};
+use super::syntax::Grammar;
+use super::{c_family, java, python, rust};
+use crate::support::error::Result;
+use serde::{Deserialize, Serialize};
+use std::fmt::{self, Display};
+use std::path::Path;
+
+pub const BUILT_IN: &[&BuiltIn] = &[
+    &c_family::C,
+    &c_family::CPP,
+    &rust::RUST,
+    &python::PYTHON,
+    &java::JAVA,
+];
+
+/// It is stored as its name.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub enum Language {
+    BuiltIn(&'static BuiltIn),
+    /// Any other, which the spec's own commands build and start.
+    Custom(String),
+}
+
+impl Language {
+    pub fn named(name: &str) -> Language {
+        match BUILT_IN.iter().find(|built_in| built_in.name == name) {
+            Some(built_in) => Language::BuiltIn(built_in),
+            None => Language::Custom(name.to_owned()),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Language::BuiltIn(built_in) => built_in.name,
+            Language::Custom(name) => name,
+        }
+    }
+
+    pub fn built_in(&self) -> Option<&'static BuiltIn> {
+        match self {
+            Language::BuiltIn(built_in) => Some(built_in),
+            Language::Custom(_) => None,
+        }
+    }
+
+    pub fn grammar(&self) -> Option<&'static dyn Grammar> {
+        self.built_in().map(|built_in| built_in.grammar)
+    }
+
+    /// Finds its toolchain on this machine.
+    pub fn locate(&self) -> Result<Tools> {
+        match self {
+            Language::BuiltIn(built_in) => built_in.toolchain.locate(),
+            Language::Custom(_) => Ok(Tools::default()),
+        }
+    }
+
+    /// Plans a program by the toolchain's own steps, unless the spec gives commands for it.
+    pub fn plan(&self, sources: &Sources) -> Result<Recipe> {
+        let is_left_to_toolchain = sources.program.build.is_none() && !sources.listed.is_empty();
+        match self {
+            Language::BuiltIn(built_in) if is_left_to_toolchain => built_in.toolchain.plan(sources),
+            _ => Ok(plan::by_own_commands(sources)),
+        }
+    }
+}
+
+impl BuiltIn {
+    /// The language of a source file, by its extension.
+    pub fn of_file(name: &str) -> Option<&'static BuiltIn> {
+        let extension = Path::new(name).extension()?;
+        BUILT_IN
+            .iter()
+            .copied()
+            .find(|built_in| extension == built_in.extension)
+    }
+}
+
+impl PartialEq for Language {
+    fn eq(&self, other: &Language) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl Eq for Language {}
+
+impl std::hash::Hash for Language {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        self.name().hash(hasher);
+    }
+}
+
+impl Display for Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl From<String> for Language {
+    fn from(name: String) -> Language {
+        Language::named(&name)
+    }
+}
+
+impl From<Language> for String {
+    fn from(language: Language) -> String {
+        language.name().to_owned()
+    }
+}

@@ -1,0 +1,129 @@
+//! All that a toolchain is given to plan a program, and the means to make steps from it.
+
+use super::program::Program;
+use super::recipe::{Recipe, StartCommand, Step, StepKind};
+use super::tools::Tools;
+use crate::store::{Digest, Files};
+use crate::support::error::Result;
+use crate::support::text;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub struct Sources<'a> {
+    /// The program's name.
+    pub name: &'a str,
+    pub program: &'a Program,
+    /// The program's sources with globs expanded, in the spec's order.
+    pub listed: Vec<String>,
+    pub archive: Vec<String>,
+    /// The student's files and the course's. The course's win.
+    pub files: Files,
+    /// Which of `files` are the student's.
+    pub students: BTreeSet<String>,
+    pub is_probe: bool,
+    pub sanitize: bool,
+    pub tools: Arc<Tools>,
+}
+
+impl Sources<'_> {
+    /// The program's name, as a file that none of its sources or their folders has.
+    pub fn binary(&self) -> String {
+        let is_plain = self
+            .name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let is_taken = self
+            .files
+            .keys()
+            .any(|file| file.split('/').next() == Some(self.name));
+        if is_plain && !is_taken {
+            self.name.to_owned()
+        } else {
+            "a.out".into()
+        }
+    }
+
+    pub fn is_students(&self, name: &str) -> bool {
+        self.students.contains(name)
+    }
+
+    /// `roots`, the files that a flag names, and each file that one of these refers to, in turn.
+    ///
+    /// `refers(text, name)` may err, but only towards yes.
+    pub fn reachable_from(
+        &self,
+        roots: &[String],
+        refers: impl Fn(&str, &str) -> bool,
+    ) -> Result<Files> {
+        let mut pending: Vec<&String> = roots.iter().collect();
+        for name in self.files.keys() {
+            if self.program.flags.iter().any(|flag| flag.contains(name)) {
+                pending.push(name);
+            }
+        }
+
+        let mut found = Files::new();
+        while let Some(name) = pending.pop() {
+            let Some(blob) = self.files.get(name) else {
+                continue;
+            };
+            if found.insert(name.clone(), blob.clone()).is_some() {
+                continue;
+            }
+
+            let text = blob.text()?;
+            for other in self.files.keys() {
+                if !found.contains_key(other) && refers(&text, other) {
+                    pending.push(other);
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    pub fn step(
+        &self,
+        kind: StepKind,
+        command: Vec<String>,
+        files: Files,
+        needs: Vec<Step>,
+        makes: &[&str],
+    ) -> Step {
+        let need_keys: Vec<Digest> = needs.iter().map(|need| need.key).collect();
+        let reads_students = files.keys().any(|name| self.is_students(name));
+
+        Step {
+            key: Digest::of(&(&self.tools.identity, &command, &files, need_keys, makes)),
+            kind,
+            command,
+            files,
+            makes: text::owned(makes),
+            is_shared: !reads_students && needs.iter().all(|need| need.is_shared),
+            is_optional: false,
+            shortcut: None,
+            needs,
+        }
+    }
+
+    /// A recipe whose program is started by `start`, unless the spec gives its own command.
+    pub fn recipe(&self, step: Option<Step>, files: Files, start: StartCommand) -> Recipe {
+        let start = self.program.run.clone().map_or(start, StartCommand::plain);
+        let step_key = step.as_ref().map(|step| step.key);
+        let has_options = start.runtime_options.is_some();
+
+        Recipe {
+            key: Digest::of(&(
+                &self.tools.identity,
+                step_key,
+                &files,
+                &start.words,
+                has_options,
+            )),
+            step,
+            files,
+            start,
+            tools: Arc::clone(&self.tools),
+            has_address_sanitizer: false,
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Building Rust: one `rustc` run for each program, whose first source is the crate root.
+
+use super::grammar::RustGrammar;
+use crate::language::names::refers_to;
+use crate::language::plan::{
+    Recipe, Sources, StartCommand, Step, StepKind, Toolchain, Tools, argument, starting_source,
+    tools, words,
+};
+use crate::store::{Blob, Files};
+use crate::support::error::Result;
+use std::path::Path;
+
+const HELPER_SOURCE: &str = "fairmark.rs";
+const HELPER_LIBRARY: &str = "libfairmark.rlib";
+
+pub struct Rustc;
+
+impl Toolchain for Rustc {
+    fn locate(&self) -> Result<Tools> {
+        // What is on PATH is often rustup's shim, which could not read its settings in the sandbox.
+        let on_path = tools::find("rustc", "Install Rust with rustup")?;
+        let real = Path::new(&tools::ask(&on_path, &["--print", "sysroot"])?).join("bin/rustc");
+        let rustc = if real.exists() { real } else { on_path };
+
+        let mut tools = Tools::new(&rustc, &[], "-vV")?;
+        tools.add(&tools::find(
+            "cc",
+            "Rust links through it: install gcc or clang",
+        )?);
+        tools.set_env("CARGO_NET_OFFLINE", "true");
+        Ok(tools)
+    }
+
+    fn plan(&self, sources: &Sources) -> Result<Recipe> {
+        let mut flags = sources.program.flags.clone();
+        if !flags.iter().any(|flag| flag.starts_with("--edition")) {
+            flags.push("--edition=2024".into());
+        }
+        // Without optimisation these checks are on anyway, and the plain build serves.
+        let is_optimised = flags
+            .iter()
+            .any(|flag| flag == "-O" || flag.contains("opt-level"));
+        if sources.sanitize && is_optimised {
+            flags.push("-Cdebug-assertions".into());
+        }
+
+        let mut needs = Vec::new();
+        if sources.is_probe {
+            needs.push(compile_helper(sources));
+            flags.push(format!("--extern=fairmark={HELPER_LIBRARY}"));
+        }
+
+        let root = starting_source(sources, &RustGrammar, |_, text| text.contains("fn main"))?;
+        let binary = sources.binary();
+        // The last word on a lint wins, so a spec's `-Dwarnings` must follow ours.
+        let command = words![
+            sources.tools.main,
+            ["-Awarnings"],
+            flags,
+            ["-Cstrip=symbols", "--crate-name=program"],
+            [&argument(root), "-o", &binary],
+        ];
+
+        let files = sources.reachable_from(&sources.listed, refers_to)?;
+        let step = sources.step(StepKind::Compile, command, files, needs, &[&binary]);
+        let start = StartCommand::plain(vec![format!("./{binary}")]);
+        Ok(sources.recipe(Some(step), Files::new(), start))
+    }
+}
+
+fn compile_helper(sources: &Sources) -> Step {
+    let files = Files::from([(HELPER_SOURCE.into(), Blob::new(include_str!("fairmark.rs")))]);
+    let command = words![
+        sources.tools.main,
+        ["--edition=2021", "--crate-type=rlib", "-Copt-level=1"],
+        [HELPER_SOURCE, "-o", HELPER_LIBRARY],
+    ];
+
+    let mut step = sources.step(
+        StepKind::Compile,
+        command,
+        files,
+        Vec::new(),
+        &[HELPER_LIBRARY],
+    );
+    step.is_shared = true;
+    step
+}

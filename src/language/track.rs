@@ -1,0 +1,89 @@
+//! An assignment in one language: the student's files, the course's, and the programs made of both.
+
+use super::list::Language;
+use super::names::{matches, refers_to};
+use super::plan::Program;
+use crate::store::Files;
+use crate::support::error::Result;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// What one `[language.NAME]` table of a spec comes to.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Track {
+    #[serde(rename = "name")]
+    pub language: Language,
+    /// Names or globs of what a student hands in.
+    pub files: Vec<String>,
+    pub optional: Vec<String>,
+    pub starter: Files,
+    pub provided: Files,
+    pub probes: Files,
+    /// How a report spells each of a probe's operations.
+    pub calls: BTreeMap<String, String>,
+    pub programs: BTreeMap<String, Program>,
+}
+
+impl Track {
+    /// One with no files and no programs.
+    pub fn empty(language: Language) -> Track {
+        Track {
+            language,
+            files: Vec::new(),
+            optional: Vec::new(),
+            starter: Files::new(),
+            provided: Files::new(),
+            probes: Files::new(),
+            calls: BTreeMap::new(),
+            programs: BTreeMap::new(),
+        }
+    }
+
+    /// The names and globs of all that a student must or may hand in.
+    pub fn patterns(&self) -> impl Iterator<Item = &String> {
+        self.files.iter().chain(&self.optional)
+    }
+
+    /// Whether a student hands in a file of this name, by the name itself and not by a glob.
+    pub fn lists(&self, name: &str) -> bool {
+        self.patterns().any(|pattern| pattern == name)
+    }
+
+    pub fn is_handed_in(&self, name: &str) -> bool {
+        self.patterns().any(|pattern| matches(pattern, name))
+    }
+
+    pub fn is_course_file(&self, name: &str) -> bool {
+        self.provided.contains_key(name) || self.probes.contains_key(name)
+    }
+
+    /// The required names and globs that none of `files` matches.
+    pub fn lacking<'a>(&'a self, files: &'a Files) -> impl Iterator<Item = &'a String> {
+        self.files
+            .iter()
+            .filter(|pattern| !files.keys().any(|name| matches(pattern, name)))
+    }
+
+    /// The probes that one program is built with: those that the spec names for it, and those that
+    /// these use. It never sees another program's, which may be hidden from students.
+    pub fn probes_of(&self, program: &Program) -> Result<Files> {
+        let mut found = self.probes.clone();
+        found.retain(|name, _| program.names(name));
+
+        let mut unread: Vec<_> = found
+            .values()
+            .chain(program.replace.values())
+            .cloned()
+            .collect();
+        while let Some(file) = unread.pop() {
+            let text = file.text()?;
+            for (name, probe) in &self.probes {
+                if !found.contains_key(name) && refers_to(&text, name) {
+                    found.insert(name.clone(), probe.clone());
+                    unread.push(probe.clone());
+                }
+            }
+        }
+        Ok(found)
+    }
+}

@@ -1,0 +1,5 @@
+//! Why a check ended as it did.
+
+mod source;
+
+pub use source::SourceMistake;
