@@ -1,163 +1,302 @@
-//! A failed build step → a verdict that names the student's file and line, and quotes the compiler.
+//! Reads a failed build step: whose fault it is, where it is, and which of the compiler's lines
+//! are worth showing.
 
-use crate::language::{
-    Track, matches,
-    plan::{Step, StepKind},
-};
-use crate::results::{Location, Status, Verdict};
+use crate::language::plan::{Step, StepKind};
+use crate::language::{Track, matches};
+use crate::results::{BuildFailure, BuildStop, GraderFault, Location, Reason, Verdict};
 use crate::sandbox::{End, Limit, Limits, Run, Stream};
 use crate::store::Files;
-use crate::support::error::{Context, Result};
-use crate::support::text;
+use crate::support::error::Result;
+use crate::support::files::base_name;
+use crate::support::text::{clip, escape, head};
 use regex::Regex;
-use std::io::Read;
 use std::sync::LazyLock;
 
-#[derive(Clone)]
-pub struct Failed {
-    pub kind: StepKind,
-    /// It compiled none of the student's files.
-    pub is_courses: bool,
-    /// Why the step was stopped, if it did not end by itself.
-    pub over: Option<String>,
-    pub output: String,
-}
+/// How much of each of a step's streams is read.
+const MAX_OUTPUT: u64 = 32 << 10;
 
-impl Failed {
-    pub fn of(step: &Step, run: &Run, limits: &Limits) -> Result<Failed> {
-        let over = match run.end {
-            End::Over(Limit::Output) | End::Exited(_) => None,
-            End::Over(limit) => Some(format!(
-                "it went over its limit of {}",
-                limits.allowance(limit)
-            )),
-            End::Signalled(signal) => Some(format!("the compiler was ended by signal {signal}")),
-        };
-        let mut output = Vec::new();
-        for stream in [Stream::Stderr, Stream::Stdout] {
-            output.extend(run.start(stream, 32 << 10)?);
-        }
-        Ok(Failed {
-            kind: step.kind,
-            is_courses: step.is_shared && step.kind == StepKind::Compile,
-            over,
-            output: run.without_folder(&output),
-        })
-    }
-}
-
-/// Where an error is, as gcc, clang and javac, as rustc, and as Python write it.
+/// Where an error is: as gcc, clang and javac write it, as rustc does, and as Python does.
 static PLACE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?m)^(?:([^\s:][^:\n]*):(\d+):(?:\d+:)? (?:fatal )?error|\s*--> ([^:\n]+):(\d+)|\s*File "(.+)", line (\d+))"#)
-        .expect("a valid pattern")
+    let forms = [
+        r"([^\s:][^:\n]*):(\d+):(?:\d+:)? (?:fatal )?error",
+        r"\s*--> ([^:\n]+):(\d+)",
+        r#"\s*File "(.+)", line (\d+)"#,
+    ];
+    Regex::new(&format!("(?m)^(?:{})", forms.join("|"))).expect("a valid pattern")
 });
 
 static SYMBOL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(undefined reference to|multiple definition of) `([^'\n]+)'")
+    Regex::new(r"(?:undefined reference to|(?<twice>multiple definition of)) `(?<name>[^'\n]+)'")
         .expect("a valid pattern")
 });
 
-pub fn explain(failed: &Failed, language: &Track, own: &Files) -> Verdict {
-    let absent = |name: &&String| !own.contains_key(*name) && failed.output.contains(*name);
-    if let Some(name) = language.patterns().find(absent) {
-        return super::missing(name);
-    }
-    let mut places = PLACE.captures_iter(&failed.output).filter_map(|found| {
-        let mut groups = found.iter().skip(1).flatten().map(|group| group.as_str());
-        Some(Location {
-            file: groups.next()?.trim_start_matches("./").to_owned(),
-            line: groups.next()?.parse().ok()?,
-        })
-    });
-    let location = places
-        .find(|place| own.contains_key(&place.file))
-        .map(|place| Location {
-            file: text::escape(place.file),
-            ..place
-        });
-    // A course's file may need one that the student left out, or that has a name of its own under a glob.
-    let base = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
-    let is_absent = |word: &str| {
-        let fits = language
-            .patterns()
-            .any(|pattern| matches(&base(pattern), &base(word)));
-        fits && !language.is_course_file(word) && !own.contains_key(word)
-    };
-    let names_absent = || {
-        failed
-            .output
-            .split(|c: char| c.is_whitespace() || "\"'`:<>".contains(c))
-            .any(is_absent)
-    };
-    let is_courses = failed.is_courses && !names_absent() && language.lacking(own).next().is_none();
-    let summary = match (&failed.over, &location, failed.kind) {
-        (Some(why), ..) => format!("the build was stopped: {why}"),
-        _ if is_courses => {
-            "a file of the course's does not compile, and it uses none of the student's".into()
-        }
-        (_, Some(place), _) => format!("{} does not compile", place.file),
-        (_, _, StepKind::Link) => {
-            match SYMBOL.captures(&failed.output).map(|found| found.extract()) {
-                Some((_, [fault, name])) => format!(
-                    "the program does not link: {} is {}",
-                    text::clip(name, 100),
-                    if fault.starts_with("multiple") {
-                        "defined twice"
-                    } else {
-                        "not defined"
-                    }
-                ),
-                None => "the program does not link".into(),
-            }
-        }
-        (_, _, StepKind::Compile) => {
-            "the code does not compile together with the course's files".into()
-        }
-        (_, _, StepKind::Custom) => "the build failed".into(),
-    };
-    // Which of the course's files led to the error differs between programs, and says nothing.
-    let route = |line: &&str| {
-        line.starts_with("In file included from") || line.trim_start().starts_with("from ")
-    };
-    // So do the library's candidates for an overload, each of which is a note with indented lines under it.
-    let mut in_aside = false;
-    let mut is_aside = |line: &str| {
-        in_aside = if line.starts_with(' ') {
-            in_aside
-        } else {
-            line.contains(" note: ")
-                && (line.starts_with('/')
-                    || line.contains("candidate")
-                    || line.contains("note:   "))
+/// Whether a compiler or a runtime says that something is not installed. Such a failure can go away
+/// with no change to the hand-in or the spec.
+pub fn may_be_the_machine(tool_output: &str) -> bool {
+    const SIGNS: [&str; 6] = [
+        "No such file or directory",
+        "file not found",
+        "cannot find -l",
+        "No module named",
+        "does not exist",
+        "SIGKILL",
+    ];
+    SIGNS.iter().any(|sign| tool_output.contains(sign))
+}
+
+#[derive(Clone)]
+pub struct FailedStep {
+    kind: StepKind,
+    /// It compiled none of the student's files.
+    is_courses: bool,
+    stop: Option<BuildStop>,
+    /// What the tool printed.
+    output: String,
+    /// The program's file, if the build succeeded and yet did not make it.
+    not_made: Option<String>,
+}
+
+impl FailedStep {
+    pub fn of(step: &Step, run: &Run, limits: &Limits) -> Result<FailedStep> {
+        let stop = match run.end {
+            // A compiler that prints too much has many errors to tell of.
+            End::Exited(_) | End::Over(Limit::Output) => None,
+            End::Over(limit) => Some(BuildStop::Over(limits.allowance(limit))),
+            End::Signalled(signal) => Some(BuildStop::Signal(signal)),
         };
-        in_aside
-    };
-    let lines: Vec<String> = failed
-        .output
-        .lines()
-        .filter(|line| !route(line) && !is_aside(line))
-        .map(|line| line.replace('\t', "    "))
-        .collect();
-    // Warnings may come first, and fill the room.
-    let first_error = lines
-        .iter()
-        .position(|line| line.contains("error"))
-        .unwrap_or(0);
-    let shown = lines[if first_error > 8 { first_error - 2 } else { 0 }..].join("\n");
-    let status = if is_courses {
-        Status::GraderError
+        let mut output = run.start(Stream::Stderr, MAX_OUTPUT)?;
+        output.extend(run.start(Stream::Stdout, MAX_OUTPUT)?);
+
+        Ok(FailedStep {
+            kind: step.kind,
+            is_courses: step.is_shared && step.kind == StepKind::Compile,
+            stop,
+            output: run.without_folder(&output),
+            not_made: None,
+        })
+    }
+
+    pub fn did_not_make(file: &str) -> FailedStep {
+        FailedStep {
+            kind: StepKind::Custom,
+            is_courses: false,
+            stop: None,
+            output: String::new(),
+            not_made: Some(file.to_owned()),
+        }
+    }
+
+    /// What went wrong, on one line.
+    pub fn in_brief(&self) -> String {
+        match &self.stop {
+            Some(stop) => stop.to_string(),
+            None => clip(self.shown_output().trim(), 300),
+        }
+    }
+
+    fn shown_output(&self) -> String {
+        match &self.not_made {
+            Some(file) => format!("the build did not make {file} as a plain file"),
+            None => worth_showing(&self.output),
+        }
+    }
+}
+
+/// The verdict for a file that the student did not hand in.
+pub fn missing(pattern: &str) -> Verdict {
+    let pattern = pattern.to_owned();
+    Verdict::of(BuildFailure::Missing { pattern })
+}
+
+/// `own` are the student's files.
+pub fn explain(failed: &FailedStep, track: &Track, own: &Files) -> Verdict {
+    for name in track.patterns() {
+        let is_named = failed.output.contains(name) || failed.not_made.as_ref() == Some(name);
+        if is_named && !own.contains_key(name) {
+            return missing(name);
+        }
+    }
+
+    let location = first_own_place(&failed.output, own);
+    let link_fault = link_fault(&failed.output);
+    let reason: Reason = if is_courses_fault(failed, track, own) {
+        GraderFault::CourseFile(failed.stop).into()
     } else {
-        Status::BuildFailed
+        students_failure(failed, location.as_ref(), link_fault.clone()).into()
     };
-    let twice = SYMBOL
-        .captures(&failed.output)
-        .filter(|found| found[1].starts_with("multiple"));
-    let advice = twice.map(|found| match &found[2] {
-        "main" => "A program has one main. Where the course's files bring it, take yours out.",
-        _ => "Include headers and never a source file, and mark `inline` a function whose body is in a header.",
-    });
-    let verdict = advice
-        .into_iter()
-        .fold(Verdict::new(status, summary).at(location), Verdict::text);
-    verdict.lines("", text::head(shown.trim_end().as_bytes(), 20, 200))
+
+    let mut verdict = Verdict::of(reason).at(location);
+    if let Some(BuildFailure::DefinedTwice { symbol }) = &link_fault {
+        verdict = verdict.text(advice_on_defining_twice(symbol));
+    }
+    // gcc says "Killed signal" where the kernel ended its compiler for want of memory.
+    verdict.may_not_repeat = failed.stop.is_some()
+        || failed.output.contains("Killed signal")
+        || may_be_the_machine(&failed.output);
+    verdict.lines(
+        "",
+        head(failed.shown_output().trim_end().as_bytes(), 20, 200),
+    )
+}
+
+/// A course's file may fail for want of one that the student left out, or named otherwise.
+fn is_courses_fault(failed: &FailedStep, track: &Track, own: &Files) -> bool {
+    if !failed.is_courses || track.lacking(own).next().is_some() {
+        return false;
+    }
+    let separators = |c: char| c.is_whitespace() || "\"'`:<>".contains(c);
+    for word in failed.output.split(separators) {
+        let mut patterns = track.patterns();
+        let could_be_students = patterns.any(|it| matches(base_name(it), base_name(word)));
+        if could_be_students && !track.is_course_file(word) && !own.contains_key(word) {
+            return false;
+        }
+    }
+    true
+}
+
+fn students_failure(
+    failed: &FailedStep,
+    location: Option<&Location>,
+    link_fault: Option<BuildFailure>,
+) -> BuildFailure {
+    if let Some(stop) = failed.stop {
+        return BuildFailure::Stopped(stop);
+    }
+    if let Some(Location { file, .. }) = location {
+        return BuildFailure::DoesNotCompile { file: file.clone() };
+    }
+    match failed.kind {
+        StepKind::Link => link_fault.unwrap_or(BuildFailure::DoesNotLink),
+        StepKind::Compile => BuildFailure::DoesNotFitCourseFiles,
+        StepKind::Custom => BuildFailure::CommandFailed,
+    }
+}
+
+fn first_own_place(output: &str, own: &Files) -> Option<Location> {
+    for found in PLACE.captures_iter(output) {
+        let (_, [path, line]) = found.extract();
+        let file = path.trim_start_matches("./");
+        if let (true, Ok(line)) = (own.contains_key(file), line.parse()) {
+            let file = escape(file);
+            return Some(Location { file, line });
+        }
+    }
+    None
+}
+
+/// The first symbol that the linker complains of.
+fn link_fault(output: &str) -> Option<BuildFailure> {
+    let found = SYMBOL.captures(output)?;
+    let symbol = clip(&found["name"], 100);
+    Some(match found.name("twice") {
+        Some(_) => BuildFailure::DefinedTwice { symbol },
+        None => BuildFailure::Undefined { symbol },
+    })
+}
+
+fn advice_on_defining_twice(symbol: &str) -> &'static str {
+    if symbol == "main" {
+        "A program has one main. Where the course's files bring it, take yours out."
+    } else {
+        "Include headers and never a source file, \
+         and mark `inline` a function whose body is in a header."
+    }
+}
+
+/// The tool's output, without what would only crowd out the first error.
+fn worth_showing(output: &str) -> String {
+    const ROOM_FOR_WARNINGS: usize = 8;
+    const CONTEXT: usize = 2;
+
+    let mut lines = Vec::new();
+    let mut is_in_aside = false;
+    for line in output.lines().filter(|line| !is_include_route(line)) {
+        // An aside goes on for as long as its lines are indented.
+        if !line.starts_with(' ') {
+            is_in_aside = starts_an_aside(line);
+        }
+        if !is_in_aside {
+            lines.push(line.replace('\t', "    "));
+        }
+    }
+
+    let first_shown = match lines.iter().position(|line| line.contains("error")) {
+        Some(first_error) if first_error > ROOM_FOR_WARNINGS => first_error - CONTEXT,
+        _ => 0,
+    };
+    lines[first_shown..].join("\n")
+}
+
+/// Which of the course's files led to an error differs between programs, and tells nothing.
+fn is_include_route(line: &str) -> bool {
+    line.starts_with("In file included from") || line.trim_start().starts_with("from ")
+}
+
+/// A note on a system header, or on one of the library's candidates for an overload.
+fn starts_an_aside(line: &str) -> bool {
+    let is_of_library =
+        line.starts_with('/') || line.contains("candidate") || line.contains("note:   ");
+    line.contains(" note: ") && is_of_library
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::Language;
+    use crate::store::Blob;
+
+    /// The hand-in has `a.c`, and may have `extra.h` too.
+    fn explained(kind: StepKind, is_courses: bool, output: &str) -> Verdict {
+        let mut track = Track::empty(Language::named("c"));
+        track.files = vec!["a.c".into()];
+        track.optional = vec!["extra.h".into()];
+        let failed = FailedStep {
+            kind,
+            is_courses,
+            stop: None,
+            output: output.into(),
+            not_made: None,
+        };
+        explain(&failed, &track, &[("a.c".into(), Blob::new(""))].into())
+    }
+
+    #[test]
+    fn an_error_is_placed_at_the_students_first_line() {
+        let output = "driver.c:2:1: error: x\n./a.c:7:3: error: y\na.c:9:1: error: z\n";
+        let verdict = explained(StepKind::Compile, false, output);
+        let file = "a.c".to_owned();
+        assert_eq!(verdict.reason, BuildFailure::DoesNotCompile { file }.into());
+        assert_eq!(verdict.location.unwrap().line, 7);
+        assert!(!verdict.may_not_repeat);
+    }
+
+    #[test]
+    fn a_course_file_is_blamed_unless_it_wants_a_file_of_the_students() {
+        let own_fault = explained(StepKind::Compile, true, "driver.c:2:1: error: x\n");
+        assert_eq!(own_fault.reason, GraderFault::CourseFile(None).into());
+
+        let output = "driver.c:1:1: fatal error: extra.h: No such file or directory\n";
+        assert_eq!(
+            explained(StepKind::Compile, true, output),
+            missing("extra.h")
+        );
+    }
+
+    #[test]
+    fn a_library_that_is_not_installed_may_yet_be() {
+        let verdict = explained(StepKind::Link, false, "/usr/bin/ld: cannot find -lgmp\n");
+        assert_eq!(verdict.reason, BuildFailure::DoesNotLink.into());
+        assert!(verdict.may_not_repeat);
+    }
+
+    #[test]
+    fn the_librarys_notes_are_left_out() {
+        let output = "In file included from driver.c:1:\na.c:1:1: error: no match\n\
+                      /usr/include/x.h:5:1: note: candidate\n    5 | f();\na.c:2:1: error: more\n";
+        assert_eq!(
+            worth_showing(output),
+            "a.c:1:1: error: no match\na.c:2:1: error: more"
+        );
+    }
 }

@@ -1,5 +1,6 @@
 //! Gathers the files of one program from the student's and the course's.
 
+use super::failure::missing;
 use crate::language::plan::{Program, Sources, Tools};
 use crate::language::{Track, matches};
 use crate::results::Judged;
@@ -26,7 +27,7 @@ pub fn gather<'a>(
     for pattern in &program.sources {
         let names = expand(pattern, &files, track);
         if names.is_empty() {
-            return super::missing(pattern).fail();
+            return missing(pattern).fail();
         }
         for name in names {
             if !listed.contains(&name) {
@@ -38,7 +39,7 @@ pub fn gather<'a>(
     if listed.is_empty()
         && let Some(lacking) = track.lacking(own).next()
     {
-        return super::missing(lacking).fail();
+        return missing(lacking).fail();
     }
 
     let students = own

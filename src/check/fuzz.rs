@@ -1,101 +1,116 @@
 //! The parsers of checks, as targets for fuzzing. Each asserts what must hold for any input.
 
-use super::kinds::graph::{Dump, Graph};
+use super::kinds::graph::Graph;
 use super::kinds::output::{Comparison, Ignore, Mode, explain};
 use super::kinds::source::SourceRules;
-use super::run::{Counts, Transcript, parse_report, unescape};
-use super::template::Expander;
-
-use crate::results::Verdict;
+use super::run::{Bounds, Counts, Dump, Report, Transcript, unescape};
+use super::template::{Expander, Variables};
+use crate::language::BUILT_IN;
+use crate::language::syntax::OwnCode;
+use crate::results::{Judged, Target, Verdict};
 use crate::store::Blob;
 use crate::support::text::is_invisible;
 
-/// Whatever a program printed, its explanation is short and holds nothing that a terminal would obey.
+/// Whatever a program printed, its explanation is short and holds nothing that a terminal would
+/// obey.
 fn assert_safe(verdict: &Verdict) {
-    let feedback = verdict.feedback();
+    let feedback = verdict.explain().feedback();
+    assert!(feedback.len() < 20_000, "{feedback:?}");
     assert!(
-        feedback.len() < 20_000 && !feedback.chars().any(|c| c != '\n' && is_invisible(c)),
+        !feedback.contains(|c| c != '\n' && is_invisible(c)),
         "{feedback:?}"
     );
 }
 
+fn assert_safe_failure(judged: Judged<()>) {
+    if let Err(verdict) = judged {
+        assert_safe(&verdict);
+    }
+}
+
+/// The bytes are a transcript, and their start is a template too.
 pub fn probe(bytes: &[u8]) {
-    let _ = Expander::new(None).expand(
-        &String::from_utf8_lossy(&bytes[..bytes.len().min(60)]),
-        &vec![("n".into(), "3".into())],
-        &mut Vec::new(),
-    );
+    let template = String::from_utf8_lossy(&bytes[..bytes.len().min(60)]);
+    let variables = Variables::default().with("n", "3".into());
+    let mut lines = Vec::new();
+    if Expander::default()
+        .expand(&template, &variables, &mut lines)
+        .is_ok()
+    {
+        assert!(!lines.iter().any(|line| line.contains('\n')));
+    }
+
     let transcript = Transcript::parse(bytes.to_vec());
     let reference = Dump::parse(b"+a/b x\t1 2 \tt\n+b/b y\t2 \t\n+c\t\tf\n+d\t\t\n");
+    let bounds = Bounds::from([("up".into(), 2)]);
     for index in 0..transcript.len() {
-        assert!(unescape(transcript.answer(index).unwrap_or_default()).len() <= bytes.len());
-        let counted = Counts::parse(transcript.answer(index)).within(&[("up".into(), 2)].into());
-        let judged = Graph::for_fuzzing().map(|check| {
-            check.inspect(
-                &Dump::parse(transcript.rows(index)),
-                (index % 2 == 0).then_some(&reference),
-            )
-        });
-        judged
-            .into_iter()
-            .chain([counted, transcript.no_leak(0, index)])
-            .filter_map(Result::err)
-            .for_each(|verdict| assert_safe(&verdict));
+        let answer = transcript.answer(index);
+        assert!(unescape(answer.unwrap_or_default()).len() <= bytes.len());
+        assert_safe_failure(Counts::parse(answer).within(&bounds));
+        assert_safe_failure(transcript.no_leak(0, index));
+
+        let graph = Dump::parse(transcript.rows(index));
+        for case in Graph::for_fuzzing() {
+            assert_safe_failure(case.inspect(&graph, Some(&reference)));
+            assert_safe_failure(case.inspect(&graph, None));
+        }
     }
 }
 
 pub fn sanitizer(bytes: &[u8]) {
-    if let Some(report) = parse_report(&String::from_utf8_lossy(bytes)) {
-        assert_safe(&Verdict::new(report.status, report.summary));
+    if let Some(report) = Report::parse(&String::from_utf8_lossy(bytes)) {
+        assert_safe(&Verdict::of(report.reason));
     }
 }
 
-/// The bytes before the first NUL are what is expected, and the rest what was printed.
+/// The bytes before the first NUL are what is expected, and the rest are what was printed.
 pub fn diff(bytes: &[u8]) {
-    let (expected, got) = bytes.split_at(bytes.iter().position(|&byte| byte == 0).unwrap_or(0));
-    let (expected, got) = (
-        Blob::new(expected),
-        Blob::new(got.get(1..).unwrap_or_default()),
-    );
+    let mut halves = bytes.splitn(2, |&byte| byte == 0);
+    let expected = Blob::new(halves.next().unwrap_or_default());
+    let got = Blob::new(halves.next().unwrap_or_default());
+
     let lenient = vec![Ignore::Case, Ignore::LineEnds, Ignore::TrailingSpace];
     for (mode, ignore) in [
-        (Mode::Exact, Vec::new()),
+        (Mode::Exact, vec![]),
         (Mode::Exact, lenient),
-        (Mode::Tokens, Vec::new()),
+        (Mode::Tokens, vec![]),
     ] {
         let is_strict = mode == Mode::Exact && ignore.is_empty();
-        let verdict = explain(
-            "it",
-            &Comparison {
-                mode,
-                ignore,
-                tolerance: Some(0.1),
-            },
-            &expected,
-            &got,
-        )
-        .expect("bytes in memory");
-        assert!(!is_strict || verdict.is_some() == (expected != got));
+        let comparison = Comparison {
+            mode,
+            ignore,
+            tolerance: Some(0.1),
+        };
+        let verdict = explain(&Target::Stdout, &comparison, &expected, &got).expect("no I/O");
+        if is_strict {
+            assert_eq!(verdict.is_some(), expected != got);
+        }
         verdict.iter().for_each(assert_safe);
     }
 }
 
 pub fn source(bytes: &[u8]) {
-    for language in crate::language::BUILT_IN
-        .iter()
-        .map(|built_in| built_in.grammar)
-    {
-        let parse = |text: &str| language.parse(text.into());
-        if let (Some(own), Some(starter)) = (
-            parse(&String::from_utf8_lossy(bytes)),
-            parse("class A { public: int f(); };"),
-        ) {
-            for rules in SourceRules::for_fuzzing() {
-                rules
-                    .breach(language, &own, Some(&starter), &Default::default())
-                    .iter()
-                    .for_each(|breach| assert_safe(&breach.verdict));
+    for built_in in BUILT_IN {
+        let grammar = built_in.grammar;
+        let Some(own) = grammar.parse(String::from_utf8_lossy(bytes).into_owned()) else {
+            continue;
+        };
+        let starter = grammar.parse("class A { public: int f(); };".into());
+
+        for rules in each_rule_alone() {
+            if let Some(breach) = rules.breach(grammar, &own, starter.as_ref(), &OwnCode::default())
+            {
+                assert_safe(&breach.verdict);
             }
         }
     }
+}
+
+/// So that no rule hides another. The last has only the starter's interface.
+fn each_rule_alone() -> [SourceRules; 4] {
+    let mut rules: [SourceRules; 4] = Default::default();
+    rules[0].imports = Some(Vec::new());
+    rules[1].types = Some(Vec::new());
+    rules[2].forbid = vec!["goto".into()];
+    rules
 }

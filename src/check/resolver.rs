@@ -1,46 +1,65 @@
-//! What a check may use while it works out its cases: the spec, its files, and the reference.
+//! What a kind may use while it works out its cases: the spec, its files, and the reference.
 
-use super::run::{Subject, Transcript};
-use crate::build::Builder;
-use crate::results::{Judged, Status};
-use crate::spec::{self, At, Grid, Span, Spec};
-use crate::store::{Blob, Digest, Scratch};
+use super::run::{Runner, Subject, Transcript};
+use crate::results::{GraderFault, Judged, Reason, Verdict};
+use crate::spec::{At, CheckSpec, Grid, Span, Spec};
+use crate::store::{Blob, Cache, Digest, Scratch};
 use crate::support::error::{Error, Result};
+use crate::support::text;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::cell::RefCell;
 use std::path::Path;
 
-/// Where answers come from.
+/// Where answers come from, and where they are kept.
 #[derive(Clone, Copy)]
 pub struct Oracle<'a> {
-    pub reference: Option<&'a Builder<'a>>,
+    pub reference: Option<&'a dyn Runner>,
+    pub cache: &'a Cache,
     pub scratch: &'a Scratch,
     /// Ask the reference even if its answer is in the cache.
     pub afresh: bool,
 }
 
+/// It serves one `[[test.check]]` table.
 pub struct Resolver<'a> {
     pub spec: &'a Spec,
-    pub check: &'a spec::Check,
+    pub check: &'a CheckSpec,
     pub oracle: Oracle<'a>,
-    /// What the spec's author should know, though the check is usable.
-    pub warnings: RefCell<Vec<String>>,
+    warnings: RefCell<Vec<String>>,
 }
 
-impl Resolver<'_> {
+impl<'a> Resolver<'a> {
+    pub fn new(spec: &'a Spec, check: &'a CheckSpec, oracle: Oracle<'a>) -> Resolver<'a> {
+        Resolver {
+            spec,
+            check,
+            oracle,
+            warnings: RefCell::default(),
+        }
+    }
+
+    /// Notes what the spec's author should know, though the check is usable.
+    pub fn warn(&self, warning: String) {
+        self.warnings.borrow_mut().push(warning);
+    }
+
+    pub fn into_warnings(self) -> Vec<String> {
+        self.warnings.into_inner()
+    }
+
     /// An error that points at `span`.
     pub fn error_at(&self, span: Span, problem: impl AsRef<str>, help: impl AsRef<str>) -> Error {
         self.spec.source.error(span, problem, help)
     }
 
-    /// An error that points at the check as a whole.
+    /// An error that points at the table as a whole.
     pub fn error(&self, problem: impl AsRef<str>, help: impl AsRef<str>) -> Error {
-        self.error_at(self.check.body.span(), problem, help)
+        self.error_at(self.check.span.clone(), problem, help)
     }
 
     pub fn program(&self) -> &str {
-        self.check.common.program.as_ref().map_or("", |name| name)
+        self.check.program.as_ref().map_or("", |name| name)
     }
 
     pub fn file(&self, name: &At<String>) -> Result<Blob> {
@@ -53,81 +72,87 @@ impl Resolver<'_> {
     }
 
     pub fn grid(&self, name: Option<&At<String>>) -> Result<Option<Grid>> {
-        let Some(name) = name else { return Ok(None) };
+        let Some(name) = name else {
+            return Ok(None);
+        };
+        let grids = &self.spec.grids;
         self.spec
             .source
-            .one_of("[grid] table", name, self.spec.grids.keys())?;
-        Ok(self.spec.grids.get(&**name).cloned())
+            .one_of("[grid] table", name, grids.keys())?;
+        Ok(grids.get(name.as_str()).cloned())
     }
 
     pub fn random(&self) -> oorandom::Rand64 {
         oorandom::Rand64::new(self.spec.seed.into())
     }
 
-    /// What `work` gets from one of the reference's programs, cached. `question` is all else that decides it.
+    /// What `work` gets from one of the reference's programs. It is cached, so `question` must hold
+    /// all else that decides it.
     pub fn ask_reference<T: Serialize + DeserializeOwned>(
         &self,
         program: &str,
         question: &impl Serialize,
         work: impl FnOnce(&Subject) -> Judged<T>,
     ) -> Result<T> {
-        let Some(builder) = self.oracle.reference else {
-            let help = "add `reference = \"FOLDER\"` at the top of the spec, or write the answers in the check";
-            return Err(self.error("this check needs a reference solution", help));
-        };
-        if !builder.language.programs.contains_key(program) {
-            let problem = format!(
-                "the reference is in {}, which has no program `{program}`",
-                builder.language.language.to_string()
-            );
-            return Err(self.error(
-                problem,
-                crate::support::text::suggest(program, builder.language.programs.keys()),
-            ));
+        let reference = self.reference_with(program)?;
+        let limits = self.check.limits;
+        let built_from = reference
+            .key(program, false)
+            .map_err(|verdict| self.reference_failed(&verdict))?;
+        let key = Digest::of(&("reference", built_from, question, limits));
+
+        if !self.oracle.afresh
+            && let Some(kept) = self.oracle.cache.get(key)
+        {
+            tracing::info!("reused the reference's answer");
+            return Ok(kept);
         }
-        let answer = || -> Judged<T> {
-            let key = Digest::of(&(
-                "reference",
-                builder.key(program, false)?,
-                question,
-                self.check.limits,
-            ));
-            if let Some(kept) = builder
-                .workshop
-                .cache
-                .get(key)
-                .filter(|_| !self.oracle.afresh)
-            {
-                return Ok(kept);
-            }
-            let answer = work(&Subject::new(
-                builder,
-                None,
-                program,
-                false,
-                self.check.limits,
-            ))?;
-            builder.workshop.cache.put(key, &answer);
-            Ok(answer)
-        };
-        answer().map_err(|verdict| match verdict.status {
-            Status::GraderError if !verdict.summary.starts_with(Transcript::REFUSED) => {
-                Error::Grader(verdict.summary)
-            }
-            _ => self.error(
-                format!("the reference fails this check ({})", verdict.status),
-                verdict.feedback(),
-            ),
-        })
+
+        tracing::info!("asking the reference's program {program}");
+        let answer = work(&Subject::new(reference, program, limits))
+            .map_err(|verdict| self.reference_failed(&verdict))?;
+        self.oracle.cache.put(key, &answer);
+        Ok(answer)
     }
 
     /// The reference's answers to a probe's requests, all of which it must get through.
     pub fn reference_answers(&self, program: &str, requests: &[String]) -> Result<Transcript> {
         let answers: Blob = self.ask_reference(program, &requests, |subject| {
             let transcript = subject.probe(requests)?;
-            transcript.finished(subject, requests)?;
+            subject.got_through(&transcript, requests)?;
             Ok(Blob::new(transcript.raw()))
         })?;
         Ok(Transcript::parse(answers.bytes()?))
+    }
+
+    fn reference_with(&self, program: &str) -> Result<&'a dyn Runner> {
+        let Some(reference) = self.oracle.reference else {
+            let help = "add `reference = \"FOLDER\"` at the top of the spec, \
+                        or write the answers in the check";
+            return Err(self.error("this check needs a reference solution", help));
+        };
+
+        let track = reference.track();
+        if !track.programs.contains_key(program) {
+            let language = &track.language;
+            let problem =
+                format!("the reference is in {language}, which has no program `{program}`");
+            return Err(self.error(problem, text::suggest(program, track.programs.keys())));
+        }
+        Ok(reference)
+    }
+
+    /// The spec is at fault, unless the machine is. A request that the probe refuses is the spec's.
+    fn reference_failed(&self, verdict: &Verdict) -> Error {
+        match &verdict.reason {
+            Reason::GraderError(GraderFault::Stopped(stopped)) => Error::Stopped(*stopped),
+            Reason::GraderError(fault) if !matches!(fault, GraderFault::ProbeRefused { .. }) => {
+                Error::Grader(fault.to_string())
+            }
+            _ => {
+                let problem = format!("the reference fails this check ({})", verdict.status());
+                self.error(problem, verdict.explain().feedback())
+            }
+        }
     }
 }

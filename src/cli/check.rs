@@ -1,17 +1,18 @@
-//! `fairmark check`
+//! `fairmark check`, which runs the public checks on a student's own work.
 
-use super::handout::Handout;
-use super::options::{Format, Printing, Running};
-use super::{Exit, console};
-use crate::engine::Session;
-use crate::intake;
-use crate::report;
-use crate::results::{Results, Reveal, Status};
-use crate::store::Digest;
+use super::console::{self, Console};
+use super::exit::Exit;
+use super::options::{PrintingFlags, RunningFlags};
+use crate::report::{self, Format, Report};
+use crate::results::{ClassView, Status};
 use crate::support::error::Result;
+use crate::support::stop::Stop;
+use crate::workflow::Handout;
+use crate::workflow::check::SelfCheck;
 use std::io::IsTerminal;
 use std::path::PathBuf;
-use std::time::Duration;
+
+const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
 /// Run the public checks on your own work, inside a handout
 #[derive(clap::Args)]
@@ -24,76 +25,53 @@ pub struct Args {
     #[arg(long)]
     watch: bool,
     #[command(flatten)]
-    printing: Printing,
+    printing: PrintingFlags,
     #[command(flatten)]
-    running: Running,
+    running: RunningFlags,
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Exit> {
+    pub fn run(self) -> Result<Exit> {
         let handout = Handout::find(&self.dir)?;
-        let (workshop, jobs) = handout.workshop(&self.running)?;
-        let session = Session {
-            workshop: &workshop,
-            expected: handout.expected.only(&self.printing.test)?,
-            reference: None,
-            jobs,
-        };
-        let state = || {
-            Digest::of(
-                &intake::open(&handout.hand_in(), &handout.expected.languages)
-                    .map(|work| work.files),
-            )
+        let engine = self.running.engine_for_own_work()?;
+        let check = SelfCheck::new(&engine, &handout, &self.printing.test)?;
+
+        if !self.watch {
+            return self.show(check.run(Stop::without_deadline(), &Console)?);
+        }
+
+        let between_rounds = if std::io::stdout().is_terminal() {
+            CLEAR_SCREEN
+        } else {
+            "\n"
         };
         loop {
-            let checked = self.watch.then(state);
-            let exit = self.check(&handout, &session)?;
-            let Some(checked) = checked else {
-                return Ok(exit);
-            };
-            console::note("watching for changes. Press Ctrl-C to stop");
-            while state() == checked {
-                std::thread::sleep(Duration::from_millis(250));
-            }
-            // An editor may save in several steps.
-            std::thread::sleep(Duration::from_millis(100));
-            console::print(|out| {
-                write!(
-                    out,
-                    "{}",
-                    if std::io::stdout().is_terminal() {
-                        "\x1b[2J\x1b[H"
-                    } else {
-                        "\n"
-                    }
-                )
+            check.run_until_next_save(&Console, |view| {
+                self.show(view)?;
+                console::note("watching for changes. Press Ctrl-C to stop");
+                Ok(())
             })?;
+            console::print(|out| write!(out, "{between_rounds}"))?;
         }
     }
 
-    fn check(&self, handout: &Handout, session: &Session) -> Result<Exit> {
-        let graded = Results::new(
-            &session.expected.name,
-            console::grade(session, &[handout.hand_in()]),
-        );
-        let results = Results {
-            sandbox: session.workshop.sandbox.layers(),
-            ..graded
+    fn show(&self, view: ClassView) -> Result<Exit> {
+        let PrintingFlags {
+            format, fail_under, ..
+        } = self.printing;
+        let own = &view.submissions[0];
+        let has_failure = own.tests.iter().any(|test| test.status != Status::Passed);
+        let first_fix = report::first_fix(own);
+
+        let report = Report::Students(view);
+        console::print_report(&report, format)?;
+        if format == Format::Text {
+            console::print(|out| write!(out, "{first_fix}"))?;
         }
-        .for_students(Reveal::Nothing);
-        self.printing.format.print(&results)?;
-        let own = &results.submissions[0];
-        if self.printing.format == Format::Text {
-            console::print(|out| report::terminal::write_first_fix(out, own))?;
+
+        match Exit::for_marks(&report, fail_under) {
+            Exit::Done if has_failure && fail_under.is_none() => Ok(Exit::Failure),
+            exit => Ok(exit),
         }
-        Ok(match Exit::for_marks(&results, self.printing.fail_under) {
-            Exit::Done
-                if self.printing.fail_under.is_none()
-                    && own.tests.iter().any(|test| test.status != Status::Passed) =>
-            {
-                Exit::Failure
-            }
-            exit => exit,
-        })
     }
 }

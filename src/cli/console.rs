@@ -1,15 +1,35 @@
-//! Printing: results on stdout; progress, warnings and errors on stderr. Colour and the bar appear only on a terminal.
+//! Prints results on standard output, and all else on standard error. Colour and the progress bar
+//! appear only on a terminal.
 
-use crate::engine::Session;
-use crate::intake::HandIn;
-use crate::results::Submission;
+use crate::report::{self, Format, Report};
 use crate::support::error::{Context, Error, Result};
+use crate::workflow::{Listener, Progress};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
+use std::time::Duration;
 
-fn tell(style: Style, label: &str, message: &str) {
-    let _ = writeln!(anstream::stderr(), "{style}{label}{style:#} {message}");
+/// Prints what a workflow has to tell.
+pub struct Console;
+
+impl Listener for Console {
+    fn warn(&self, message: &str) {
+        tell(AnsiColor::Yellow.on_default().bold(), "warning:", message);
+    }
+
+    fn note(&self, message: &str) {
+        note(message);
+    }
+
+    fn begin(&self, doing: &'static str, steps: usize) -> Progress {
+        // A bar would be torn by the lines of the log.
+        if tracing::enabled!(tracing::Level::INFO) {
+            return Box::new(|_| {});
+        }
+        let bar = progress_bar(doing, steps);
+        Box::new(move |steps| bar.inc(steps as u64))
+    }
 }
 
 pub fn error(error: &Error) {
@@ -20,18 +40,39 @@ pub fn error(error: &Error) {
     );
 }
 
-pub fn warn(message: &str) {
-    tell(AnsiColor::Yellow.on_default().bold(), "warning:", message);
-}
-
 pub fn note(message: &str) {
     tell(Style::new().bold(), "note:", message);
 }
 
-/// Grades, with a progress bar.
-pub fn grade(session: &Session, hand_ins: &[HandIn]) -> Vec<Submission> {
-    let bar = progress_bar("grading", hand_ins.len() * session.check_count());
-    crate::engine::grade(session, hand_ins, &|checks| bar.inc(checks as u64))
+fn tell(style: Style, label: &str, message: &str) {
+    let _ = writeln!(anstream::stderr(), "{style}{label}{style:#} {message}");
+}
+
+/// Sends the log of `--verbose` to standard error.
+pub fn start_log() {
+    // If the program that called fairmark has a log already, the lines go there.
+    let _ = tracing_subscriber::fmt()
+        .with_writer(io::stderr)
+        .log_internal_errors(false)
+        .without_time()
+        .with_level(false)
+        .with_target(false)
+        .try_init();
+}
+
+fn progress_bar(doing: &'static str, steps: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} [{bar:30}] {pos}/{len} {elapsed}")
+        .expect("the template is well formed")
+        .progress_chars("=> ");
+    let bar = ProgressBar::new(steps as u64)
+        .with_message(doing)
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear);
+
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(200));
+    }
+    bar
 }
 
 /// A reader that has stopped reading, such as `head`, is no error.
@@ -43,15 +84,24 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()>
     }
 }
 
-pub fn progress_bar(doing: &'static str, length: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} [{bar:30}] {pos}/{len} {elapsed}")
-        .map(|style| style.progress_chars("=> "));
-    let bar = ProgressBar::new(length as u64)
-        .with_message(doing)
-        .with_finish(ProgressFinish::AndClear);
-    let bar = bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    if !bar.is_hidden() {
-        bar.enable_steady_tick(std::time::Duration::from_millis(200));
+pub fn print_report(report: &Report, format: Format) -> Result<()> {
+    print(|out| format.write(out, report))?;
+
+    if format == Format::Github {
+        append_to_file_named_by("GITHUB_STEP_SUMMARY", &report::github_summary(report))?;
+        append_to_file_named_by("GITHUB_OUTPUT", &report::github_outputs(report))?;
     }
-    bar
+    Ok(())
+}
+
+/// It does nothing if the environment has no such variable.
+fn append_to_file_named_by(variable: &str, text: &str) -> Result<()> {
+    let path = std::env::var_os(variable).unwrap_or_default();
+    if path.is_empty() {
+        return Ok(());
+    }
+
+    let file = File::options().append(true).create(true).open(path);
+    file.and_then(|mut file| file.write_all(text.as_bytes()))
+        .or_grader(format_args!("write to {variable}"))
 }

@@ -1,12 +1,11 @@
-//! `fairmark export`
+//! `fairmark export`, which puts marks in a file for an LMS.
 
-use super::{Exit, console};
-use crate::course::export::{Export, canvas, check_one_scale, coursys, moodle};
-use crate::course::read_results;
-use crate::support::error::{Error, Result};
-use crate::support::files::write_whole;
+use super::console::{self, Console};
+use super::exit::Exit;
+use crate::report::Report;
+use crate::support::error::Result;
 use crate::support::text;
-use std::io::Write;
+use crate::workflow::export::{Request, Target, export};
 use std::path::PathBuf;
 
 /// Put the marks in a file that your LMS imports
@@ -43,51 +42,24 @@ enum Lms {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Exit> {
-        let results = read_results(&self.results)?;
-        if results.redacted || results.shard.is_some() {
-            return Err(Error::in_file(
-                &self.results,
-                "these are one shard's results, or what students see. Export those of the whole class",
-            ));
-        } else if self.out.ends_with("results.json") && read_results(&self.out).is_ok() {
-            return Err(Error::in_file(
-                &self.out,
-                "this would overwrite the results. Give --out another name",
-            ));
-        }
-        check_one_scale(&results).map_err(|why| Error::in_file(&self.results, why))?;
-        let mut export = Export {
-            results: &results,
-            column: self.column.as_deref(),
-            cap: self.cap,
-            warnings: Vec::new(),
-            written: 0,
-        };
+    pub fn run(self) -> Result<Exit> {
+        // The parser has made sure that there is a sheet where one is needed.
         let sheet = self.sheet.unwrap_or_default();
-        match self.to {
-            Lms::Canvas => canvas::fill(&mut export, &sheet)
-                .and_then(|filled| write_whole(&self.out, |file| filled.write(file))),
-            Lms::Moodle => moodle::fill(&mut export, &sheet)
-                .and_then(|filled| write_whole(&self.out, |file| filled.write(file))),
-            Lms::Coursys if self.out.extension().is_none_or(|end| end != "json") => Err(
-                Error::in_file(&self.out, "CourSys takes only a name that ends in .json"),
-            ),
-            Lms::Coursys => coursys::marks(&mut export)
-                .and_then(|marks| write_whole(&self.out, |file| writeln!(file, "{marks:#}"))),
-        }?;
-        export
-            .warnings
-            .iter()
-            .for_each(|warning| console::warn(warning));
-        console::print(|out| {
-            writeln!(
-                out,
-                "Wrote {} to {}",
-                text::count(export.written, "mark"),
-                self.out.display()
-            )
-        })?;
-        Ok(Exit::for_marks(&results, None))
+        let request = Request {
+            results: self.results,
+            target: match self.to {
+                Lms::Canvas => Target::Canvas { gradebook: sheet },
+                Lms::Moodle => Target::Moodle { worksheet: sheet },
+                Lms::Coursys => Target::Coursys,
+            },
+            column: self.column,
+            cap: self.cap,
+            out: self.out,
+        };
+        let exported = export(&request, &Console)?;
+
+        let marks = text::count(exported.marks_written, "mark");
+        console::print(|out| writeln!(out, "Wrote {marks} to {}", request.out.display()))?;
+        Ok(Exit::for_marks(&Report::Staff(exported.results), None))
     }
 }

@@ -1,9 +1,11 @@
-//! `fairmark merge`
+//! `fairmark merge`, which joins the shards of a class.
 
-use super::Exit;
-use super::options::{Format, Marking};
-use crate::course::{self, OutFolder};
+use super::console::{self, Console};
+use super::exit::Exit;
+use super::options::CourseFlags;
+use crate::report::{Format, Report};
 use crate::support::error::Result;
+use crate::workflow::merge::merge;
 use std::path::PathBuf;
 
 /// Join the shards of a class that was graded on several machines
@@ -20,26 +22,15 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
-    marking: Marking,
+    course: CourseFlags,
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Exit> {
-        let parts = self
-            .results
-            .iter()
-            .map(|path| Ok((path.clone(), course::read_results(path)?)));
-        let whole = course::join_shards(parts.collect::<Result<_>>()?)?;
-        let out = OutFolder::create(&self.out)?;
-        let is_own = whole.policy_file.is_some() || whole.roster_file.is_some();
-        let course = self.marking.course(
-            out.earlier(&whole)?
-                .as_ref()
-                .filter(|_| !is_own)
-                .or(Some(&whole)),
-        )?;
-        let whole = self.marking.save(&out, whole, &course, 1)?;
-        self.format.print(&whole)?;
-        Ok(Exit::for_marks(&whole, None))
+    pub fn run(self) -> Result<Exit> {
+        let results = merge(&self.results, &self.out, &self.course.marking(), &Console)?;
+
+        let report = Report::Staff(results);
+        console::print_report(&report, self.format)?;
+        Ok(Exit::for_marks(&report, None))
     }
 }

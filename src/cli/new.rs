@@ -1,6 +1,7 @@
-//! `fairmark new`
+//! `fairmark new`, which writes an assignment to start from.
 
-use super::{Exit, console};
+use super::console;
+use super::exit::Exit;
 use crate::language::{BUILT_IN, Language};
 use crate::support::error::{Error, Result};
 use crate::workflow::scaffold::scaffold;

@@ -1,28 +1,28 @@
-//! `fairmark release`
+//! `fairmark release`, which spends one of a student's tokens.
 
-use super::options::{Format, Running};
-use super::{Exit, console};
-use crate::course::tokens::{self, Ledger};
-use crate::engine::Session;
-use crate::intake::HandIn;
-use crate::results::{Results, Reveal, Visibility};
-use crate::spec::Spec;
-use crate::support::error::{Context, Result};
+use super::console::{self, Console};
+use super::exit::Exit;
+use super::options::RunningFlags;
+use crate::course::tokens::Answer;
+use crate::report::{Format, Report};
+use crate::support::error::Result;
+use crate::support::stop::Stop;
+use crate::workflow::release::{Request, release};
+use clap::builder::NonEmptyStringValueParser;
 use jiff::Timestamp;
 use std::path::PathBuf;
 
 /// Spend one of a student's tokens, and print what it reveals
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  fairmark release lab1 ada.zip --student ada --ledger tokens/lab1.json"
-)]
+#[command(after_help = "Example:
+  fairmark release lab1 ada.zip --student ada --ledger tokens/lab1.json")]
 pub struct Args {
     /// A folder with spec.toml, or that file
     spec: PathBuf,
     /// The student's folder, archive or file
     submission: PathBuf,
     /// Whose token it is
-    #[arg(long, value_name = "ID", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "ID", value_parser = NonEmptyStringValueParser::new())]
     student: String,
     /// The file that records the tokens spent [default: ledger.json beside the spec]
     #[arg(long, value_name = "FILE")]
@@ -34,49 +34,30 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
-    running: Running,
+    running: RunningFlags,
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Exit> {
-        let now = self.at.unwrap_or_else(|| {
-            Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default()
-        });
-        let spec = Spec::load(&self.spec)?;
-        self.submission.metadata().reading(&self.submission)?;
-        let ledger = self
-            .ledger
-            .clone()
-            .unwrap_or_else(|| spec.source.folder().join("ledger.json"));
-        let settings = self.running.settings(
-            [
-                spec.secrets(),
-                vec![self.submission.clone(), ledger.clone()],
-            ]
-            .concat(),
-        );
-        let workshop = settings.workshop(spec.build_limits, &console::warn)?;
-        // A warning about the spec may name a hidden file, and the student reads all that this prints.
-        let mut session = Session::open(&spec, &workshop, &[], settings.jobs, &|_| {})?;
-        session
-            .expected
-            .blank(|check| check.visibility == Visibility::Secret);
-        let mut submission =
-            console::grade(&session, &[HandIn::at(&self.submission)]).swap_remove(0);
-        let failed = submission
-            .clone()
-            .up_to(Visibility::Release)
-            .withheld
-            .is_some();
-        submission.id = crate::support::text::escape(&self.student);
-        submission.release = Some(Ledger::update(
-            &ledger,
-            &spec.name,
-            &self.student,
-            |spends| tokens::request(&spec.tokens, spends, &submission, now),
-        )?);
-        self.format
-            .print(&Results::new(&spec.name, vec![submission]).for_students(Reveal::Nothing))?;
-        Ok(if failed { Exit::Withheld } else { Exit::Done })
+    pub fn run(self) -> Result<Exit> {
+        let request = Request {
+            spec: self.spec,
+            hand_in: self.submission,
+            student: self.student,
+            ledger: self.ledger,
+            at: self.at.unwrap_or_else(this_second),
+        };
+        let engine = self.running.engine()?;
+        let (answer, view) = release(&engine, &request, Stop::without_deadline(), &Console)?;
+
+        console::print_report(&Report::Students(view), self.format)?;
+        match answer {
+            Answer::GraderFailed => Ok(Exit::Withheld),
+            _ => Ok(Exit::Done),
+        }
     }
+}
+
+fn this_second() -> Timestamp {
+    let now = Timestamp::now();
+    Timestamp::from_second(now.as_second()).unwrap_or(now)
 }

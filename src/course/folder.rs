@@ -1,19 +1,16 @@
 //! The `--out` folder: results, the table of marks, and the pages for staff and for students.
 
-use super::{Course, regrade};
-use crate::report::{csv, html, json};
-use crate::results::{self, Results, Reveal, Submission};
-
+use super::changes::MarksBefore;
+use super::files::Course;
+use super::merge::regrade;
+use crate::report::{self, csv, page_name};
+use crate::results::{self, ClassView, Results, Reveal, Shard, StudentView, Submission};
 use crate::support::error::{self, Context, Error, Result};
-use crate::support::files::update_whole;
-use crate::support::files::write_durably;
-use crate::support::files::write_whole;
+use crate::support::files::{update_whole, write_durably, write_whole};
 use crate::support::parallel;
-use crate::support::text;
-use serde::Deserialize;
-use std::collections::HashMap;
-use std::fs::File;
-use std::io::BufReader;
+use serde::{Deserialize, Serialize};
+use std::fs::{self, DirBuilder, File};
+use std::io::{BufReader, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
@@ -25,43 +22,73 @@ pub fn read_results(path: &Path) -> Result<Results> {
     struct Version {
         format: Option<u64>,
     }
+
     let path = if path.is_dir() {
-        path.join(RESULTS)
+        &path.join(RESULTS)
     } else {
-        path.to_owned()
+        path
     };
-    let open = || File::open(&path).map(BufReader::new).reading(&path);
-    let results = serde_json::from_reader::<_, Results>(open()?);
-    let format = match &results {
-        Ok(results) => Some(results.format.into()),
-        Err(_) => serde_json::from_reader::<_, Version>(open()?)
-            .map_or(Some(results::FORMAT.into()), |version| version.format),
-    };
-    error::check_format(&path, format, results::FORMAT)?;
-    results.map_err(|why| {
-        Error::in_file(
-            &path,
-            format!("these results are damaged ({why}). Move the file away, and grade again"),
-        )
-    })
+    match serde_json::from_reader::<_, Results>(open(path)?) {
+        Ok(results) => {
+            error::check_format(path, Some(results.format.into()), results::FORMAT)?;
+            Ok(results)
+        }
+        Err(why) => {
+            // A file of another format is not damaged, however little of it can be read.
+            if let Ok(Version { format }) = serde_json::from_reader(open(path)?) {
+                error::check_format(path, format, results::FORMAT)?;
+            }
+            let problem =
+                format!("these results are damaged ({why}). Move the file away, and grade again");
+            Err(Error::in_file(path, problem))
+        }
+    }
+}
+
+fn open(path: &Path) -> Result<BufReader<File>> {
+    File::open(path).map(BufReader::new).reading(path)
 }
 
 pub struct OutFolder(PathBuf);
 
+/// What a folder holds after a save.
+pub struct Saved {
+    pub results: Results,
+    pub warnings: Vec<String>,
+    /// A line for each mark that changed, if the folder held marks before.
+    pub changes: Option<Vec<String>>,
+}
+
+/// Results may be added to those in a folder only if they are alike in these.
+struct Scope<'a> {
+    assignment: &'a str,
+    is_for_students: bool,
+    /// Its index and the count.
+    shard: Option<(u32, u32)>,
+}
+
+impl Scope<'_> {
+    fn of(results: &Results) -> Scope<'_> {
+        let shard = results.shard.as_ref();
+        Scope {
+            assignment: &results.assignment,
+            is_for_students: results.is_students_copy,
+            shard: shard.map(|Shard { index, count, .. }| (*index, *count)),
+        }
+    }
+}
+
 impl OutFolder {
     /// Makes the folder, for its owner alone, unless it is there.
     pub fn create(path: &Path) -> Result<OutFolder> {
-        let made = path
-            .parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
-            .and_then(|()| {
-                std::fs::DirBuilder::new()
-                    .recursive(true)
-                    .mode(0o700)
-                    .create(path)
-            });
-        made.map(|()| OutFolder(path.to_owned()))
-            .map_err(|cause| Error::in_file(path, format!("cannot make this folder: {cause}")))
+        let parents = path.parent().map_or(Ok(()), fs::create_dir_all);
+        match parents.and_then(|()| DirBuilder::new().recursive(true).mode(0o700).create(path)) {
+            Ok(()) => Ok(OutFolder(path.to_owned())),
+            Err(cause) => Err(Error::in_file(
+                path,
+                format!("cannot make this folder: {cause}"),
+            )),
+        }
     }
 
     /// Where staff put files that stand in for a hand-in's own, under its id.
@@ -69,164 +96,127 @@ impl OutFolder {
         self.0.join("fixed")
     }
 
-    /// The results that are here already, unless results like `new` would overwrite them and not add to them.
+    /// The results that are here already. It is an error if results like `new` could not be added
+    /// to them.
     pub fn earlier(&self, new: &Results) -> Result<Option<Results>> {
-        let path = self.0.join(RESULTS);
-        let Some(old) = path.exists().then(|| read_results(&path)).transpose()? else {
-            return Ok(None);
-        };
-        let part = |results: &Results| {
-            results
-                .shard
-                .as_ref()
-                .map(|shard| (shard.index, shard.count))
-        };
-        let differences = [
-            (old.assignment != new.assignment, "assignment"),
-            (old.redacted != new.redacted, "audience"),
-            (part(&old) != part(new), "shard"),
-        ];
-        match differences.iter().find(|(differs, _)| *differs) {
-            Some((_, what)) => Err(Error::in_file(
-                &path,
-                format!("these results are for another {what}. Give --out a folder of its own"),
-            )),
-            None => Ok(Some(old)),
-        }
+        self.earlier_within(&Scope::of(new))
     }
 
-    /// Merges `new` in and writes every report. Gives the whole, warnings, and a line for each mark that changed.
+    /// Refuses to put what students see of this assignment in the place of any other results.
+    pub fn check_for_students(&self, assignment: &str) -> Result<()> {
+        let scope = Scope {
+            assignment,
+            is_for_students: true,
+            shard: None,
+        };
+        self.earlier_within(&scope).map(drop)
+    }
+
+    fn earlier_within(&self, new: &Scope) -> Result<Option<Results>> {
+        let path = self.0.join(RESULTS);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let results = read_results(&path)?;
+
+        let old = Scope::of(&results);
+        let what = if old.assignment != new.assignment {
+            "assignment"
+        } else if old.is_for_students != new.is_for_students {
+            "audience"
+        } else if old.shard != new.shard {
+            "shard"
+        } else {
+            return Ok(Some(results));
+        };
+        let problem =
+            format!("these results are for another {what}. Give --out a folder of its own");
+        Err(Error::in_file(&path, problem))
+    }
+
+    /// Merges `new` in, applies the course's files, and writes every report. Without `reveal`, the
+    /// students' pages show as much as they did.
     pub fn save(
         &self,
         mut new: Results,
         course: &Course,
         reveal: Option<bool>,
         jobs: usize,
-    ) -> Result<(Results, Vec<String>, Vec<String>)> {
-        // Two runs into one folder take turns, so that neither loses the other's marks. Not every file system can lock.
-        let turn = File::open(&self.0).or_grader(format_args!("open {}", self.0.display()))?;
-        let _ = turn.lock();
-        let old = self.earlier(&new)?.filter(|old| !old.redacted);
-        new.revealed = reveal
-            .or(old.as_ref().map(|old| old.revealed))
-            .unwrap_or_default();
-        let before: Option<HashMap<String, Marks>> = old.as_ref().map(|old| {
-            old.submissions
-                .iter()
-                .map(|own| (own.id.clone(), Marks::of(own)))
-                .collect()
-        });
+    ) -> Result<Saved> {
+        let _turn = self.wait_for_turn()?;
+        let old = self.earlier(&new)?;
+        let before = old.as_ref().map(MarksBefore::of);
+        new.revealed = reveal.unwrap_or(old.as_ref().is_some_and(|old| old.revealed));
+
         let mut warnings = Vec::new();
-        let mut whole = match old {
+        let mut results = match old {
             Some(old) => regrade(old, new, &mut warnings),
             None => new,
         };
-        warnings.extend(if whole.redacted {
-            Vec::new()
-        } else {
-            course.apply(&mut whole)
-        });
-        let changes = before.map(|before| {
-            whole
-                .submissions
-                .iter()
-                .filter_map(|own| Marks::change(&own.id, before.get(&own.id), &Marks::of(own)))
-                .collect::<Vec<_>>()
-        });
-        write_durably(&self.0.join(RESULTS), |file| json::write(file, &whole))?;
-        if whole.shard.is_none() {
-            self.write_reports(&whole, jobs)?;
+        warnings.extend(course.apply(&mut results));
+
+        self.write_results(&results)?;
+        if results.shard.is_none() {
+            self.write_reports(&results, jobs)?;
         }
-        Ok((
-            whole,
+        Ok(Saved {
+            changes: before.map(|before| before.changes(&results)),
+            results,
             warnings,
-            changes.map_or(Vec::new(), |lines| {
-                if lines.is_empty() {
-                    vec!["no mark has changed".into()]
-                } else {
-                    lines
-                }
-            }),
-        ))
+        })
+    }
+
+    /// Writes only what students may see, in the place of any earlier view.
+    pub fn save_for_students(&self, class: &ClassView, jobs: usize) -> Result<()> {
+        let _turn = self.wait_for_turn()?;
+        self.check_for_students(&class.assignment)?;
+        self.write_results(class)?;
+        let written = parallel::map(&class.submissions, jobs, |view| {
+            self.write_student_page(&class.assignment, view)
+        });
+        written.into_iter().collect()
+    }
+
+    /// Two runs into one folder take turns, so that neither loses the other's marks. The turn lasts
+    /// until the file is dropped.
+    fn wait_for_turn(&self) -> Result<File> {
+        let folder = File::open(&self.0).or_grader(format_args!("open {}", self.0.display()))?;
+        // Not every file system can lock.
+        let _ = folder.lock();
+        Ok(folder)
+    }
+
+    fn write_results(&self, results: &impl Serialize) -> Result<()> {
+        write_durably(&self.0.join(RESULTS), |file| {
+            serde_json::to_writer_pretty(&mut *file, results)?;
+            writeln!(file)
+        })
     }
 
     fn write_reports(&self, results: &Results, jobs: usize) -> Result<()> {
-        let reveal = if results.revealed {
-            Reveal::Outcomes
-        } else {
-            Reveal::Nothing
-        };
-        if !results.redacted {
-            write_whole(&self.0.join("grades.csv"), |file| csv::write(file, results))?;
-            update_whole(
-                &self.0.join("staff/index.html"),
-                &html::class_page(results)?,
-            )?;
-        }
-        let pages = |submission: &Submission| {
-            let name = html::page_name(&submission.id);
-            if results.redacted {
-                return update_whole(
-                    &self.0.join("students").join(name),
-                    &html::student_page(&results.assignment, submission, false)?,
-                );
-            }
-            update_whole(
-                &self.0.join("staff/hand-ins").join(&name),
-                &html::student_page(&results.assignment, submission, true)?,
-            )?;
-            update_whole(
-                &self.0.join("students").join(name),
-                &html::student_page(&results.assignment, &submission.for_student(reveal), false)?,
-            )
-        };
-        parallel::map(&results.submissions, jobs, pages)
-            .into_iter()
-            .collect()
-    }
-}
+        write_whole(&self.0.join("grades.csv"), |file| csv::write(file, results))?;
+        let class_page = report::class_page(results)?;
+        update_whole(&self.0.join("staff/index.html"), &class_page)?;
 
-/// What a list of changes compares.
-#[derive(PartialEq)]
-struct Marks {
-    total: String,
-    tests: Vec<(String, results::Points)>,
-}
-
-impl Marks {
-    fn of(submission: &Submission) -> Marks {
-        let total = if submission.absent {
-            "no hand-in".into()
-        } else {
-            submission
-                .final_score()
-                .map_or("withheld".into(), |score| score.in_full())
-        };
-        Marks {
-            total,
-            tests: submission
-                .tests
-                .iter()
-                .map(|test| (test.terms.name.clone(), test.score))
-                .collect(),
-        }
+        let written = parallel::map(&results.submissions, jobs, |submission| {
+            self.write_pages(results, submission)
+        });
+        written.into_iter().collect()
     }
 
-    fn change(id: &str, before: Option<&Marks>, now: &Marks) -> Option<String> {
-        let Some(before) = before else {
-            return Some(format!("{id}: new, {}", now.total));
-        };
-        let tests: Vec<&String> = now
-            .tests
-            .iter()
-            .filter(|test| !before.tests.contains(test))
-            .map(|(name, _)| name)
-            .collect();
-        let which = if tests.is_empty() || before.tests.is_empty() {
-            String::new()
-        } else {
-            format!(" ({})", text::list(tests))
-        };
-        (before != now).then(|| format!("{id}: {} → {}{which}", before.total, now.total))
+    fn write_pages(&self, results: &Results, submission: &Submission) -> Result<()> {
+        let path = self
+            .0
+            .join("staff/hand-ins")
+            .join(page_name(&submission.id));
+        update_whole(&path, &report::staff_page(&results.assignment, submission)?)?;
+
+        let view = StudentView::of(submission, Reveal::outcomes_if(results.revealed));
+        self.write_student_page(&results.assignment, &view)
+    }
+
+    fn write_student_page(&self, assignment: &str, view: &StudentView) -> Result<()> {
+        let path = self.0.join("students").join(page_name(&view.id));
+        update_whole(&path, &report::student_page(assignment, view)?)
     }
 }

@@ -1,27 +1,20 @@
-//! Joins results: a regrade into those that are there already, and the shards of one class into a whole.
+//! Merges a regrade into the results that are there already.
 
-use crate::results::{Results, Submission};
-use crate::store::Digest;
-use crate::support::error::{Error, Result};
-use crate::support::text;
+use crate::results::{Mark, Note, Results, Submission, TestResult};
+use crate::support::text::first_few;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-
-/// The shard, from 1, that a hand-in is in. It depends on nothing but the id and the count.
-pub fn shard_of(id: &str, count: u32) -> u32 {
-    (Digest::of(&id).number() % u64::from(count)) as u32 + 1
-}
 
 /// `new`, with all of `old` that it does not replace.
 pub fn regrade(old: Results, mut new: Results, warnings: &mut Vec<String>) -> Results {
     let version = new.submissions.iter().find_map(|fresh| fresh.spec.clone());
-    let mut all: BTreeMap<String, Submission> = old
-        .submissions
-        .into_iter()
-        .filter(|kept| !kept.absent)
-        .map(|kept| (kept.id.clone(), kept))
-        .collect();
-    let graded = new.submissions.len();
+    let regraded = new.submissions.len();
+
+    let mut all = BTreeMap::new();
+    for kept in old.submissions {
+        if !kept.is_absent() {
+            all.insert(kept.id.clone(), kept);
+        }
+    }
     for fresh in std::mem::take(&mut new.submissions) {
         let merged = match all.remove(&fresh.id) {
             Some(earlier) => update(earlier, fresh, &new.tests),
@@ -29,137 +22,94 @@ pub fn regrade(old: Results, mut new: Results, warnings: &mut Vec<String>) -> Re
         };
         all.insert(merged.id.clone(), merged);
     }
-    if all.len() > graded {
+    new.submissions = all.into_values().collect();
+
+    // The results claim only the layers of the sandbox that held for every mark in them.
+    if new.submissions.len() > regraded {
         new.sandbox.retain(|layer| old.sandbox.contains(layer));
     }
-    let is_stale = |kept: &&Submission| {
-        version.is_some() && kept.spec != version && kept.regrade_failed.is_none()
-    };
-    let stale: Vec<String> = all
-        .values()
-        .filter(is_stale)
-        .map(|kept| kept.id.clone())
-        .collect();
-    if !stale.is_empty() {
-        let who = text::first_few(stale);
-        warnings.push(format!(
-            "the marks of {who} are from an earlier version of the spec. Grade them again"
-        ));
+    if let Some(version) = version {
+        warnings.extend(warn_of_stale_marks(&new.submissions, &version));
     }
-    Results {
-        submissions: all.into_values().collect(),
-        ..new
-    }
+    new
 }
 
-fn update(earlier: Submission, mut fresh: Submission, names: &[String]) -> Submission {
-    if fresh.withheld.is_some() && earlier.score.is_some() {
-        return Submission {
-            regrade_failed: fresh.withheld,
-            ..earlier
-        };
+fn warn_of_stale_marks(submissions: &[Submission], version: &String) -> Option<String> {
+    let mut stale = Vec::new();
+    for own in submissions {
+        if own.spec.as_ref() != Some(version) && own.regrade_failed().is_none() {
+            stale.push(own.id.clone());
+        }
     }
+    if stale.is_empty() {
+        return None;
+    }
+    let who = first_few(stale);
+    Some(format!(
+        "the marks of {who} are from an earlier version of the spec. Grade them again"
+    ))
+}
+
+/// `names` are those of all the spec's tests, in order.
+fn update(mut earlier: Submission, mut fresh: Submission, names: &[String]) -> Submission {
+    if let (Mark::Graded { regrade_failed, .. }, Some(why)) = (&mut earlier.mark, fresh.withheld())
+    {
+        *regrade_failed = Some(why.clone());
+        return earlier;
+    }
+
     // One student's folder, graded alone, says nothing of who or when.
     if fresh.people.is_empty() {
         fresh.people = earlier.people;
     }
     fresh.received = fresh.received.or(earlier.received);
     fresh.spec = fresh.spec.or(earlier.spec);
-    let is_replaced = |name: &String| {
-        fresh.tests.is_empty() || fresh.tests.iter().any(|test| test.terms.name == *name)
-    };
-    let kept: Vec<_> = earlier
-        .tests
-        .into_iter()
-        .filter(|test| names.contains(&test.terms.name) && !is_replaced(&test.terms.name))
-        .collect();
-    if !kept.is_empty() && fresh.files != earlier.files {
-        fresh.notes.push(format!(
-            "the marks for {} are from an earlier version of the files",
-            text::count(kept.len(), "test")
-        ));
+    if fresh.tests.is_empty() {
+        return fresh;
     }
-    fresh.tests.extend(kept);
-    fresh
-        .tests
-        .sort_by_key(|test| names.iter().position(|name| *name == test.terms.name));
+
+    let mut kept: Vec<TestResult> = earlier.tests;
+    kept.retain(|test| names.contains(&test.terms.name) && fresh.test(&test.terms.name).is_none());
+    if !kept.is_empty() && fresh.files != earlier.files {
+        fresh.notes.push(Note::OlderMarksKept { tests: kept.len() });
+    }
+
+    let tests = &mut fresh.tests;
+    tests.extend(kept);
+    tests.sort_by_key(|test| names.iter().position(|name| *name == test.terms.name));
     fresh.rescore();
     fresh
 }
 
-/// The whole class. Shards that are missing, repeated or from another run are refused by name.
-pub fn join_shards(parts: Vec<(PathBuf, Results)>) -> Result<Results> {
-    let mut seen: BTreeMap<u32, &PathBuf> = BTreeMap::new();
-    let (first_path, first) = parts
-        .first()
-        .ok_or_else(|| Error::Usage("there are no shards to merge".into()))?;
-    let mut count = 0;
-    for (path, part) in &parts {
-        let Some((shard, own)) = part.shard.as_ref().zip(first.shard.as_ref()) else {
-            return Err(Error::in_file(
-                path,
-                "these are not the staff results of a shard. Grade with --shard I/N and --out",
-            ));
-        };
-        let differences = [
-            (
-                part.assignment != first.assignment,
-                "is of another assignment",
-            ),
-            (
-                part.spec != first.spec,
-                "was graded by another version of the spec or of fairmark, or on other tests",
-            ),
-            (
-                shard.count != own.count,
-                "is from a split into another number of shards",
-            ),
-            (
-                shard.class != own.class,
-                "is from another class, or another download of it",
-            ),
-        ];
-        if let Some((_, how)) = differences.iter().find(|(differs, _)| *differs) {
-            return Err(Error::in_file(
-                path,
-                format!(
-                    "unlike {}, it {how}. Grade all shards alike",
-                    first_path.display()
-                ),
-            ));
-        } else if let Some(other) = seen.insert(shard.index, path) {
-            return Err(Error::in_file(
-                path,
-                format!(
-                    "shard {}/{} is repeated: {} is that shard too",
-                    shard.index,
-                    shard.count,
-                    other.display()
-                ),
-            ));
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::testing::{check, grader_fault, points, submission, test, wrong};
+    use crate::results::{Verdict, Visibility};
+
+    fn results(tests: &[(&str, Verdict)]) -> Results {
+        let tests = tests.iter().cloned();
+        let tests = tests.map(|(name, own)| test(name, "1", vec![check(Visibility::Public, own)]));
+        Results {
+            tests: vec!["a".into(), "b".into()],
+            ..Results::new("lab", vec![submission(tests)])
         }
-        count = shard.count;
     }
-    let missing: Vec<String> = (1..=count)
-        .filter(|index| !seen.contains_key(index))
-        .take(50)
-        .map(|index| format!("{index}/{count}"))
-        .collect();
-    if !missing.is_empty() {
-        return Err(Error::Usage(format!(
-            "missing: shard {}. Grade each with --shard, and name all the results",
-            text::list(missing)
-        )));
+
+    #[test]
+    fn a_regrade_of_one_test_keeps_the_others_that_the_spec_still_has() {
+        let passed = Verdict::passed;
+        let old = results(&[("a", passed()), ("b", wrong("no")), ("gone", passed())]);
+        let merged = regrade(old, results(&[("b", passed())]), &mut Vec::new());
+        assert_eq!(merged.submissions[0].score(), Some(points("2")));
+        assert_eq!(merged.submissions[0].tests[0].terms.name, "a");
     }
-    let mut whole = Results {
-        shard: None,
-        submissions: Vec::new(),
-        ..first.clone()
-    };
-    for (_, part) in parts {
-        whole.sandbox.retain(|layer| part.sandbox.contains(layer));
-        whole.submissions.extend(part.submissions);
+
+    #[test]
+    fn a_regrade_that_fails_keeps_the_earlier_mark_and_says_so() {
+        let old = results(&[("a", Verdict::passed())]);
+        let merged = regrade(old, results(&[("a", grader_fault("x"))]), &mut Vec::new());
+        assert_eq!(merged.submissions[0].score(), Some(points("1")));
+        assert!(merged.submissions[0].regrade_failed().is_some());
     }
-    whole.submissions.sort_by(|a, b| a.id.cmp(&b.id));
-    Ok(whole)
 }

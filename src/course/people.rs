@@ -1,214 +1,142 @@
-//! Tells which of a list of people another is, by an LMS's number, else by any id, else by name.
+//! Tells which of a list of people another is: by an id, else by a group, else by name.
 
-use crate::results::{Person, Submission};
+use crate::results::{Person, PersonId, Submission};
 use crate::support::text::letters;
 use std::collections::{BTreeSet, HashMap};
 
-const SYSTEMS: [&str; 2] = ["canvas:", "moodle:"];
+/// A person in a list, with what the list says of them that is not theirs alone.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Listed {
+    pub person: Person,
+    /// The names of the groups that they are in.
+    pub groups: Vec<String>,
+    /// A Moodle worksheet's word for "Participant". Under blind marking, it is everyone's name.
+    pub participant_word: Option<String>,
+}
 
-/// A roster's mark for the group that a student is in.
-pub const GROUP: &str = "group:";
-
-/// A Moodle worksheet's mark for its word for a participant, which is everyone's name under blind marking.
-pub const ALIAS: &str = "alias:";
-
-impl Submission {
-    /// Whose work it is. Where the download does not say, its id is all that is known.
-    pub fn authors(&self) -> Vec<Person> {
-        if self.people.is_empty() {
-            vec![Person {
-                name: Some(self.id.clone()),
-                ids: vec![self.id.clone()],
-            }]
-        } else {
-            self.people.clone()
+impl From<Person> for Listed {
+    fn from(person: Person) -> Listed {
+        Listed {
+            person,
+            ..Listed::default()
         }
     }
 }
 
-/// The ways in which one name is written: "Pat Sample", "Sample, Pat" and Canvas's "samplepat" share one.
-fn name_keys(name: &str) -> Vec<String> {
-    let mut words: Vec<String> = name
-        .split(|c: char| c.is_whitespace() || ",_".contains(c))
-        .map(letters)
-        .filter(|word| !word.is_empty())
-        .collect();
-    let mut keys = vec![words.concat()];
-    for _ in 1..words.len().min(6) {
-        words.rotate_left(1);
-        keys.push(words.concat());
+/// Who in a list is meant, by their places in it.
+#[derive(Debug, PartialEq)]
+pub enum Match {
+    Nobody,
+    /// One person, or the members of a group.
+    These(Vec<usize>),
+    /// Any one of these could be meant.
+    Unsure(Vec<usize>),
+}
+
+/// Someone known only by one word, such as a folder's name. It may be an id or a name.
+pub fn labelled(label: &str) -> Person {
+    Person::new(Some(label), [PersonId::parse(label)])
+}
+
+/// Whose work it is. Where the download does not say, its id is all that is known.
+pub fn authors(submission: &Submission) -> Vec<Person> {
+    if !submission.people.is_empty() {
+        return submission.people.clone();
     }
-    keys
+    vec![Person {
+        name: Some(submission.id.clone()),
+        ids: vec![PersonId::parse(&submission.id)],
+    }]
 }
 
-/// Some systems drop the letters that are not ASCII.
-fn same_name(a: &str, b: &str) -> bool {
-    let [a, b] = [a, b].map(|name| {
-        [
-            name_keys(name),
-            name_keys(&name.replace(|c: char| !c.is_ascii(), "")),
-        ]
-        .concat()
-    });
-    a.iter().any(|key| !key.is_empty() && b.contains(key))
-}
+/// Places in the list, by a key.
+#[derive(Default)]
+struct Index(HashMap<String, BTreeSet<usize>>);
 
-/// Ids that are no LMS's own number.
-fn plain_ids(person: &Person) -> Vec<String> {
-    person
-        .ids
-        .iter()
-        .filter(|id| !id.contains(':'))
-        .flat_map(|id| id_keys(id))
-        .collect()
-}
+impl Index {
+    fn add(&mut self, keys: impl IntoIterator<Item = String>, place: usize) {
+        for key in keys {
+            if !key.is_empty() {
+                self.0.entry(key).or_default().insert(place);
+            }
+        }
+    }
 
-fn number<'a>(person: &'a Person, system: &str) -> Option<&'a str> {
-    person.ids.iter().find_map(|id| id.strip_prefix(system))
-}
-
-/// An id as it is compared: without its system or letter case, and as a spreadsheet may have left a number.
-fn id_keys(id: &str) -> Vec<String> {
-    let bare = SYSTEMS
-        .iter()
-        .find_map(|system| id.strip_prefix(system))
-        .unwrap_or(id)
-        .to_lowercase();
-    let digits = bare
-        .strip_suffix(".0")
-        .unwrap_or(&bare)
-        .trim_start_matches('0');
-    let bare = if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        digits.to_owned()
-    } else {
-        bare
-    };
-    bare.split_once('@')
-        .map(|(login, _)| login.to_owned())
-        .into_iter()
-        .chain([bare.clone()])
-        .collect()
+    /// The places that have any of the keys, in order.
+    fn get(&self, keys: impl IntoIterator<Item = String>) -> Vec<usize> {
+        let mut places = BTreeSet::new();
+        for key in keys {
+            places.extend(self.0.get(&key).into_iter().flatten());
+        }
+        places.into_iter().collect()
+    }
 }
 
 pub struct Directory<'a> {
-    people: &'a [Person],
-    by_id: HashMap<String, BTreeSet<usize>>,
-    by_name: HashMap<String, BTreeSet<usize>>,
-    by_group: HashMap<String, BTreeSet<usize>>,
+    people: &'a [Listed],
+    by_id: Index,
+    by_name: Index,
+    by_group: Index,
 }
 
 impl<'a> Directory<'a> {
-    pub fn new(people: &'a [Person]) -> Directory<'a> {
-        let mut directory = Directory {
+    pub fn new(people: &'a [Listed]) -> Directory<'a> {
+        let (mut by_id, mut by_name, mut by_group) = <(Index, Index, Index)>::default();
+        for (place, listed) in people.iter().enumerate() {
+            by_id.add(listed.person.ids.iter().flat_map(id_keys), place);
+            by_name.add(name_keys(name_of(&listed.person)), place);
+            by_group.add(listed.groups.iter().map(|group| letters(group)), place);
+        }
+        Directory {
             people,
-            by_id: HashMap::new(),
-            by_name: HashMap::new(),
-            by_group: HashMap::new(),
-        };
-        for (index, person) in people.iter().enumerate() {
-            for id in person.ids.iter().filter(|id| !id.starts_with(ALIAS)) {
-                let (table, keys) = match id.strip_prefix(GROUP) {
-                    Some(group) => (&mut directory.by_group, vec![letters(group)]),
-                    None => (&mut directory.by_id, id_keys(id)),
-                };
-                keys.into_iter()
-                    .for_each(|key| _ = table.entry(key).or_default().insert(index));
+            by_id,
+            by_name,
+            by_group,
+        }
+    }
+
+    pub fn find(&self, wanted: &Person) -> Match {
+        let mut found = self.find_by_id(wanted);
+        if found.is_empty() {
+            let members = self.by_group.get([letters(name_of(wanted))]);
+            if !members.is_empty() {
+                return Match::These(members);
             }
-            person
-                .name
-                .iter()
-                .flat_map(|name| name_keys(name))
-                .for_each(|key| _ = directory.by_name.entry(key).or_default().insert(index));
+            found = self.find_by_name(wanted);
         }
-        directory
-    }
-
-    /// Who `wanted` is: one person, the members of a group, or nobody. The error is several people who could be meant.
-    pub fn find(&self, wanted: &Person) -> Result<Vec<usize>, Vec<usize>> {
-        let name = wanted.name.as_deref().unwrap_or_default();
-        let under = |table: &HashMap<String, BTreeSet<usize>>, key: &str| {
-            table
-                .get(key)
-                .filter(|_| !key.is_empty())
-                .cloned()
-                .unwrap_or_default()
-        };
-        let is_only_a_label = wanted.ids == [name];
-        let agrees = |index: &usize| {
-            let other = &self.people[*index];
-            let same_numbers = SYSTEMS.iter().all(|system| {
-                number(wanted, system)
-                    .zip(number(other, system))
-                    .is_none_or(|(a, b)| id_keys(a) == id_keys(b))
-            });
-            let is_namesake = other
-                .name
-                .as_deref()
-                .is_none_or(|other| same_name(other, name));
-            // Moodle numbers groups and participants apart, so a number alone may be the wrong one.
-            let in_moodle = match number(wanted, "moodle:").and(number(other, ALIAS)) {
-                Some(alias) => {
-                    letters(alias) == letters(name) || (is_namesake && other.name.is_some())
-                }
-                None => number(wanted, "moodle:").is_none() || is_namesake,
-            };
-            // A number of one system may by chance be somebody else's in another.
-            let shares_id = plain_ids(wanted)
-                .iter()
-                .any(|id| plain_ids(other).contains(id))
-                || SYSTEMS
-                    .iter()
-                    .any(|system| number(wanted, system).and(number(other, system)).is_some());
-            same_numbers && in_moodle && (shares_id || is_namesake || is_only_a_label)
-        };
-        // Two people of one name are told apart by their other ids.
-        let may_be_namesake = |index: &usize| {
-            is_only_a_label
-                || plain_ids(wanted).is_empty()
-                || plain_ids(&self.people[*index]).is_empty()
-        };
-        let by_id: Vec<usize> = wanted
-            .ids
-            .iter()
-            .flat_map(|id| id_keys(id))
-            .flat_map(|key| under(&self.by_id, &key))
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .filter(agrees)
-            .collect();
-        let group = under(&self.by_group, &letters(name));
-        if by_id.is_empty() && !group.is_empty() {
-            return Ok(group.into_iter().collect());
-        }
-        let is_exact = |index: &usize| {
-            self.people[*index]
-                .ids
-                .iter()
-                .any(|id| wanted.ids.iter().any(|own| own.eq_ignore_ascii_case(id)))
-        };
-        let exact: Vec<usize> = by_id.iter().copied().filter(is_exact).collect();
-        let namesakes: BTreeSet<usize> = name_keys(name)
-            .iter()
-            .take(1)
-            .flat_map(|key| under(&self.by_name, key))
-            .collect();
-        let by_name = namesakes
-            .into_iter()
-            .filter(agrees)
-            .filter(may_be_namesake)
-            .collect();
-        let found: Vec<usize> = [exact, by_id, by_name]
-            .into_iter()
-            .find(|found| !found.is_empty())
-            .unwrap_or_default();
-        if found.len() > 1 {
-            Err(found)
-        } else {
-            Ok(found)
+        match found.len() {
+            0 => Match::Nobody,
+            1 => Match::These(found),
+            _ => Match::Unsure(found),
         }
     }
 
-    /// For each person here, the submissions that are theirs. Each doubt, and each hand-in of nobody's, is a warning.
+    /// Those who have one of the ids just as it is written come before those who have a likeness.
+    fn find_by_id(&self, wanted: &Person) -> Vec<usize> {
+        let mut alike = self.by_id.get(wanted.ids.iter().flat_map(id_keys));
+        alike.retain(|&place| could_be(wanted, &self.people[place]));
+
+        let mut exact = alike.clone();
+        exact.retain(|&place| shares_exact_id(wanted, &self.people[place].person));
+        if exact.is_empty() { alike } else { exact }
+    }
+
+    fn find_by_name(&self, wanted: &Person) -> Vec<usize> {
+        let as_written = name_keys(name_of(wanted)).into_iter().take(1);
+        let mut namesakes = self.by_name.get(as_written);
+        namesakes.retain(|&place| {
+            let other = &self.people[place];
+            // No id matched. So if both have ids, they are two people of one name.
+            let both_have_ids = !is_only_a_label(wanted)
+                && !plain_keys(wanted).is_empty()
+                && !plain_keys(&other.person).is_empty();
+            could_be(wanted, other) && !both_have_ids
+        });
+        namesakes
+    }
+
+    /// For each person here, the places of the submissions that are theirs. Each doubt, and each
+    /// hand-in that is nobody's, is a warning that names the `list`.
     pub fn assign(
         &self,
         submissions: &[Submission],
@@ -217,33 +145,242 @@ impl<'a> Directory<'a> {
     ) -> Vec<Vec<usize>> {
         let mut theirs = vec![Vec::new(); self.people.len()];
         for (index, submission) in submissions.iter().enumerate() {
-            for author in submission.authors() {
-                let who = if submission.people.len() > 1 {
-                    author.name.as_ref().unwrap_or(&submission.id)
-                } else {
-                    &submission.id
+            for author in authors(submission) {
+                let who = match &author.name {
+                    Some(name) if submission.people.len() > 1 => name,
+                    _ => &submission.id,
                 };
                 match self.find(&author) {
-                    Ok(found) if found.is_empty() => {
-                        warnings.push(format!("{who} is not in {list}"))
-                    }
-                    Ok(found) => found
-                        .into_iter()
-                        .for_each(|person| theirs[person].push(index)),
-                    Err(several) => warnings.push(format!(
+                    Match::Nobody => warnings.push(format!("{who} is not in {list}")),
+                    Match::Unsure(several) => warnings.push(format!(
                         "{who} could be any of {} people in {list}, so is taken for none",
                         several.len()
                     )),
+                    Match::These(places) => {
+                        for place in places {
+                            theirs[place].push(index);
+                        }
+                    }
                 }
             }
         }
+
         for own in &mut theirs {
             own.dedup();
-            // An entry for an absent student only means that the roster did not know the hand-in for theirs.
-            if own.iter().any(|&index| !submissions[index].absent) {
-                own.retain(|&index| !submissions[index].absent);
+            // Beside a hand-in, an entry as absent only means that the roster missed the hand-in.
+            if own.iter().any(|&index| !submissions[index].is_absent()) {
+                own.retain(|&index| !submissions[index].is_absent());
             }
         }
         theirs
+    }
+}
+
+/// Whether nothing that is known of the two says that they are different people.
+fn could_be(wanted: &Person, listed: &Listed) -> bool {
+    let other = &listed.person;
+    let mut share_a_number = false;
+    for number_of in [canvas_number, moodle_number] {
+        if let (Some(a), Some(b)) = (number_of(wanted), number_of(other)) {
+            if id_keys(a) != id_keys(b) {
+                return false;
+            }
+            share_a_number = true;
+        }
+    }
+
+    let names_agree = match &other.name {
+        Some(name) => same_name(name, name_of(wanted)),
+        None => true,
+    };
+
+    // Moodle numbers groups and participants apart, so its number needs the name to agree too.
+    if moodle_number(wanted).is_some() {
+        let is_confirmed = match &listed.participant_word {
+            Some(word) if letters(word) == letters(name_of(wanted)) => true,
+            Some(_) => other.name.is_some() && names_agree,
+            None => names_agree,
+        };
+        if !is_confirmed {
+            return false;
+        }
+    }
+
+    // A number of one system may by chance be somebody else's id in another.
+    let other_keys = plain_keys(other);
+    let share_an_id = plain_keys(wanted)
+        .iter()
+        .any(|key| other_keys.contains(key));
+    share_a_number || share_an_id || names_agree || is_only_a_label(wanted)
+}
+
+fn name_of(person: &Person) -> &str {
+    person.name.as_deref().unwrap_or_default()
+}
+
+/// Whether their name is just their one id, so that it cannot disagree with another name.
+fn is_only_a_label(person: &Person) -> bool {
+    matches!(&person.ids[..], [only] if only.to_string() == name_of(person))
+}
+
+fn canvas_number(person: &Person) -> Option<&PersonId> {
+    let mut ids = person.ids.iter();
+    ids.find(|id| matches!(id, PersonId::Canvas(_)))
+}
+
+fn moodle_number(person: &Person) -> Option<&PersonId> {
+    let mut ids = person.ids.iter();
+    ids.find(|id| matches!(id, PersonId::Moodle(_)))
+}
+
+fn shares_exact_id(a: &Person, b: &Person) -> bool {
+    a.ids.iter().any(|own| {
+        b.ids.iter().any(|other| {
+            let same_system = std::mem::discriminant(own) == std::mem::discriminant(other);
+            same_system && own.value().eq_ignore_ascii_case(other.value())
+        })
+    })
+}
+
+/// The keys of the ids that are no LMS's own number.
+fn plain_keys(person: &Person) -> Vec<String> {
+    let ids = person.ids.iter();
+    let plain = ids.filter(|id| matches!(id, PersonId::Plain(_)));
+    plain.flat_map(id_keys).collect()
+}
+
+/// An id as it is compared: in lower case, and an e-mail address also as its login.
+fn id_keys(id: &PersonId) -> Vec<String> {
+    let id = id.value().to_lowercase();
+
+    // A spreadsheet drops the zeros before a number, or adds `.0` after it.
+    let digits = id.strip_suffix(".0").unwrap_or(&id).trim_start_matches('0');
+    if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return vec![digits.to_owned()];
+    }
+
+    match id.split_once('@') {
+        Some((login, _)) => vec![login.to_owned(), id],
+        None => vec![id],
+    }
+}
+
+/// The letters of a name, starting from each of its words. "Pat Sample", "Sample, Pat" and Canvas's
+/// "samplepat" share one key. The first key is the name as it is written.
+fn name_keys(name: &str) -> Vec<String> {
+    const MOST_KEYS: usize = 6;
+    let mut words: Vec<String> = name
+        .split(|c: char| c.is_whitespace() || ",_".contains(c))
+        .map(letters)
+        .filter(|word| !word.is_empty())
+        .collect();
+
+    let mut keys = Vec::new();
+    for _ in 0..words.len().min(MOST_KEYS) {
+        keys.push(words.concat());
+        words.rotate_left(1);
+    }
+    keys
+}
+
+fn same_name(a: &str, b: &str) -> bool {
+    let of_b = spellings(b);
+    spellings(a).iter().any(|key| of_b.contains(key))
+}
+
+/// Some systems drop the letters that are not ASCII.
+fn spellings(name: &str) -> Vec<String> {
+    let ascii = name.replace(|c: char| !c.is_ascii(), "");
+    [name_keys(name), name_keys(&ascii)].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn person(name: &str, ids: &[&str]) -> Person {
+        Person::new(Some(name), ids.iter().map(|id| PersonId::parse(id)))
+    }
+
+    fn find(list: &[Person], wanted: Person) -> Match {
+        let list: Vec<Listed> = list.iter().cloned().map(Listed::from).collect();
+        Directory::new(&list).find(&wanted)
+    }
+
+    #[test]
+    fn an_id_is_found_as_people_and_spreadsheets_write_it() {
+        let list = [
+            person("Ada Byron", &["ada@example.edu", "00417"]),
+            person("Bob Ray", &["bob"]),
+        ];
+        for label in [
+            "ADA",
+            "ada@example.edu",
+            "417",
+            "417.0",
+            "Byron, Ada",
+            "byronada",
+        ] {
+            assert_eq!(
+                find(&list, labelled(label)),
+                Match::These(vec![0]),
+                "{label}"
+            );
+        }
+        assert_eq!(find(&list, labelled("adam")), Match::Nobody);
+    }
+
+    #[test]
+    fn an_exact_id_beats_a_likeness() {
+        let list = [person("A", &["ada@one.edu"]), person("B", &["ada@two.edu"])];
+        assert_eq!(find(&list, labelled("ada@two.edu")), Match::These(vec![1]));
+        assert_eq!(find(&list, labelled("ada")), Match::Unsure(vec![0, 1]));
+    }
+
+    #[test]
+    fn namesakes_are_told_apart_by_their_ids_or_not_at_all() {
+        let list = [person("Pat Lee", &["plee"]), person("Pat Lee", &["plee2"])];
+        assert_eq!(
+            find(&list, person("Pat Lee", &["plee2"])),
+            Match::These(vec![1])
+        );
+        assert_eq!(find(&list, person("Pat Lee", &["plee3"])), Match::Nobody);
+        assert_eq!(find(&list, labelled("Pat Lee")), Match::Unsure(vec![0, 1]));
+    }
+
+    #[test]
+    fn one_systems_number_is_not_taken_for_anothers() {
+        let list = [
+            person("Ada Byron", &["4101"]),
+            person("Bob Ray", &["canvas:7"]),
+        ];
+        assert_eq!(
+            find(&list, person("Cy Young", &["canvas:4101"])),
+            Match::Nobody
+        );
+        assert_eq!(find(&list, person("Bob Ray", &["canvas:8"])), Match::Nobody);
+        assert_eq!(
+            find(&list, person("Robert Ray", &["canvas:7"])),
+            Match::These(vec![1])
+        );
+    }
+
+    #[test]
+    fn a_moodle_groups_number_is_not_taken_for_a_participants() {
+        let member = |name, id| Listed {
+            person: person(name, &[id]),
+            groups: vec!["Team 1".into()],
+            participant_word: Some("Participant ".into()),
+        };
+        let list = [
+            member("Ada Byron", "moodle:5"),
+            member("Bob Ray", "moodle:6"),
+        ];
+        let directory = Directory::new(&list);
+
+        let team = person("Team 1", &["moodle:5"]);
+        assert_eq!(directory.find(&team), Match::These(vec![0, 1]));
+        let blind = person("Participant", &["moodle:6"]);
+        assert_eq!(directory.find(&blind), Match::These(vec![1]));
     }
 }

@@ -1,196 +1,380 @@
-//! One check of one hand-in → its verdict, from the cache if nothing that could change it has changed.
+//! Gives the verdicts of one task for one hand-in. They come from the cache if nothing that could
+//! change them has changed.
 
-use super::Session;
-use crate::build::{Builder, is_missing};
-use crate::check::{LEAKS, Subject};
-use crate::engine::frozen::{Check, Task};
-use crate::results::{Block, Judged, Status, Verdict};
+use super::frozen::{Procedure, Task, TaskState};
+use crate::check::{Case, Runner, Subject};
+use crate::results::{
+    Block, BuildFailure, GraderFault, Judged, MemoryFault, Reason, Status, Verdict,
+};
 use crate::sandbox::Usage;
-use crate::store::Digest;
-use crate::support::error::Error;
+use crate::store::{Cache, Digest};
+use crate::support::text::escape;
 use serde::{Deserialize, Serialize};
 
-/// Signs of a failure that may go away with no change to any key: a library gets installed, or memory is freed.
-const MAY_BE_THE_MACHINE: [&str; 6] = [
-    "No such file or directory",
-    "file not found",
-    "cannot find -l",
-    "No module named",
-    "does not exist",
-    "SIGKILL",
-];
+#[derive(Clone, Copy)]
+pub struct Judge<'a> {
+    pub cache: &'a Cache,
+    pub reference: Option<&'a dyn Runner>,
+}
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Outcome {
-    pub verdict: Verdict,
+    /// One for each of the task's checks.
+    pub verdicts: Vec<Verdict>,
     /// It varies from run to run, so it is no part of the results.
     pub usage: Usage,
 }
 
-impl Session<'_> {
-    pub fn judge(&self, builder: &Builder, check: &Check) -> Outcome {
-        let mut outcome = self
-            .outcome(builder, check)
-            .unwrap_or_else(|verdict| Outcome {
-                verdict: *verdict,
-                usage: Usage::default(),
-            });
-        outcome.verdict = self.blame(builder, check, outcome.verdict);
-        if let Some(hint) = &check.hint
-            && !matches!(
-                outcome.verdict.status,
-                Status::Passed | Status::BuildFailed | Status::GraderError
-            )
-        {
-            outcome.verdict = hint.lines().fold(outcome.verdict, |verdict, line| {
-                verdict.text(crate::support::text::escape(line))
-            });
+impl Outcome {
+    pub fn first_failure(&self) -> Option<&Verdict> {
+        self.verdicts.iter().find(|verdict| !verdict.is_pass())
+    }
+
+    fn is_worth_keeping(&self) -> bool {
+        let mut verdicts = self.verdicts.iter();
+        verdicts.all(|verdict| verdict.status() != Status::GraderError && !verdict.may_not_repeat)
+    }
+}
+
+impl Judge<'_> {
+    pub fn judge(&self, runner: &dyn Runner, task: &Task) -> Outcome {
+        let mut outcome = self.outcome(runner, &task.procedure, task.checks.len());
+        self.blame(runner, task, &mut outcome.verdicts);
+
+        if let Some(hint) = &task.hint {
+            for verdict in &mut outcome.verdicts {
+                add_hint(verdict, hint);
+            }
         }
         outcome
     }
 
-    /// Adds to a crash the student's line, if a sanitized run of the same check finds one. The status stays.
-    pub fn place_crash(&self, builder: &Builder, check: &Check, crash: Verdict) -> Verdict {
-        let program = check.task.program.as_deref().unwrap_or_default();
-        if crash.location.is_some() || check.task.sanitize || !builder.can_instrument(program) {
-            return crash;
+    /// Adds the student's line to the crash of the task's check at `index`, if a sanitized run
+    /// finds one. The status stays.
+    pub fn place_crash(&self, runner: &dyn Runner, task: &Task, index: usize, crash: &mut Verdict) {
+        let procedure = &task.procedure;
+        let program = procedure.program.as_deref().unwrap_or_default();
+        if crash.location.is_some() || procedure.sanitize || !runner.has_address_sanitizer(program)
+        {
+            return;
         }
-        let sanitized = Check {
-            task: Task {
-                sanitize: true,
-                ..check.task.clone()
-            },
-            ..check.clone()
+
+        tracing::info!("running it with sanitizers, to find the line of the crash");
+        let sanitized = Procedure {
+            sanitize: true,
+            ..procedure.clone()
         };
-        let found = self
-            .outcome(builder, &sanitized)
-            .map(|outcome| outcome.verdict)
-            .ok();
-        let is_fault =
-            |found: &Verdict| matches!(found.status, Status::Crashed | Status::MemoryError);
-        match found.filter(|found| {
-            is_fault(found) && found.location.is_some() && !found.summary.starts_with(LEAKS)
-        }) {
-            Some(found) if found.status == Status::Crashed => crash.at(found.location),
-            Some(Verdict {
-                summary, location, ..
-            }) => {
-                let place = location
-                    .as_ref()
-                    .map(ToString::to_string)
-                    .unwrap_or_default();
-                let found = Block::Text {
-                    text: format!("A sanitized run stops at {place}: {summary}."),
-                };
-                // Undefined behaviour such as an overflow may have nothing to do with the crash.
-                let location = location
-                    .filter(|_| !summary.starts_with("undefined") || summary.contains("null"));
-                Verdict {
-                    location,
-                    details: [vec![found], crash.details].concat(),
-                    ..crash
+        let found = &self.outcome(runner, &sanitized, task.checks.len()).verdicts[index];
+        let Some(place) = &found.location else {
+            return;
+        };
+
+        match &found.reason {
+            Reason::Crashed(_) => crash.location = Some(place.clone()),
+            // A leak crashes nothing.
+            Reason::MemoryError(MemoryFault::Leak | MemoryFault::LeakedBlocks(_)) => {}
+            Reason::MemoryError(fault) => {
+                let text = format!("A sanitized run stops at {place}: {fault}.");
+                crash.details.insert(0, Block::Text { text });
+                if explains_a_crash(fault) {
+                    crash.location = Some(place.clone());
                 }
             }
-            None => crash,
+            _ => {}
         }
     }
 
     /// A failure at no line of the student's is the course's, if the reference meets the very same.
-    fn blame(&self, builder: &Builder, check: &Check, verdict: Verdict) -> Verdict {
-        let is_peer = |other: &&Builder| {
-            other.language.language.to_string() == builder.language.language.to_string()
+    fn blame(&self, runner: &dyn Runner, task: &Task, verdicts: &mut [Verdict]) {
+        let Some(reference) = self.reference else {
+            return;
         };
-        let shares_it = |reference| {
-            let own = self
-                .outcome(reference, check)
-                .map_or_else(|verdict| *verdict, |outcome| outcome.verdict);
-            (own.status, &own.summary) == (verdict.status, &verdict.summary)
-        };
-        let is_unplaced = matches!(verdict.status, Status::BuildFailed | Status::Crashed)
-            && verdict.location.is_none();
-        if is_unplaced
-            && !is_missing(&verdict)
-            && self
-                .reference
-                .as_ref()
-                .filter(is_peer)
-                .is_some_and(shares_it)
-        {
-            let summary = format!(
-                "the reference fails in the same way, so the spec is at fault: {}",
-                verdict.summary
-            );
-            return Verdict {
-                status: Status::GraderError,
-                summary,
-                cause: None,
-                ..verdict
-            };
+        let is_peer = reference.track().language == runner.track().language;
+        if !is_peer || !verdicts.iter().any(may_be_the_courses) {
+            return;
         }
-        verdict
+
+        tracing::info!("the failure is at no line of the student's, so the reference is tried");
+        let references = tracing::info_span!("reference")
+            .in_scope(|| self.outcome(reference, &task.procedure, task.checks.len()));
+
+        for (verdict, references) in verdicts.iter_mut().zip(references.verdicts) {
+            if may_be_the_courses(verdict) && verdict.reason == references.reason {
+                verdict.reason =
+                    GraderFault::ReferenceFailsAlike(Box::new(references.reason)).into();
+            }
+        }
     }
 
-    fn outcome(&self, builder: &Builder, check: &Check) -> Judged<Outcome> {
-        let task = &check.task;
-        let case = task
-            .case
-            .as_ref()
-            .map_err(|fault| Error::Grader(fault.clone()))?;
-        let program = task.program.as_deref();
-        let made_of = match program {
-            Some(program) => builder.key(program, task.sanitize)?,
-            None => Digest::of(&(
-                &builder.files,
-                &builder.language.starter,
-                &builder.language.files,
-            )),
+    fn outcome(&self, runner: &dyn Runner, procedure: &Procedure, checks: usize) -> Outcome {
+        let tried = match &procedure.state {
+            TaskState::Ready(case) => self.reuse_or_run(runner, procedure, case, checks),
+            TaskState::Hidden => Verdict::of(GraderFault::HiddenCase).fail(),
+            TaskState::Unresolved(fault) => Verdict::of(GraderFault::Machine(fault.clone())).fail(),
         };
-        // The reference, the spelling of calls and the names of the student's files only shape the explanation.
-        let reference = self
-            .reference
-            .as_ref()
-            .zip(program)
-            .and_then(|(reference, program)| reference.key(program, false).ok());
-        let wording = (
-            reference,
-            &builder.language.language.to_string(),
-            &builder.language.calls,
-            builder.files.keys().collect::<Vec<_>>(),
-        );
-        let key = Digest::of(&(
-            "verdict",
-            task,
-            made_of,
-            case.own_tools(self.workshop)?,
-            wording,
-            self.workshop.sandbox.isolates_files(),
-        ));
-        if let Some(kept) = self.workshop.cache.get(key) {
+        tried.unwrap_or_else(|verdict| Outcome {
+            verdicts: vec![*verdict; checks],
+            usage: Usage::default(),
+        })
+    }
+
+    fn reuse_or_run(
+        &self,
+        runner: &dyn Runner,
+        procedure: &Procedure,
+        case: &Case,
+        checks: usize,
+    ) -> Judged<Outcome> {
+        let key = self.key(runner, procedure, case, checks)?;
+        if let Some(kept) = self.cache.get(key) {
+            tracing::info!("reused the verdict: the files, the case and the tools are as before");
             return Ok(kept);
         }
-        let subject = Subject::new(
-            builder,
-            self.reference.as_ref(),
-            program.unwrap_or_default(),
-            task.sanitize,
-            task.limits,
-        );
-        let verdict = case
+
+        let program = procedure.program.as_deref().unwrap_or_default();
+        let subject = Subject {
+            sanitize: procedure.sanitize,
+            reference: self.reference,
+            ..Subject::new(runner, program, procedure.limits)
+        };
+        let verdicts = case
             .judge(&subject)
-            .map_or_else(|verdict| *verdict, |()| Verdict::passed());
+            .unwrap_or_else(|verdict| vec![*verdict; checks]);
+        if verdicts.len() != checks {
+            let verdicts = verdicts.len();
+            return Verdict::of(GraderFault::Unsettled { checks, verdicts }).fail();
+        }
+
         let outcome = Outcome {
-            verdict,
+            verdicts,
             usage: subject.usage.get(),
         };
-        match outcome.verdict.status {
-            Status::GraderError | Status::WallLimit => {}
-            Status::BuildFailed if builder.was_stopped() => {}
-            Status::BuildFailed | Status::Crashed
-                if MAY_BE_THE_MACHINE
-                    .iter()
-                    .any(|sign| outcome.verdict.feedback().contains(sign)) => {}
-            _ => self.workshop.cache.put(key, &outcome),
+        if outcome.is_worth_keeping() {
+            self.cache.put(key, &outcome);
+        } else {
+            tracing::info!("the verdict is not kept, since the machine may be its cause");
         }
         Ok(outcome)
+    }
+
+    /// The hash of all that can change the verdicts or their explanations.
+    fn key(
+        &self,
+        runner: &dyn Runner,
+        procedure: &Procedure,
+        case: &Case,
+        checks: usize,
+    ) -> Judged<Digest> {
+        let track = runner.track();
+        let made_of = match &procedure.program {
+            Some(program) => runner.key(program, procedure.sanitize)?,
+            None => Digest::of(&(runner.files(), &track.starter, &track.files)),
+        };
+
+        // These only shape the explanation.
+        let reference = match (self.reference, &procedure.program) {
+            (Some(reference), Some(program)) => reference.key(program, false).ok(),
+            _ => None,
+        };
+        let file_names: Vec<&String> = runner.files().keys().collect();
+        let wording = (reference, &track.language, &track.calls, file_names);
+
+        let tools = case.own_tools(runner)?;
+        Ok(Digest::of(&(
+            "verdicts", procedure, checks, made_of, tools, wording,
+        )))
+    }
+}
+
+/// A hint is about the answer, so it is of no use where the program did not get to run.
+fn add_hint(verdict: &mut Verdict, hint: &str) {
+    if matches!(
+        verdict.status(),
+        Status::Passed | Status::BuildFailed | Status::GraderError
+    ) {
+        return;
+    }
+    for line in hint.lines() {
+        verdict.details.push(Block::Text { text: escape(line) });
+    }
+}
+
+fn may_be_the_courses(verdict: &Verdict) -> bool {
+    match verdict.reason {
+        // The reference may leave out an optional file too, and that is no fault of the spec.
+        Reason::BuildFailed(BuildFailure::Missing { .. }) => false,
+        Reason::BuildFailed(_) | Reason::Crashed(_) => verdict.location.is_none(),
+        _ => false,
+    }
+}
+
+/// Undefined behaviour such as an overflow may have nothing to do with the crash.
+fn explains_a_crash(fault: &MemoryFault) -> bool {
+    match fault {
+        MemoryFault::UndefinedBehaviour { involves_null, .. } => *involves_null,
+        _ => true,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::fake::{FakeRun, FakeRunner};
+    use crate::engine::testing::task_of;
+    use crate::sandbox::{End, Limit};
+    use crate::support::error::Error;
+    use crate::support::units::Size;
+
+    const OUTPUT: &str = "kind = 'output'\nstdout = 'yes'";
+    const THREE_PARTS: &str =
+        "kind = 'scripted'\nparts = [{ name = 'a' }, { name = 'b' }, { name = 'c' }]";
+
+    fn verdicts(table: &str, student: &FakeRunner, reference: Option<&dyn Runner>) -> Vec<Verdict> {
+        let cache = &Cache::default();
+        Judge { cache, reference }
+            .judge(student, &task_of(table))
+            .verdicts
+    }
+
+    fn statuses(verdicts: &[Verdict]) -> Vec<Status> {
+        verdicts.iter().map(Verdict::status).collect()
+    }
+
+    /// How many runs it takes to judge the same task twice.
+    fn runs_for_two(table: &str, student: FakeRunner) -> usize {
+        let folder = tempfile::tempdir().unwrap();
+        let judge = Judge {
+            cache: &Cache::open(folder.path(), Size(1 << 20)).unwrap(),
+            reference: None,
+        };
+        let task = task_of(table);
+
+        let first = judge.judge(&student, &task).verdicts;
+        assert_eq!(judge.judge(&student, &task).verdicts, first);
+        student.runs()
+    }
+
+    fn raising(message: &str) -> FakeRunner {
+        let stderr = format!(
+            "Traceback (most recent call last):\n  File \"driver.py\", line 1\nOSError: {message}\n"
+        );
+        FakeRunner::new(move |_| FakeRun::exiting(1, &stderr))
+    }
+
+    #[test]
+    fn one_run_settles_many_checks_and_is_cached_as_a_whole() {
+        let student = || FakeRunner::new(|_| FakeRun::printing("pass\nno\npass"));
+
+        let settled = statuses(&verdicts(THREE_PARTS, &student(), None));
+
+        assert_eq!(settled, [Status::Passed, Status::Wrong, Status::Passed]);
+        assert_eq!(runs_for_two(THREE_PARTS, student()), 1);
+    }
+
+    #[test]
+    fn a_crash_is_the_verdict_of_all_the_checks_of_its_run() {
+        let settled = statuses(&verdicts(THREE_PARTS, &raising("oh"), None));
+
+        assert_eq!(settled, [Status::Crashed; 3]);
+    }
+
+    #[test]
+    fn a_run_that_leaves_a_check_unsettled_gives_no_mark() {
+        let student = FakeRunner::new(|_| FakeRun::printing("pass\npass"));
+
+        assert_eq!(
+            statuses(&verdicts(THREE_PARTS, &student, None)),
+            [Status::GraderError; 3]
+        );
+    }
+
+    #[test]
+    fn what_the_machine_may_have_caused_is_not_cached() {
+        let waited = FakeRunner::new(|_| FakeRun::ending(End::Over(Limit::Wall), ""));
+        let looped = FakeRunner::new(|_| FakeRun::ending(End::Over(Limit::Cpu), ""));
+        let fault = FakeRunner::that_may_not_build(|_| Err(Error::Grader("no disk".into()).into()));
+
+        assert_eq!(runs_for_two(OUTPUT, waited), 2);
+        assert_eq!(runs_for_two(OUTPUT, fault), 2);
+        assert_eq!(runs_for_two(OUTPUT, looped), 1);
+    }
+
+    #[test]
+    fn the_words_of_a_hint_or_an_answer_do_not_decide_what_is_cached() {
+        let table = format!("{OUTPUT}\nhint = 'No such file or directory, or SIGKILL?'");
+        let student = FakeRunner::new(|_| FakeRun::printing("it does not exist"));
+
+        assert_eq!(runs_for_two(&table, student), 1);
+    }
+
+    #[test]
+    fn a_crash_that_the_reference_shares_is_the_courses_whatever_it_says() {
+        for message in [
+            "data.txt is absent",
+            "data.txt is missing",
+            "no file matches *.txt",
+        ] {
+            let reference = raising(message).with_source("reference");
+
+            let shared = verdicts(OUTPUT, &raising(message), Some(&reference));
+            let own = verdicts(OUTPUT, &raising("something else"), Some(&reference));
+
+            assert_eq!(statuses(&shared), [Status::GraderError], "{message}");
+            assert_eq!(statuses(&own), [Status::Crashed], "{message}");
+        }
+    }
+
+    #[test]
+    fn a_file_that_the_reference_lacks_too_is_still_the_students_to_hand_in() {
+        let lacking = FakeRunner::that_may_not_build(|_| crate::build::missing("extra.c").fail());
+
+        assert_eq!(
+            statuses(&verdicts(OUTPUT, &lacking, Some(&lacking))),
+            [Status::BuildFailed]
+        );
+    }
+
+    #[test]
+    fn a_hint_goes_only_with_the_checks_that_fail() {
+        let student = FakeRunner::new(|_| FakeRun::printing("pass\nno\npass"));
+
+        let found = verdicts(
+            &format!("{THREE_PARTS}\nhint = 'Look again.'"),
+            &student,
+            None,
+        );
+
+        let details: Vec<usize> = found.iter().map(|verdict| verdict.details.len()).collect();
+        assert_eq!(details, [0, 1, 0]);
+    }
+
+    /// The line that a segmentation fault gets, if a sanitized run reports this.
+    fn line_of_crash(report: &'static str) -> Option<u32> {
+        let student = FakeRunner::new(move |asked| match asked.sanitize {
+            true => FakeRun::exiting(1, report),
+            false => FakeRun::ending(End::Signalled(libc::SIGSEGV), ""),
+        });
+        let judge = Judge {
+            cache: &Cache::default(),
+            reference: None,
+        };
+        let task = task_of(OUTPUT);
+
+        let mut crash = judge.judge(&student, &task).verdicts.remove(0);
+        judge.place_crash(&student, &task, 0, &mut crash);
+
+        assert_eq!(crash.status(), Status::Crashed);
+        crash.location.map(|place| place.line)
+    }
+
+    #[test]
+    fn a_crash_gets_the_line_of_a_fault_that_can_explain_it() {
+        let null = "own.c:7:3: runtime error: load of null pointer of type 'int'\n";
+        let overflow = "own.c:7:3: runtime error: signed integer overflow\n";
+        let leak = "==1==ERROR: LeakSanitizer: detected memory leaks\n #0 0x1 in f own.c:7\n";
+
+        assert_eq!(line_of_crash(null), Some(7));
+        assert_eq!(line_of_crash(overflow), None);
+        assert_eq!(line_of_crash(leak), None);
     }
 }

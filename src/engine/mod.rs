@@ -1,9 +1,17 @@
-//! `Expected` + hand-ins → scored submissions.
+//! Grades hand-ins. An [`Engine`] and an [`Assignment`] may be shared between threads and kept for
+//! a term. A [`Job`] is one piece of grading, and all that it remembers ends with it.
 
+mod assignment;
 pub mod frozen;
+mod grading;
+mod host;
+mod job;
 mod judge;
 mod schedule;
-mod session;
+mod secrets;
+#[cfg(test)]
+mod testing;
 
-pub use schedule::grade;
-pub use session::{Session, Settings};
+pub use assignment::Assignment;
+pub use host::{CacheSettings, Engine, Settings};
+pub use job::Job;

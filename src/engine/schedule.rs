@@ -1,222 +1,318 @@
-//! Spreads a class over the cores. A thread takes a whole hand-in while any are left, and then helps with the last ones.
+//! Spreads a class over threads. A thread takes a whole hand-in while any are left, and then helps
+//! with the one that has the most tasks to start.
 
-use super::Session;
-use crate::build::Builder;
-use crate::engine::frozen::{Check, Test};
-use crate::intake::{self, HandIn};
-use crate::results::{self, Credit, Points, Status, Submission, Verdict, Visibility};
-use crate::store::Digest;
+use super::grading::{Grader, Grading};
+use crate::intake::HandIn;
+use crate::results::Submission;
 use crate::support::parallel::{self, lock};
-use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, RwLock};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
-/// Told how many more checks are done, out of [`Session::check_count`] for each hand-in.
-pub type Progress<'a> = &'a (dyn Fn(usize) + Sync);
-
-/// A hand-in that is being graded.
-struct Pending<'a> {
-    index: usize,
-    builder: Builder<'a>,
-    notes: Vec<String>,
-    /// Each check that applies, with its test and the index of that test's first check.
-    checks: Vec<(&'a Test, usize, &'a Check)>,
-    verdicts: Vec<OnceLock<Verdict>>,
-    next: AtomicUsize,
-    done: AtomicUsize,
+/// The submissions, in the order of `hand_ins`.
+pub fn grade_all(grader: &Grader, hand_ins: &[HandIn], threads: usize) -> Vec<Submission> {
+    let queue = Queue {
+        hand_ins: hand_ins.len(),
+        state: Mutex::default(),
+        opened: Condvar::new(),
+    };
+    parallel::in_order(parallel::on_threads(threads, || {
+        work(grader, hand_ins, &queue)
+    }))
 }
 
-/// The submissions come back in the order of `hand_ins`, and are the same for any number of jobs.
-pub fn grade(session: &Session, hand_ins: &[HandIn], progress: Progress) -> Vec<Submission> {
-    let next = AtomicUsize::new(0);
-    let active: Mutex<Vec<Arc<Pending>>> = Mutex::default();
-    // Held while a hand-in is opened, so that a thread with nothing to do waits for it and does not go home.
-    let opening = RwLock::new(());
-    let finished = parallel::on_threads(session.jobs, || {
-        let mut finished = Vec::new();
-        loop {
-            let guard = opening.read();
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let pending = match hand_ins
-                .get(index)
-                .map(|hand_in| Pending::open(session, index, hand_in))
-            {
-                Some(Ok(pending)) => Arc::new(pending),
-                Some(Err(withheld)) => {
-                    progress(session.check_count());
-                    finished.push((index, *withheld));
+/// One thread's share. It gives the submissions that this thread finished, each with its index.
+fn work<'a>(
+    grader: &'a Grader,
+    hand_ins: &'a [HandIn],
+    queue: &Queue<'a>,
+) -> Vec<(usize, Submission)> {
+    let mut finished = Vec::new();
+    while let Some(turn) = queue.next_turn() {
+        let open = match turn {
+            Turn::Help(open) => open,
+            Turn::Open(ticket) => match Grading::open(grader, &hand_ins[ticket.index]) {
+                Ok(grading) => ticket.share(grading),
+                Err(withheld) => {
+                    finished.push((ticket.index, *withheld));
                     continue;
                 }
-                None => {
-                    drop(guard);
-                    drop(opening.write());
-                    let busiest = lock(&active)
-                        .iter()
-                        .filter(|pending| pending.left() > 0)
-                        .max_by_key(|pending| pending.left())
-                        .cloned();
-                    let Some(pending) = busiest else {
-                        return finished;
-                    };
-                    finished.extend(pending.work(session, hand_ins, progress));
-                    continue;
-                }
-            };
-            progress(session.check_count() - pending.checks.len());
-            lock(&active).push(Arc::clone(&pending));
-            drop(guard);
-            finished.extend(pending.work(session, hand_ins, progress));
-            lock(&active).retain(|other| other.left() > 0);
+            },
+        };
+
+        if let Some(submission) = open.grading.work() {
+            finished.push((open.index, submission));
         }
-    });
-    let mut finished: Vec<(usize, Submission)> = finished.into_iter().flatten().collect();
-    finished.sort_by_key(|(index, _)| *index);
+    }
     finished
-        .into_iter()
-        .map(|(_, submission)| submission)
-        .collect()
 }
 
-impl Session<'_> {
-    pub fn check_count(&self) -> usize {
-        self.expected
-            .tests
-            .iter()
-            .map(|test| test.checks.len())
-            .sum()
-    }
+struct Queue<'a> {
+    hand_ins: usize,
+    state: Mutex<State<'a>>,
+    /// Signalled each time that the opening of a hand-in ends.
+    opened: Condvar,
 }
 
-impl<'a> Pending<'a> {
-    /// The error is the submission, with its mark withheld.
-    fn open(
-        session: &'a Session,
-        index: usize,
-        hand_in: &HandIn,
-    ) -> Result<Pending<'a>, Box<Submission>> {
-        let work = intake::open(hand_in, &session.expected.languages).map_err(|why| {
-            let max_score =
-                results::Terms::total(session.expected.tests.iter().map(|test| &test.terms));
-            Submission {
-                withheld: Some(why),
-                max_score,
-                ..hand_in.submission()
+#[derive(Default)]
+struct State<'a> {
+    next_hand_in: usize,
+    being_opened: usize,
+    open: Vec<Arc<OpenHandIn<'a>>>,
+}
+
+struct OpenHandIn<'a> {
+    index: usize,
+    grading: Grading<'a>,
+}
+
+enum Turn<'q, 'a> {
+    Open(Ticket<'q, 'a>),
+    Help(Arc<OpenHandIn<'a>>),
+}
+
+impl<'a> Queue<'a> {
+    /// `None` once no task is left to start.
+    fn next_turn(&self) -> Option<Turn<'_, 'a>> {
+        let mut state = lock(&self.state);
+        loop {
+            state.open.retain(|open| open.grading.tasks_to_start() > 0);
+
+            if state.next_hand_in < self.hand_ins {
+                let index = state.next_hand_in;
+                state.next_hand_in += 1;
+                state.being_opened += 1;
+                return Some(Turn::Open(Ticket { queue: self, index }));
             }
-        })?;
-        let mut checks = Vec::new();
-        for test in &session.expected.tests {
-            let first = checks.len();
-            checks.extend(
-                test.checks
-                    .iter()
-                    .filter(|check| {
-                        check
-                            .languages
-                            .contains(&work.language.language.to_string())
-                    })
-                    .map(|check| (test, first, check)),
-            );
+
+            let busiest = state
+                .open
+                .iter()
+                .max_by_key(|open| open.grading.tasks_to_start());
+            if let Some(open) = busiest {
+                return Some(Turn::Help(Arc::clone(open)));
+            }
+
+            // A hand-in that another thread is still opening may bring more tasks.
+            if state.being_opened == 0 {
+                return None;
+            }
+            state = self
+                .opened
+                .wait(state)
+                .unwrap_or_else(PoisonError::into_inner);
         }
-        let verdicts = checks.iter().map(|_| OnceLock::new()).collect();
-        let builder = Builder::new(session.workshop, work.language, work.files);
-        Ok(Pending {
-            index,
-            builder,
-            notes: work.notes,
-            checks,
-            verdicts,
-            next: 0.into(),
-            done: 0.into(),
-        })
+    }
+}
+
+/// The right to open one hand-in. However that ends, dropping this wakes the threads that wait.
+struct Ticket<'q, 'a> {
+    queue: &'q Queue<'a>,
+    index: usize,
+}
+
+impl<'a> Ticket<'_, 'a> {
+    /// Lets other threads help with the hand-in.
+    fn share(self, grading: Grading<'a>) -> Arc<OpenHandIn<'a>> {
+        let index = self.index;
+        let open = Arc::new(OpenHandIn { index, grading });
+
+        // With no task at all, it is finished by whoever works on it, so only one thread may.
+        if open.grading.tasks_to_start() > 0 {
+            lock(&self.queue.state).open.push(Arc::clone(&open));
+        }
+        open
+    }
+}
+
+impl Drop for Ticket<'_, '_> {
+    fn drop(&mut self) {
+        lock(&self.queue.state).being_opened -= 1;
+        self.queue.opened.notify_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::fake::{Asked, FakeRun, FakeRunner};
+    use crate::engine::testing::{expected_of, grade_with};
+    use crate::results::testing::points;
+    use crate::results::{Points, Status, Visibility};
+    use crate::support::stop::Stop;
+    use std::sync::Barrier;
+
+    /// A test whose tables are each one run. A table is given as its checks' names and visibilities.
+    fn test_of(credit: &str, tables: &[&[(&str, &str)]]) -> String {
+        let mut text = format!("[[test]]\nname = 't'\npoints = 1\ncredit = '{credit}'\n");
+        for checks in tables {
+            text += "[[test.check]]\nkind = 'scripted'\nprogram = 'main'\nparts = [";
+            for (name, visibility) in *checks {
+                text += &format!("{{ name = '{name}', visibility = '{visibility}' }},");
+            }
+            text += "]\n";
+        }
+        text
     }
 
-    fn left(&self) -> usize {
-        self.checks
-            .len()
-            .saturating_sub(self.next.load(Ordering::Relaxed))
+    /// It fails each check whose name begins with `bad`.
+    fn by_name(asked: &Asked) -> FakeRun {
+        let names = asked.input.args.iter();
+        let lines = names.map(|name| {
+            if name.starts_with("bad") {
+                "no\n"
+            } else {
+                "pass\n"
+            }
+        });
+        FakeRun::printing(lines.collect::<String>())
     }
 
-    /// Judges checks until none is left to start. The thread that ends the last one gets the submission.
-    fn work(
-        &self,
-        session: &Session,
-        hand_ins: &[HandIn],
-        progress: Progress,
-    ) -> Option<(usize, Submission)> {
-        let mut is_last = self.checks.is_empty();
-        while let index = self.next.fetch_add(1, Ordering::Relaxed)
-            && let Some((.., check)) = self.checks.get(index)
-        {
-            let verdict = self
-                .skip(index)
-                .unwrap_or_else(|| session.judge(&self.builder, check).verdict);
-            self.verdicts[index].get_or_init(|| verdict);
-            is_last = self.done.fetch_add(1, Ordering::AcqRel) + 1 == self.checks.len();
-            progress(1);
-        }
-        is_last.then(|| (self.index, self.submission(session, &hand_ins[self.index])))
+    fn grade(tests: &str, student: &FakeRunner, threads: usize) -> Submission {
+        grade_with(
+            &expected_of(tests),
+            student,
+            1,
+            threads,
+            &Stop::without_deadline(),
+        )
+        .remove(0)
     }
 
-    /// A hidden check need not run once an earlier one, no more hidden than it, has lost its all-or-nothing test.
-    fn skip(&self, index: usize) -> Option<Verdict> {
-        let (test, first, check) = self.checks[index];
-        if test.terms.credit == Credit::Proportional || check.visibility == Visibility::Public {
-            return None;
-        }
-        let lost = |&earlier: &usize| {
-            let visibility = self.checks[earlier].2.visibility;
-            let fails = |verdict: &Verdict| {
-                verdict.credit() == Points::ZERO
-                    && !matches!(verdict.status, Status::Skipped | Status::GraderError)
-            };
-            visibility != Visibility::Public
-                && visibility <= check.visibility
-                && self.verdicts[earlier].get().is_some_and(fails)
+    fn statuses(submission: &Submission) -> Vec<Status> {
+        let checks = submission.tests[0].checks.iter();
+        checks.map(|check| check.verdict.status()).collect()
+    }
+
+    #[test]
+    fn a_hidden_check_is_skipped_once_one_no_more_hidden_has_lost_the_test() {
+        let tests = test_of(
+            "all-or-nothing",
+            &[
+                &[("bad-public", "public")],
+                &[("bad-secret", "secret")],
+                &[("bad-release", "release")],
+                &[("release", "release")],
+                &[("secret", "secret")],
+                &[("public", "public")],
+            ],
+        );
+        let student = FakeRunner::new(by_name);
+
+        let found = statuses(&grade(&tests, &student, 1));
+
+        use Status::{Passed, Skipped, Wrong};
+        assert_eq!(found, [Wrong, Wrong, Wrong, Skipped, Skipped, Passed]);
+        assert_eq!(student.runs(), 4);
+    }
+
+    #[test]
+    fn nothing_is_skipped_where_each_check_earns_its_share() {
+        let tests = test_of(
+            "proportional",
+            &[&[("bad", "secret")], &[("good", "secret")]],
+        );
+
+        assert_eq!(
+            grade(&tests, &FakeRunner::new(by_name), 1).score(),
+            Some(points("0.5"))
+        );
+    }
+
+    #[test]
+    fn a_run_is_skipped_only_if_none_of_its_checks_is_needed() {
+        let tests = test_of(
+            "all-or-nothing",
+            &[
+                &[("good", "public"), ("bad", "secret")],
+                &[("a", "public"), ("b", "secret")],
+                &[("c", "secret"), ("d", "secret")],
+            ],
+        );
+        let student = FakeRunner::new(by_name);
+
+        let found = statuses(&grade(&tests, &student, 1));
+
+        use Status::{Passed, Skipped, Wrong};
+        assert_eq!(found, [Passed, Wrong, Passed, Passed, Skipped, Skipped]);
+        assert_eq!(student.runs(), 2);
+    }
+
+    #[test]
+    fn a_check_that_ran_only_because_a_thread_was_early_is_skipped_all_the_same() {
+        let tests = test_of(
+            "all-or-nothing",
+            &[
+                &[("bad", "secret")],
+                &[("good", "secret")],
+                &[("bad-too", "secret")],
+            ],
+        );
+        // No run ends before all three have begun.
+        let barrier = Barrier::new(3);
+        let in_step = FakeRunner::new(move |asked| {
+            barrier.wait();
+            by_name(asked)
+        });
+
+        let on_three = grade(&tests, &in_step, 3);
+
+        assert_eq!(in_step.runs(), 3);
+        assert_eq!(
+            statuses(&on_three),
+            [Status::Wrong, Status::Skipped, Status::Skipped]
+        );
+        assert_eq!(on_three, grade(&tests, &FakeRunner::new(by_name), 1));
+    }
+
+    #[test]
+    fn each_check_of_a_run_has_its_own_name_weight_and_visibility() {
+        let tests = "[[test]]\nname = 't'\npoints = 8\ncredit = 'proportional'\n\
+                     [[test.check]]\nname = 'suite'\nkind = 'scripted'\nprogram = 'main'\n\
+                     parts = [{ name = 'bad' }, { name = 'b', weight = 3, visibility = 'secret' }]";
+
+        let submission = grade(tests, &FakeRunner::new(by_name), 1);
+
+        let [first, second] = &submission.tests[0].checks[..] else {
+            panic!("there should be two checks");
         };
-        let earlier = (first..index).find(lost)?;
-        Some(Verdict::new(
-            Status::Skipped,
-            format!("not needed, since {} failed", self.checks[earlier].2.name),
-        ))
+        assert_eq!(
+            (first.name.as_str(), first.visibility),
+            ("t/suite/bad", Visibility::Public)
+        );
+        assert_eq!(
+            (second.name.as_str(), second.visibility),
+            ("t/suite/b", Visibility::Secret)
+        );
+        assert_eq!(submission.score(), Some(points("6")));
     }
 
-    fn submission(&self, session: &Session, hand_in: &HandIn) -> Submission {
-        // A check that ran only because another thread was early is skipped too, so that results do not depend on timing.
-        let mut checks = self
-            .checks
-            .iter()
-            .zip(&self.verdicts)
-            .enumerate()
-            .peekable();
-        let mut results_of = |test: &Test| {
-            let own = std::iter::from_fn(|| {
-                checks.next_if(|(_, ((other, ..), _))| std::ptr::eq(*other, test))
-            });
-            // Placing a crash costs a build, so it is done for the first of each test that each audience sees.
-            let mut placed = BTreeSet::new();
-            let result = |(index, (&(.., check), verdict)): (
-                usize,
-                (&(_, _, &Check), &OnceLock<Verdict>),
-            )| {
-                let mut verdict = self.skip(index).or_else(|| verdict.get().cloned())?;
-                if verdict.status == Status::Crashed && placed.insert(check.visibility) {
-                    verdict = session.place_crash(&self.builder, check, verdict);
-                }
-                Some(results::Check {
-                    name: check.name.clone(),
-                    visibility: check.visibility,
-                    verdict,
-                    set_aside: None,
-                })
-            };
-            results::Test::new(test.terms.clone(), own.filter_map(result).collect())
-        };
-        let mut submission = hand_in.submission();
-        submission.tests = session.expected.tests.iter().map(&mut results_of).collect();
-        submission.files = Some(Digest::of(&self.builder.files).to_string());
-        submission.language = Some(self.builder.language.language.to_string().clone());
-        submission.notes.extend(self.notes.iter().cloned());
-        submission.rescore();
-        submission
+    #[test]
+    fn every_hand_in_is_graded_once_and_in_order_at_any_number_of_threads() {
+        let expected = expected_of(&test_of("proportional", &[&[("a", "public")][..]; 5]));
+
+        for threads in [1, 2, 7, 40] {
+            let student = FakeRunner::new(by_name);
+            let class = grade_with(&expected, &student, 25, threads, &Stop::without_deadline());
+
+            let ids: Vec<String> = class.iter().map(|own| own.id.clone()).collect();
+            assert_eq!(ids, Vec::from_iter((0..25).map(|id| id.to_string())));
+            assert!(class.iter().all(|own| own.score() == Some(Points::ONE)));
+            assert_eq!(student.runs(), 25 * 5);
+        }
+    }
+
+    #[test]
+    fn no_hand_in_is_opened_after_a_cancel() {
+        let expected = expected_of(&test_of("proportional", &[&[("a", "public")]]));
+        let stop = Stop::without_deadline();
+        let canceller = stop.clone();
+        let student = FakeRunner::new(move |asked| {
+            canceller.cancel();
+            by_name(asked)
+        });
+
+        let class = grade_with(&expected, &student, 3, 1, &stop);
+
+        let scores: Vec<Option<Points>> = class.iter().map(Submission::score).collect();
+        assert_eq!(scores, [Some(Points::ONE), None, None]);
     }
 }

@@ -1,167 +1,70 @@
-//! Reads zip and tar archives into memory. Nothing is ever unpacked onto the disk under a name that a student chose.
+//! Reads zip and tar archives into memory. Nothing is ever unpacked onto the disk under a name that
+//! a student chose.
 
-use super::listing::{Content, MAX_FILES, is_litter};
+use super::content::{Content, Part, parts_of_zip};
+use super::limits::{Budget, MAX_FILES};
+use super::paths::clean;
+use super::zip::{ZIP_START, Zip};
 use crate::store::Blob;
-use crate::support::parallel::lock;
-use crate::support::text;
-use std::io::{Cursor, Read, Seek};
-use std::sync::{Arc, Mutex};
+use flate2::read::MultiGzDecoder;
+use std::io::{self, Cursor};
 
-const ENDINGS: [&str; 8] = [
-    ".zip", ".tar.gz", ".tgz", ".tar", ".7z", ".rar", ".tar.xz", ".tar.bz2",
-];
-const TOO_LARGE: &str = "the hand-in is over the limit of 64 MiB";
-
-fn ending(name: &str) -> Option<usize> {
-    let lower = name.to_ascii_lowercase();
-    // An LMS or a browser may have made it `a.tar-1.gz` or `a.tar (1).gz`.
-    let renamed = || {
-        lower
-            .rfind(".tar")
-            .filter(|&at| super::mend::without_suffix(&lower[at..]) == ".tar.gz")
-    };
-    ENDINGS
-        .iter()
-        .find(|ending| lower.ends_with(*ending))
-        .map(|ending| name.len() - ending.len())
-        .or_else(renamed)
-}
-
-pub fn is_archive(name: &str) -> bool {
-    ending(name).is_some()
-}
-
-/// A file's name without its extension, which may be a double one such as `.tar.gz`.
-pub fn stem(name: &str) -> &str {
-    &name[..ending(name)
-        .or(name.rfind('.'))
-        .filter(|&at| at > 0)
-        .unwrap_or(name.len())]
-}
-
-/// All of a stream, which is taken from `room`.
-pub fn take(reader: impl Read, room: &mut u64) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::new();
-    reader
-        .take(*room + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|cause| format!("it is damaged ({cause})"))?;
-    *room = room.checked_sub(bytes.len() as u64).ok_or(TOO_LARGE)?;
-    Ok(bytes)
-}
-
-/// An entry's path with `/` between its parts, or `None` for litter. A path that leads out of the archive is an error.
-pub fn clean(name: &str) -> Result<Option<String>, String> {
-    let parts: Vec<&str> = name
-        .split(['/', '\\'])
-        .filter(|part| !part.is_empty() && *part != ".")
-        .collect();
-    let has_drive = name.as_bytes().get(1) == Some(&b':') && name[2..].starts_with(['/', '\\']);
-    if name.starts_with(['/', '\\']) || has_drive || parts.contains(&"..") || name.contains('\0') {
-        return Err(format!("the path {} leads out of it", text::clip(name, 80)));
-    }
-    Ok((!parts.is_empty() && !parts.iter().any(|part| is_litter(part))).then(|| parts.join("/")))
-}
+const GZIP_START: &[u8] = &[0x1f, 0x8b];
 
 /// The files of an archive, whose kind is told from its first bytes.
-pub fn unpack(bytes: Vec<u8>, room: &mut u64) -> Result<Vec<(String, Content)>, String> {
-    if bytes.starts_with(b"PK") {
-        let entries = Zip::open(Cursor::new(bytes))?.entries(MAX_FILES)?;
-        entries
-            .into_iter()
-            .filter(|(_, content)| !matches!(content, Content::Nothing))
-            .filter_map(|(name, content)| clean(&name).transpose().map(|name| Ok((name?, content))))
-            .collect()
-    } else if bytes.starts_with(&[0x1f, 0x8b]) {
-        untar(&take(flate2::read::MultiGzDecoder::new(&bytes[..]), room)?)
+pub fn unpack(bytes: Vec<u8>, budget: &mut Budget) -> Result<Vec<Part>, String> {
+    if bytes.starts_with(ZIP_START) {
+        unzip(bytes)
+    } else if bytes.starts_with(GZIP_START) {
+        untar(&budget.read(MultiGzDecoder::new(&bytes[..]))?)
     } else if bytes.get(257..262) == Some(b"ustar") {
-        untar(&take(&bytes[..], room)?)
+        untar(&budget.read(&bytes[..])?)
     } else {
         Err("it is damaged, or is not a zip, tar or tar.gz archive".into())
     }
 }
 
-fn untar(bytes: &[u8]) -> Result<Vec<(String, Content)>, String> {
-    let damaged = |_| "it is a damaged tar archive".to_owned();
-    let (mut files, mut room) = (Vec::new(), bytes.len() as u64);
-    for entry in tar::Archive::new(bytes)
-        .entries()
-        .map_err(damaged)?
-        .take(2 * MAX_FILES)
-    {
-        let entry = entry.map_err(damaged)?;
-        let (kind, size) = (entry.header().entry_type(), entry.size());
-        match clean(&String::from_utf8_lossy(&entry.path_bytes()))? {
-            Some(name) if kind.is_file() || kind.is_gnu_sparse() => {
-                let content =
-                    Some(take(entry, &mut room)?).filter(|content| content.len() as u64 == size);
-                files.push((
-                    name,
-                    Content::Blob(Blob::new(content.ok_or("it is cut short")?)),
-                ));
-            }
-            Some(name) if kind.is_symlink() || kind.is_hard_link() => {
-                files.push((name, Content::Link))
-            }
-            _ => {}
+fn unzip(bytes: Vec<u8>) -> Result<Vec<Part>, String> {
+    let zip = Zip::open(Cursor::new(bytes))?;
+    let mut files = Vec::new();
+    for part in parts_of_zip(&zip, MAX_FILES)? {
+        if matches!(part.content, Content::FolderMark) {
+            continue;
+        }
+        if let Some(path) = clean(&part.path)? {
+            files.push(Part::new(path, part.content));
         }
     }
     Ok(files)
 }
 
-trait Seekable: Read + Seek + Send {}
+fn untar(bytes: &[u8]) -> Result<Vec<Part>, String> {
+    // A sparse entry can claim to be far larger than the archive that holds it.
+    let mut budget = Budget::of(bytes.len());
+    let mut archive = tar::Archive::new(bytes);
 
-impl<T: Read + Seek + Send> Seekable for T {}
+    let mut files = Vec::new();
+    for entry in archive.entries().map_err(damaged)?.take(2 * MAX_FILES) {
+        let entry = entry.map_err(damaged)?;
+        let Some(path) = clean(&String::from_utf8_lossy(&entry.path_bytes()))? else {
+            continue;
+        };
 
-/// An open zip archive, from which entries are read when they are needed.
-#[derive(Clone)]
-pub struct Zip(Arc<Mutex<zip::ZipArchive<Box<dyn Seekable>>>>);
-
-impl Zip {
-    pub fn open(reader: impl Read + Seek + Send + 'static) -> Result<Zip, String> {
-        let archive = zip::ZipArchive::new(Box::new(reader) as Box<dyn Seekable>);
-        Ok(Zip(Arc::new(Mutex::new(archive.map_err(|cause| {
-            format!("it is a damaged zip archive ({cause})")
-        })?))))
-    }
-
-    /// Each entry under its own name, which is not yet [`clean`].
-    pub fn entries(&self, most: usize) -> Result<Vec<(String, Content)>, String> {
-        let mut archive = lock(&self.0);
-        if archive.len() > most {
-            return Err(format!("it has more than {}", text::count(most, "file")));
-        }
-        let mut files = Vec::new();
-        for index in 0..archive.len() {
-            let entry = archive
-                .by_index_raw(index)
-                .map_err(|cause| format!("it is a damaged zip archive ({cause})"))?;
-            // Many tools write UTF-8 without saying so. Other names are taken to be in the old DOS code page.
-            let decoded = || {
-                entry
-                    .name()
-                    .map(|name| name.to_string())
-                    .unwrap_or_default()
-            };
-            let name =
-                std::str::from_utf8(entry.name_raw()).map_or_else(|_| decoded(), String::from);
-            let content = match () {
-                () if entry.is_dir() => Content::Nothing,
-                () if entry.is_symlink() => Content::Link,
-                () => Content::Zipped(self.clone(), index),
-            };
-            files.push((name, content));
-        }
-        Ok(files)
-    }
-
-    pub fn read(&self, index: usize, room: &mut u64) -> Result<Vec<u8>, String> {
-        let mut archive = lock(&self.0);
-        let entry = archive.by_index(index).map_err(|cause| cause.to_string())?;
-        if entry.size() > *room {
-            Err(TOO_LARGE.into())
-        } else {
-            take(entry, room)
+        let kind = entry.header().entry_type();
+        if kind.is_file() || kind.is_gnu_sparse() {
+            let size = entry.size();
+            let content = budget.read(entry)?;
+            if content.len() as u64 != size {
+                return Err("it is cut short".into());
+            }
+            files.push(Part::new(path, Content::Blob(Blob::new(content))));
+        } else if kind.is_symlink() || kind.is_hard_link() {
+            files.push(Part::new(path, Content::Link));
         }
     }
+    Ok(files)
+}
+
+fn damaged(_: io::Error) -> String {
+    "it is a damaged tar archive".into()
 }

@@ -1,271 +1,330 @@
-//! A folder or a zip of many hand-ins → one `HandIn` for each student. Nobody is dropped without a word.
+//! Splits a folder or a zip of many hand-ins into one for each student. Nobody is dropped without
+//! a word.
 
-use super::archive::{self, Zip};
-use super::listing::{self, Content};
-use super::{HandIn, lms};
-
+use super::content::{Content, Part, parts_of_zip};
+use super::hand_in::HandIn;
+use super::level::Level;
+use super::lms::{self, Lms};
+use super::paths::{self, SEPARATORS};
+use super::zip::{ZIP_START, Zip};
 use crate::language::Track;
 use crate::support::error::{Context, Error, Result};
-use crate::support::text;
+use crate::support::text::escape;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt::{self, Display};
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
+use std::sync::Arc;
 
 const MAX_ENTRIES: usize = 500_000;
 
-/// Files that instructors keep beside hand-ins.
-const NOT_HAND_INS: [&str; 7] = [".csv", ".md", ".toml", ".json", ".yml", ".xlsx", ".log"];
+/// How many lone folders may be wrapped around a class.
+const MAX_WRAPPINGS: usize = 3;
 
-/// What one folder holds, on disk or in a zip: each name, with all that is under it by its path from there.
-pub struct Level(pub BTreeMap<String, Vec<(String, Content)>>);
-
-impl Level {
-    pub fn of(parts: &[(String, Content)]) -> Result<Level, String> {
-        let mut level: BTreeMap<String, Vec<_>> = BTreeMap::new();
-        for (path, content) in parts {
-            let inner = match content {
-                Content::Folder(place) if path.is_empty() => {
-                    listing::entries(place).map_err(|cause| cause.to_string())?
-                }
-                Content::Nothing if path.is_empty() => Vec::new(),
-                _ => vec![(path.clone(), content.clone())],
-            };
-            for (path, content) in inner {
-                let (name, rest) = path.split_once('/').unwrap_or((&path, ""));
-                level
-                    .entry(name.to_owned())
-                    .or_default()
-                    .push((rest.to_owned(), content));
-            }
-        }
-        Ok(Level(level))
-    }
-
-    /// The content of `name`, if that is a file.
-    pub fn file(&self, name: &str) -> Option<&Content> {
-        match &self.0.get(name)?[..] {
-            [(rest, content)]
-                if rest.is_empty() && !matches!(content, Content::Folder(_) | Content::Nothing) =>
-            {
-                Some(content)
-            }
-            _ => None,
-        }
-    }
-
-    /// This entry and all that is in it, by their paths from here.
-    fn under(&self, name: &str) -> Vec<(String, Content)> {
-        let path = |rest: &str| format!("{name}/{rest}").trim_end_matches('/').to_owned();
-        self.0[name]
-            .iter()
-            .map(|(rest, content)| (path(rest), content.clone()))
-            .collect()
-    }
-
-    /// The parts of a hand-in that is this entry: a folder's contents, or a file under the name `as_name`.
-    pub fn parts(&self, name: &str, as_name: &str) -> Vec<(String, Content)> {
-        self.file(name).map_or_else(
-            || self.0[name].clone(),
-            |file| vec![(as_name.to_owned(), file.clone())],
-        )
-    }
-}
+/// The endings of the files that instructors keep beside hand-ins.
+const STAFF_ENDINGS: [&str; 7] = [".csv", ".md", ".toml", ".json", ".yml", ".xlsx", ".log"];
 
 #[derive(Default)]
 pub struct Class {
     pub hand_ins: Vec<HandIn>,
-    /// What was guessed or passed over.
-    pub notes: Vec<String>,
+    pub notes: Vec<ClassNote>,
 }
 
-pub fn read_class(path: &Path, languages: &[Track]) -> Result<Class> {
-    let (parts, mut hidden): (_, BTreeSet<String>) = if path.is_dir() {
-        let folders = std::fs::read_dir(path)
-            .reading(path)?
-            .flatten()
-            .filter(|entry| entry.path().is_dir());
-        let names = folders
-            .map(|entry| entry.file_name().to_string_lossy().into_owned())
-            .collect();
-        (
-            vec![(String::new(), Content::Folder(path.to_owned()))],
-            names,
-        )
+/// What was guessed or passed over when a class was read.
+#[derive(Debug, PartialEq)]
+pub enum ClassNote {
+    ReadAs(&'static Lms),
+    NotAHandIn { file: String },
+    Hidden { folder: String },
+    FoundIn { folder: String },
+    TakenForOneHandIn { folder: String },
+}
+
+impl Display for ClassNote {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::ReadAs(lms) => write!(f, "read as a {} download", lms.name),
+            Self::NotAHandIn { file } => {
+                write!(f, "passed over {}, which is not a hand-in", escape(file))
+            }
+            Self::Hidden { folder } => {
+                write!(f, "passed over {}/, which is hidden", escape(folder))
+            }
+            Self::FoundIn { folder } => write!(f, "found the class in {}/", escape(folder)),
+            Self::TakenForOneHandIn { folder } => write!(
+                f,
+                "took {}/ for one hand-in. If it is the class, give that folder to --class",
+                escape(folder)
+            ),
+        }
+    }
+}
+
+impl Class {
+    fn is_lms_download(&self) -> bool {
+        self.notes
+            .iter()
+            .any(|note| matches!(note, ClassNote::ReadAs(_)))
+    }
+}
+
+/// The top of a class's folder or zip.
+struct Top {
+    parts: Vec<Part>,
+    /// Its folders, the hidden ones too.
+    folders: BTreeSet<String>,
+}
+
+pub fn read_class(path: &Path, tracks: &[Arc<Track>]) -> Result<Class> {
+    let is_zip = !path.is_dir();
+    let top = if is_zip {
+        top_of_zip(path)?
     } else {
-        let entries = read_zip(path)?;
-        let names = entries
-            .iter()
-            .filter_map(|(name, _)| Some(name.split_once('/')?.0.to_owned()))
-            .collect();
-        (entries.into_iter().filter_map(place).collect(), names)
+        top_of_folder(path)?
     };
-    let mut class = read_level(
-        Level::of(&parts).reading(path)?,
-        languages,
-        !path.is_dir(),
-        0,
-    )
-    .map_err(|why| Error::in_file(path, why))?;
-    hidden.retain(|name| name.starts_with('.') && listing::is_litter(name) && name != ".git");
-    class.notes.extend(
-        hidden
-            .iter()
-            .map(|name| format!("passed over {}/, which is hidden", text::escape(name))),
-    );
+
+    let level = Level::of(&top.parts).reading(path)?;
+    let mut class = Splitter { tracks, is_zip }
+        .split(level, 0)
+        .map_err(|why| Error::in_file(path, why))?;
     if class.hand_ins.is_empty() {
         return Err(Error::in_file(
             path,
             "this holds no hand-ins. Name a folder or a download with an entry for each student",
         ));
     }
+
+    for folder in top.folders {
+        if paths::is_hidden(&folder) && folder != ".git" {
+            class.notes.push(ClassNote::Hidden { folder });
+        }
+    }
     class.hand_ins.sort_by(|a, b| a.id.cmp(&b.id));
     Ok(class)
 }
 
-fn read_zip(path: &Path) -> Result<Vec<(String, Content)>> {
-    let mut file = BufReader::new(std::fs::File::open(path).reading(path)?);
-    let is_zip = file.fill_buf().reading(path)?.starts_with(b"PK");
-    let entries = if is_zip {
-        Zip::open(file)
+fn top_of_folder(path: &Path) -> Result<Top> {
+    let mut folders = BTreeSet::new();
+    for entry in fs::read_dir(path).reading(path)?.flatten() {
+        if entry.path().is_dir() {
+            folders.insert(entry.file_name().to_string_lossy().into_owned());
+        }
+    }
+
+    let parts = vec![Part::new("", Content::Folder(path.to_owned()))];
+    Ok(Top { parts, folders })
+}
+
+fn top_of_zip(path: &Path) -> Result<Top> {
+    let mut file = BufReader::new(File::open(path).reading(path)?);
+    let entries = if file.fill_buf().reading(path)?.starts_with(ZIP_START) {
+        Zip::open(file).and_then(|zip| parts_of_zip(&zip, MAX_ENTRIES))
     } else {
         Err("this is not a zip archive".into())
     };
-    entries
-        .and_then(|zip| zip.entries(MAX_ENTRIES))
-        .map_err(|why| {
-            Error::in_file(
-                path,
-                format!(
-                    "{why}. A class is a folder or a zip: download it again, or unpack it first"
-                ),
-            )
-        })
+    let entries = entries.map_err(|why| {
+        let fix = "A class is a folder or a zip: download it again, or unpack it first";
+        Error::in_file(path, format!("{why}. {fix}"))
+    })?;
+
+    let folders = entries
+        .iter()
+        .filter_map(|entry| Some(entry.path.split_once('/')?.0.to_owned()))
+        .collect();
+    let parts = entries.into_iter().filter_map(place_entry).collect();
+    Ok(Top { parts, folders })
 }
 
-/// Where an entry of a class's zip belongs.
-fn place((name, content): (String, Content)) -> Option<(String, Content)> {
-    match archive::clean(&name) {
-        Ok(Some(clean)) => Some((clean, content)),
-        // A student's folder may hold nothing but litter.
-        Ok(None) => {
-            let folders = name
-                .split(['/', '\\'])
-                .take_while(|part| !listing::is_litter(part));
-            Some((
-                archive::clean(&folders.collect::<Vec<_>>().join("/")).ok()??,
-                Content::Nothing,
-            ))
-        }
-        Err(_) if matches!(content, Content::Nothing) => None,
-        // It spoils the hand-in that it claims to be in, and no other.
+/// An entry of a class's zip under its clean path.
+fn place_entry(entry: Part) -> Option<Part> {
+    match paths::clean(&entry.path) {
+        Ok(Some(path)) => Some(Part::new(path, entry.content)),
+        Ok(None) => folder_above_litter(&entry.path),
+        Err(_) if matches!(entry.content, Content::FolderMark) => None,
         Err(why) => {
-            let inside: Vec<&str> = name
-                .split(['/', '\\'])
-                .filter(|part| !part.is_empty())
-                .take_while(|part| *part != "..")
-                .collect();
-            Some((
-                format!(
-                    "{}/refused",
-                    if inside.is_empty() {
-                        name.replace(['/', '\\'], "_")
-                    } else {
-                        inside.join("/")
-                    }
-                ),
-                Content::Refused(why),
-            ))
+            let path = format!("{}/refused", claimed_folder(&entry.path));
+            Some(Part::new(path, Content::Refused(why)))
         }
     }
 }
 
-pub fn read_level(
-    mut level: Level,
-    languages: &[Track],
-    is_zip: bool,
-    depth: usize,
-) -> Result<Class, String> {
-    let mut class = Class::default();
-    for (name, read) in lms::ALL {
-        if let Some(hand_ins) = read(&mut level, languages)? {
-            class = Class {
-                hand_ins,
-                notes: vec![format!("read as a {name} download")],
-            };
-            break;
-        }
+/// A student whose folder holds nothing but litter is still in the class.
+fn folder_above_litter(path: &str) -> Option<Part> {
+    let folders: Vec<&str> = path
+        .split(SEPARATORS)
+        .take_while(|part| !paths::is_litter(part))
+        .collect();
+    let folder = paths::clean(&folders.join("/")).ok()??;
+    Some(Part::new(folder, Content::FolderMark))
+}
+
+/// Where an unsafe path claims to be. It spoils that hand-in, and no other.
+fn claimed_folder(path: &str) -> String {
+    let folders: Vec<&str> = path
+        .split(SEPARATORS)
+        .filter(|part| !part.is_empty())
+        .take_while(|part| *part != "..")
+        .collect();
+    if folders.is_empty() {
+        path.replace(SEPARATORS, "_")
+    } else {
+        folders.join("/")
     }
-    let is_wanted = |name: &str| languages.iter().any(|language| language.is_handed_in(name));
-    for name in level.0.keys().cloned().collect::<Vec<_>>() {
-        let is_staffs = NOT_HAND_INS.iter().any(|end| name.ends_with(end))
-            || archive::stem(&name).eq_ignore_ascii_case("readme");
-        if is_staffs && !is_wanted(&name) && level.file(&name).is_some() {
-            class.notes.push(format!(
-                "passed over {}, which is not a hand-in",
-                text::escape(&name)
-            ));
-            level.0.remove(&name);
+}
+
+/// Splits a level into hand-ins.
+pub(super) struct Splitter<'a> {
+    pub tracks: &'a [Arc<Track>],
+    pub is_zip: bool,
+}
+
+impl Splitter<'_> {
+    /// `wrappings` counts the lone folders around this level.
+    pub fn split(&self, mut level: Level, wrappings: usize) -> Result<Class, String> {
+        let mut class = Class::default();
+        for lms in &lms::ALL {
+            if let Some(hand_ins) = (lms.read)(&mut level, self.tracks)? {
+                class.hand_ins = hand_ins;
+                class.notes.push(ClassNote::ReadAs(lms));
+                break;
+            }
         }
-    }
-    // One folder may be a wrapping, or a class of one. It is a wrapping if it holds a download, or in a zip no sources.
-    if let Some((name, parts)) = level.0.first_key_value().filter(|(name, _)| {
-        level.0.len() == 1 && level.file(name).is_none() && class.hand_ins.is_empty() && depth < 3
-    }) {
-        let inner = Level::of(parts)?;
-        let is_own_work = inner.0.keys().any(|name| {
-            languages
-                .iter()
-                .flat_map(Track::patterns)
-                .any(|own| own.split('/').next() == Some(name))
-        });
-        let mut wrapped = read_level(inner, languages, is_zip, depth + 1)?;
-        if wrapped.notes.iter().any(|note| note.starts_with("read as"))
-            || (is_zip && !is_own_work && wrapped.hand_ins.len() > 1)
+
+        for name in level.names() {
+            if level.is_file(&name) && self.is_staff_file(&name) {
+                level.remove(&name);
+                class.notes.push(ClassNote::NotAHandIn { file: name });
+            }
+        }
+
+        // A lone folder is either a wrapping around the class, or the hand-in of a class of one.
+        if let [folder] = &level.names()[..]
+            && !level.is_file(folder)
+            && class.hand_ins.is_empty()
+            && wrappings < MAX_WRAPPINGS
         {
-            wrapped.notes.extend(
-                class
-                    .notes
-                    .into_iter()
-                    .chain([format!("found the class in {}/", text::escape(name))]),
-            );
-            return Ok(wrapped);
-        } else if !is_own_work && wrapped.hand_ins.len() > 1 {
-            let name = text::escape(name);
-            class.notes.push(format!(
-                "took {name}/ for one hand-in. If it is the class, give that folder to --class"
-            ));
+            let folder = folder.clone();
+            let inside = level.inside(&folder)?;
+            let holds_sources = self.holds_sources(&inside);
+            let mut wrapped = self.split(inside, wrappings + 1)?;
+            let may_be_class = !holds_sources && wrapped.hand_ins.len() > 1;
+
+            if wrapped.is_lms_download() || (self.is_zip && may_be_class) {
+                wrapped.notes.extend(class.notes);
+                wrapped.notes.push(ClassNote::FoundIn { folder });
+                return Ok(wrapped);
+            }
+            if may_be_class {
+                class.notes.push(ClassNote::TakenForOneHandIn { folder });
+            }
         }
+
+        class.hand_ins.extend(one_for_each_id(level));
+        make_ids_unique(&mut class.hand_ins);
+        Ok(class)
     }
-    let mut by_id: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
-    level.0.keys().for_each(|name| {
-        by_id
-            .entry(if level.file(name).is_some() {
-                archive::stem(name)
-            } else {
-                name
-            })
-            .or_default()
-            .push(name)
-    });
-    for (id, names) in by_id {
-        // Two entries of one id, such as ada/ and ada.zip, lie side by side in one hand-in, and must then agree.
-        let beside = || names.iter().flat_map(|name| level.under(name)).collect();
-        let parts = if let [name] = names[..] {
-            level.parts(name, name)
+
+    fn is_staff_file(&self, name: &str) -> bool {
+        let looks_so = STAFF_ENDINGS.iter().any(|ending| name.ends_with(ending))
+            || paths::stem(name).eq_ignore_ascii_case("readme");
+        looks_so && !self.tracks.iter().any(|track| track.is_handed_in(name))
+    }
+
+    fn holds_sources(&self, level: &Level) -> bool {
+        self.tracks
+            .iter()
+            .flat_map(|track| track.patterns())
+            .filter_map(|pattern| pattern.split('/').next())
+            .any(|name| level.has(name))
+    }
+}
+
+/// A hand-in for each folder, archive or file, whose name is its id.
+fn one_for_each_id(mut level: Level) -> Vec<HandIn> {
+    let mut names_by_id: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for name in level.names() {
+        let id = if level.is_file(&name) {
+            paths::stem(&name)
         } else {
-            beside()
+            &name
         };
-        class.hand_ins.push(HandIn::new(id, parts));
+        names_by_id.entry(id.to_owned()).or_default().push(name);
     }
+
+    let mut hand_ins = Vec::new();
+    for (id, names) in names_by_id {
+        let parts = match &names[..] {
+            [name] => level.take(name, name),
+            // Entries of one id, such as `ada/` and `ada.zip`, lie side by side in one hand-in.
+            // They must then agree.
+            _ => names
+                .iter()
+                .flat_map(|name| level.take_whole(name))
+                .collect(),
+        };
+        hand_ins.push(HandIn::new(&id, parts));
+    }
+    hand_ins
+}
+
+/// The second `ada` becomes `ada (2)`.
+fn make_ids_unique(hand_ins: &mut [HandIn]) {
     let mut uses: HashMap<String, usize> = HashMap::new();
-    for hand_in in &mut class.hand_ins {
-        while let times @ 2.. = *uses
-            .entry(hand_in.id.clone())
-            .and_modify(|times| *times += 1)
-            .or_insert(1)
-        {
+    for hand_in in hand_ins {
+        loop {
+            let times = uses.entry(hand_in.id.clone()).or_default();
+            *times += 1;
+            if *times == 1 {
+                break;
+            }
             hand_in.id += &format!(" ({times})");
         }
     }
-    Ok(class)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::Language;
+    use crate::store::Blob;
+
+    fn split(paths: &[&str], is_zip: bool) -> Class {
+        let tracks = &[Arc::new(Track {
+            files: vec!["sum.c".into()],
+            ..Track::empty(Language::named("c"))
+        })];
+        let parts: Vec<Part> = paths
+            .iter()
+            .map(|path| Part::new(*path, Content::Blob(Blob::new(""))))
+            .collect();
+        let level = Level::of(&parts).unwrap();
+        Splitter { tracks, is_zip }.split(level, 0).unwrap()
+    }
+
+    fn ids(class: &Class) -> Vec<&str> {
+        class.hand_ins.iter().map(|own| own.id.as_str()).collect()
+    }
+
+    #[test]
+    fn each_entry_but_the_staffs_own_is_a_hand_in() {
+        let class = split(&["ada/sum.c", "ada.zip", "bo.c", "marks.csv"], false);
+        assert_eq!(ids(&class), ["ada", "bo"]);
+        let file = "marks.csv".into();
+        assert_eq!(class.notes, [ClassNote::NotAHandIn { file }]);
+    }
+
+    #[test]
+    fn a_lone_folder_is_unwrapped_if_it_holds_a_download() {
+        let class = split(&["a1/ada_4101_88001_sum.c"], false);
+        assert_eq!(ids(&class), ["ada_4101"]);
+    }
+
+    #[test]
+    fn a_lone_folder_of_folders_is_a_class_only_in_a_zip() {
+        let paths = ["a1/ada/sum.c", "a1/bo/sum.c"];
+        assert_eq!(ids(&split(&paths, true)), ["ada", "bo"]);
+        assert_eq!(ids(&split(&paths, false)), ["a1"]);
+        assert_eq!(ids(&split(&["ada/sum.c", "ada/x.c"], true)), ["ada"]);
+    }
 }

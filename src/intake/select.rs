@@ -1,305 +1,264 @@
-//! Picks the language of a hand-in and the files to grade. Each guess is noted, and a real doubt withholds the mark.
+//! Picks the language of a hand-in and the files to grade. Each guess is noted, and a real doubt
+//! withholds the mark.
 
-use super::listing::{Content, Listing};
-use super::mend::{as_plain_text, expected_name, restore_names};
-use super::{ARCHIVE, Work, archive};
+use super::candidate::{Candidate, Fit, Loaded};
+use super::content::Content;
+use super::hand_in::HandIn;
+use super::leftovers::notes_on_leftovers;
+use super::listing::Listing;
+use super::paths::is_archive;
+use crate::language::{Language, Track};
+use crate::results::Note;
+use crate::store::Files;
+use crate::support::text::escape;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use crate::language::Track;
-use crate::language::matches;
-use crate::store::{Blob, Files};
-use crate::support::text::{self, escape};
-use std::collections::{BTreeMap, BTreeSet};
+/// What `fairmark submit` calls its archive.
+pub const SUBMIT_ARCHIVE: &str = "hand-in.zip";
 
-const MAX_SOURCES: usize = 500;
+/// How many candidates are read and compared.
+const MAX_CANDIDATES: usize = 20;
 
-/// One way to read a hand-in: for each name that the spec expects, the paths that could be that file.
-struct Reading<'a> {
-    language: &'a Track,
-    root: String,
-    found: BTreeMap<String, Vec<String>>,
+/// What is graded of a hand-in.
+pub struct Work {
+    pub track: Arc<Track>,
+    pub files: Files,
+    pub notes: Vec<Note>,
 }
 
-impl<'a> Reading<'a> {
-    fn new(language: &'a Track, root: &str, listing: &Listing) -> Reading<'a> {
-        let mut found: BTreeMap<String, Vec<String>> = BTreeMap::new();
-        let below = listing
-            .files
-            .range(root.to_owned()..)
-            .map_while(|(path, _)| Some((path, path.strip_prefix(root)?)));
-        for (path, name) in below {
-            if let Some(expected) = expected_name(language, name) {
-                found.entry(expected).or_default().push(path.clone());
-            }
-        }
-        let extension = |name: &str| {
-            std::path::Path::new(name)
-                .extension()
-                .map(|extension| extension.to_ascii_lowercase())
-        };
-        if let ([wanted], Some(only)) = (&language.files[..], listing.files.keys().next())
-            && listing.is_lone_file
-            && found.is_empty()
-            && extension(wanted) == extension(only)
-            && !wanted.contains('*')
-        {
-            found.insert(wanted.clone(), vec![only.clone()]);
-        }
-        Reading {
-            language,
-            root: root.to_owned(),
-            found,
-        }
-    }
+/// Reads a hand-in, and tells its language from its files.
+pub fn open(hand_in: &HandIn, tracks: &[Arc<Track>]) -> Result<Work, String> {
+    let mut listing = Listing::of(hand_in, tracks)?;
+    let candidates = all_candidates(&listing, tracks);
+    let best = candidates.iter().map(Candidate::fit).max();
+    let best = best.unwrap_or_default();
 
-    /// The share of the required files that it has, in thousandths, and then whether it has any file.
-    fn fit(&self) -> (usize, bool) {
-        let has = |pattern: &&String| self.found.keys().any(|name| matches(pattern, name));
-        (
-            self.language.files.iter().filter(has).count() * 1000
-                / self.language.files.len().max(1),
-            !self.found.is_empty(),
-        )
-    }
-
-    /// Takes each file that is not at the root from wherever else it is, as with a header in `include/`.
-    fn gather_strays(&mut self, listing: &Listing) {
-        let mut strays: BTreeMap<String, Vec<String>> = BTreeMap::new();
-        for path in listing.files.keys().filter(|_| !listing.in_progress) {
-            let base = path.rsplit('/').next().unwrap_or(path);
-            let fits = |pattern: &&String| {
-                pattern
-                    .rsplit('/')
-                    .next()
-                    .is_some_and(|own| own.eq_ignore_ascii_case(base))
-            };
-            if let Some(name) = self
-                .language
-                .patterns()
-                .find(fits)
-                .filter(|name| !self.found.contains_key(*name))
-            {
-                strays.entry(name.clone()).or_default().push(path.clone());
-            }
-        }
-        self.found.extend(strays);
-    }
-
-    /// Reads the files. Where several could be one of them, they must be the same.
-    fn load(&self, listing: &mut Listing, notes: &mut Vec<String>) -> Result<Files, String> {
-        if self.found.len() > MAX_SOURCES {
-            return Err(format!(
-                "the hand-in has more than {MAX_SOURCES} files to grade"
-            ));
-        }
-        let mut files = Files::new();
-        for (name, paths) in &self.found {
-            let exact = format!("{}{name}", self.root);
-            let chosen = paths
-                .iter()
-                .find(|path| **path == exact)
-                .unwrap_or(&paths[0]);
-            let bytes = listing.read(chosen)?;
-            for other in paths.iter().filter(|path| *path != chosen) {
-                if listing.read(other)? != bytes {
-                    return Err(format!(
-                        "both {} and {} could be {}, and they differ",
-                        escape(chosen),
-                        escape(other),
-                        escape(name)
-                    ));
-                }
-            }
-            if *chosen != exact {
-                notes.push(format!("took {} as {}", escape(chosen), escape(name)));
-            }
-            files.insert(name.clone(), Blob::new(as_plain_text(name, bytes, notes)));
-        }
-        restore_names(self.language, &mut files, notes);
-        Ok(files)
-    }
-}
-
-pub fn select(mut listing: Listing, languages: &[Track]) -> Result<Work<'_>, String> {
-    let mut roots = BTreeSet::from([""]);
-    roots.extend(
-        listing
-            .files
-            .keys()
-            .filter(|_| !listing.in_progress)
-            .flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..=at])),
-    );
-    let mut readings: Vec<Reading> = roots
-        .iter()
-        .flat_map(|root| {
-            languages
-                .iter()
-                .map(|language| Reading::new(language, root, &listing))
-        })
-        .collect();
-    let best = readings.iter().map(Reading::fit).max().unwrap_or_default();
-    // A folder with only some of the files is still a rival to a fuller one inside it, which may be an old backup.
-    let fullest: Vec<(&str, String)> = readings
-        .iter()
-        .filter(|reading| reading.fit() == best)
-        .map(|reading| (reading.language.language.name(), reading.root.clone()))
-        .take(20)
-        .collect();
-    let is_above = |reading: &Reading| {
-        fullest.iter().any(|(language, root)| {
-            *language == reading.language.language.to_string() && root.starts_with(&reading.root)
-        })
-    };
-    readings.retain(|reading| reading.fit() == best || (reading.fit().1 && is_above(reading)));
-    readings.sort_by_key(|reading| {
-        (
-            std::cmp::Reverse(reading.fit()),
-            reading.root.matches('/').count(),
-        )
-    });
-    readings.truncate(if best.1 { 20 } else { 1 });
     let mut loaded = Vec::new();
-    for reading in &mut readings {
-        let mut notes = Vec::from_iter(
-            (!reading.root.is_empty() && !archive::is_archive(reading.root.trim_end_matches('/')))
-                .then(|| format!("found the files in {}", escape(&reading.root))),
-        );
-        if reading.fit() == best {
-            reading.gather_strays(&listing);
+    for mut candidate in shortlist(candidates, best) {
+        if candidate.fit() == best && !listing.is_working_folder {
+            candidate.gather_strays(&listing);
         }
-        loaded.push((reading.load(&mut listing, &mut notes)?, notes, &*reading));
+        loaded.push(candidate.load(&mut listing)?);
     }
-    // An untouched starter, or a copy of the same files, is no rival.
-    loaded.sort_by_key(|(files, _, reading)| {
-        files
-            .iter()
-            .all(|(name, blob)| reading.language.starter.get(name) == Some(blob))
-    });
-    let (files, notes, reading) = loaded.first().ok_or("the assignment has no language")?;
-    // Neither is a folder inside the one that has the files, nor what `submit` left there: that is a backup, and gets a
-    // note. Any other archive there may as well be the newer work.
-    let differs = |(other, _, rival): &&(Files, _, &Reading)| {
-        other.iter().any(|(name, blob)| {
-            files.get(name) != Some(blob) && rival.language.starter.get(name) != Some(blob)
-        })
-    };
-    let is_inside = |(.., rival): &&(Files, Vec<String>, &Reading)| {
-        let below = rival
-            .root
-            .strip_prefix(&reading.root)
-            .filter(|below| !below.is_empty());
-        below
-            .and_then(|below| below.split('/').next())
-            .is_some_and(|name| name == ARCHIVE || !archive::is_archive(name))
-    };
-    let is_rival = |other: &&(Files, Vec<String>, &Reading)| differs(other) && !is_inside(other);
-    if let Some((.., rival)) = loaded.iter().find(is_rival) {
-        let describe = |reading: &Reading| {
-            format!(
-                "{} files in {}",
-                reading.language.language.to_string(),
-                if reading.root.is_empty() {
-                    "its top folder".into()
-                } else {
-                    escape(&reading.root)
-                }
-            )
-        };
-        return Err(format!(
-            "the hand-in has both {} and {}, and they differ. Keep one set",
-            describe(reading),
-            describe(rival)
-        ));
-    }
-    let link = listing
-        .files
-        .iter()
-        .find(|(_, content)| matches!(content, Content::Link))
-        .map(|(path, _)| path.clone());
-    if let Some(link) =
-        link.filter(|_| !listing.in_progress && reading.language.lacking(files).next().is_some())
-    {
-        return Err(format!(
-            "files are missing, and {} is a link, which is not followed",
-            escape(link)
-        ));
-    }
-    let mut notes = notes.clone();
-    notes.extend(
-        loaded
-            .iter()
-            .filter(differs)
-            .map(|(.., backup)| format!("passed over the other files in {}", escape(&backup.root))),
-    );
-    notes.extend(leftovers(&mut listing, reading));
+    loaded.sort_by_key(Loaded::is_untouched_starter);
+    let (chosen, others) = loaded
+        .split_first()
+        .ok_or("the assignment has no language")?;
+
+    let mut notes = chosen.notes.clone();
+    notes.extend(backups(chosen, others)?);
+    refuse_links_for_files(&listing, chosen)?;
+    notes.extend(notes_on_leftovers(&mut listing, &chosen.candidate));
+
     Ok(Work {
-        language: reading.language,
-        files: files.clone(),
+        track: chosen.candidate.track.clone(),
+        files: chosen.files.clone(),
         notes,
     })
 }
 
-/// Notes on the student's copies of the course's files, and on files that look like work but have no expected name.
-fn leftovers(listing: &mut Listing, reading: &Reading) -> Vec<String> {
-    let language = reading.language;
-    let mut notes = Vec::new();
-    for (name, ours) in language.provided.iter().chain(&language.probes) {
-        let path = format!("{}{name}", reading.root);
-        if listing.files.contains_key(&path) {
-            let same = |theirs: Vec<u8>| {
-                ours.bytes().is_ok_and(|ours| {
-                    crate::support::decoding::without_crlf(&ours)
-                        == crate::support::decoding::without_crlf(&theirs)
-                })
-            };
-            if !listing.read(&path).is_ok_and(same) {
-                notes.push(format!(
-                    "your {name} differs from the course's, and the course's was used"
-                ));
-            } else if language.probes.contains_key(name) {
-                notes.push(format!(
-                    "{name} is the course's file, and the course's copy was used"
-                ));
-            }
+/// Each language in each folder.
+fn all_candidates<'a>(listing: &Listing, tracks: &'a [Arc<Track>]) -> Vec<Candidate<'a>> {
+    let mut roots = BTreeSet::from([""]);
+    if !listing.is_working_folder {
+        for path in listing.files.keys() {
+            roots.extend(path.match_indices('/').map(|(slash, _)| &path[..=slash]));
         }
     }
-    let is_used = |path: &&String| {
-        reading.found.values().flatten().any(|used| used == *path)
-            || path
-                .rsplit('/')
-                .next()
-                .is_some_and(|name| language.is_course_file(name))
-    };
-    let extension = |name: &str| {
-        name.rsplit_once('.')
-            .map(|(_, extension)| extension.to_lowercase())
-    };
-    let looks_like_work = |path: &&String| {
-        let is_beside = path
-            .strip_prefix(&reading.root)
-            .is_some_and(|name| !name.contains('/'));
-        reading.found.is_empty()
-            || (is_beside
-                && language
-                    .patterns()
-                    .any(|own| extension(own).is_some() && extension(own) == extension(path)))
-    };
-    let mut unused: Vec<String> = listing
-        .files
-        .keys()
-        .filter(|path| !is_used(path) && looks_like_work(path))
-        .take(7)
-        .map(|path| text::clip(path, 60))
-        .collect();
-    unused
-        .iter_mut()
-        .skip(6)
-        .for_each(|name| *name = "more".into());
-    if !unused.is_empty() {
-        notes.push(format!(
-            "not used: {}. The assignment takes only {}",
-            text::list(unused),
-            text::list(language.patterns())
-        ));
+
+    let mut candidates = Vec::new();
+    for root in roots {
+        for track in tracks {
+            candidates.push(Candidate::new(track, root, listing));
+        }
     }
-    notes
+    candidates
+}
+
+/// The candidates that are worth reading, with the likeliest first.
+fn shortlist(mut candidates: Vec<Candidate>, best: Fit) -> Vec<Candidate> {
+    let fullest: Vec<(Language, String)> = candidates
+        .iter()
+        .filter(|candidate| candidate.fit() == best)
+        .map(|candidate| (candidate.track.language.clone(), candidate.root.clone()))
+        .take(MAX_CANDIDATES)
+        .collect();
+
+    // A folder with only some of the files is still a rival to a fuller one inside it, which may be
+    // an old backup.
+    candidates.retain(|candidate| {
+        let fit = candidate.fit();
+        let holds_a_fullest = fullest.iter().any(|(language, root)| {
+            *language == candidate.track.language && root.starts_with(&candidate.root)
+        });
+        fit == best || (fit.has_any_file && holds_a_fullest)
+    });
+
+    candidates.sort_by_cached_key(|candidate| (Reverse(candidate.fit()), candidate.depth()));
+    candidates.truncate(if best.has_any_file { MAX_CANDIDATES } else { 1 });
+    candidates
+}
+
+/// A note for each other set of files that is a backup. One that could as well be the student's
+/// final work is an error. An untouched starter, or a copy of the chosen files, is neither.
+fn backups(chosen: &Loaded, others: &[Loaded]) -> Result<Vec<Note>, String> {
+    let mut notes = Vec::new();
+    for other in others {
+        if !other.has_work_beyond(chosen) {
+            continue;
+        }
+        if !is_backup(&other.candidate.root, &chosen.candidate.root) {
+            return Err(format!(
+                "the hand-in has both {} and {}, and they differ. Keep one set",
+                chosen.candidate.describe(),
+                other.candidate.describe()
+            ));
+        }
+
+        let folder = other.candidate.root.clone();
+        notes.push(Note::BackupPassedOver { folder });
+    }
+    Ok(notes)
+}
+
+/// A folder inside the chosen one is a backup, and so is the archive that `submit` left there. Any
+/// other archive there may be the newer work.
+fn is_backup(root: &str, chosen_root: &str) -> bool {
+    let below = root.strip_prefix(chosen_root).unwrap_or_default();
+    match below.split_once('/') {
+        Some((name, _)) => name == SUBMIT_ARCHIVE || !is_archive(name),
+        None => false,
+    }
+}
+
+/// Where files are missing, a link may be what the student meant to hand in, so a zero would be
+/// wrong.
+fn refuse_links_for_files(listing: &Listing, chosen: &Loaded) -> Result<(), String> {
+    let mut lacking = chosen.candidate.track.lacking(&chosen.files);
+    if listing.is_working_folder || lacking.next().is_none() {
+        return Ok(());
+    }
+
+    for (path, content) in &listing.files {
+        if matches!(content, Content::Link) {
+            return Err(format!(
+                "files are missing, and {} is a link, which is not followed",
+                escape(path)
+            ));
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::Blob;
+    use crate::support::text::owned;
+
+    fn files(files: &[(&str, &str)]) -> Files {
+        files
+            .iter()
+            .map(|(name, text)| (name.to_string(), Blob::new(text)))
+            .collect()
+    }
+
+    fn tracks() -> [Arc<Track>; 2] {
+        let c = Track {
+            files: owned(["list.c", "list.h"]),
+            optional: owned(["*.inc"]),
+            starter: files(&[("list.c", "todo"), ("list.h", "given")]),
+            provided: files(&[("node.h", "ours")]),
+            ..Track::empty(Language::named("c"))
+        };
+        let python = Track {
+            files: owned(["list.py"]),
+            ..Track::empty(Language::named("python"))
+        };
+        [Arc::new(c), Arc::new(python)]
+    }
+
+    fn work(handed_in: &[(&str, &str)]) -> Result<Work, String> {
+        open(&HandIn::of_files("ada", &files(handed_in)), &tracks())
+    }
+
+    fn took(path: &str, name: &str) -> Note {
+        Note::TookAs {
+            path: path.into(),
+            name: name.into(),
+        }
+    }
+
+    #[test]
+    fn the_language_is_the_one_whose_files_are_there() {
+        let work = work(&[("list.py", "p"), ("list.h", "h")]).unwrap();
+        assert_eq!(work.track.language.name(), "python");
+        assert_eq!(work.files, files(&[("list.py", "p")]));
+    }
+
+    #[test]
+    fn names_that_an_lms_or_an_editor_changed_are_restored() {
+        let work = work(&[("List-1 (2).C", "c"), ("list.h.txt", "h")]).unwrap();
+        assert_eq!(work.files, files(&[("list.c", "c"), ("list.h", "h")]));
+        let notes = [took("List-1 (2).C", "list.c"), took("list.h.txt", "list.h")];
+        assert_eq!(work.notes, notes);
+    }
+
+    #[test]
+    fn a_file_under_a_glob_loses_its_suffix_only_if_the_code_needs_that() {
+        let source = ("list.c", "#include \"a.inc\"");
+        let work = work(&[source, ("list.h", ""), ("a-1.inc", ""), ("b-1.inc", "")]).unwrap();
+        let names: Vec<&String> = work.files.keys().collect();
+        assert_eq!(names, ["a.inc", "b-1.inc", "list.c", "list.h"]);
+    }
+
+    #[test]
+    fn files_are_gathered_from_several_folders() {
+        let work = work(&[("src/list.c", "c"), ("src/x/list.h", "h")]).unwrap();
+        assert_eq!(work.files, files(&[("list.c", "c"), ("list.h", "h")]));
+    }
+
+    #[test]
+    fn two_sets_of_work_that_differ_withhold_the_mark() {
+        assert!(work(&[("a/list.py", "1"), ("b/list.py", "2")]).is_err());
+        assert!(work(&[("list-1.py", "1"), ("list-2.py", "2")]).is_err());
+        assert!(work(&[("list.py", "1"), ("list.c", "c"), ("list.h", "h")]).is_err());
+        assert!(work(&[("a/list.py", "1"), ("b/list.py", "1")]).is_ok());
+    }
+
+    #[test]
+    fn an_untouched_starter_is_no_rival() {
+        let work = work(&[("list.c", "todo"), ("list.h", "given"), ("list.py", "p")]).unwrap();
+        assert_eq!(work.files, files(&[("list.py", "p")]));
+    }
+
+    #[test]
+    fn a_folder_inside_the_work_is_a_backup() {
+        let work = work(&[("list.py", "new"), ("old/list.py", "old")]).unwrap();
+        assert_eq!(work.files, files(&[("list.py", "new")]));
+        let folder = "old/".into();
+        assert_eq!(work.notes, [Note::BackupPassedOver { folder }]);
+    }
+
+    #[test]
+    fn a_fuller_folder_inside_newer_work_is_a_doubt() {
+        let old = [("old/list.c", "old"), ("old/list.h", "h")];
+        assert!(work(&[("list.c", "new"), old[0], old[1]]).is_err());
+    }
+
+    #[test]
+    fn a_changed_copy_of_a_course_file_is_never_graded() {
+        let work = work(&[("list.c", "c"), ("list.h", "h"), ("node.h", "mine")]).unwrap();
+        assert!(!work.files.contains_key("node.h"));
+        let name = "node.h".into();
+        assert_eq!(work.notes, [Note::CourseFileChanged { name }]);
+    }
+
+    #[test]
+    fn a_lone_file_may_be_named_after_its_student() {
+        assert_eq!(work(&[("ada.py", "p")]).unwrap().files.len(), 1);
+        assert_eq!(work(&[("other.py", "p")]).unwrap().files.len(), 0);
+    }
 }

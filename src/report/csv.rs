@@ -1,7 +1,69 @@
-//! Results as a table of marks, a row for each student.
+//! Results as a table of marks, with a row for each student.
 
+use super::card::Card;
 use crate::results::{Points, Results, Status, Submission};
 use std::io::{self, Write};
+
+const FIRST_COLUMNS: [&str; 7] = [
+    "id",
+    "name",
+    "final_score",
+    "score",
+    "max_score",
+    "late_percent",
+    "adjustment",
+];
+
+pub fn write(out: &mut dyn Write, results: &Results) -> io::Result<()> {
+    // A byte-order mark tells Excel that the names are in UTF-8. Where they are all ASCII, scripts
+    // are spared it.
+    let mut submissions = results.submissions.iter();
+    if !submissions.all(|own| own.id.is_ascii() && own.names().is_ascii()) {
+        out.write_all("\u{feff}".as_bytes())?;
+    }
+
+    let mut headings = FIRST_COLUMNS.to_vec();
+    headings.extend(results.tests.iter().map(String::as_str));
+    headings.push("remarks");
+
+    let mut writer = csv::Writer::from_writer(out);
+    writer.write_record(headings.into_iter().map(as_text))?;
+    for submission in &results.submissions {
+        writer.write_record(row(results, submission))?;
+    }
+    writer.flush()
+}
+
+fn row(results: &Results, submission: &Submission) -> Vec<String> {
+    let standing = submission.standing.as_ref();
+    let mut row = vec![
+        as_text(&submission.id),
+        as_text(&submission.names()),
+        number(submission.final_score()),
+        number(submission.score()),
+        number(Some(submission.max_score)),
+        number(standing.map(|own| own.late_percent)),
+        number(standing.map(|own| own.adjustment)),
+    ];
+
+    for name in &results.tests {
+        row.push(match submission.test(name) {
+            Some(test) if test.status != Status::GraderError => test.score.in_full(),
+            _ => String::new(),
+        });
+    }
+
+    let mut remarks = Card::for_staff(submission).remarks();
+    if results.is_partial(submission) {
+        remarks.push("only some tests were graded".into());
+    }
+    row.push(as_text(&remarks.join("; ")));
+    row
+}
+
+fn number(points: Option<Points>) -> String {
+    points.map(Points::in_full).unwrap_or_default()
+}
 
 /// A spreadsheet would run a cell that starts like a formula.
 fn as_text(text: &str) -> String {
@@ -10,66 +72,4 @@ fn as_text(text: &str) -> String {
     } else {
         text.to_owned()
     }
-}
-
-pub fn write(out: &mut dyn Write, results: &Results) -> io::Result<()> {
-    // The mark tells Excel that the names are in UTF-8. Without any such name, scripts are spared it.
-    let is_ascii =
-        |submission: &Submission| submission.id.is_ascii() && submission.names().is_ascii();
-    out.write_all(if results.submissions.iter().all(is_ascii) {
-        b""
-    } else {
-        "\u{feff}".as_bytes()
-    })?;
-    let mut writer = csv::Writer::from_writer(out);
-    let fixed = [
-        "id",
-        "name",
-        "final_score",
-        "score",
-        "max_score",
-        "late_percent",
-        "adjustment",
-    ];
-    writer.write_record(
-        fixed
-            .into_iter()
-            .chain(results.tests.iter().map(String::as_str))
-            .chain(["remarks"])
-            .map(as_text),
-    )?;
-    for submission in &results.submissions {
-        let standing = submission.standing.as_ref();
-        let totals = [
-            submission.final_score(),
-            submission.score,
-            Some(submission.max_score),
-            standing.map(|own| own.late_percent),
-            standing.map(|own| own.adjustment),
-        ];
-        let test = |name: &String| {
-            submission
-                .test(name)
-                .filter(|test| test.status != Status::GraderError)
-                .map(|test| test.score)
-        };
-        let numbers = totals
-            .into_iter()
-            .chain(results.tests.iter().map(test))
-            .map(|points| points.map(Points::in_full).unwrap_or_default());
-        let mut remarks = super::remarks(submission);
-        remarks.extend(
-            results
-                .is_partial(submission)
-                .then(|| "only some tests were graded".into()),
-        );
-        let remarks = as_text(&remarks.join("; "));
-        writer.write_record(
-            [as_text(&submission.id), as_text(&submission.names())]
-                .into_iter()
-                .chain(numbers)
-                .chain([remarks]),
-        )?;
-    }
-    writer.flush()
 }

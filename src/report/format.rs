@@ -1,23 +1,24 @@
 //! The formats that `--format` can name.
 
-use crate::results::Results;
+use super::card::Report;
+use super::{github, json, junit, terminal};
 use std::io::{self, Write};
 
-macro_rules! formats {
-    ($($name:ident => $module:ident),* $(,)?) => {
-        #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-        pub enum Format {
-            $($name,)*
-        }
-
-        impl Format {
-            pub fn write(self, out: &mut dyn Write, results: &Results) -> io::Result<()> {
-                match self {
-                    $(Format::$name => super::$module::write(out, results),)*
-                }
-            }
-        }
-    };
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Junit,
+    Github,
 }
 
-formats!(Text => terminal, Json => json, Junit => junit, Github => github);
+impl Format {
+    pub fn write(self, out: &mut dyn Write, report: &Report) -> io::Result<()> {
+        match self {
+            Format::Text => terminal::write(out, &report.cards()),
+            Format::Json => json::write(out, report),
+            Format::Junit => junit::write(out, report),
+            Format::Github => github::write(out, &report.cards()),
+        }
+    }
+}

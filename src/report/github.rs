@@ -1,7 +1,9 @@
 //! Results for GitHub Actions: the log with annotations, the step summary and the step's outputs.
 
-use super::{failures, headline, outlook, release_lines, remarks, terminal, test_score, total};
-use crate::results::{Results, Status, Submission};
+use super::card::{Card, Report, TestCard};
+use super::shown::{ShownTest, shown_tests};
+use super::terminal;
+use crate::results::{Explanation, Points, Status};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 
@@ -10,133 +12,123 @@ const MAX_ANNOTATIONS: usize = 10;
 /// A little under GitHub's limit of 1 MiB.
 const MAX_SUMMARY: usize = 1_000_000;
 
-pub fn write(out: &mut dyn Write, results: &Results) -> io::Result<()> {
-    // What a student's program printed is in the report, and the runner would obey a command there.
-    let token = format!(
-        "fairmark-{:016x}{:016x}",
-        RandomState::new().hash_one(0),
-        RandomState::new().hash_one(1)
-    );
+pub fn write(out: &mut dyn Write, cards: &[Card]) -> io::Result<()> {
+    // The report holds what a student's program printed, and the runner would obey a command there.
+    let token = format!("fairmark-{:016x}{:016x}", random(), random());
     writeln!(out, "::stop-commands::{token}")?;
-    terminal::write(out, results)?;
+    terminal::write(out, cards)?;
     writeln!(out, "::{token}::")?;
-    let tests = results.submissions.iter().flat_map(failures);
-    let shown =
-        tests.flat_map(|(test, shown, _)| shown.into_iter().map(move |failure| (test, failure)));
-    for (test, failure) in shown
-        .filter(|(test, failure)| failure.same_as.is_none() && test.status != Status::Skipped)
-        .take(MAX_ANNOTATIONS)
-    {
-        let verdict = &failure.check.verdict;
-        let place = verdict.location.as_ref().map_or(String::new(), |place| {
-            format!("file={},line={},", property(&place.file), place.line)
-        });
-        writeln!(
-            out,
-            "::error {place}title={}::{}",
-            property(&format!("{} {}", test.terms.name, test_score(test))),
-            message(&verdict.feedback())
-        )?;
+
+    let tests = cards.iter().flat_map(shown_tests);
+    for line in tests.flat_map(annotations).take(MAX_ANNOTATIONS) {
+        writeln!(out, "{line}")?;
     }
     Ok(())
 }
 
-fn message(text: &str) -> String {
+fn random() -> u64 {
+    RandomState::new().hash_one(0)
+}
+
+fn annotations(shown: ShownTest) -> Vec<String> {
+    let mut lines = Vec::new();
+    for failure in &shown.failures {
+        if failure.same_as.is_none() && shown.test.status != Status::Skipped {
+            lines.push(annotation(shown.test, failure.explanation));
+        }
+    }
+    lines
+}
+
+fn annotation(test: &TestCard, failure: &Explanation) -> String {
+    let place = match &failure.location {
+        Some(place) => format!("file={},line={},", as_property(&place.file), place.line),
+        None => String::new(),
+    };
+    let title = as_property(&format!("{} {}", test.terms.name, test.shown_score()));
+    let message = as_message(&failure.feedback());
+    format!("::error {place}title={title}::{message}")
+}
+
+fn as_message(text: &str) -> String {
     text.replace('%', "%25")
         .replace('\r', "%0D")
         .replace('\n', "%0A")
         .replace("##[", "## [")
 }
 
-fn property(text: &str) -> String {
-    message(text).replace(':', "%3A").replace(',', "%2C")
+fn as_property(text: &str) -> String {
+    as_message(text).replace(':', "%3A").replace(',', "%2C")
 }
 
 /// Text that neither Markdown nor HTML can take for anything else.
 fn literal(text: &str) -> String {
-    text.chars()
-        .map(|c| {
-            if c == '\n' || (c.is_ascii_punctuation() && !",/'".contains(c)) {
-                format!("&#{};", c as u32)
-            } else {
-                c.into()
-            }
-        })
-        .collect()
+    let mut safe = String::new();
+    for c in text.chars() {
+        if c == '\n' || (c.is_ascii_punctuation() && !",/'".contains(c)) {
+            safe += &format!("&#{};", c as u32);
+        } else {
+            safe.push(c);
+        }
+    }
+    safe
 }
 
 /// Markdown for `GITHUB_STEP_SUMMARY`.
-pub fn summary(results: &Results) -> String {
+pub fn github_summary(report: &Report) -> String {
+    const CUT: &str = "\n\nThe rest is cut, to fit GitHub's limit. The log has all of it.\n";
     let mut whole = String::new();
-    for part in results
-        .submissions
-        .iter()
-        .flat_map(|submission| sections(&results.assignment, submission))
-    {
-        if whole.len() + part.len() > MAX_SUMMARY {
-            return whole + "\n\nThe rest is cut, to fit GitHub's limit. The log has all of it.\n";
+    for card in report.cards() {
+        for part in summary_parts(report.assignment(), &card) {
+            if whole.len() + part.len() > MAX_SUMMARY {
+                return whole + CUT;
+            }
+            whole += &part;
         }
-        whole += &part;
     }
     whole
 }
 
-fn sections(assignment: &str, submission: &Submission) -> Vec<String> {
-    let mut parts = vec![format!(
-        "## {}: {}, {}\n\n",
-        literal(assignment),
-        literal(&submission.id),
-        literal(&total(submission))
-    )];
-    parts.extend(
-        [
-            remarks(submission),
-            outlook(submission),
-            release_lines(submission),
-        ]
-        .concat()
-        .iter()
-        .map(|line| format!("{}\n\n", literal(line))),
-    );
-    parts.push("| | test | points | |\n|---|---|--:|---|\n".into());
-    let tests = failures(submission);
-    for (test, shown, _) in &tests {
-        let (sign, why) = shown.first().map_or(('✓', String::new()), |failure| {
-            ('✗', headline(&failure.check.verdict))
-        });
-        parts.push(format!(
-            "| {sign} | {} | {} | {} |\n",
-            literal(&test.terms.name),
-            literal(&test_score(test)),
-            literal(&why)
-        ));
+/// One hand-in's section, in pieces between which it may be cut.
+fn summary_parts(assignment: &str, card: &Card) -> Vec<String> {
+    let [assignment, id, total] = [assignment, &card.id, &card.total()].map(literal);
+    let mut parts = vec![format!("## {assignment}: {id}, {total}\n\n")];
+    for line in card.remarks().iter().chain(&card.closing_lines()) {
+        parts.push(format!("{}\n\n", literal(line)));
     }
-    for (test, shown, _) in &tests {
-        let explained = shown.iter().filter(|failure| {
-            failure.same_as.is_none() && !failure.check.verdict.details.is_empty()
-        });
-        parts.extend(explained.map(|failure| {
-            format!(
-                "\n### {}\n\n<pre>{}</pre>\n",
-                literal(&test.terms.name),
-                literal(&failure.check.verdict.feedback())
-            )
-        }));
+
+    let tests = shown_tests(card);
+    parts.push("| | test | points | |\n|---|---|--:|---|\n".into());
+    parts.extend(tests.iter().map(table_row));
+
+    for shown in &tests {
+        for failure in &shown.failures {
+            if failure.same_as.is_none() && !failure.explanation.details.is_empty() {
+                let name = literal(&shown.test.terms.name);
+                let feedback = literal(&failure.explanation.feedback());
+                parts.push(format!("\n### {name}\n\n<pre>{feedback}</pre>\n"));
+            }
+        }
     }
     parts.push("\n".into());
     parts
 }
 
+fn table_row(shown: &ShownTest) -> String {
+    let (sign, why) = match shown.failures.first() {
+        Some(failure) => ('✗', literal(&failure.explanation.headline())),
+        None => ('✓', String::new()),
+    };
+    let name = literal(&shown.test.terms.name);
+    let score = literal(&shown.test.shown_score());
+    format!("| {sign} | {name} | {score} | {why} |\n")
+}
+
 /// Lines for `GITHUB_OUTPUT`, if there is just one hand-in.
-pub fn outputs(results: &Results) -> String {
-    let [only] = &results.submissions[..] else {
+pub fn github_outputs(report: &Report) -> String {
+    let [only] = &report.cards()[..] else {
         return String::new();
     };
-    format!(
-        "score={}\nmax_score={}\n",
-        only.final_score()
-            .map(|score| score.in_full())
-            .unwrap_or_default(),
-        only.max_score.in_full()
-    )
+    let score = only.final_score().map(Points::in_full).unwrap_or_default();
+    format!("score={score}\nmax_score={}\n", only.max_score.in_full())
 }

@@ -1,29 +1,33 @@
-//! Results as Gradescope's `results.json`. Even what only staff can open there holds no hidden input or answer.
+//! Results as Gradescope's `results.json`.
+//!
+//! It is drawn from a student's views alone, so even the parts that only staff can open there hold
+//! no hidden input or answer.
 
-use super::{failures, headline, outlook, release_lines};
-use crate::results::{Points, Status, Submission, Test};
+use super::card::{Card, TestCard};
+use super::shown::{ShownFailure, ShownTest, shown_tests};
+use crate::results::{Points, Status, StudentView};
 use serde_json::{Value, json};
 
-fn entry(test: &Test, output: String, visibility: &str, has_score: bool) -> Value {
-    let status = if test.status == Status::Passed {
-        "passed"
-    } else {
-        "failed"
-    };
-    let mut entry = json!({"name": test.terms.name, "name_format": "text", "status": status, "output": output, "output_format": "text", "visibility": visibility});
-    if has_score {
-        entry["score"] = json!(test.score);
-        entry["max_score"] = json!(if test.terms.extra {
-            Points::ZERO
-        } else {
-            test.terms.max_score
-        });
-    }
-    entry
-}
+/// `now` is what the student may see at once, and `later` what they may see once grades are
+/// published.
+pub fn results(now: &StudentView, later: &StudentView, extra_data: Value) -> Value {
+    let (now, later) = (Card::for_student(now), Card::for_student(later));
 
-fn page(score: Points, output: String, tests: Vec<Value>, extra_data: Value) -> Value {
-    json!({"score": score, "output": output, "output_format": "text", "stdout_visibility": "hidden", "tests": tests, "extra_data": extra_data})
+    let mut tests: Vec<Value> = shown_tests(&now).iter().map(visible_entry).collect();
+    for test in &later.tests {
+        let seen = now.test(&test.terms.name);
+        if seen.is_none_or(|seen| seen.undecided.is_some()) {
+            tests.push(published_entry(test));
+        }
+    }
+
+    let mut output = Vec::from_iter(later.mark.withheld().map(not_a_mark));
+    output.extend(now.notes.iter().map(|note| format!("Note: {note}")));
+    output.extend(now.closing_lines());
+
+    let sum_of_tests = later.tests.iter().map(|test| test.score).sum();
+    let score = later.mark.score().unwrap_or(sum_of_tests);
+    page(score, output.join("\n"), tests, extra_data)
 }
 
 /// Gradescope cannot be told that there is no score, so the words must say it.
@@ -33,60 +37,64 @@ pub fn withheld(why: &str, extra_data: Value) -> Value {
 
 fn not_a_mark(why: &str) -> String {
     format!(
-        "The mark is withheld, and the score shown is not your mark: {why}\nHand in again, or ask the course staff to grade this again."
+        "The mark is withheld, and the score shown is not your mark: {why}\n\
+         Hand in again, or ask the course staff to grade this again."
     )
 }
 
-/// `now` is what the student may see at once, and `later` what they may see once grades are published.
-pub fn results(now: &Submission, later: &Submission, extra_data: Value) -> Value {
-    let mut tests = Vec::new();
-    for (test, shown, _) in failures(now) {
-        let explain = |failure: &super::Failure| match failure.same_as {
-            Some(earlier) => format!("{} (as under {earlier})", headline(&failure.check.verdict)),
-            None => [
-                vec![headline(&failure.check.verdict)],
-                failure.check.verdict.detail_lines(),
-            ]
-            .concat()
-            .join("\n"),
+fn page(score: Points, output: String, tests: Vec<Value>, extra_data: Value) -> Value {
+    json!({
+        "score": score,
+        "output": output,
+        "output_format": "text",
+        "stdout_visibility": "hidden",
+        "tests": tests,
+        "extra_data": extra_data,
+    })
+}
+
+fn visible_entry(shown: &ShownTest) -> Value {
+    let mut output: Vec<String> = shown.failures.iter().map(explain).collect();
+    if let Some(points) = shown.test.undecided {
+        output.push(format!("Hidden checks decide {points} more of its points."));
+    }
+    entry(shown.test, &output.join("\n\n"), "visible")
+}
+
+fn published_entry(test: &TestCard) -> Value {
+    let output = test.failures.first().map_or("", |first| &first.summary);
+    entry(test, output, "after_published")
+}
+
+fn explain(failure: &ShownFailure) -> String {
+    let headline = failure.explanation.headline();
+    if let Some(earlier) = failure.same_as {
+        return format!("{headline} (as under {earlier})");
+    }
+    let mut lines = vec![headline];
+    lines.extend(failure.explanation.detail_lines());
+    lines.join("\n")
+}
+
+/// A test has a score only once it is decided.
+fn entry(test: &TestCard, output: &str, visibility: &str) -> Value {
+    let mut entry = json!({
+        "name": test.terms.name,
+        "name_format": "text",
+        "status": if test.status == Status::Passed { "passed" } else { "failed" },
+        "output": output,
+        "output_format": "text",
+        "visibility": visibility,
+    });
+    if test.undecided.is_none() {
+        let terms = &test.terms;
+        let max_score = if terms.extra {
+            Points::ZERO
+        } else {
+            terms.max_score
         };
-        let mut output: Vec<String> = shown.iter().map(explain).collect();
-        output.extend(
-            test.undecided
-                .map(|points| format!("Hidden checks decide {points} more of its points.")),
-        );
-        tests.push(entry(
-            test,
-            output.join("\n\n"),
-            "visible",
-            test.undecided.is_none(),
-        ));
+        entry["score"] = json!(test.score);
+        entry["max_score"] = json!(max_score);
     }
-    for test in later.tests.iter().filter(|test| {
-        now.test(&test.terms.name)
-            .is_none_or(|seen| seen.undecided.is_some())
-    }) {
-        let output = test
-            .failures()
-            .next()
-            .map_or(String::new(), |check| check.verdict.summary.clone());
-        tests.push(entry(test, output, "after_published", true));
-    }
-    let notes = now.notes.iter().map(|note| format!("Note: {note}"));
-    let output: Vec<String> = later
-        .withheld
-        .iter()
-        .map(|why| not_a_mark(why))
-        .chain(notes)
-        .chain(outlook(now))
-        .chain(release_lines(now))
-        .collect();
-    page(
-        later
-            .score
-            .unwrap_or_else(|| later.tests.iter().map(|test| test.score).sum()),
-        output.join("\n"),
-        tests,
-        extra_data,
-    )
+    entry
 }

@@ -1,9 +1,12 @@
 //! Results as JSON: the format that other programs are written against.
 
-use crate::results::Results;
+use super::card::Report;
 use std::io::{self, Write};
 
-pub fn write(out: &mut dyn Write, results: &Results) -> io::Result<()> {
-    serde_json::to_writer_pretty(&mut *out, results)?;
+pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    match report {
+        Report::Staff(results) => serde_json::to_writer_pretty(&mut *out, results)?,
+        Report::Students(view) => serde_json::to_writer_pretty(&mut *out, view)?,
+    }
     writeln!(out)
 }

@@ -1,29 +1,51 @@
 //! Results as JUnit XML, for GitLab and Jenkins: a suite for each hand-in, a case for each test.
 
-use super::{headline, outlook, release_lines, test_score};
-use crate::results::{Results, Status, Submission, Test};
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use super::card::{Card, Report, TestCard};
+use crate::results::Status;
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use std::io::{self, Write};
 
-pub fn write(out: &mut dyn Write, results: &Results) -> io::Result<()> {
-    let mut report = Report::new(&results.assignment);
-    report.add_test_suites(
-        results
-            .submissions
-            .iter()
-            .map(|submission| suite(&results.assignment, submission)),
-    );
-    report.serialize(out).map_err(io::Error::other)
+pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    let mut xml = quick_junit::Report::new(report.assignment());
+    for card in report.cards() {
+        xml.add_test_suite(suite(report.assignment(), &card));
+    }
+    xml.serialize(out).map_err(io::Error::other)
 }
 
-/// GitLab reads the element's body, and Jenkins its message.
-fn with_reason(mut status: TestCaseStatus, message: &str, body: &str) -> TestCaseStatus {
-    status.set_message(message).set_description(body);
-    status
+fn suite(assignment: &str, card: &Card) -> TestSuite {
+    let mut cases = Vec::new();
+    for test in &card.tests {
+        let points = format!("{} points", test.shown_score());
+        cases.push(case(&test.terms.name, status(test), &points));
+    }
+
+    if let (Some(why), true) = (card.mark.withheld(), card.tests.is_empty()) {
+        let error = TestCaseStatus::non_success(NonSuccessKind::Error);
+        cases.push(case("(hand-in)", with_reason(error, why, why), ""));
+    }
+    if card.undecided.is_some() {
+        let why = card.closing_lines().join("\n");
+        let skipped = with_reason(TestCaseStatus::skipped(), &why, &why);
+        cases.push(case("(hidden checks)", skipped, ""));
+    }
+
+    let mut suite = TestSuite::new(&card.id);
+    for mut case in cases {
+        case.set_classname(format!("{assignment}.{}", card.id));
+        suite.add_test_case(case);
+    }
+    suite
 }
 
-fn status(test: &Test) -> TestCaseStatus {
-    let Some(first) = test.failures().next() else {
+fn case(name: &str, status: TestCaseStatus, output: &str) -> TestCase {
+    let mut case = TestCase::new(name, status);
+    case.set_system_out(output);
+    case
+}
+
+fn status(test: &TestCard) -> TestCaseStatus {
+    let Some(first) = test.failures.first() else {
         return TestCaseStatus::success();
     };
     let status = match test.status {
@@ -31,44 +53,11 @@ fn status(test: &Test) -> TestCaseStatus {
         Status::GraderError => TestCaseStatus::non_success(NonSuccessKind::Error),
         _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
-    with_reason(status, &headline(&first.verdict), &first.verdict.feedback())
+    with_reason(status, &first.headline(), &first.feedback())
 }
 
-fn suite(assignment: &str, submission: &Submission) -> TestSuite {
-    let mut cases: Vec<(&str, TestCaseStatus, String)> = submission
-        .tests
-        .iter()
-        .map(|test| {
-            (
-                test.terms.name.as_str(),
-                status(test),
-                format!("{} points", test_score(test)),
-            )
-        })
-        .collect();
-    if let Some(why) = submission.withheld.as_ref().filter(|_| cases.is_empty()) {
-        cases.push((
-            "(hand-in)",
-            with_reason(TestCaseStatus::non_success(NonSuccessKind::Error), why, why),
-            String::new(),
-        ));
-    }
-    if submission.undecided.is_some() {
-        let why = [outlook(submission), release_lines(submission)]
-            .concat()
-            .join("\n");
-        cases.push((
-            "(hidden checks)",
-            with_reason(TestCaseStatus::skipped(), &why, &why),
-            String::new(),
-        ));
-    }
-    let mut suite = TestSuite::new(&submission.id);
-    for (name, status, points) in cases {
-        let mut case = TestCase::new(name, status);
-        case.set_classname(format!("{assignment}.{}", submission.id))
-            .set_system_out(points);
-        suite.add_test_case(case);
-    }
-    suite
+/// GitLab reads the element's body, and Jenkins its message.
+fn with_reason(mut status: TestCaseStatus, message: &str, body: &str) -> TestCaseStatus {
+    status.set_message(message).set_description(body);
+    status
 }

@@ -1,33 +1,8 @@
-//! The part of the results that is about the course and not the code: who, when, and what the policy makes of it.
+//! The part of the results that is about the course and not the code: when a hand-in came, what the
+//! policy makes of it, and what a token revealed.
 
-use super::Points;
-use crate::support::text;
+use super::points::Points;
 use serde::{Deserialize, Serialize};
-
-/// A student, or a group that an LMS names as one.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Person {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    /// Logins, e-mail addresses and student numbers. An LMS's own number has its prefix: `canvas:4101`, `moodle:3301`.
-    #[serde(default)]
-    pub ids: Vec<String>,
-}
-
-impl Person {
-    pub fn new(name: Option<&str>, ids: impl IntoIterator<Item = String>) -> Person {
-        let ids = ids
-            .into_iter()
-            .filter(|id| !id.is_empty())
-            .map(text::escape)
-            .collect();
-        let name = name.map(|name| name.split_whitespace().collect::<Vec<_>>().join(" "));
-        Person {
-            name: name.filter(|name| !name.is_empty()).map(text::escape),
-            ids,
-        }
-    }
-}
 
 /// What the download says of when a hand-in came.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,7 +38,7 @@ pub struct Shard {
 }
 
 /// The answer to a request for a release token.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Release {
     /// What happened, in a sentence.
     pub message: String,
@@ -77,12 +52,13 @@ pub struct Release {
     pub max_score: Option<Points>,
 }
 
-/// A test that passes shows its points, and the first few that fail their names too. The rest show only that they fail.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A test that passes shows its points. The first few that fail show their names too, and the rest
+/// show only that they fail.
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ReleasedTest {
     pub passed: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub max_score: Option<Points>,
 }

@@ -1,5 +1,7 @@
 //! Exact points. No sum or share of them ever passes through a float.
 
+use crate::support::text::clip;
+use crate::support::units;
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
 use schemars::JsonSchema;
@@ -9,6 +11,7 @@ use std::ops::{Add, Sub};
 use std::str::FromStr;
 
 const UNIT: i64 = 1_000_000;
+const LARGEST: i128 = 100_000_000;
 
 /// A number with at most six decimals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
@@ -18,6 +21,20 @@ pub struct Points(i64);
 impl Points {
     pub const ZERO: Points = Points(0);
     pub const ONE: Points = Points(UNIT);
+    pub const HUNDRED: Points = Points(100 * UNIT);
+
+    /// The usual weight of a check, for serde to fill in.
+    pub fn one() -> Points {
+        Points::ONE
+    }
+
+    pub fn is_one(&self) -> bool {
+        *self == Points::ONE
+    }
+
+    pub fn millionths(self) -> i64 {
+        self.0
+    }
 
     pub fn exact(self) -> BigRational {
         BigRational::new(self.0.into(), UNIT.into())
@@ -25,13 +42,13 @@ impl Points {
 
     /// Rounds down, so that less than the maximum never becomes the maximum.
     pub fn floor(exact: &BigRational) -> Points {
-        Points(
-            (exact * BigRational::from_integer(UNIT.into()))
-                .floor()
-                .to_integer()
-                .to_i64()
-                .unwrap_or(i64::MAX),
-        )
+        let millionths = exact * BigRational::from_integer(UNIT.into());
+        Points(millionths.floor().to_integer().to_i64().unwrap_or(i64::MAX))
+    }
+
+    /// Cut to the two decimals that [`Display`] shows.
+    pub fn as_shown(self) -> Points {
+        Points(self.0 - self.0 % (UNIT / 100))
     }
 
     /// Every decimal, where [`Display`] shows two.
@@ -43,10 +60,8 @@ impl Points {
         let size = self.0.unsigned_abs();
         let fraction = format!("{:06}", size % UNIT as u64);
         let fraction = fraction[..decimals].trim_end_matches('0');
-        let (sign, point) = (
-            if self.0 < 0 { "-" } else { "" },
-            if fraction.is_empty() { "" } else { "." },
-        );
+        let sign = if self.0 < 0 { "-" } else { "" };
+        let point = if fraction.is_empty() { "" } else { "." };
         format!("{sign}{}{point}{fraction}", size / UNIT as u64)
     }
 
@@ -72,14 +87,13 @@ impl FromStr for Points {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Points, String> {
-        let value = crate::support::units::millionths(text.trim().trim_start_matches('+'));
-        let value = value.filter(|value| value.abs() <= 100_000_000 * i128::from(UNIT));
-        value.map(|value| Points(value as i64)).ok_or_else(|| {
-            format!(
+        match units::millionths(text.trim().trim_start_matches('+')) {
+            Some(value) if value.abs() <= LARGEST * i128::from(UNIT) => Ok(Points(value as i64)),
+            _ => Err(format!(
                 "`{}` is not a number of up to 100,000,000 with at most six decimals",
-                crate::support::text::clip(text, 30)
-            )
-        })
+                clip(text, 30)
+            )),
+        }
     }
 }
 
@@ -105,7 +119,8 @@ impl std::iter::Sum for Points {
     }
 }
 
-// JSON and TOML carry the number as a float. At 15 digits or fewer, its shortest spelling is the decimal itself.
+// JSON and TOML carry the number as a float. At 15 digits or fewer, its shortest spelling is the
+// decimal itself.
 impl Serialize for Points {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if self.0 % UNIT == 0 {

@@ -1,178 +1,273 @@
-//! Verdicts → scores. This is the only place where a mark is worked out.
+//! Turns verdicts into scores. This is the only place where a mark is worked out.
 
-use super::{Credit, Points, Status, Submission, Terms, Test, Verdict};
+use super::marks::{CheckResult, Mark, Submission, TestResult, Withheld};
+use super::points::Points;
+use super::reasons::{Reason, Skip};
+use super::status::Status;
+use super::terms::{Credit, Terms, Visibility};
+use super::verdict::Verdict;
 use num_rational::BigRational;
 use num_traits::Zero;
 
+/// A submission's scores, as far as the known checks settle them. Each score is the least that the
+/// other checks could leave, and the rest is undecided.
+pub struct Scores<'a> {
+    /// One for each test, in order.
+    pub tests: Vec<TestScore<'a>>,
+    pub total: Points,
+    /// What the unknown checks may yet add, extra credit too. `None` if every check is known.
+    pub undecided: Option<Points>,
+    /// The first known check that counts, and in which the grader failed.
+    pub fault: Option<&'a CheckResult>,
+}
+
+pub struct TestScore<'a> {
+    pub test: &'a TestResult,
+    /// That of the first known check that does not pass.
+    pub status: Status,
+    pub score: Points,
+    pub undecided: Option<Points>,
+    /// The needed test that is known to have failed, so that this one does not count.
+    pub unmet_need: Option<&'a str>,
+    /// It has unknown checks, or needs a test that has.
+    is_open: bool,
+    exact_score: BigRational,
+    exact_undecided: BigRational,
+}
+
+impl<'a> Scores<'a> {
+    /// Scores as if nothing were known of the checks that are more hidden than `known`.
+    pub fn of(submission: &'a Submission, known: Visibility) -> Scores<'a> {
+        let mut tests: Vec<TestScore> = Vec::new();
+        for test in &submission.tests {
+            tests.push(TestScore::of(test, &tests, known));
+        }
+
+        let total = tests.iter().map(|test| &test.exact_score).sum();
+        let undecided = tests.iter().map(|test| &test.exact_undecided).sum();
+        let is_open = tests.iter().any(|test| test.is_open);
+        let fault = tests
+            .iter()
+            .filter(|scored| scored.unmet_need.is_none())
+            .flat_map(|scored| known_checks(scored.test, known))
+            .find(|check| check.own_verdict().status() == Status::GraderError);
+
+        Scores {
+            tests,
+            total: Points::floor(&total),
+            undecided: is_open.then(|| Points::floor(&undecided)),
+            fault,
+        }
+    }
+}
+
+impl<'a> TestScore<'a> {
+    fn of(test: &'a TestResult, earlier: &[TestScore<'a>], known: Visibility) -> TestScore<'a> {
+        let needed: Vec<&TestScore> = earlier
+            .iter()
+            .filter(|other| test.terms.needs.contains(&other.test.terms.name))
+            .collect();
+        let unmet = needed.iter().find(|other| other.status != Status::Passed);
+        let waits = needed.iter().any(|other| other.is_open);
+        let is_open = waits || test.checks.iter().any(|check| check.visibility > known);
+
+        let mut least = BigRational::zero();
+        let mut more = BigRational::zero();
+        if unmet.is_none() {
+            if !waits {
+                least = earned(test, known, Points::ZERO);
+            }
+            if is_open {
+                more = earned(test, known, Points::ONE) - &least;
+            }
+        }
+
+        TestScore {
+            test,
+            status: status(test, known, unmet.is_some()),
+            score: Points::floor(&least),
+            undecided: (!more.is_zero()).then(|| Points::floor(&more)),
+            unmet_need: unmet.map(|other| other.test.terms.name.as_str()),
+            is_open,
+            exact_score: least,
+            exact_undecided: more,
+        }
+    }
+}
+
+fn known_checks(test: &TestResult, known: Visibility) -> impl Iterator<Item = &CheckResult> {
+    let checks = test.checks.iter();
+    checks.filter(move |check| check.visibility <= known)
+}
+
+fn status(test: &TestResult, known: Visibility, has_unmet_need: bool) -> Status {
+    for check in known_checks(test, known) {
+        if has_unmet_need {
+            return Status::Skipped;
+        }
+        if !check.own_verdict().is_pass() {
+            return check.own_verdict().status();
+        }
+    }
+    Status::Passed
+}
+
+/// What the test earns if each unknown check earns the share `if_unknown`.
+fn earned(test: &TestResult, known: Visibility, if_unknown: Points) -> BigRational {
+    let mut worst: Option<Points> = None;
+    let mut weighted_credit = 0;
+    let mut total_weight = 0;
+    for check in &test.checks {
+        let credit = if check.visibility <= known {
+            check.own_verdict().credit()
+        } else {
+            if_unknown
+        };
+        let weight = i128::from(check.weight.millionths());
+        worst = Some(worst.map_or(credit, |worst| worst.min(credit)));
+        weighted_credit += weight * i128::from(credit.millionths());
+        total_weight += weight;
+    }
+
+    let share = if test.terms.credit == Credit::Proportional && total_weight > 0 {
+        let full_credit = total_weight * i128::from(Points::ONE.millionths());
+        BigRational::new(weighted_credit.into(), full_credit.into())
+    } else {
+        worst.unwrap_or_default().exact()
+    };
+    share * test.terms.max_score.exact()
+}
+
+/// The verdict that stands for each check of a test, until the `needed` test passes.
+pub(super) fn skipped_until(needed: &str) -> Verdict {
+    let test = needed.to_owned();
+    Verdict::of(Reason::Skipped(Skip::UntilPasses { test }))
+}
+
 impl Submission {
-    /// Works out every status and score afresh from the checks' own verdicts.
-    ///
-    /// Where checks have been hidden, a score is the least that they could leave, and the rest is undecided.
+    /// Works out every status and score afresh from the checks' own verdicts. A submission with no
+    /// tests keeps its mark.
     pub fn rescore(&mut self) {
         if self.tests.is_empty() {
             return;
         }
-        let (mut total, mut undecided, mut is_open) =
-            (BigRational::zero(), BigRational::zero(), Vec::new());
-        for index in 0..self.tests.len() {
-            let (earlier, rest) = self.tests.split_at_mut(index);
-            let test = &mut rest[0];
-            let needs: Vec<usize> = (0..index)
-                .filter(|&other| test.terms.needs.contains(&earlier[other].terms.name))
-                .collect();
-            let unmet = needs
-                .iter()
-                .map(|&other| &earlier[other])
-                .find(|other| other.failures().next().is_some());
-            test.apply_needs(unmet.map(|other| other.terms.name.as_str()));
-            let waits = needs.iter().any(|&other| is_open[other]);
-            is_open.push(waits || test.hidden_checks > 0);
-            let least = if waits {
-                BigRational::zero()
-            } else {
-                test.earned(Points::ZERO)
-            };
-            let more = if is_open[index] && unmet.is_none() {
-                test.earned(Points::ONE) - &least
-            } else {
-                BigRational::zero()
-            };
-            let status = test
-                .failures()
-                .next()
-                .map_or(Status::Passed, |check| check.verdict.status);
-            (test.status, test.score, test.undecided) = (
-                status,
-                Points::floor(&least),
-                Some(Points::floor(&more)).filter(|_| !more.is_zero()),
-            );
-            total += least;
-            undecided += more;
-        }
+        let scores = Scores::of(self, Visibility::Secret);
+        let mark = match scores.fault {
+            Some(check) => Mark::Withheld(Withheld::Grader(check.own_verdict().reason.clone())),
+            None => Mark::graded(scores.total),
+        };
+        let outcomes: Vec<Outcome> = scores.tests.iter().map(Outcome::of).collect();
+
+        self.mark = mark;
         self.max_score = Terms::total(self.tests.iter().map(|test| &test.terms));
-        let mut checks = self.tests.iter().flat_map(|test| &test.checks);
-        self.withheld = checks
-            .find(|check| check.verdict.status == Status::GraderError)
-            .map(|check| check.verdict.summary.clone());
-        self.score = self.withheld.is_none().then(|| Points::floor(&total));
-        self.undecided = is_open.contains(&true).then(|| Points::floor(&undecided));
+        for (test, outcome) in self.tests.iter_mut().zip(outcomes) {
+            outcome.record_in(test);
+        }
     }
 }
 
-impl Test {
-    fn apply_needs(&mut self, unmet: Option<&str>) {
-        for check in &mut self.checks {
-            if let Some(own) = check.set_aside.take() {
-                check.verdict = *own;
-            }
-            if let Some(name) = unmet {
-                let skip = Verdict::new(Status::Skipped, format!("skipped until {name} passes"));
-                check.set_aside = Some(Box::new(std::mem::replace(&mut check.verdict, skip)));
-            }
+/// What scoring changes in a test.
+struct Outcome {
+    status: Status,
+    score: Points,
+    skip: Option<Verdict>,
+}
+
+impl Outcome {
+    fn of(scored: &TestScore) -> Outcome {
+        Outcome {
+            status: scored.status,
+            score: scored.score,
+            skip: scored.unmet_need.map(skipped_until),
         }
     }
 
-    /// What the test earns if each hidden check earns the share `hidden`.
-    fn earned(&self, hidden: Points) -> BigRational {
-        let credits = self
-            .checks
-            .iter()
-            .map(|check| check.verdict.credit())
-            .chain(std::iter::repeat_n(hidden, self.hidden_checks));
-        let count = (self.checks.len() + self.hidden_checks).max(1);
-        let share = match self.terms.credit {
-            Credit::AllOrNothing => credits.min().unwrap_or_default().exact(),
-            Credit::Proportional => {
-                credits.sum::<Points>().exact() / BigRational::from_integer(count.into())
+    fn record_in(self, test: &mut TestResult) {
+        test.status = self.status;
+        test.score = self.score;
+        for check in &mut test.checks {
+            if let Some(own) = check.set_aside.take() {
+                check.verdict = *own;
             }
-        };
-        share * self.terms.max_score.exact()
+            if let Some(skip) = &self.skip {
+                let own = std::mem::replace(&mut check.verdict, skip.clone());
+                check.set_aside = Some(Box::new(own));
+            }
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Check, Reveal, Visibility};
     use super::*;
+    use crate::results::testing::{self, check, grader_fault, points, submission, test, wrong};
     use proptest::prelude::*;
 
-    /// For each test: thousandths of points, whether it is proportional, whether it needs the one before, and its
-    /// checks, each with whether it is hidden and whether it passes.
-    type Shape = Vec<TestShape>;
-    type TestShape = (u32, bool, bool, Vec<(bool, bool)>);
-
-    fn shapes() -> impl Strategy<Value = Shape> {
-        prop::collection::vec(
-            (
-                1..9000u32,
-                any::<bool>(),
-                any::<bool>(),
-                prop::collection::vec(any::<(bool, bool)>(), 1..8),
-            ),
-            1..6,
-        )
+    fn weighing(weight: &str, verdict: Verdict) -> CheckResult {
+        CheckResult {
+            weight: points(weight),
+            ..check(Visibility::Public, verdict)
+        }
     }
 
-    fn scored(shape: &Shape, hidden_passes: Option<bool>) -> Submission {
-        let test = |(index, (points, proportional, needs, checks)): (usize, &TestShape)| {
-            let check = |&(hidden, passes): &(bool, bool)| Check {
-                name: if hidden { "MARKER" } else { "open" }.into(),
-                visibility: if hidden {
-                    Visibility::Secret
-                } else {
-                    Visibility::Public
-                },
-                verdict: if hidden_passes.filter(|_| hidden).unwrap_or(passes) {
-                    Verdict::passed()
-                } else {
-                    Verdict::wrong(if hidden { "MARKER" } else { "no" })
-                },
-                set_aside: None,
-            };
-            let terms = Terms {
-                name: format!("t{index}"),
-                max_score: (f64::from(*points) / 1000.0).to_string().parse().unwrap(),
-                visibility: Visibility::Public,
-                extra: false,
-                credit: if *proportional {
-                    Credit::Proportional
-                } else {
-                    Credit::AllOrNothing
-                },
-                needs: Vec::from_iter((*needs && index > 0).then(|| format!("t{}", index - 1))),
-            };
-            Test::new(terms, checks.iter().map(check).collect())
-        };
-        let mut submission = Submission {
-            tests: shape.iter().enumerate().map(test).collect(),
-            ..Submission::default()
-        };
-        submission.rescore();
-        submission
+    #[test]
+    fn weights_share_out_proportional_credit() {
+        let checks = vec![weighing("3", Verdict::passed()), weighing("1", wrong("no"))];
+        let mut shared = test("a", "10", checks);
+        assert_eq!(submission([shared.clone()]).score(), Some(Points::ZERO));
+
+        shared.terms.credit = Credit::Proportional;
+        assert_eq!(submission([shared]).score(), Some(points("7.5")));
+    }
+
+    #[test]
+    fn checks_that_all_weigh_nothing_must_all_pass() {
+        for (verdict, expected) in [(Verdict::passed(), "10"), (wrong("no"), "0")] {
+            let checks = vec![weighing("0", Verdict::passed()), weighing("0", verdict)];
+            let mut shared = test("a", "10", checks);
+            shared.terms.credit = Credit::Proportional;
+            assert_eq!(submission([shared]).score(), Some(points(expected)));
+        }
+    }
+
+    #[test]
+    fn a_test_counts_again_once_the_one_that_it_needs_passes() {
+        let first = test("a", "1", vec![check(Visibility::Public, wrong("no"))]);
+        let mut second = test("b", "2", vec![check(Visibility::Public, Verdict::passed())]);
+        second.terms.needs = vec!["a".into()];
+        let mut graded = submission([first, second]);
+        assert_eq!(graded.score(), Some(Points::ZERO));
+        assert_eq!(graded.tests[1].status, Status::Skipped);
+
+        graded.tests[0].checks[0].verdict = Verdict::passed();
+        graded.rescore();
+        assert_eq!(graded.score(), Some(points("3")));
+    }
+
+    #[test]
+    fn a_fault_of_the_grader_withholds_the_mark_where_it_counts() {
+        let first = test("a", "1", vec![check(Visibility::Public, wrong("no"))]);
+        let mut second = test("b", "2", vec![check(Visibility::Secret, grader_fault("x"))]);
+        assert_eq!(submission([first.clone(), second.clone()]).score(), None);
+
+        second.terms.needs = vec!["a".into()];
+        assert_eq!(submission([first, second]).score(), Some(Points::ZERO));
     }
 
     proptest! {
         #![proptest_config(crate::support::testing::seeded())]
         #[test]
-        fn the_maximum_is_reached_and_shown_exactly_when_all_pass(mut shape in shapes(), all_pass: bool) {
-            shape.iter_mut().flat_map(|test| &mut test.3).for_each(|check| check.1 |= all_pass);
-            let submission = scored(&shape, None);
-            let (score, max) = (submission.score.unwrap(), submission.max_score);
-            prop_assert_eq!(score.out_of(max) == max.out_of(max), shape.iter().flat_map(|test| &test.3).all(|check| check.1));
-            let stored: Submission = serde_json::from_str(&serde_json::to_string(&submission).unwrap()).unwrap();
-            prop_assert_eq!(stored, submission);
-        }
-
-        #[test]
-        fn what_a_student_sees_does_not_depend_on_hidden_checks_and_bounds_the_score(shape in shapes()) {
-            let [real, worst, best] = [None, Some(false), Some(true)].map(|hidden| scored(&shape, hidden));
-            let seen = real.for_student(Reveal::Nothing);
-            prop_assert!(seen == worst.for_student(Reveal::Nothing) && seen == best.for_student(Reveal::Nothing));
-            prop_assert_eq!(seen.score, worst.score);
-            prop_assert!(best.score.unwrap() - seen.score.unwrap() - seen.undecided.unwrap_or_default() <= "0.000001".parse().unwrap());
-            let opened = real.for_student(Reveal::Outcomes);
-            prop_assert_eq!(opened.score, real.score);
-            prop_assert!(!serde_json::to_string(&(seen, opened)).unwrap().contains("MARKER"));
+        fn the_maximum_is_shown_exactly_when_all_pass(
+            mut graded in testing::submissions(),
+            all_pass: bool,
+        ) {
+            if all_pass {
+                testing::overrule(&mut graded, Visibility::Public, &Verdict::passed());
+            }
+            let max = graded.max_score;
+            let shows_maximum = graded.score().unwrap().out_of(max) == max.out_of(max);
+            let has_failures = graded.tests.iter().any(|test| test.failures().count() > 0);
+            prop_assert_eq!(shows_maximum, !has_failures);
         }
     }
 }

@@ -17,7 +17,7 @@ mod supervisor;
 mod turns;
 mod worker;
 
-pub use layers::{Gaps, Isolation, Layer};
+pub use layers::{Isolation, Layer};
 pub use limits::{End, Limit, Limits, Usage};
 pub use pool::Pool;
 pub use protocol::Stream;

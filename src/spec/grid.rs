@@ -20,89 +20,109 @@ pub struct Grid {
     captions: BTreeMap<String, String>,
 }
 
-impl Grid {
-    fn split<'a>(&self, value: &'a str) -> (Vec<Vec<char>>, &'a str) {
-        let (cells, caption) = value
-            .split_once(' ')
-            .filter(|_| self.caption.is_some())
-            .unwrap_or((value, ""));
-        (
-            cells
-                .split(self.rows)
-                .map(|row| row.chars().collect())
-                .collect(),
-            caption,
-        )
-    }
+/// A value's text, split as a grid says.
+struct Cells<'a> {
+    rows: Vec<Vec<char>>,
+    caption: &'a str,
+}
 
-    /// The cells in which `to` differs from `from`, with their new marks; `None` if the shapes differ.
-    fn changes(&self, from: &str, to: &str) -> Option<Vec<(char, usize, usize)>> {
-        let (from, to) = (self.split(from).0, self.split(to).0);
-        let cells = to
+/// A cell that has a new mark.
+struct Change {
+    mark: char,
+    row: usize,
+    column: usize,
+}
+
+impl Cells<'_> {
+    /// The cells in which `to` differs from these, or `None` if its shape does.
+    fn changes(&self, to: &Cells) -> Option<Vec<Change>> {
+        if !self
+            .rows
             .iter()
-            .enumerate()
-            .flat_map(|(row, marks)| (0..).zip(marks).map(move |(col, &m)| (m, row, col)));
-        let same_shape = from.iter().map(Vec::len).eq(to.iter().map(Vec::len));
-        same_shape.then(|| {
-            cells
-                .filter(|&(mark, row, col)| from[row][col] != mark)
-                .collect()
-        })
+            .map(Vec::len)
+            .eq(to.rows.iter().map(Vec::len))
+        {
+            return None;
+        }
+        let mut changes = Vec::new();
+        for (row, marks) in to.rows.iter().enumerate() {
+            for (column, &mark) in marks.iter().enumerate() {
+                if self.rows[row][column] != mark {
+                    changes.push(Change { mark, row, column });
+                }
+            }
+        }
+        Some(changes)
+    }
+}
+
+impl Grid {
+    fn split<'a>(&self, value: &'a str) -> Cells<'a> {
+        let (cells, caption) = match value.split_once(' ') {
+            Some(both) if self.caption.is_some() => both,
+            _ => (value, ""),
+        };
+        let rows = cells.split(self.rows).map(|row| row.chars().collect());
+        Cells {
+            rows: rows.collect(),
+            caption,
+        }
     }
 
     /// A step that changes one cell, as `X(0,2)`.
     pub fn step(&self, from: &str, to: &str) -> Option<String> {
-        match self.changes(from, to)?[..] {
-            [(mark, row, col)] => Some(format!("{}({row},{col})", text::escape(mark.to_string()))),
+        match self.split(from).changes(&self.split(to))?[..] {
+            [Change { mark, row, column }] => Some(format!("{}({row},{column})", shown(&mark))),
             _ => None,
         }
     }
 
-    /// The one thing in which two values differ, if there is just one: "the turn", "a cell", "the size".
+    /// The one thing in which two values differ, if there is just one, such as "a cell".
     pub fn sole_difference(&self, a: &str, b: &str) -> Option<String> {
-        let same_caption = self.split(a).1 == self.split(b).1;
-        match (self.changes(a, b).map(|cells| cells.len()), same_caption) {
-            (Some(0), false) => self
-                .caption
-                .as_ref()
-                .map(|caption| format!("the {caption}")),
-            (Some(1), true) => Some("a cell".into()),
-            (None, _) => Some("the size".into()),
+        let (a, b) = (self.split(a), self.split(b));
+        let Some(changes) = a.changes(&b) else {
+            return Some("the size".into());
+        };
+        match (changes.len(), a.caption == b.caption) {
+            (0, false) => Some(format!("the {}", self.caption.as_ref()?)),
+            (1, true) => Some("a cell".into()),
             _ => None,
         }
+    }
+
+    /// `None` if the value does not fit a grid.
+    fn draw(&self, label: &str, value: &str) -> Option<Figure> {
+        // A byte that had to be spelt out would be drawn as four cells.
+        if !value.contains(self.rows) || value.contains("\\x") {
+            return None;
+        }
+        let Cells { rows, caption } = self.split(value);
+        if rows.len() > MAX_SIDE || rows.iter().any(|row| row.len() > MAX_SIDE) {
+            return None;
+        }
+
+        let rows = rows.iter().map(|row| row.iter().map(shown).collect());
+        Some(Figure {
+            label: label.to_owned(),
+            rows: rows.collect(),
+            caption: match self.captions.get(caption) {
+                Some(longer) => longer.clone(),
+                None => text::clip(caption, 20),
+            },
+        })
     }
 }
 
-/// A value as a grid, or as one cell of text when there is no grid or the value does not fit one.
+fn shown(mark: &char) -> String {
+    text::escape(mark.to_string())
+}
+
+/// A value as a grid, or as one cell of text if there is no grid or the value does not fit one.
 pub fn draw(grid: Option<&Grid>, label: &str, value: &str) -> Figure {
-    let label = label.to_owned();
-    // A byte that had to be spelt out would be drawn as four cells.
-    if let Some(grid) = grid.filter(|grid| value.contains(grid.rows) && !value.contains("\\x")) {
-        let (rows, caption) = grid.split(value);
-        if rows.len() <= MAX_SIDE && rows.iter().all(|row| row.len() <= MAX_SIDE) {
-            let rows = rows
-                .iter()
-                .map(|row| {
-                    row.iter()
-                        .map(|mark| text::escape(mark.to_string()))
-                        .collect()
-                })
-                .collect();
-            let caption = grid
-                .captions
-                .get(caption)
-                .cloned()
-                .unwrap_or_else(|| text::clip(caption, 20));
-            return Figure {
-                label,
-                rows,
-                caption,
-            };
-        }
-    }
-    Figure {
-        label,
+    let drawn = grid.and_then(|grid| grid.draw(label, value));
+    drawn.unwrap_or_else(|| Figure {
+        label: label.to_owned(),
         rows: vec![vec![text::clip(value, 60)]],
         caption: String::new(),
-    }
+    })
 }

@@ -1,17 +1,20 @@
-//! A `[language.NAME]` table: what a student hands in, what the course adds, and the programs built from both.
+//! A `[language.NAME]` table: what a student hands in, what the course adds, and the programs that
+//! are built from both.
 
-use super::source::{At, Source, plain};
-use crate::build::{self};
-use crate::language::Track;
+use super::at::{At, plain};
+use super::source::Source;
 use crate::language::plan::Program;
+use crate::language::{BUILT_IN, Language, Track, matches};
 use crate::store::{Blob, Files};
 use crate::support::error::Result;
 use crate::support::files::stays_inside;
-use crate::support::text;
+use crate::support::text::suggest;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use std::io;
 use std::path::Path;
+use walkdir::{DirEntry, WalkDir};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -43,7 +46,8 @@ pub struct LanguageTable {
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Program")]
 struct ProgramTable {
-    /// The files to compile, the student's and the course's. For Rust and Python, the first is where the program starts.
+    /// The files to compile, the student's and the course's. For Rust and Python, the first is
+    /// where the program starts.
     #[serde(default)]
     sources: Vec<At<String>>,
     /// C or C++ sources that are linked only if the program uses them.
@@ -52,7 +56,8 @@ struct ProgramTable {
     /// Compiler flags, after those of the language.
     #[serde(default)]
     flags: Vec<String>,
-    /// A folder whose files stand in for those of the same name, the student's too, in this program only.
+    /// A folder whose files stand in for those of the same name, the student's too, in this program
+    /// only.
     replace: Option<At<String>>,
     /// A shell command that builds the program, in place of the toolchain's own steps.
     build: Option<String>,
@@ -66,16 +71,14 @@ struct ProgramTable {
 }
 
 impl LanguageTable {
+    /// `name` is the language's.
     pub fn load(&self, source: &Source, name: &At<String>) -> Result<Track> {
         if self.files.is_empty() {
-            return Err(source.error(
-                self.files.span(),
-                "`files` is empty",
-                "list what a student hands in",
-            ));
+            let help = "list what a student hands in";
+            return Err(source.error(self.files.span(), "`files` is empty", help));
         }
-        let mut language = Track {
-            language: crate::language::Language::named(name),
+        let mut track = Track {
+            language: Language::named(name),
             files: plain(&self.files),
             optional: plain(&self.optional),
             starter: load_folder(source, self.starter.as_ref())?,
@@ -84,105 +87,69 @@ impl LanguageTable {
             calls: self.calls.clone(),
             programs: BTreeMap::new(),
         };
-        for file in self.files.iter().chain(&self.optional) {
-            if !stays_inside(file) || glob::Pattern::new(file).is_err() {
-                let help =
-                    "write a name or glob inside the hand-in, such as \"main.c\" or \"src/*.rs\"";
-                return Err(source.error(
-                    file.span(),
-                    "this is not a name that a hand-in can have",
-                    help,
-                ));
-            }
-            if language.is_course_file(file) {
-                let help = "a file is the student's or the course's: take it out of this list or out of that folder";
-                return Err(source.error(
-                    file.span(),
-                    format!("{} is also a provided file", **file),
-                    help,
-                ));
-            }
-        }
-        let stray = language
-            .starter
-            .keys()
-            .find(|file| !language.is_handed_in(file));
-        if let (Some(file), Some(folder)) = (stray, &self.starter) {
-            let help = "list it in `files` or `optional`, or move it to the `provided` folder";
-            return Err(source.error(
-                folder.span(),
-                format!("the starter file {file} is not one to hand in"),
-                help,
-            ));
-        }
+        self.check_files(source, &track)?;
+
         for (program_name, table) in &self.programs {
-            let program = self.program(source, name, table, &language)?;
-            language.programs.insert(program_name.clone(), program);
+            check_can_start(source, name, table)?;
+            self.check_fallback(source, table)?;
+            let program = self.program(source, table, &track)?;
+            track.programs.insert(program_name.clone(), program);
         }
-        Ok(language)
+        Ok(track)
     }
 
-    fn program(
-        &self,
-        source: &Source,
-        name: &At<String>,
-        table: &At<ProgramTable>,
-        language: &Track,
-    ) -> Result<Program> {
-        match &table.run {
-            Some(run) if run.is_empty() => {
-                return Err(source.error(run.span(), "`run` is empty", "write [\"./app\"]"));
+    fn check_files(&self, source: &Source, track: &Track) -> Result<()> {
+        for file in self.files.iter().chain(&self.optional) {
+            if !stays_inside(file) || glob::Pattern::new(file).is_err() {
+                let problem = "this is not a name that a hand-in can have";
+                let help =
+                    "write a name or glob inside the hand-in, such as \"main.c\" or \"src/*.rs\"";
+                return Err(source.error(file.span(), problem, help));
             }
-            Some(_) => {}
-            None if table.build.is_some() || table.sources.is_empty() => {
-                let help = "give `sources`, or give a `build` command and a `run` command";
-                return Err(source.error(
-                    table.span(),
-                    "nothing says how to make and start this program",
-                    help,
-                ));
-            }
-            None => source.one_of(
-                "built-in toolchain",
-                name,
-                crate::language::BUILT_IN
-                    .iter()
-                    .map(|built_in| built_in.name),
-            )?,
-        }
-        if let Some(fallback) = &table.fallback {
-            source.one_of("program", fallback, self.programs.keys())?;
-            if self.programs[&**fallback].fallback.is_some() {
-                return Err(source.error(
-                    fallback.span(),
-                    "this program has a fallback too",
-                    "name one that has none",
-                ));
+            if track.is_course_file(file) {
+                let problem = format!("{} is also a provided file", **file);
+                let help = "a file is the student's or the course's: \
+                            take it out of this list or out of that folder";
+                return Err(source.error(file.span(), problem, help));
             }
         }
-        let replace = load_folder(source, table.replace.as_ref())?;
-        let course = || {
-            language
-                .provided
-                .keys()
-                .chain(language.probes.keys())
-                .chain(replace.keys())
+
+        let stray = track.starter.keys().find(|file| !track.is_handed_in(file));
+        if let (Some(file), Some(folder)) = (stray, &self.starter) {
+            let problem = format!("the starter file {file} is not one to hand in");
+            let help = "list it in `files` or `optional`, or move it to the `provided` folder";
+            return Err(source.error(folder.span(), problem, help));
+        }
+        Ok(())
+    }
+
+    fn check_fallback(&self, source: &Source, table: &ProgramTable) -> Result<()> {
+        let Some(fallback) = &table.fallback else {
+            return Ok(());
         };
+        source.one_of("program", fallback, self.programs.keys())?;
+        if self.programs[&**fallback].fallback.is_some() {
+            let problem = "this program has a fallback too";
+            return Err(source.error(fallback.span(), problem, "name one that has none"));
+        }
+        Ok(())
+    }
+
+    fn program(&self, source: &Source, table: &ProgramTable, track: &Track) -> Result<Program> {
+        let replace = load_folder(source, table.replace.as_ref())?;
+        let course_files = [&track.provided, &track.probes, &replace].map(Files::keys);
+        let known: Vec<&String> = track
+            .patterns()
+            .chain(course_files.into_iter().flatten())
+            .collect();
+
         for file in table.sources.iter().chain(&table.archive) {
-            let known = || {
-                language
-                    .files
-                    .iter()
-                    .chain(&language.optional)
-                    .chain(course())
-            };
-            if !known().any(|name| crate::language::matches(file, name))
-                && !language.is_handed_in(file)
-            {
+            if !track.is_handed_in(file) && !known.iter().any(|name| matches(file, name)) {
                 let problem = format!("{} is neither handed in nor provided", **file);
-                return Err(source.error(file.span(), problem, text::suggest(file, known())));
+                return Err(source.error(file.span(), problem, suggest(file, known)));
             }
         }
+
         Ok(Program {
             sources: plain(&table.sources),
             archive: plain(&table.archive),
@@ -196,38 +163,62 @@ impl LanguageTable {
     }
 }
 
-/// Every file under a folder, less the hidden ones that editors and systems leave.
-fn load_folder(source: &Source, name: Option<&At<String>>) -> Result<Files> {
-    fn walk(folder: &Path, prefix: &str, files: &mut Files) -> std::io::Result<()> {
-        for entry in std::fs::read_dir(folder)? {
-            let entry = entry?;
-            let name = entry.file_name().to_string_lossy().into_owned();
-            if name.starts_with('.') || name == "__pycache__" {
-                continue;
-            } else if entry.file_type()?.is_dir() {
-                walk(&entry.path(), &format!("{prefix}{name}/"), files)?;
-            } else {
-                files.insert(format!("{prefix}{name}"), Blob::from_file(&entry.path())?);
-            }
+/// A program needs a `run` command, or else sources that a built-in toolchain can start.
+fn check_can_start(source: &Source, language: &At<String>, table: &At<ProgramTable>) -> Result<()> {
+    match &table.run {
+        Some(run) if run.is_empty() => {
+            Err(source.error(run.span(), "`run` is empty", "write [\"./app\"]"))
         }
-        Ok(())
+        Some(_) => Ok(()),
+        None if table.build.is_some() || table.sources.is_empty() => {
+            let problem = "nothing says how to make and start this program";
+            let help = "give `sources`, or give a `build` command and a `run` command";
+            Err(source.error(table.span(), problem, help))
+        }
+        None => {
+            let built_in = BUILT_IN.iter().map(|built_in| built_in.name);
+            source.one_of("built-in toolchain", language, built_in)
+        }
+    }
+}
+
+/// Every file under the folder that the spec names, if it names one.
+fn load_folder(source: &Source, name: Option<&At<String>>) -> Result<Files> {
+    let Some(name) = name else {
+        return Ok(Files::new());
+    };
+    let folder = source.existing(name)?;
+
+    if let (Ok(spec), Ok(folder)) = (source.path.canonicalize(), folder.canonicalize())
+        && spec.starts_with(folder)
+    {
+        let help = "students get all that is in it, so move these files to a folder of their own";
+        return Err(source.error(name.span(), "this folder holds the spec itself", help));
+    }
+    read_files(&folder).map_err(|cause| source.unreadable(name.span(), &folder, cause))
+}
+
+fn read_files(folder: &Path) -> io::Result<Files> {
+    if !folder.is_dir() {
+        return Err(io::ErrorKind::NotADirectory.into());
     }
     let mut files = Files::new();
-    if let Some(name) = name {
-        let folder = source.existing(name)?;
-        let holds = |folder: std::path::PathBuf| {
-            source
-                .path
-                .canonicalize()
-                .is_ok_and(|spec| spec.starts_with(folder))
-        };
-        if folder.canonicalize().is_ok_and(holds) {
-            let help =
-                "students get all that is in it, so move these files to a folder of their own";
-            return Err(source.error(name.span(), "this folder holds the spec itself", help));
+    let walk = WalkDir::new(folder).min_depth(1).into_iter();
+    for entry in walk.filter_entry(|entry| !is_litter(entry)) {
+        let entry = entry?;
+        if !entry.file_type().is_dir() {
+            let name = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+            files.insert(
+                name.to_string_lossy().into(),
+                Blob::from_file(entry.path())?,
+            );
         }
-        walk(&folder, "", &mut files)
-            .map_err(|cause| source.unreadable(name.span(), &folder, cause))?;
     }
     Ok(files)
+}
+
+/// What editors and systems leave behind.
+fn is_litter(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    name.starts_with('.') || name == "__pycache__"
 }

@@ -12,7 +12,8 @@ use std::num::NonZeroU32;
 pub struct LimitsTable {
     /// CPU time, over all of the program's processes. The default is 5s.
     cpu: Option<Time>,
-    /// Time on the clock, less any spent waiting for a free core. The default is twice `cpu` and one second more.
+    /// Time on the clock, less any spent waiting for a free core. The default is twice `cpu` and
+    /// one second more.
     wall: Option<Time>,
     /// Resident memory, over all of the program's processes. The default is 512MiB.
     memory: Option<Size>,
@@ -40,13 +41,15 @@ impl LimitsTable {
         }
     }
 
+    /// These limits, with the `defaults` where they are silent.
     pub fn or(self, defaults: Limits) -> Limits {
+        let default_wall = match self.cpu {
+            Some(cpu) => Time(cpu.0 * 2 + Time::secs(1).0),
+            None => defaults.wall,
+        };
         Limits {
             cpu: self.cpu.unwrap_or(defaults.cpu),
-            wall: self
-                .wall
-                .or(self.cpu.map(|cpu| Time(cpu.0 * 2 + Time::secs(1).0)))
-                .unwrap_or(defaults.wall),
+            wall: self.wall.unwrap_or(default_wall),
             memory: self.memory.unwrap_or(defaults.memory),
             output: self.output.or(defaults.output),
             processes: self.processes.map_or(defaults.processes, u32::from),

@@ -52,6 +52,14 @@ pub fn without_mark(reader: impl Read) -> impl Read {
         .build(reader)
 }
 
+/// The same as [`without_mark`], for bytes that are in memory.
+pub fn unmarked(bytes: &[u8]) -> Vec<u8> {
+    let mut plain = Vec::with_capacity(bytes.len());
+    // Reading from memory cannot fail.
+    let _ = without_mark(bytes).read_to_end(&mut plain);
+    plain
+}
+
 /// The bytes with each CRLF made a plain line feed.
 pub fn without_crlf(bytes: &[u8]) -> Vec<u8> {
     bytes.replace("\r\n", "\n")

@@ -1,5 +1,21 @@
-//! What fairmark does for its users.
+//! What fairmark does for its users, as plain functions that any front door can call. They print
+//! nothing: they return what they found, and tell a [`Listener`] how the work goes.
 
+pub mod check;
+pub mod doctor;
+pub mod export;
+pub mod grade;
+pub mod gradescope;
+mod handout;
+mod listener;
+pub mod merge;
 pub mod pack;
+pub mod release;
+mod saving;
 pub mod scaffold;
+pub mod submit;
 pub mod verify;
+
+pub use handout::Handout;
+pub use listener::{Listener, Progress};
+pub use saving::Marking;

@@ -1,23 +1,25 @@
 //! The `checker` check: the instructor's own program judges an answer that is not unique.
 
-use crate::build::{self, Builder, Workshop};
+use crate::check::kind::{Kind, Resolved};
 use crate::check::launch::{Launch, keys_with_launch};
-use crate::check::run::{Finished, Input};
-use crate::check::{Kind, Resolver, Subject};
-use crate::language::Track;
+use crate::check::resolver::Resolver;
+use crate::check::run::{Finished, Input, Runner, Subject};
 use crate::language::plan::Program;
-use crate::results::{Judged, Points, Status, Verdict};
+use crate::language::{BuiltIn, Language, Track};
+use crate::results::{GraderFault, Judged, Mistake, OutputMistake, Points, Target, Verdict};
 use crate::sandbox::{Limits, Stream};
-use crate::spec::At;
+use crate::spec::{self, At};
 use crate::store::{Blob, Digest, Files};
-use crate::support::error::{Error, Result};
-use crate::support::files::stays_inside;
+use crate::support::error::Result;
+use crate::support::files::{base_name, stays_inside};
 use crate::support::text;
-use crate::support::units::Time;
+use crate::support::units::{Size, Time};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 keys_with_launch! {
-    /// The checker's source file. It is run as `checker input output answer`, and prints pass, fail or a share.
+    /// The checker's source file. It is run as `checker input output answer`, and prints pass, fail
+    /// or a share.
     checker: At<String>,
     /// What the checker finds in the file `answer`.
     answer: Option<At<String>>,
@@ -34,185 +36,219 @@ const PROGRAM: &str = "checker";
 const LIMITS: Limits = Limits {
     cpu: Time::secs(30),
     wall: Time::secs(61),
+    output: Some(Size::mib(1)),
     ..Limits::RUN
 };
+
+/// A right output may be much longer than the answer, so at least this much is expected.
+const LEAST_EXPECTED: u64 = 8 << 20;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Checker {
     launch: Launch,
     answer: Option<Blob>,
     reads: Vec<String>,
-    /// The checker, as a language whose only file is the course's.
-    checker: Track,
+    /// The checker, as a track whose only file is the course's.
+    checker: Arc<Track>,
 }
 
 impl Kind for Checker {
     type Keys = Keys;
 
-    fn resolve(keys: &Keys, resolver: &Resolver) -> Result<Vec<(Option<String>, Checker)>> {
-        let name = keys
-            .checker
-            .rsplit('/')
-            .next()
-            .unwrap_or_default()
-            .to_owned();
-        let Some(toolchain) = crate::language::BuiltIn::of_file(&name) else {
-            return Err(resolver.error_at(
-                keys.checker.span(),
-                "no toolchain builds this file",
-                "name a .c, .cpp, .rs, .py or .java file",
-            ));
-        };
-        if let Some(bad) = keys
-            .reads
-            .iter()
-            .find(|file| !stays_inside(file) || FILES.contains(&file.as_str()) || ***file == name)
-        {
-            return Err(resolver.error_at(
-                bad.span(),
-                "this name cannot be used",
-                "use a plain relative name that the checker's own files do not have",
-            ));
-        }
-        let checker = Track {
-            language: crate::language::Language::BuiltIn(toolchain),
-            provided: [(name.clone(), resolver.file(&keys.checker)?)].into(),
-            programs: [(
-                PROGRAM.into(),
-                Program {
-                    sources: vec![name],
-                    ..Program::default()
-                },
-            )]
-            .into(),
-            ..Track::empty(crate::language::Language::named(""))
-        };
-        let answer =
-            keys.launch()
-                .inline_or_file(resolver, "answer", &keys.answer, &keys.answer_file)?;
-        let reads = crate::spec::plain(&keys.reads);
-        let case = |launch, own: Option<Blob>| Checker {
-            launch,
-            answer: own.or(answer.clone()),
-            reads: reads.clone(),
-            checker: checker.clone(),
-        };
-        Ok(keys
+    fn answer_paths(keys: &Keys) -> Vec<&str> {
+        keys.launch()
+            .paths(keys.answer_file.iter().chain([&keys.checker]))
+    }
+
+    fn resolve(keys: &Keys, resolver: &Resolver) -> Result<Vec<Resolved<Checker>>> {
+        let checker = Arc::new(checker_track(keys, resolver)?);
+        let (inline, file) = (keys.answer.as_ref(), keys.answer_file.as_ref());
+        let answer = keys
             .launch()
-            .variants(resolver)?
-            .into_iter()
-            .map(|variant| (variant.name, case(variant.launch, variant.answer)))
-            .collect())
+            .inline_or_file(resolver, "answer", inline, file)?;
+
+        let mut cases = Vec::new();
+        for variant in keys.launch().variants(resolver)? {
+            let case = Checker {
+                launch: variant.launch,
+                answer: variant.answer.or_else(|| answer.clone()),
+                reads: spec::plain(&keys.reads),
+                checker: Arc::clone(&checker),
+            };
+            cases.push(Resolved::single(variant.name, case));
+        }
+        Ok(cases)
     }
 
-    fn own_tools(&self, workshop: &Workshop) -> Judged<Option<Digest>> {
-        Builder::new(workshop, &self.checker, Files::new())
-            .key(PROGRAM, false)
-            .map(Some)
+    fn own_tools(&self, runner: &dyn Runner) -> Judged<Option<Digest>> {
+        let checker = runner.for_course(Arc::clone(&self.checker));
+        checker.key(PROGRAM, false).map(Some)
     }
 
-    fn judge(&self, subject: &Subject) -> Judged<()> {
-        let finished = self.launch.run(
-            subject,
-            self.answer
-                .as_ref()
-                .map_or(0, |answer| answer.len)
-                .max(8 << 20),
-        )?;
-        self.examine(subject, &finished)
-            .or_else(|verdict| self.launch.explain(&finished, *verdict)?.fail())
+    fn judge(&self, subject: &Subject) -> Judged<Vec<Verdict>> {
+        let answer_len = self.answer.as_ref().map_or(0, |answer| answer.len);
+        let finished = self.launch.run(subject, answer_len.max(LEAST_EXPECTED))?;
+        let judged = self.examine(subject, &finished);
+        Ok(vec![self.launch.conclude(&finished, judged)?])
     }
+}
+
+fn checker_track(keys: &Keys, resolver: &Resolver) -> Result<Track> {
+    let name = base_name(&keys.checker);
+    let Some(built_in) = BuiltIn::of_file(name) else {
+        let help = "name a .c, .cpp, .rs, .py or .java file";
+        return Err(resolver.error_at(keys.checker.span(), "no toolchain builds this file", help));
+    };
+    for file in &keys.reads {
+        if !stays_inside(file) || FILES.contains(&file.as_str()) || **file == name {
+            let help = "use a plain relative name that the checker's own files do not have";
+            return Err(resolver.error_at(file.span(), "this name cannot be used", help));
+        }
+    }
+
+    let program = Program {
+        sources: vec![name.to_owned()],
+        ..Program::default()
+    };
+    let mut track = Track::empty(Language::BuiltIn(built_in));
+    track
+        .provided
+        .insert(name.to_owned(), resolver.file(&keys.checker)?);
+    track.programs.insert(PROGRAM.into(), program);
+    Ok(track)
 }
 
 impl Checker {
     fn examine(&self, subject: &Subject, finished: &Finished) -> Judged<()> {
-        let code = finished.survived(subject)?;
-        finished.leak(subject)?.map_or(Ok(()), Verdict::fail)?;
-        if code != 0 {
-            return Verdict::wrong(format!("the exit code is {code}, and should be 0"))
-                .cause("the exit code is wrong")
-                .fail();
+        let got = finished.survived(subject)?;
+        finished.did_not_leak(subject)?;
+        if got != 0 {
+            return Verdict::of(OutputMistake::ExitCode { got, wanted: 0 }).fail();
         }
-        let mut files = self.launch.files.clone();
-        for name in &self.reads {
-            let written = finished.run.file(name)?.ok_or_else(|| {
-                Verdict::wrong(format!("the program did not write {}", text::escape(name)))
-            })?;
-            files.insert(name.clone(), written);
-        }
-        let contents = [
-            self.launch.stdin.clone(),
-            Some(finished.run.output(Stream::Stdout)?),
-            self.answer.clone(),
-        ];
-        files.extend(
-            FILES
-                .iter()
-                .zip(contents)
-                .map(|(name, blob)| (name.to_string(), blob.unwrap_or_else(|| Blob::new("")))),
-        );
-        let said = self
-            .ask(subject.builder.workshop, &files)
-            .map_err(|fault| {
-                let summary = format!("the course's checker failed: {}", fault.summary);
-                Verdict {
-                    status: Status::GraderError,
-                    summary,
-                    cause: None,
-                    ..*fault
-                }
-            })?;
-        let (first, rest) = said.split_once('\n').unwrap_or((&said, ""));
-        let share = match first.trim() {
-            "pass" => Some(Points::ONE),
-            "fail" => Some(Points::ZERO),
-            number => number
-                .parse::<f64>()
-                .ok()
-                .filter(|share| (0.0..=1.0).contains(share))
-                .and_then(|share| format!("{share:.12}")[..8].parse().ok()),
+
+        let said = self.ask_checker(subject.runner, &self.checkers_files(finished)?)?;
+        let (first_line, message) = said.split_once('\n').unwrap_or((&said, ""));
+        let Some(share) = share_of(first_line.trim()) else {
+            let first_line = text::clip(first_line, 40);
+            return Verdict::of(GraderFault::CheckerUnclear { first_line }).fail();
         };
-        let unclear = || {
-            format!(
-                "the course's checker began with `{}`, and not with pass, fail or a share from 0 to 1",
-                text::clip(first, 40)
-            )
-        };
-        let share = share.ok_or_else(|| Error::Grader(unclear()))?;
+
         if share == Points::ONE {
             return finished.leaks_were_checked();
         }
-        let mut message = text::head(rest.trim().as_bytes(), 10, 200).into_iter();
-        let verdict = Verdict::wrong(
-            message
-                .next()
-                .unwrap_or("the checker rejects the output".into()),
-        )
-        .lines("", message.collect());
-        Verdict {
-            partial: Some(share).filter(|share| *share > Points::ZERO),
-            ..verdict
-        }
-        .fail()
+        rejection(share, message).fail()
     }
 
-    fn ask(&self, workshop: &Workshop, files: &Files) -> Judged<String> {
-        let builder = Builder::new(workshop, &self.checker, Files::new());
-        let checker = Subject::new(&builder, None, PROGRAM, false, LIMITS);
-        let finished = checker.run(
-            &Input {
-                args: &FILES.map(String::from),
-                files: Some(files),
-                ..Input::default()
-            },
-            Limits {
-                output: Some(crate::support::units::Size::mib(1)),
-                ..LIMITS
-            },
-        )?;
-        match finished.survived(&checker)? {
+    /// What the checker finds in its folder.
+    fn checkers_files(&self, finished: &Finished) -> Judged<Files> {
+        let mut files = self.launch.files.clone();
+        for name in &self.reads {
+            let Some(written) = finished.run.file(name)? else {
+                return Verdict::of(OutputMistake::NotWritten(Target::File(name.clone()))).fail();
+            };
+            files.insert(name.clone(), written);
+        }
+
+        let output = finished.run.output(Stream::Stdout)?;
+        let contents = [self.launch.stdin.clone(), Some(output), self.answer.clone()];
+        for (name, blob) in FILES.into_iter().zip(contents) {
+            files.insert(name.into(), blob.unwrap_or_else(|| Blob::new("")));
+        }
+        Ok(files)
+    }
+
+    /// What the checker prints. However it fails, that is the course's fault.
+    fn ask_checker(&self, student: &dyn Runner, files: &Files) -> Judged<String> {
+        let runner = student.for_course(Arc::clone(&self.checker));
+        let checker = Subject::new(runner.as_ref(), PROGRAM, LIMITS);
+        let input = Input {
+            args: &FILES.map(String::from),
+            files: Some(files),
+            ..Input::default()
+        };
+
+        let finished = checker.run(&input, LIMITS).map_err(blame_checker)?;
+        match finished.survived(&checker).map_err(blame_checker)? {
             0 => Ok(finished.run.output(Stream::Stdout)?.text()?),
-            code => Verdict::wrong(format!("it exited with code {code}")).fail(),
+            code => Verdict::of(GraderFault::CheckerExited { code }).fail(),
+        }
+    }
+}
+
+fn blame_checker(mut verdict: Box<Verdict>) -> Box<Verdict> {
+    verdict.reason = GraderFault::CheckerFailed(Box::new(verdict.reason)).into();
+    verdict
+}
+
+/// The share that a checker's first line gives. It is cut to six decimals, and never rounded up.
+fn share_of(first_line: &str) -> Option<Points> {
+    let share: f64 = match first_line {
+        "pass" => return Some(Points::ONE),
+        "fail" => return Some(Points::ZERO),
+        number => number.parse().ok()?,
+    };
+    if !(0.0..=1.0).contains(&share) {
+        return None;
+    }
+    format!("{share:.12}")[.."0.123456".len()].parse().ok()
+}
+
+fn rejection(share: Points, message: &str) -> Verdict {
+    let mut lines = text::head(message.trim().as_bytes(), 10, 200).into_iter();
+    let message = lines.next();
+    let mut verdict = Verdict::of(Mistake::Rejected { message }).lines("", lines.collect());
+    if share > Points::ZERO {
+        verdict.partial = Some(share);
+    }
+    verdict
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::check::fake::{FakeRun, FakeRunner};
+    use crate::check::testing::judge;
+    use crate::results::testing::points;
+    use crate::results::{Status, Verdict};
+
+    /// The fake builds nothing, so any source file will do as the checker.
+    const TABLE: &str = "kind = 'checker'\nprogram = 'main'\nchecker = 'main.rs'\nanswer = '7'";
+
+    fn judged_by(checker: FakeRun) -> Verdict {
+        let runner = FakeRunner::new(move |asked| {
+            if asked.program == "main" {
+                return FakeRun::printing("8");
+            }
+            let files = asked.input.files.unwrap();
+            assert_eq!(files["output"].text().unwrap(), "8");
+            assert_eq!(files["answer"].text().unwrap(), "7");
+            checker.clone()
+        });
+        judge(TABLE, None, &runner)
+    }
+
+    #[test]
+    fn the_checkers_first_line_is_the_credit() {
+        for (said, credit) in [
+            ("pass\n", "1"),
+            ("1\n", "1"),
+            ("fail\n", "0"),
+            ("0.25\r\nnearly", "0.25"),
+            ("0.9999999", "0.999999"),
+        ] {
+            assert_eq!(judged_by(FakeRun::printing(said)).credit(), points(credit));
+        }
+    }
+
+    #[test]
+    fn a_checker_that_fails_is_never_the_students_fault() {
+        for checker in [
+            FakeRun::printing("ok"),
+            FakeRun::printing("1.5"),
+            FakeRun::printing(""),
+            FakeRun::exiting(2, ""),
+            FakeRun::exiting(101, "panicked at main.rs:1:1:\nno"),
+        ] {
+            assert_eq!(judged_by(checker).status(), Status::GraderError);
         }
     }
 }

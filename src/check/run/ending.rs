@@ -1,110 +1,33 @@
-//! Each way in which a run can go wrong → its own status and a plain sentence.
+//! Gives each way in which a run can go wrong its reason.
 
-use super::{Finished, Subject, sanitizer};
-use crate::build::LeakChecker;
-use crate::results::{Judged, Location, Status, Verdict};
+use super::runner::Finished;
+use super::subject::Subject;
+use super::{sanitizer, uncaught};
+use crate::build::{LeakChecker, may_be_the_machine};
+use crate::results::{Allowance, Crash, GraderFault, Judged, Overrun, Verdict};
 use crate::sandbox::{End, Limit, Stream};
 use crate::support::text;
 use crate::support::units::Size;
-use regex::Regex;
-use std::sync::LazyLock;
-
-/// What the runtimes say when an allocation is refused outright, which no measuring would see.
-const OUT_OF_MEMORY: [&str; 6] = [
-    "std::bad_alloc",
-    "memory allocation of",
-    "\nMemoryError",
-    "java.lang.OutOfMemoryError",
-    "AddressSanitizer: out-of-memory",
-    "AddressSanitizer: allocation-size-too-big",
-];
-
-/// The message of an uncaught error in Rust, Python, Java and C++, and of a failed `assert`.
-static MESSAGE: LazyLock<Regex> = LazyLock::new(|| {
-    let forms = [
-        r"panicked at [^\n]*:\n([^\n]*)",
-        r"Traceback \(most recent call last\):\n(?: [^\n]*\n)*([^\n]*)\n?\z",
-        r#"Exception in thread "[^"\n]*" ([^\n]*)"#,
-        r"terminate called after throwing an instance of '([^\n]*(?:\n  what\(\): [^\n]*)?)",
-        r": (Assertion [^\n]* failed)",
-    ];
-    Regex::new(&forms.join("|")).expect("a valid pattern")
-});
-
-/// A file and line in one of those reports.
-static PLACE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"File "([^"\n]+)", line (\d+)|([^\s():]+\.\w+):(\d+)"#).expect("a valid pattern")
-});
 
 impl Finished {
-    pub fn stderr_tail(&self) -> Judged<String> {
-        Ok(self.run.tail(Stream::Stderr)?)
-    }
-
-    /// Fails if the program went over a limit, crashed or misused memory. An exit of its own accord, with any code, is
-    /// left to the check, and so is a leak.
+    /// The exit code, unless the program went over a limit, crashed or misused memory. An exit of
+    /// its own accord, with any code, is left to the check, and so is a leak.
     pub fn survived(&self, subject: &Subject) -> Judged<i32> {
-        let signal = match self.run.end {
-            End::Over(limit) => return self.over(limit).fail(),
-            End::Exited(0) => return Ok(0),
-            End::Exited(_) => None,
-            End::Signalled(signal) => Some(signal),
-        };
-        let stderr = self.stderr_tail()?;
-        if OUT_OF_MEMORY.iter().any(|sign| stderr.contains(sign)) {
-            let summary = format!(
-                "the program asked for more than its {}",
-                self.limits.allowance(Limit::Memory)
-            );
-            return Verdict::new(Status::MemoryLimit, summary).fail();
-        }
-        if let Some(verdict) = self
-            .leak_checker
-            .and_then(|_| sanitizer::fault(&stderr, subject))
-        {
-            return verdict.fail();
-        }
-        if let Some(found) = MESSAGE.captures(&stderr) {
-            let message = found
-                .iter()
-                .skip(1)
-                .flatten()
-                .next()
-                .map_or("", |group| group.as_str());
-            let message = text::clip(
-                if found.get(4).is_some() {
-                    message
-                        .replace("'\n  what(): ", ":")
-                        .trim_end_matches('\'')
-                        .to_owned()
-                } else {
-                    message.to_owned()
-                },
-                160,
-            );
-            let verdict = Verdict::new(
-                Status::Crashed,
-                format!("the program stopped with an error: {message}"),
-            );
-            let kind = message
-                .split(':')
-                .next()
-                .unwrap_or_default()
-                .replace(|c: char| c.is_ascii_digit(), "");
-            return verdict
-                .cause(format!("the program stopped with an error: {kind}"))
-                .at(place(&stderr, subject))
-                .fail();
-        }
-        match (signal, self.run.end) {
-            (None, End::Exited(code)) => Ok(code),
-            _ => {
-                let summary = format!(
-                    "the program crashed: {}",
-                    signal_in_words(signal.unwrap_or(0))
-                );
-                Verdict::new(Status::Crashed, summary)
-                    .lines("last on stderr", text::tail(stderr.as_bytes(), 3, 120))
+        match self.run.end {
+            End::Over(limit) => self.overrun(limit).fail(),
+            End::SUCCESS => Ok(0),
+            End::Exited(code) => {
+                let stderr = self.run.tail(Stream::Stderr)?;
+                match self.reported_fault(&stderr, subject) {
+                    Some(verdict) => verdict.fail(),
+                    None => Ok(code),
+                }
+            }
+            End::Signalled(signal) => {
+                let stderr = self.run.tail(Stream::Stderr)?;
+                let reported = self.reported_fault(&stderr, subject);
+                reported
+                    .unwrap_or_else(|| signalled(signal, &stderr))
                     .fail()
             }
         }
@@ -112,98 +35,201 @@ impl Finished {
 
     /// The leak that LeakSanitizer reported at the program's end, if it did.
     pub fn leak(&self, subject: &Subject) -> Judged<Option<Verdict>> {
-        if self.leak_checker.is_none() || self.run.end == End::Exited(0) {
+        if self.leak_checker.is_none() || self.run.end == End::SUCCESS {
             return Ok(None);
         }
-        Ok(sanitizer::leak(&self.stderr_tail()?, subject))
+        Ok(sanitizer::leak(&self.run.tail(Stream::Stderr)?, subject))
     }
 
-    /// Without a probe to count allocations, only LeakSanitizer can find a leak. Where it cannot run, there is no verdict.
+    pub fn did_not_leak(&self, subject: &Subject) -> Judged<()> {
+        self.leak(subject)?.map_or(Ok(()), Verdict::fail)
+    }
+
+    /// Without a probe to count allocations, only LeakSanitizer can find a leak. Where it cannot
+    /// run, a program cannot be said to pass.
     pub fn leaks_were_checked(&self) -> Judged<()> {
-        let summary = "this check looks for leaks, and LeakSanitizer cannot run on this machine. Run `fairmark doctor`";
         if self.leak_checker == Some(LeakChecker::Fails) {
-            Verdict::new(Status::GraderError, summary).fail()
+            return Verdict::of(GraderFault::NoLeakChecker).fail();
+        }
+        Ok(())
+    }
+
+    /// What a runtime or a sanitizer says went wrong.
+    fn reported_fault(&self, stderr: &str, subject: &Subject) -> Option<Verdict> {
+        if uncaught::is_out_of_memory(stderr) {
+            let allowance = self.limits.allowance(Limit::Memory);
+            return Some(Verdict::of(Overrun::AskedFor(allowance)));
+        }
+        if self.leak_checker.is_some()
+            && let Some(verdict) = sanitizer::fault(stderr, subject)
+        {
+            return Some(verdict);
+        }
+
+        let mut verdict = uncaught::error(stderr, subject)?;
+        verdict.may_not_repeat = may_be_the_machine(stderr);
+        Some(verdict)
+    }
+
+    fn overrun(&self, limit: Limit) -> Verdict {
+        let stderr_cap = self.limits.stderr_cap();
+        let allowance = if limit == Limit::Output && self.run.len(Stream::Stderr) >= stderr_cap.0 {
+            Allowance::Stderr(stderr_cap)
         } else {
-            Ok(())
-        }
-    }
-
-    fn over(&self, limit: Limit) -> Verdict {
-        let allowed = match self.limits.stderr_cap() {
-            cap if limit == Limit::Output && self.run.len(Stream::Stderr) >= cap.0 => {
-                format!("{cap} on stderr")
-            }
-            _ => self.limits.allowance(limit).to_string(),
+            self.limits.allowance(limit)
         };
+
         let usage = self.run.usage;
-        match limit {
-            Limit::Cpu => Verdict::new(
-                Status::CpuLimit,
-                format!("the program used up its {allowed}"),
-            )
-            .text("It may loop for ever, or do far more work than it needs to."),
-            Limit::Wall if usage.cpu < usage.wall / 2 => Verdict::new(
-                Status::WallLimit,
-                format!("the program waited, and did not compute, until its {allowed} ran out"),
-            )
-            .text("It may sleep, or wait for input or for a process that never ends."),
-            Limit::Wall => Verdict::new(
-                Status::WallLimit,
-                format!("the program was still running after its {allowed}"),
-            ),
-            Limit::Memory => Verdict::new(
-                Status::MemoryLimit,
-                format!("the program used more than its {allowed}"),
-            )
-            .text(format!("Its peak was {}.", Size(usage.memory))),
-            Limit::Output => Verdict::new(
-                Status::OutputLimit,
-                format!("the program printed more than its {allowed}"),
-            )
-            .cause("the program printed too much")
-            .text("It may print in a loop that never ends."),
-            Limit::Processes => Verdict::new(
-                Status::ProcessLimit,
-                format!("the program started more than its {allowed}"),
-            ),
-            Limit::Disk | Limit::Files => Verdict::new(
-                Status::DiskLimit,
-                format!("the program wrote more than its {allowed}"),
-            ),
-        }
+        let used = Verdict::of(Overrun::Used(allowance));
+        let mut verdict = match limit {
+            Limit::Cpu => used.text("It may loop for ever, or do far more work than it needs to."),
+            Limit::Wall if usage.cpu < usage.wall / 2 => Verdict::of(Overrun::Waited(allowance))
+                .text("It may sleep, or wait for input or for a process that never ends."),
+            Limit::Memory => used.text(format!("Its peak was {}.", Size(usage.memory))),
+            Limit::Output => used.text("It may print in a loop that never ends."),
+            Limit::Wall | Limit::Processes | Limit::Disk | Limit::Files => used,
+        };
+
+        // Time on the clock depends on what else the machine is doing.
+        verdict.may_not_repeat = limit == Limit::Wall;
+        verdict
     }
 }
 
-/// The innermost line of the student's own in an error report. Python lists it last, the others first.
-fn place(stderr: &str, subject: &Subject) -> Option<Location> {
-    let mut places = PLACE.captures_iter(stderr).filter_map(|found| {
-        let mut groups = found.iter().skip(1).flatten();
-        subject.own_line(groups.next()?.as_str(), groups.next()?.as_str())
-    });
-    if stderr.contains("Traceback (most recent call last)") {
-        places.last()
-    } else {
-        places.next()
-    }
+fn signalled(signal: i32, stderr: &str) -> Verdict {
+    let last_lines = text::tail(stderr.as_bytes(), 3, 120);
+    let mut verdict = Verdict::of(Crash::Signal(signal)).lines("last on stderr", last_lines);
+
+    // A kill may have come from a kernel that ran out of memory.
+    verdict.may_not_repeat = signal == libc::SIGKILL || may_be_the_machine(stderr);
+    verdict
 }
 
-fn signal_in_words(signal: i32) -> String {
-    match signal {
-        libc::SIGSEGV => {
-            "a segmentation fault (SIGSEGV). It used a bad pointer or index, or recursed too deeply"
-        }
-        libc::SIGABRT => {
-            "it aborted (SIGABRT), as after abort(), a failed assert or a damaged heap"
-        }
-        libc::SIGFPE => "an arithmetic fault (SIGFPE), such as a division by zero",
-        libc::SIGBUS => "a bus error (SIGBUS). It used a bad pointer",
-        libc::SIGILL | libc::SIGTRAP => {
-            "an illegal instruction (SIGILL or SIGTRAP), as when a function lacks a return"
-        }
-        libc::SIGPIPE => "it wrote to a closed pipe (SIGPIPE)",
-        libc::SIGKILL => "it was killed (SIGKILL)",
-        libc::SIGSYS => "it made a system call that is not allowed (SIGSYS)",
-        _ => return format!("it was ended by signal {signal}"),
+#[cfg(test)]
+mod tests {
+    use super::super::fake::{FakeRun, FakeRunner};
+    use super::super::runner::Input;
+    use super::*;
+    use crate::results::{MemoryFault, Reason, Status};
+    use crate::sandbox::{Limits, Usage};
+    use std::time::Duration;
+
+    fn ending(run: FakeRun) -> Judged<i32> {
+        let runner = FakeRunner::new(move |_| run.clone());
+        let subject = Subject::new(&runner, "main", Limits::RUN);
+        subject
+            .run(&Input::default(), Limits::RUN)?
+            .survived(&subject)
     }
-    .into()
+
+    fn failure(run: FakeRun) -> Verdict {
+        *ending(run).unwrap_err()
+    }
+
+    fn uncaught(message: &str) -> Reason {
+        let message = message.into();
+        Crash::Uncaught { message }.into()
+    }
+
+    #[test]
+    fn an_exit_of_its_own_accord_is_left_to_the_check() {
+        assert_eq!(ending(FakeRun::exiting(3, "usage: main FILE\n")), Ok(3));
+        // A program may print a stack trace, and then go on to end well.
+        assert_eq!(ending(FakeRun::exiting(0, "std::bad_alloc")), Ok(0));
+    }
+
+    #[test]
+    fn each_limit_has_its_own_status() {
+        for (limit, status) in [
+            (Limit::Cpu, Status::CpuLimit),
+            (Limit::Wall, Status::WallLimit),
+            (Limit::Memory, Status::MemoryLimit),
+            (Limit::Output, Status::OutputLimit),
+            (Limit::Processes, Status::ProcessLimit),
+            (Limit::Disk, Status::DiskLimit),
+            (Limit::Files, Status::DiskLimit),
+        ] {
+            let verdict = failure(FakeRun::ending(End::Over(limit), ""));
+            assert_eq!(verdict.status(), status);
+            assert_eq!(verdict.may_not_repeat, limit == Limit::Wall);
+        }
+    }
+
+    #[test]
+    fn waiting_is_told_from_computing() {
+        let allowance = Limits::RUN.allowance(Limit::Wall);
+        for (cpu, overrun) in [
+            (1, Overrun::Waited(allowance)),
+            (9, Overrun::Used(allowance)),
+        ] {
+            let mut run = FakeRun::ending(End::Over(Limit::Wall), "");
+            run.usage = Usage {
+                cpu: Duration::from_secs(cpu),
+                wall: Duration::from_secs(10),
+                ..Usage::default()
+            };
+            assert_eq!(failure(run).reason, overrun.into());
+        }
+    }
+
+    #[test]
+    fn a_refused_allocation_is_over_the_memory_limit() {
+        let stderr = "terminate called after throwing an instance of 'std::bad_alloc'\n";
+        let verdict = failure(FakeRun::ending(End::Signalled(libc::SIGABRT), stderr));
+        assert_eq!(verdict.status(), Status::MemoryLimit);
+    }
+
+    #[test]
+    fn an_uncaught_error_is_placed_at_the_innermost_line_of_the_students() {
+        let python = "Traceback (most recent call last):\n  File \"own.c\", line 9, in <module>\n  \
+                      File \"own.c\", line 4, in f\n  File \"/lib/x.py\", line 1, in g\nKeyError: 3\n";
+        let java = "Exception in thread \"main\" java.lang.Error: no\n\tat x(Lib.java:7)\n\
+                    \tat f(own.c:4)\n\tat main(own.c:9)\n";
+        let rust = "thread 'main' panicked at own.c:4:5:\nindex out of bounds\n";
+        let assertion = "main: own.c:4: f: Assertion `n > 0' failed.\n";
+
+        for (stderr, message) in [
+            (python, "KeyError: 3"),
+            (java, "java.lang.Error: no"),
+            (rust, "index out of bounds"),
+            (assertion, "Assertion `n > 0' failed"),
+        ] {
+            let verdict = failure(FakeRun::exiting(1, stderr));
+            assert_eq!(verdict.reason, uncaught(message));
+            assert_eq!(verdict.location.unwrap().to_string(), "own.c:4");
+        }
+    }
+
+    #[test]
+    fn a_cpp_exception_is_named_with_its_what() {
+        let stderr = "terminate called after throwing an instance of 'std::out_of_range'\n  \
+                      what():  no such cell\n";
+        let verdict = failure(FakeRun::ending(End::Signalled(libc::SIGABRT), stderr));
+        assert_eq!(verdict.reason, uncaught("std::out_of_range: no such cell"));
+    }
+
+    #[test]
+    fn a_crash_that_the_machine_may_have_caused_may_not_repeat() {
+        let no_module = "Traceback (most recent call last):\nImportError: No module named 'x'\n";
+        assert!(failure(FakeRun::exiting(1, no_module)).may_not_repeat);
+        assert!(failure(FakeRun::ending(End::Signalled(libc::SIGKILL), "")).may_not_repeat);
+        assert!(!failure(FakeRun::ending(End::Signalled(libc::SIGSEGV), "")).may_not_repeat);
+    }
+
+    #[test]
+    fn only_a_sanitized_program_can_give_a_sanitizers_report() {
+        let report = "==1==ERROR: AddressSanitizer: heap-use-after-free on address 0x6\n\
+                      #0 0x1 in f /work/own.c:7\nfreed by thread T0 here:\n#0 0x2 in g own.c:3:1\n";
+        let mut run = FakeRun::exiting(1, report);
+        assert_eq!(ending(run.clone()), Ok(1));
+
+        run.leak_checker = Some(LeakChecker::Works);
+        let verdict = failure(run);
+        assert_eq!(verdict.reason, MemoryFault::UseAfterFree.into());
+        assert_eq!(verdict.location.as_ref().unwrap().line, 7);
+        assert_eq!(
+            verdict.explain().detail_lines(),
+            ["freed before at own.c:3"]
+        );
+    }
 }

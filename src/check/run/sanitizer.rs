@@ -1,144 +1,142 @@
-//! A sanitizer's dump → one sentence, and the lines of the student's own that took part.
+//! Reads a sanitizer's report: what went wrong, and which of the student's lines took part.
 
-use super::{LEAKS, Subject};
-use crate::results::{Location, Status, Verdict};
+use super::subject::Subject;
+use crate::results::{Crash, Location, MemoryFault, Reason, Verdict};
 use crate::support::text;
 use regex::Regex;
 use std::sync::LazyLock;
 
+static HEADLINE: LazyLock<Regex> = LazyLock::new(|| {
+    let address = r"ERROR: AddressSanitizer: (?:attempting )?(?<kind>[\w-]+)";
+    let undefined = r"(?<path>\S+?):(?<line>\d+):(?:\d+:)? runtime error: (?<what>[^\n]*)";
+    Regex::new(&format!("{address}|{undefined}")).expect("a valid pattern")
+});
 static FRAME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^\s*#\d+ .* (\S+?):(\d+)(?::\d+)?$").expect("a valid pattern"));
-static HEADLINE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"ERROR: AddressSanitizer: (?:attempting )?([\w-]+)|(\S+?):(\d+):(?:\d+:)? runtime error: ([^\n]*)")
-        .expect("a valid pattern")
-});
 static ADDRESS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"0x[0-9a-f]+").expect("a valid pattern"));
 
 /// What a report says, before its paths are matched to the student's files.
-#[derive(Debug, PartialEq)]
 pub struct Report<'a> {
-    pub status: Status,
-    pub summary: String,
-    /// Each stack, innermost frame first, under what happened there.
-    pub stacks: Vec<(&'static str, Vec<(&'a str, &'a str)>)>,
+    pub reason: Reason,
+    /// The first is that of the fault itself.
+    stacks: Vec<Stack<'a>>,
 }
 
-fn stacks(report: &str) -> Vec<(&'static str, Vec<(&str, &str)>)> {
-    let mut stacks = vec![("at", Vec::new())];
+struct Stack<'a> {
+    event: Event,
+    /// A path and a line number for each, innermost first.
+    frames: Vec<(&'a str, &'a str)>,
+}
+
+#[derive(Clone, Copy)]
+enum Event {
+    Fault,
+    Freed,
+    Allocated,
+}
+
+impl Stack<'_> {
+    fn of(event: Event) -> Self {
+        Stack {
+            event,
+            frames: Vec::new(),
+        }
+    }
+
+    fn innermost_own_line(&self, subject: &Subject) -> Option<Location> {
+        let mut frames = self.frames.iter();
+        frames.find_map(|(path, line)| subject.own_line(path, line))
+    }
+}
+
+impl Report<'_> {
+    pub fn parse(stderr: &str) -> Option<Report<'_>> {
+        let found = HEADLINE.captures(stderr)?;
+        let mut stacks = stacks(&stderr[found.get(0)?.start()..]);
+        if let Some(kind) = found.name("kind") {
+            let reason = address_fault(kind.as_str());
+            return Some(Report { reason, stacks });
+        }
+
+        let place = (found.name("path")?.as_str(), found.name("line")?.as_str());
+        stacks[0].frames.insert(0, place);
+        let reason = undefined_behaviour(&found["what"]).into();
+        Some(Report { reason, stacks })
+    }
+}
+
+fn stacks(report: &str) -> Vec<Stack<'_>> {
+    let mut stacks = vec![Stack::of(Event::Fault)];
     for line in report.lines() {
         if line.contains("freed by thread") {
-            stacks.push(("freed before at", Vec::new()));
+            stacks.push(Stack::of(Event::Freed));
         } else if line.contains("allocated by thread") || line.contains("allocated from:") {
-            stacks.push(("allocated at", Vec::new()));
-        } else if let (Some(frame), Some((_, frames))) = (FRAME.captures(line), stacks.last_mut()) {
+            stacks.push(Stack::of(Event::Allocated));
+        } else if let (Some(frame), Some(stack)) = (FRAME.captures(line), stacks.last_mut()) {
             let (_, [path, number]) = frame.extract();
-            frames.push((path, number));
+            stack.frames.push((path, number));
         }
     }
     stacks
 }
 
-pub fn parse(stderr: &str) -> Option<Report<'_>> {
-    let found = HEADLINE.captures(stderr)?;
-    let mut stacks = stacks(&stderr[found.get(0)?.start()..]);
-    let Some(kind) = found.get(1) else {
-        stacks[0]
-            .1
-            .insert(0, (found.get(2)?.as_str(), found.get(3)?.as_str()));
-        let what = if found[4].ends_with("to null pointer") {
-            "a null pointer is indexed".into()
-        } else {
-            text::clip(ADDRESS.replace_all(&found[4], "…").as_bytes(), 160)
-        };
-        return Some(Report {
-            status: Status::MemoryError,
-            summary: format!("undefined behaviour: {what}"),
-            stacks,
-        });
-    };
-    let (status, summary) = match kind.as_str() {
-        "SEGV" => (
-            Status::Crashed,
-            "the program crashed: a segmentation fault (SIGSEGV). It used a null or bad pointer",
-        ),
-        "FPE" => (
-            Status::Crashed,
-            "the program crashed: an arithmetic fault (SIGFPE), such as a division by zero",
-        ),
-        "stack-overflow" => (
-            Status::Crashed,
-            "the program crashed: the stack overflowed, as in a recursion with no end",
-        ),
-        "double-free" => (Status::MemoryError, "the same memory is freed twice"),
-        "heap-use-after-free" => (Status::MemoryError, "memory is used after it was freed"),
-        "free" | "bad-free" => (
-            Status::MemoryError,
-            "a pointer is freed that was never allocated",
-        ),
-        "alloc-dealloc-mismatch" | "new-delete-type-mismatch" => (
-            Status::MemoryError,
-            "memory is freed in the wrong way: new goes with delete, new[] with delete[], malloc with free",
-        ),
-        "stack-use-after-scope" => (
-            Status::MemoryError,
-            "a local variable is used after its end",
-        ),
-        kind if kind.ends_with("buffer-overflow") || kind.ends_with("buffer-underflow") => (
-            Status::MemoryError,
-            "an array is read or written out of bounds",
-        ),
-        kind => {
-            return Some(Report {
-                status: Status::MemoryError,
-                summary: format!("a memory error: {}", text::clip(kind, 60)),
-                stacks,
-            });
+/// `kind` is AddressSanitizer's name for the fault.
+fn address_fault(kind: &str) -> Reason {
+    let fault = match kind {
+        "SEGV" => return Crash::BadPointer.into(),
+        "FPE" => return Crash::Arithmetic.into(),
+        "stack-overflow" => return Crash::StackOverflow.into(),
+        "double-free" => MemoryFault::DoubleFree,
+        "heap-use-after-free" => MemoryFault::UseAfterFree,
+        "free" | "bad-free" => MemoryFault::BadFree,
+        "alloc-dealloc-mismatch" | "new-delete-type-mismatch" => MemoryFault::MismatchedFree,
+        "stack-use-after-scope" => MemoryFault::UseAfterScope,
+        _ if kind.ends_with("buffer-overflow") || kind.ends_with("buffer-underflow") => {
+            MemoryFault::OutOfBounds
         }
+        _ => MemoryFault::Other {
+            kind: text::clip(kind, 60),
+        },
     };
-    Some(Report {
-        status,
-        summary: summary.into(),
-        stacks,
-    })
+    fault.into()
 }
 
-fn first_own(frames: &[(&str, &str)], subject: &Subject) -> Option<Location> {
-    frames
-        .iter()
-        .find_map(|(path, line)| subject.own_line(path, line))
+fn undefined_behaviour(what: &str) -> MemoryFault {
+    if what.ends_with("to null pointer") {
+        return MemoryFault::NullIndexed;
+    }
+    // An address differs from run to run.
+    MemoryFault::UndefinedBehaviour {
+        what: text::clip(ADDRESS.replace_all(what, "…").as_bytes(), 160),
+        involves_null: what.contains("null"),
+    }
 }
 
 /// The memory error or undefined behaviour that `stderr` reports.
 pub fn fault(stderr: &str, subject: &Subject) -> Option<Verdict> {
-    let report = parse(stderr)?;
-    let own = |(what, frames): &(&'static str, Vec<_>)| Some((*what, first_own(frames, subject)?));
-    let places: Vec<(&str, Location)> = report.stacks.iter().filter_map(own).collect();
-    let cause = report.summary.replace(|c: char| c.is_ascii_digit(), "");
-    let verdict = Verdict::new(report.status, report.summary).cause(cause);
-    let earlier = places
-        .iter()
-        .filter(|(what, _)| *what != "at")
-        .map(|(what, place)| format!("{what} {place}"));
-    Some(
-        verdict.lines("", earlier.collect()).at(places
-            .first()
-            .filter(|(what, _)| *what == "at")
-            .map(|(_, place)| place.clone())),
-    )
+    let report = Report::parse(stderr)?;
+    let mut location = None;
+    let mut earlier = Vec::new();
+    for stack in &report.stacks {
+        let Some(place) = stack.innermost_own_line(subject) else {
+            continue;
+        };
+        match stack.event {
+            Event::Fault => location = Some(place),
+            Event::Freed => earlier.push(format!("freed before at {place}")),
+            Event::Allocated => earlier.push(format!("allocated at {place}")),
+        }
+    }
+    Some(Verdict::of(report.reason).lines("", earlier).at(location))
 }
 
 /// The leak that `stderr` reports, placed where the student's code allocated it.
 pub fn leak(stderr: &str, subject: &Subject) -> Option<Verdict> {
-    let report = &stderr[stderr.find("ERROR: LeakSanitizer: detected memory leaks")?..];
-    let place = stacks(report)
+    let start = stderr.find("ERROR: LeakSanitizer: detected memory leaks")?;
+    let stacks = stacks(&stderr[start..]);
+    let place = stacks
         .iter()
-        .find_map(|(_, frames)| first_own(frames, subject));
-    Some(
-        Verdict::new(
-            Status::MemoryError,
-            format!("{LEAKS}: it is allocated and never freed"),
-        )
-        .at(place),
-    )
+        .find_map(|stack| stack.innermost_own_line(subject));
+    Some(Verdict::of(MemoryFault::Leak).at(place))
 }

@@ -1,76 +1,77 @@
 //! Fills the grades of a Moodle offline grading worksheet.
 
-use super::{Export, Layout, downloaded, number};
+use super::marks::{Export, MarkedRow, number, read_download};
+use crate::course::headings::Layout;
+use crate::course::roster::Roster;
 use crate::support::error::{Error, Result};
 use crate::support::sheet::Sheet;
-use crate::support::text;
+use crate::support::text::{clip, list};
 use std::path::Path;
 
+struct Columns {
+    grade: usize,
+    maximum: usize,
+    can_change: Option<usize>,
+}
+
 pub fn fill(export: &mut Export, path: &Path) -> Result<Sheet> {
-    let roster = downloaded(
-        path,
-        Layout::Moodle,
-        "a Moodle grading worksheet, whose rows start like \"Participant 3301\"",
-    )?;
-    let (sheet, header) = (&roster.sheet, roster.header);
-    let Some(&column) = sheet
-        .columns(header, &[export.column.unwrap_or("Grade")])
-        .first()
-    else {
-        return Err(Error::in_file(
-            path,
-            "it has no such column of grades. Give that heading, in the worksheet's language, with --column",
-        ));
-    };
-    // In every language, the maximum follows the grade.
-    let maximum = sheet
-        .columns(header, &["Maximum grade"])
-        .first()
-        .copied()
-        .unwrap_or(column + 1);
-    let locked = sheet.columns(header, &["Grade can be changed"]);
-    let rows = export.rows(&roster)?;
-    let (mut sheet, mut over) = (roster.sheet, Vec::new());
-    for (row, id, mark) in rows {
-        let written = sheet.cell(row, maximum).to_owned();
-        let not_points = || {
-            Error::in_file(
-                path,
-                format!(
-                    "the maximum for {id} is `{}`, which is not a number. The assignment must be graded in points, not on a scale",
-                    text::clip(&written, 30)
-                ),
-            )
-        };
-        let most = number(&written).ok_or_else(not_points)?;
-        if locked
-            .iter()
-            .any(|&column| sheet.cell(row, column).eq_ignore_ascii_case("no"))
-        {
-            export.warnings.push(format!(
-                "{id} is left as it is: the grade is locked in Moodle"
-            ));
+    let looks = "a Moodle grading worksheet, whose rows start like \"Participant 3301\"";
+    let roster = read_download(path, Layout::Moodle, looks)?;
+    let columns = find_columns(&roster, export.column.unwrap_or("Grade"))?;
+    let rows = export.marked_rows(&roster)?;
+
+    let mut sheet = roster.sheet;
+    let mut too_high = Vec::new();
+    for MarkedRow { row, id, mark } in rows {
+        let maximum = sheet.cell(row, columns.maximum);
+        let most = number(maximum).ok_or_else(|| not_in_points(path, &id, maximum))?;
+        let can_change = columns.can_change.map_or("", |at| sheet.cell(row, at));
+        if can_change.eq_ignore_ascii_case("no") {
+            export.leave(&id, "the grade is locked in Moodle");
             continue;
         }
-        over.extend((mark > most && !export.cap).then(|| format!("{id} ({})", mark.out_of(most))));
+        if mark > most && !export.cap {
+            too_high.push(format!("{id} ({})", mark.out_of(most)));
+        }
+
         // Moodle reads a number as the user's language writes it.
-        sheet.set(
-            row,
-            column,
-            mark.min(most)
-                .to_string()
-                .replace('.', if written.contains(',') { "," } else { "." }),
-        );
+        let decimal_mark = if maximum.contains(',') { "," } else { "." };
+        let grade = mark.min(most).to_string().replace('.', decimal_mark);
+        sheet.set(row, columns.grade, grade);
         export.written += 1;
     }
-    if !over.is_empty() {
-        return Err(Error::in_file(
-            path,
-            format!(
-                "Moodle would skip these marks, which are above its maximum: {}. Give --cap to lower them to it",
-                text::list(over)
-            ),
-        ));
+
+    if !too_high.is_empty() {
+        let problem = format!(
+            "Moodle would skip these marks, which are above its maximum: {}. \
+             Give --cap to lower them to it",
+            list(too_high)
+        );
+        return Err(Error::in_file(path, problem));
     }
     Ok(sheet)
+}
+
+fn find_columns(roster: &Roster, grade_heading: &str) -> Result<Columns> {
+    let (sheet, row) = (&roster.sheet, roster.headings.row);
+    let Some(grade) = sheet.column(row, grade_heading) else {
+        let problem = "it has no such column of grades. \
+                       Give that heading, in the worksheet's language, with --column";
+        return Err(Error::in_file(&sheet.path, problem));
+    };
+    Ok(Columns {
+        grade,
+        // In every language, the maximum follows the grade.
+        maximum: sheet.column(row, "Maximum grade").unwrap_or(grade + 1),
+        can_change: sheet.column(row, "Grade can be changed"),
+    })
+}
+
+fn not_in_points(path: &Path, id: &str, maximum: &str) -> Error {
+    let problem = format!(
+        "the maximum for {id} is `{}`, which is not a number. \
+         The assignment must be graded in points, not on a scale",
+        clip(maximum, 30)
+    );
+    Error::in_file(path, problem)
 }

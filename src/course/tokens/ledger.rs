@@ -1,14 +1,17 @@
 //! The file that records every token spent on one assignment.
 
-use super::Spend;
+use super::spend::Spend;
 use crate::support::error::{self, Context, Error, Result};
-use crate::support::files::write_durably;
+use crate::support::files::{read_bounded, write_durably};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::BTreeMap;
-use std::fs::File;
+use std::fs::{self, File};
+use std::io;
 use std::path::Path;
 
 pub const FORMAT: u32 = 1;
+const MAX_BYTES: u64 = 256 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub struct Ledger {
@@ -27,39 +30,28 @@ impl Ledger {
         }
     }
 
-    /// Changes one student's entry under a lock. The change is on disk before this returns, and so before anything is
-    /// revealed. After a crash, the file is either the old one or the new one.
+    /// Changes one student's entry under a lock. The change is on disk before this returns, and so
+    /// before anything is revealed. After a crash, the file is either the old one or the new one.
     pub fn update<T>(
         path: &Path,
         assignment: &str,
         student: &str,
         change: impl FnOnce(&mut Vec<Spend>) -> T,
     ) -> Result<T> {
-        // The ledger itself is replaced each time, so the lock is on a file that stays.
-        let mut lock_path = path
-            .canonicalize()
-            .unwrap_or(path.to_owned())
-            .into_os_string();
-        let path = &std::path::PathBuf::from(&lock_path);
-        lock_path.push(".lock");
-        let turn = path
-            .parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
-            .and_then(|()| File::create(&lock_path));
-        let turn = turn.or_grader(format_args!("lock {}", path.display()))?;
-        turn.lock()
-            .or_grader(format_args!("lock {}", path.display()))?;
+        // All links to one ledger share its lock.
+        let path = &path.canonicalize().unwrap_or(path.to_owned());
+        let _turn = lock_beside(path).or_grader(format_args!("lock {}", path.display()))?;
         let mut ledger = if path.exists() {
             Ledger::read(path, assignment)?
         } else {
             Ledger::new(assignment)
         };
-        let spends = ledger
-            .spent
-            .entry(student.trim().to_lowercase())
-            .or_default();
+
+        let student = student.trim().to_lowercase();
+        let spends = ledger.spent.entry(student).or_default();
         let before = spends.len();
         let answer = change(spends);
+
         if spends.len() > before {
             write_durably(path, |file| {
                 Ok(serde_json::to_writer_pretty(file, &ledger)?)
@@ -69,28 +61,35 @@ impl Ledger {
     }
 
     fn read(path: &Path, assignment: &str) -> Result<Ledger> {
-        let damaged = |why: serde_json::Error| {
-            Error::in_file(
-                path,
-                format!(
-                    "this ledger is damaged ({why}). Restore it; without it, everyone gets their tokens back"
-                ),
-            )
-        };
-        let value: serde_json::Value =
-            serde_json::from_slice(&crate::support::files::read_bounded(path, 256 << 20)?)
-                .map_err(damaged)?;
+        let bytes = read_bounded(path, MAX_BYTES)?;
+        let value: Value = serde_json::from_slice(&bytes).map_err(|why| damaged(path, &why))?;
         error::check_format(path, value["format"].as_u64(), FORMAT)?;
-        let ledger: Ledger = serde_json::from_value(value).map_err(damaged)?;
+
+        let ledger: Ledger = serde_json::from_value(value).map_err(|why| damaged(path, &why))?;
         if ledger.assignment != assignment {
-            return Err(Error::in_file(
-                path,
-                format!(
-                    "this is the ledger of {}. Give each assignment its own",
-                    ledger.assignment
-                ),
-            ));
+            let other = ledger.assignment;
+            let problem = format!("this is the ledger of {other}. Give each assignment its own");
+            return Err(Error::in_file(path, problem));
         }
         Ok(ledger)
     }
+}
+
+/// The ledger itself is replaced each time, so the lock is on a file that stays.
+fn lock_beside(ledger: &Path) -> io::Result<File> {
+    if let Some(folder) = ledger.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    let mut path = ledger.as_os_str().to_owned();
+    path.push(".lock");
+    let file = File::create(path)?;
+    file.lock()?;
+    Ok(file)
+}
+
+fn damaged(path: &Path, why: &serde_json::Error) -> Error {
+    let problem = format!(
+        "this ledger is damaged ({why}). Restore it; without it, everyone gets their tokens back"
+    );
+    Error::in_file(path, problem)
 }

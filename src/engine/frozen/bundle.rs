@@ -1,162 +1,100 @@
-//! `Expected`, stored: one JSON file, and beside it each blob, compressed, under its hash.
+//! The cases on disk: one JSON file, and beside it each blob, compressed, under its hash.
 
-use super::{Check, Expected};
-
-use crate::language::Track;
-use crate::results::Visibility;
+use super::expected::Expected;
+use super::task::Task;
 use crate::store::{Blob, BlobFolder, Digest, Files, Packing, Scratch};
 use crate::support::error::{self, Context, Error, Result};
-use flate2::{Compression, read::GzEncoder};
+use crate::support::files::read_bounded;
+use flate2::Compression;
+use flate2::read::GzEncoder;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
+use std::collections::btree_map::Entry;
+use std::fmt::Display;
 use std::path::Path;
 
 const FORMAT: u32 = 1;
-const INDEX: &str = "checks.json";
 
-/// The folder that holds it, in a handout or a bundle.
-pub const FOLDER: &str = ".fairmark";
+/// These two paths start at the top of a handout or a bundle.
+const INDEX: &str = ".fairmark/checks.json";
+const BLOBS: &str = ".fairmark/data";
+
+const MAX_INDEX_BYTES: u64 = 256 << 20;
 
 #[derive(Serialize, Deserialize)]
-struct Stored<T> {
+struct Index<T> {
     format: u32,
     assignment: T,
 }
 
-fn shelf(folder: &Path) -> BlobFolder {
+fn blobs_in(top: &Path) -> BlobFolder {
     BlobFolder {
-        path: folder.join(FOLDER).join("data"),
+        path: top.join(BLOBS),
         packing: Packing::Gzip,
     }
 }
 
 impl Expected {
     /// The files from which [`Expected::load`] reads it again.
-    pub fn freeze(&self, scratch: &Scratch) -> Result<Files> {
-        let shelf = shelf(Path::new(""));
-        let (json, blobs) = shelf
-            .encode(&Stored {
-                format: FORMAT,
-                assignment: self,
-            })
-            .or_grader("store the checks")?;
-        let mut files = Files::from([(format!("{FOLDER}/{INDEX}"), Blob::new(json))]);
-        let mut seen = HashSet::new();
-        for blob in blobs.iter().filter(|blob| seen.insert(blob.digest)) {
-            let packed = blob
-                .open()
-                .and_then(|bytes| scratch.keep(GzEncoder::new(bytes, Compression::default())));
-            files.insert(
-                shelf.path_of(blob.digest).display().to_string(),
-                packed.or_grader("compress an answer")?,
-            );
+    pub fn to_files(&self, scratch: &Scratch) -> Result<Files> {
+        let folder = blobs_in(Path::new(""));
+        let index = Index {
+            format: FORMAT,
+            assignment: self,
+        };
+        let (json, blobs) = folder.encode(&index).or_grader("store the checks")?;
+
+        let mut files = Files::from([(INDEX.into(), Blob::new(json))]);
+        for blob in blobs {
+            let path = folder.path_of(blob.digest).display().to_string();
+            if let Entry::Vacant(entry) = files.entry(path) {
+                entry.insert(compress(&blob, scratch).or_grader("compress an answer")?);
+            }
         }
         Ok(files)
     }
 
-    /// The hash of each input and answer that only hidden checks have.
-    pub fn hidden_files(&self) -> HashSet<Digest> {
-        let of = |is_public: bool| -> HashSet<Digest> {
-            let checks: Vec<&Check> = self
-                .checks()
-                .filter(|check| (check.visibility == Visibility::Public) == is_public)
-                .collect();
-            shelf(Path::new(""))
-                .encode(&checks)
-                .unwrap_or_default()
-                .1
-                .iter()
-                .filter(|blob| blob.len > 0)
-                .map(|blob| blob.digest)
-                .collect()
-        };
-        &of(false) - &of(true)
+    pub fn is_in(top: &Path) -> bool {
+        top.join(INDEX).is_file()
     }
 
-    pub fn is_in(folder: &Path) -> bool {
-        folder.join(FOLDER).join(INDEX).is_file()
-    }
+    pub fn load(top: &Path) -> Result<Expected> {
+        let path = &top.join(INDEX);
+        let json = read_bounded(path, MAX_INDEX_BYTES)?;
 
-    pub fn load(folder: &Path) -> Result<Expected> {
-        let (path, shelf) = (folder.join(FOLDER).join(INDEX), shelf(folder));
-        let json = crate::support::files::read_bounded(&path, 256 << 20)?;
-        let damaged = |why: String| {
-            Error::in_file(
-                &path,
-                format!(
-                    "this is damaged ({why}). Unpack the handout again, and copy your own files into it"
-                ),
-            )
-        };
-        let version: Stored<serde::de::IgnoredAny> =
-            serde_json::from_slice(&json).map_err(|why| damaged(why.to_string()))?;
-        error::check_format(&path, Some(version.format.into()), FORMAT)?;
-        let (stored, blobs) = shelf
-            .decode::<Stored<Expected>>(&json)
-            .map_err(|why| damaged(why.to_string()))?;
-        if let Some(gone) = blobs
-            .iter()
-            .map(|blob| shelf.path_of(blob.digest))
-            .find(|path| !path.exists())
-        {
-            return Err(damaged(format!("{} is missing", gone.display())));
-        }
-        Ok(stored.assignment)
-    }
+        let version: Index<IgnoredAny> =
+            serde_json::from_slice(&json).map_err(|why| damaged(path, why))?;
+        error::check_format(path, Some(version.format.into()), FORMAT)?;
 
-    /// All that a student may have. Each hidden check leaves a blank, so that the undecided points can be counted.
-    pub fn for_handout(&self) -> Result<Expected> {
-        let mut public = self.clone();
-        let is_public = |check: &Check| check.visibility == Visibility::Public;
-        let hidden: Vec<&String> = self
-            .tests
-            .iter()
-            .filter(|test| !test.checks.iter().any(is_public))
-            .map(|test| &test.terms.name)
-            .collect();
-        for test in &mut public.tests {
-            for name in test.terms.needs.iter_mut().chain([&mut test.terms.name]) {
-                // No test of a spec can have a name with an invisible character.
-                hidden
-                    .iter()
-                    .position(|own| *own == name)
-                    .into_iter()
-                    .for_each(|index| *name = format!("\t{index}"));
+        let folder = blobs_in(top);
+        let (index, blobs): (Index<Expected>, _) =
+            folder.decode(&json).map_err(|why| damaged(path, why))?;
+        for blob in blobs {
+            let file = folder.path_of(blob.digest);
+            if !file.exists() {
+                return Err(damaged(path, format!("{} is missing", file.display())));
             }
         }
-        public.blank(|check| !is_public(check));
-        for language in &mut public.languages {
-            let checks: Vec<&Check> = self
-                .checks_for(&language.language.to_string())
-                .filter(|check| is_public(check))
-                .collect();
-            keep_public_parts(language, &checks)?;
-        }
-        Ok(public)
+        Ok(index.assignment)
+    }
+
+    /// The hash of each input and answer in its cases, but for the empty one.
+    pub fn case_files(&self) -> Result<HashSet<Digest>> {
+        let tasks: Vec<&Task> = self.tasks().collect();
+        let encoded = blobs_in(Path::new("")).encode(&tasks);
+        let (_, mut blobs) = encoded.or_grader("list the checks' files")?;
+
+        blobs.retain(|blob| blob.len > 0);
+        Ok(blobs.iter().map(|blob| blob.digest).collect())
     }
 }
 
-/// Drops the probes and stand-ins that no public check uses: they may hold hidden inputs.
-fn keep_public_parts(language: &mut Track, public: &[&Check]) -> Result<()> {
-    let (mut kept, mut used) = (Files::new(), HashSet::new());
-    for (name, program) in &language.programs {
-        // A program of nothing but the student's files and provided ones stays, for `submit` to build.
-        let is_plain = language.probes_of(program)?.is_empty()
-            && program.replace.is_empty()
-            && program.run.is_none()
-            && program.fallback.is_none();
-        if is_plain
-            || public
-                .iter()
-                .any(|check| check.task.program.as_ref() == Some(name))
-        {
-            used.extend([name].into_iter().chain(&program.fallback).cloned());
-        }
-    }
-    language.programs.retain(|name, _| used.contains(name));
-    for program in language.programs.values() {
-        kept.extend(language.probes_of(program)?);
-    }
-    language.probes = kept;
-    Ok(())
+fn compress(blob: &Blob, scratch: &Scratch) -> std::io::Result<Blob> {
+    scratch.keep(GzEncoder::new(blob.open()?, Compression::default()))
+}
+
+fn damaged(index: &Path, why: impl Display) -> Error {
+    let help = "Unpack the handout again, and copy your own files into it";
+    Error::in_file(index, format!("this is damaged ({why}). {help}"))
 }

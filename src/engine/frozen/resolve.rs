@@ -1,120 +1,128 @@
-//! Spec + reference → `Expected`.
+//! Works out the cases of a spec, with the reference's help.
 
-use super::{Check, Expected, Task, Test};
-use crate::check::{Keys, Oracle, Resolver};
-use crate::results::Terms;
-use crate::spec::{self, Spec};
+use super::expected::{Expected, FrozenTest};
+use super::selection::Selection;
+use super::task::{FrozenCheck, Procedure, Task, TaskState};
+use crate::check::{Keys, Oracle, Part, Resolver};
+use crate::spec::{CheckSpec, Spec};
 use crate::support::error::{Error, Result};
 use crate::support::parallel;
-use crate::support::text;
+use std::sync::Arc;
 
-/// For each test, whether it is one of `wanted` or is needed by one. With none wanted, all are.
-pub fn select_tests(tests: &[&Terms], wanted: &[String]) -> Result<Vec<bool>> {
-    let names = || tests.iter().map(|terms| &terms.name);
-    if let Some(unknown) = wanted
-        .iter()
-        .find(|name| !names().any(|known| known == *name))
-    {
-        return Err(Error::Usage(format!(
-            "there is no test `{unknown}`: {}",
-            text::suggest(unknown, names().filter(|name| !name.starts_with('\t')))
-        )));
-    }
-    let mut chosen: Vec<&String> = wanted.iter().collect();
-    for terms in tests.iter().rev() {
-        if chosen.contains(&&terms.name) {
-            chosen.extend(&terms.needs);
-        }
-    }
-    Ok(names()
-        .map(|name| wanted.is_empty() || chosen.contains(&name))
-        .collect())
+#[derive(Clone)]
+pub struct Resolution {
+    pub expected: Arc<Expected>,
+    /// For the spec's author.
+    pub warnings: Vec<String>,
 }
 
-/// Works out the `wanted` tests. The keys of all tests are checked first. Also gives warnings for the spec's author.
+/// One `[[test.check]]` table.
+struct CheckTable<'a> {
+    /// The place of its test among those that are selected.
+    test: usize,
+    check: &'a CheckSpec,
+    keys: &'a Keys,
+}
+
+/// `keys` are those of [`Keys::read_all`].
 pub fn resolve(
     spec: &Spec,
+    keys: &[Vec<Keys>],
+    selection: &Selection,
     oracle: Oracle,
-    wanted: &[String],
-    jobs: usize,
-) -> Result<(Expected, Vec<String>)> {
-    let selected = select_tests(
-        &spec
-            .tests
-            .iter()
-            .map(|test| &test.terms)
-            .collect::<Vec<_>>(),
-        wanted,
-    )?;
-    let mut work = Vec::new();
-    for (index, test) in spec.tests.iter().enumerate() {
-        for check in &test.checks {
-            work.push((index, check, Keys::read(&spec.source, check)?));
+    threads: usize,
+) -> Result<Resolution> {
+    let mut tests = Vec::new();
+    let mut tables = Vec::new();
+    for (test, keys) in spec.tests.iter().zip(keys) {
+        if !selection.has(&test.terms) {
+            continue;
         }
-    }
-    work.retain(|(index, ..)| selected[*index]);
-    let resolved = parallel::map(&work, jobs, |(_, check, keys)| {
-        resolve_check(spec, oracle, check, keys)
-    });
-    let mut tests: Vec<Test> = spec
-        .tests
-        .iter()
-        .map(|test| Test {
+        for (check, keys) in test.checks.iter().zip(keys) {
+            tables.push(CheckTable {
+                test: tests.len(),
+                check,
+                keys,
+            });
+        }
+        tests.push(FrozenTest {
             terms: test.terms.clone(),
-            checks: Vec::new(),
-        })
-        .collect();
-    let mut warnings = Vec::new();
-    for ((index, ..), result) in work.iter().zip(resolved) {
-        let (checks, more) = result?;
-        tests[*index].checks.extend(checks);
-        warnings.extend(more);
+            tasks: Vec::new(),
+        });
     }
-    tests.retain(|test| !test.checks.is_empty());
-    let expected = Expected {
+
+    let resolved = parallel::map(&tables, threads, |table| {
+        let resolver = Resolver::new(spec, table.check, oracle);
+        (tasks_of(table, &resolver), resolver.into_warnings())
+    });
+
+    let mut warnings = Vec::new();
+    for (table, (tasks, more_warnings)) in tables.iter().zip(resolved) {
+        tests[table.test].tasks.extend(tasks?);
+        warnings.extend(more_warnings);
+    }
+
+    let expected = Arc::new(Expected {
         name: spec.name.clone(),
-        languages: spec.languages.clone(),
+        tracks: spec.tracks.clone(),
         build_limits: spec.build_limits,
         tokens: spec.tokens,
         tests,
-    };
-    Ok((expected, warnings))
+    });
+    Ok(Resolution { expected, warnings })
 }
 
-fn resolve_check(
-    spec: &Spec,
-    oracle: Oracle,
-    check: &spec::Check,
-    keys: &Keys,
-) -> Result<(Vec<Check>, Vec<String>)> {
-    let resolver = Resolver {
-        spec,
-        check,
-        oracle,
-        warnings: Default::default(),
-    };
-    let cases = match keys.resolve(&resolver) {
-        Ok(cases) => cases
-            .into_iter()
-            .map(|(name, case)| (name, Ok(case)))
-            .collect(),
-        Err(Error::Grader(fault)) => vec![(None, Err(fault))],
+/// A fault of the grader is no error here. It withholds only the marks that rest on this table.
+fn tasks_of(table: &CheckTable, resolver: &Resolver) -> Result<Vec<Task>> {
+    let check = table.check;
+    let _in_span = tracing::info_span!("answers", check = %check.name).entered();
+
+    let cases = match table.keys.resolve(resolver) {
+        Ok(cases) => cases,
+        Err(Error::Grader(fault)) => {
+            tracing::info!("they cannot be worked out: {fault}");
+            return Ok(vec![task(
+                check,
+                &[Part::WHOLE],
+                TaskState::Unresolved(fault),
+            )]);
+        }
         Err(error) => return Err(error),
     };
-    let freeze = |(name, case): (Option<String>, _)| Check {
-        name: name.map_or(check.name.clone(), |name| format!("{}/{name}", check.name)),
-        visibility: check.visibility,
-        languages: check.languages.clone(),
-        hint: check.common.hint.clone(),
-        task: Task {
-            program: check.common.program.as_deref().cloned(),
-            sanitize: check.common.sanitize,
-            limits: check.limits,
-            case,
+
+    let mut tasks = Vec::new();
+    for resolved in cases {
+        if resolved.checks.is_empty() {
+            return Err(resolver.error("this has nothing to check", "give it a case, or remove it"));
+        }
+        tasks.push(task(
+            check,
+            &resolved.checks,
+            TaskState::Ready(resolved.case),
+        ));
+    }
+    Ok(tasks)
+}
+
+fn task(table: &CheckSpec, parts: &[Part], state: TaskState) -> Task {
+    let checks = parts.iter().map(|part| FrozenCheck {
+        name: match &part.name {
+            Some(name) => format!("{}/{name}", table.name),
+            None => table.name.clone(),
         },
-    };
-    Ok((
-        cases.into_iter().map(freeze).collect(),
-        resolver.warnings.take(),
-    ))
+        visibility: part.visibility.unwrap_or(table.visibility),
+        weight: part.weight,
+    });
+
+    Task {
+        checks: checks.collect(),
+        languages: table.languages.clone(),
+        hint: table.hint.clone(),
+        procedure: Procedure {
+            program: table.program.as_deref().cloned(),
+            sanitize: table.sanitize,
+            limits: table.limits,
+            state,
+        },
+    }
 }

@@ -1,8 +1,16 @@
-//! Canvas: a flat list of `NAME[_LATE]_USER_ATTACHMENT_FILE`.
+//! Canvas's download: a flat list of `NAME[_LATE]_USER_ATTACHMENT_FILE`.
 
-use super::{HandIn, Level, Track, add_to};
-use crate::results::{Person, Received};
+use crate::intake::hand_in::HandIn;
+use crate::intake::level::Level;
+use crate::language::Track;
+use crate::results::{Person, PersonId, Received};
 use std::collections::BTreeMap;
+use std::sync::Arc;
+
+const MAX_WORDS: usize = 64;
+
+/// What stands for the name under anonymous marking, where the user's id need not be a number.
+const ANONYMOUS: &str = "anon";
 
 #[derive(Debug, PartialEq)]
 struct Entry {
@@ -12,99 +20,106 @@ struct Entry {
     file: String,
 }
 
-/// A name and a file's name may both hold digits and underscores, so every split is weighed.
-fn parse(entry: &str, is_expected: impl Fn(&str) -> bool) -> Option<Entry> {
-    let words: Vec<&str> = entry.split('_').take(64).collect();
-    let is_number = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
-    let split_at = |at: usize| {
-        let is_anonymous = at > 0
-            && words[at - 1] == "anon"
-            && (at == 1 || (at == 2 && words[0].eq_ignore_ascii_case("late")));
-        let before = &words[..at - usize::from(is_anonymous)];
-        let late = before
-            .last()
-            .is_some_and(|word| word.eq_ignore_ascii_case("late"))
-            && (before.len() > 1 || is_anonymous);
-        let name = if is_anonymous {
-            "anon".into()
-        } else {
-            before[..before.len() - usize::from(late)].join("_")
-        };
-        let (attachment, file) = match &words[at + 1..] {
-            [only @ ("text.html" | "link.html")] => (words[at], only.to_string()),
-            [attachment, _, ..] if is_number(attachment) => {
-                (*attachment, entry.splitn(at + 3, '_').last()?.to_owned())
-            }
-            _ => return None,
-        };
-        // Canvas's ids have three digits or more. Past that the first pair wins, as a file's name often starts with a number.
-        let weight = (
-            is_expected(&file),
-            late || is_anonymous,
-            words[at].len().min(attachment.len()).min(3),
-        );
-        let fits = (is_anonymous || is_number(words[at]))
-            && !name.is_empty()
-            && name == name.to_lowercase();
-        fits.then(|| {
-            (
-                weight,
-                Entry {
-                    name,
-                    user: words[at].into(),
-                    late,
-                    file,
-                },
-            )
-        })
-    };
-    (1..words.len())
-        .rev()
-        .filter_map(split_at)
-        .max_by_key(|(weight, _)| *weight)
-        .map(|(_, entry)| entry)
+/// What speaks for one way to split an entry, with the weightiest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Evidence {
+    file_is_expected: bool,
+    follows_a_flag: bool,
+    /// Counted up to three, since Canvas's ids have three digits or more.
+    digits_in_ids: usize,
 }
 
-pub fn read(level: &mut Level, languages: &[Track]) -> Result<Option<Vec<HandIn>>, String> {
-    let is_expected = |file: &str| {
-        languages
-            .iter()
-            .flat_map(Track::patterns)
-            .any(|name| name == file)
-    };
-    let files = level.0.keys().filter(|name| level.file(name).is_some());
-    let entries: Vec<(String, Entry)> = files
-        .filter_map(|name| Some((name.clone(), parse(name, is_expected)?)))
-        .collect();
-    if entries.is_empty() || entries.len() * 2 < level.0.len() {
+pub fn read(level: &mut Level, tracks: &[Arc<Track>]) -> Result<Option<Vec<HandIn>>, String> {
+    let names = level.names();
+    let mut entries = Vec::new();
+    for full_name in &names {
+        if level.is_file(full_name)
+            && let Some(entry) = parse(full_name, tracks)
+        {
+            entries.push((full_name, entry));
+        }
+    }
+    if entries.is_empty() || entries.len() * 2 < names.len() {
         return Ok(None);
     }
+
     let mut hand_ins = BTreeMap::new();
-    for (
-        full,
-        Entry {
-            name,
-            user,
-            late,
-            file,
-        },
-    ) in entries
-    {
-        add_to(
-            &mut hand_ins,
-            &format!("{name}_{user}"),
-            level.parts(&full, &file),
-            |hand_in| {
-                hand_in.people = vec![Person::new(Some(&name), [format!("canvas:{user}")])];
-                hand_in.received = Some(Received {
-                    at: None,
-                    late: Some(late),
-                });
-            },
-        );
-        level.0.remove(&full);
+    for (full_name, entry) in entries {
+        let id = format!("{}_{}", entry.name, entry.user);
+        let hand_in = hand_ins
+            .entry(id)
+            .or_insert_with_key(|id| empty_hand_in(id, &entry));
+        hand_in.add(level.take(full_name, &entry.file));
     }
     Ok(Some(hand_ins.into_values().collect()))
+}
+
+fn empty_hand_in(id: &str, entry: &Entry) -> HandIn {
+    let person = Person::new(Some(&entry.name), [PersonId::canvas(&entry.user)]);
+    HandIn {
+        people: vec![person],
+        received: Some(Received {
+            at: None,
+            late: Some(entry.late),
+        }),
+        ..HandIn::new(id, Vec::new())
+    }
+}
+
+/// A student's name and a file's name may both hold digits and underscores, so every split is
+/// weighed. Of equal ones the first wins, as a file's name often starts with a number.
+fn parse(full_name: &str, tracks: &[Arc<Track>]) -> Option<Entry> {
+    let words: Vec<&str> = full_name.splitn(MAX_WORDS, '_').collect();
+    let (_, entry) = (1..words.len())
+        .rev()
+        .filter_map(|user_at| split(&words, user_at, tracks))
+        .max_by_key(|(evidence, _)| *evidence)?;
+    Some(entry)
+}
+
+/// The entry, if the word at `user_at` can be the user's id.
+fn split(words: &[&str], user_at: usize, tracks: &[Arc<Track>]) -> Option<(Evidence, Entry)> {
+    let user = words[user_at];
+    let (name, late) = match &words[..user_at] {
+        [name @ .., flag] if is_late_flag(flag) && !name.is_empty() => (name, true),
+        [flag, name @ ..] if is_late_flag(flag) && name == [ANONYMOUS] => (name, true),
+        name => (name, false),
+    };
+    let is_anonymous = name == [ANONYMOUS] && words[user_at - 1] == ANONYMOUS;
+    let name = name.join("_");
+    if !(is_anonymous || is_number(user)) || name.is_empty() || name != name.to_lowercase() {
+        return None;
+    }
+
+    // What was typed into Canvas's own form has no attachment's id.
+    let (attachment, file) = match &words[user_at + 1..] {
+        [file @ ("text.html" | "link.html")] => (user, file.to_string()),
+        [attachment, file @ ..] if is_number(attachment) && !file.is_empty() => {
+            (*attachment, file.join("_"))
+        }
+        _ => return None,
+    };
+
+    let evidence = Evidence {
+        file_is_expected: tracks.iter().any(|track| track.lists(&file)),
+        follows_a_flag: late || is_anonymous,
+        digits_in_ids: user.len().min(attachment.len()).min(3),
+    };
+    let entry = Entry {
+        name,
+        user: user.to_owned(),
+        late,
+        file,
+    };
+    Some((evidence, entry))
+}
+
+fn is_late_flag(word: &str) -> bool {
+    word.eq_ignore_ascii_case("late")
+}
+
+fn is_number(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 #[cfg(test)]
@@ -112,28 +127,39 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
 
+    fn entry(name: &str, user: &str, late: bool, file: &str) -> Option<Entry> {
+        Some(Entry {
+            name: name.into(),
+            user: user.into(),
+            late,
+            file: file.into(),
+        })
+    }
+
     #[test]
     fn odd_entries_parse() {
-        let parts = |entry| {
-            parse(entry, |_| false).map(|entry| (entry.name, entry.user, entry.late, entry.file))
-        };
         assert_eq!(
-            parts("LATE_anon_x7Qp2_88009_sum.c"),
-            Some(("anon".into(), "x7Qp2".into(), true, "sum.c".into()))
+            parse("LATE_anon_x7Qp2_88009_sum.c", &[]),
+            entry("anon", "x7Qp2", true, "sum.c")
         );
         assert_eq!(
-            parts("demokim_4103_text.html"),
-            Some(("demokim".into(), "4103".into(), false, "text.html".into()))
+            parse("demokim_4103_text.html", &[]),
+            entry("demokim", "4103", false, "text.html")
         );
-        assert_eq!(parts("Ada_1_2_final.zip"), None);
+        assert_eq!(parse("Ada_1_2_final.zip", &[]), None);
     }
 
     proptest! {
         #![proptest_config(crate::support::testing::seeded())]
         #[test]
-        fn digits_and_underscores_in_names_do_not_move_the_ids(name in "[b-dé]{1,4}(_[0-9]{1,2})?", late: bool, file in "([0-9]{1,9}_)?[a-z_]{1,4}\\.c") {
-            let entry = format!("{name}{}_4101_88001_{file}", if late { "_LATE" } else { "" });
-            prop_assert_eq!(parse(&entry, |_| false), Some(Entry { name, user: "4101".into(), late, file }));
+        fn digits_and_underscores_in_names_do_not_move_the_ids(
+            name in "[b-dé]{1,4}(_[0-9]{1,2})?",
+            late: bool,
+            file in "([0-9]{1,9}_)?[a-z_]{1,4}\\.c",
+        ) {
+            let flag = if late { "_LATE" } else { "" };
+            let full_name = format!("{name}{flag}_4101_88001_{file}");
+            prop_assert_eq!(parse(&full_name, &[]), entry(&name, "4101", late, &file));
         }
     }
 }

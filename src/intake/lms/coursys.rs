@@ -1,141 +1,182 @@
-//! CourSys: `summary.csv`, and a folder for each user id or group.
+//! CourSys's download: `summary.csv`, and a folder for each user id or group.
 
-use super::{Content, HandIn, Level, Track, index_file};
-
-use crate::intake::open;
-use crate::language::matches;
-use crate::results::Received;
+use crate::intake::content::Part;
+use crate::intake::hand_in::HandIn;
+use crate::intake::level::Level;
+use crate::intake::select::{Work, open};
+use crate::language::{Track, matches};
+use crate::results::{Note, Received};
 use crate::support::sheet::Sheet;
 use crate::support::text;
 use jiff::civil::DateTime;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 const SUMMARY: &str = "summary.csv";
 
-pub fn read(level: &mut Level, languages: &[Track]) -> Result<Option<Vec<HandIn>>, String> {
-    let sheet =
-        index_file(level, SUMMARY)?.and_then(|bytes| Sheet::parse(SUMMARY.as_ref(), &bytes).ok());
-    let Some(sheet) = sheet.filter(|sheet| {
-        !sheet.rows.is_empty() && sheet.columns(0, &["Userid", "Last Submission"]) == [0, 1]
-    }) else {
+/// One of the times that a student handed in, where the download has them all.
+struct Attempt {
+    /// The folder's name, which spells `time`.
+    name: String,
+    time: DateTime,
+    parts: Vec<Part>,
+}
+
+pub fn read(level: &mut Level, tracks: &[Arc<Track>]) -> Result<Option<Vec<HandIn>>, String> {
+    let Some(mut times) = level.read(SUMMARY)?.and_then(|bytes| times_by_id(&bytes)) else {
         return Ok(None);
     };
-    let mut times: BTreeMap<&str, &str> = (1..sheet.rows.len())
-        .map(|row| (sheet.cell(row, 0), sheet.cell(row, 1)))
-        .collect();
-    times.remove("");
-    level
-        .0
-        .retain(|name, _| name != SUMMARY && name != "clone-all.sh");
-    let folders: Vec<String> = level
-        .0
-        .keys()
-        .filter(|name| level.file(name).is_none())
-        .cloned()
-        .collect();
+    level.remove(SUMMARY);
+    level.remove("clone-all.sh");
+
     let mut hand_ins = Vec::new();
-    for id in &folders {
-        let mut hand_in = HandIn::new(id, level.0.remove(id).unwrap_or_default());
-        let mut top = Level::of(&hand_in.parts)?;
-        let attempt_time = |name: &String| DateTime::strptime("%Y-%m-%d-%H-%M-%S", name).ok();
-        let mut attempts: Vec<_> = top
-            .0
-            .clone()
-            .into_iter()
-            .filter(|(name, _)| attempt_time(name).is_some())
-            .collect();
-        let latest = attempts.last().and_then(|(name, _)| attempt_time(name));
-        if let Some((last, parts)) = attempts.pop() {
-            hand_in.notes.push(format!(
-                "took the last of {}, {last}",
-                text::count(attempts.len() + 1, "attempt")
-            ));
-            top.0.extend(Level::of(&parts)?.0);
-            hand_in.parts = parts;
+    for id in level.names() {
+        if !level.is_file(&id) {
+            let time = times.remove(&id).unwrap_or_default();
+            let parts = level.take(&id, &id);
+            hand_ins.push(read_folder(&id, parts, parse_time(&time)?, tracks)?);
         }
-        fill_in(&mut hand_in, attempts, languages);
-        if top.0.contains_key("MISSING_FILE.txt") {
-            hand_in.refused = Some(
-                "CourSys has lost a file of this hand-in, as its MISSING_FILE.txt says".into(),
-            );
-        }
-        let late = top.0.contains_key("LATE.txt");
-        let written = times.remove(id.as_str()).unwrap_or_default();
-        let at = DateTime::strptime("%Y/%m/%d %H:%M:%S", written).ok();
-        if at.is_none() && !written.is_empty() {
-            return Err(format!(
-                "{SUMMARY} has the time `{}`, which is not like 2031/03/04 09:15:00. Use the file as CourSys wrote it",
-                text::clip(written, 40)
-            ));
-        }
-        let at = at.or(latest).map(|time| time.to_string());
-        hand_in.received = (at.is_some() || late).then_some(Received {
-            at,
-            late: Some(late),
-        });
-        hand_ins.push(hand_in);
     }
-    hand_ins.extend(times.keys().map(|id| {
-        HandIn::refused(
-            id,
-            format!("{SUMMARY} lists this hand-in, but the download has no folder for it"),
-        )
-    }));
+
+    for id in times.keys() {
+        let why = format!("{SUMMARY} lists this hand-in, but the download has no folder for it");
+        hand_ins.push(HandIn::refused(id, why));
+    }
     Ok(Some(hand_ins))
 }
 
-/// An attempt holds only the components that were handed in that time. So each file that the last one lacks is taken
-/// from the latest of the `earlier` ones that has it.
-fn fill_in(
-    hand_in: &mut HandIn,
-    earlier: Vec<(String, Vec<(String, Content)>)>,
-    languages: &[Track],
-) {
-    let Some(mut work) = (!earlier.is_empty())
-        .then(|| open(hand_in, languages).ok())
-        .flatten()
-    else {
-        return;
-    };
-    let own = work.files.len();
-    for (time, parts) in earlier.into_iter().rev() {
-        let lacking: Vec<String> = work.language.lacking(&work.files).cloned().collect();
-        let old = match open(&HandIn::new(&hand_in.id, parts), languages) {
-            Ok(old)
-                if work.files.is_empty()
-                    || old.language.language.to_string() == work.language.language.to_string() =>
-            {
-                old
-            }
-            Err(why) if !lacking.is_empty() => {
-                return hand_in.refused = Some(format!(
-                    "files are missing, and in the attempt of {time}, {why}"
-                ));
-            }
-            _ => continue,
-        };
-        let takes_all = work.files.is_empty();
-        work.language = old.language;
-        for (name, blob) in old.files {
-            // Under a glob, an old file of another name is most likely an old version of a new one.
-            let is_wanted = lacking.iter().any(|pattern| matches(pattern, &name))
-                || (work.language.patterns().any(|own| *own == name)
-                    && !work.files.contains_key(&name));
-            if takes_all || is_wanted {
-                work.notes.push(format!(
-                    "took {} from the attempt of {time}",
-                    text::escape(&name)
-                ));
-                work.files.insert(name, blob);
-            }
+/// When each student last handed in, or `None` if this summary is not CourSys's.
+fn times_by_id(summary: &[u8]) -> Option<BTreeMap<String, String>> {
+    let sheet = Sheet::parse(SUMMARY.as_ref(), summary).ok()?;
+    if sheet.rows.is_empty() || sheet.columns(0, &["Userid", "Last Submission"]) != [0, 1] {
+        return None;
+    }
+
+    let mut times = BTreeMap::new();
+    for row in 1..sheet.rows.len() {
+        let id = sheet.cell(row, 0);
+        if !id.is_empty() {
+            times.insert(id.to_owned(), sheet.cell(row, 1).to_owned());
         }
     }
-    if work.files.len() > own {
-        hand_in.notes.extend(
-            work.notes
-                .into_iter()
-                .filter(|note| !note.starts_with("not used")),
-        );
+    Some(times)
+}
+
+fn parse_time(written: &str) -> Result<Option<DateTime>, String> {
+    if written.is_empty() {
+        return Ok(None);
+    }
+    match DateTime::strptime("%Y/%m/%d %H:%M:%S", written) {
+        Ok(time) => Ok(Some(time)),
+        Err(_) => Err(format!(
+            "{SUMMARY} has the time `{}`, which is not like 2031/03/04 09:15:00. \
+             Use the file as CourSys wrote it",
+            text::clip(written, 40)
+        )),
+    }
+}
+
+/// One student's folder. `time` is what the summary says of it.
+fn read_folder(
+    id: &str,
+    parts: Vec<Part>,
+    mut time: Option<DateTime>,
+    tracks: &[Arc<Track>],
+) -> Result<HandIn, String> {
+    let mut top = Level::of(&parts)?;
+    let mut attempts = take_attempts(&mut top);
+    let mut hand_in = HandIn::new(id, parts);
+
+    // CourSys leaves its own files at the top, or in the last attempt.
+    let mut levels = vec![top];
+    if let Some(last) = attempts.pop() {
+        hand_in.notes.push(Note::LastAttempt {
+            attempts: attempts.len() + 1,
+            time: last.name,
+        });
+        levels.push(Level::of(&last.parts)?);
+        hand_in.parts = Ok(last.parts);
+        time = time.or(Some(last.time));
+    }
+    fill_in(&mut hand_in, attempts, tracks);
+
+    if levels.iter().any(|level| level.has("MISSING_FILE.txt")) {
+        let why = "CourSys has lost a file of this hand-in, as its MISSING_FILE.txt says";
+        hand_in.parts = Err(why.into());
+    }
+    let is_late = levels.iter().any(|level| level.has("LATE.txt"));
+    if time.is_some() || is_late {
+        hand_in.received = Some(Received {
+            at: time.map(|time| time.to_string()),
+            late: Some(is_late),
+        });
+    }
+    Ok(hand_in)
+}
+
+/// With the oldest first.
+fn take_attempts(folder: &mut Level) -> Vec<Attempt> {
+    let mut attempts = Vec::new();
+    for name in folder.names() {
+        if let Ok(time) = DateTime::strptime("%Y-%m-%d-%H-%M-%S", &name) {
+            let parts = folder.take(&name, "");
+            attempts.push(Attempt { name, time, parts });
+        }
+    }
+    attempts
+}
+
+/// An attempt holds only the components that were handed in that time. So each file that the last
+/// one lacks is taken from the latest of the `earlier` ones that has it.
+fn fill_in(hand_in: &mut HandIn, earlier: Vec<Attempt>, tracks: &[Arc<Track>]) {
+    if earlier.is_empty() {
+        return;
+    }
+    let Ok(mut work) = open(hand_in, tracks) else {
+        return;
+    };
+
+    let files_in_last = work.files.len();
+    for attempt in earlier.into_iter().rev() {
+        match open(&HandIn::new(&hand_in.id, attempt.parts), tracks) {
+            Ok(old) => take_lacking_files(&mut work, old, &attempt.name),
+            Err(why) if work.track.lacking(&work.files).next().is_some() => {
+                hand_in.parts = Err(format!(
+                    "files are missing, and in the attempt of {}, {why}",
+                    attempt.name
+                ));
+                return;
+            }
+            Err(_) => {}
+        }
+    }
+
+    if work.files.len() > files_in_last {
+        // The last attempt's unused files were listed while it still lacked the others.
+        work.notes
+            .retain(|note| !matches!(note, Note::NotUsed { .. }));
+        hand_in.notes.extend(work.notes);
         hand_in.parts = HandIn::of_files(&hand_in.id, &work.files).parts;
+    }
+}
+
+fn take_lacking_files(work: &mut Work, old: Work, time: &str) {
+    let takes_all = work.files.is_empty();
+    if !takes_all && old.track.language != work.track.language {
+        return;
+    }
+
+    let lacking: Vec<String> = work.track.lacking(&work.files).cloned().collect();
+    work.track = old.track;
+    for (name, blob) in old.files {
+        // Under a glob that is met, an old file of another name is most likely an old version of a
+        // new one.
+        let is_wanted = lacking.iter().any(|pattern| matches(pattern, &name))
+            || (work.track.lists(&name) && !work.files.contains_key(&name));
+        if takes_all || is_wanted {
+            work.files.insert(name.clone(), blob);
+            let time = time.to_owned();
+            work.notes.push(Note::FromEarlierAttempt { name, time });
+        }
     }
 }

@@ -1,102 +1,121 @@
 //! Gradescope's export: `submission_metadata.yml`, and a `submission_N` folder for each hand-in.
 
-use super::{HandIn, Level, Track, index_file};
-use crate::results::{Person, Received};
-use std::collections::HashSet;
+use crate::intake::hand_in::HandIn;
+use crate::intake::level::Level;
+use crate::language::Track;
+use crate::results::{Person, PersonId, Received};
+use crate::support::decoding::decode;
+use jiff::Timestamp;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::{Yaml, YamlLoader};
 
 const METADATA: &str = "submission_metadata.yml";
+const MAX_DEPTH: usize = 64;
+const MAX_VALUES: usize = 10_000_000;
 
-pub fn read(level: &mut Level, _: &[Track]) -> Result<Option<Vec<HandIn>>, String> {
-    let Some(bytes) = index_file(level, METADATA)? else {
+pub fn read(level: &mut Level, _: &[Arc<Track>]) -> Result<Option<Vec<HandIn>>, String> {
+    let Some(bytes) = level.read(METADATA)? else {
         return Ok(None);
     };
-    let documents = load(&String::from_utf8_lossy(&bytes))
+    let documents = load(&decode(&bytes))
         .map_err(|why| format!("{METADATA} cannot be read: {why}. Export it again"))?;
-    level.0.remove(METADATA);
-    let (mut hand_ins, mut taken) = (Vec::new(), HashSet::new());
+    level.remove(METADATA);
+
+    let mut hand_ins = Vec::new();
+    let mut taken_ids = HashSet::new();
     for (folder, entry) in documents.iter().filter_map(Yaml::as_hash).flatten() {
         let folder = scalar(folder).unwrap_or_default();
-        let person = |who: &Yaml| {
-            Person::new(
-                scalar(&who[":name"]).as_deref(),
-                [":email", ":sid"]
-                    .iter()
-                    .filter_map(|key| scalar(&who[*key])),
-            )
+        let people = submitters(entry);
+        let id = match lasting_id(&people) {
+            Some(id) if taken_ids.insert(id.clone()) => id,
+            _ => folder.clone(),
         };
-        let people: Vec<Person> = entry[":submitters"]
-            .as_vec()
-            .into_iter()
-            .flatten()
-            .map(person)
-            .collect();
-        // The folder's number changes with each new attempt, so it would not find the student again in a regrade.
-        let own = people
-            .iter()
-            .filter_map(|person| person.ids.first().or(person.name.as_ref()))
-            .min()
-            .cloned();
-        let id = own
-            .filter(|id| taken.insert(id.clone()))
-            .unwrap_or(folder.clone());
-        let mut hand_in = match level.0.contains_key(&folder) {
-            true => HandIn::new(&id, level.parts(&folder, &folder)),
-            false => HandIn::refused(
-                &id,
-                format!("{METADATA} lists this hand-in, but the export has no folder for it"),
-            ),
+
+        let mut hand_in = if level.has(&folder) {
+            HandIn::new(&id, level.take(&folder, &folder))
+        } else {
+            let why = format!("{METADATA} lists this hand-in, but the export has no folder for it");
+            HandIn::refused(&id, why)
         };
-        level.0.remove(&folder);
-        let written = scalar(&entry[":created_at"]).unwrap_or_default();
-        let at = written
-            .replacen(' ', "T", 1)
-            .replace(' ', "")
-            .parse::<jiff::Timestamp>()
-            .ok();
-        hand_in.received = at.map(|at| Received {
-            at: Some(at.to_string()),
-            late: None,
-        });
+        hand_in.received = received(entry);
         hand_in.people = people;
         hand_ins.push(hand_in);
     }
     Ok(Some(hand_ins))
 }
 
+fn submitters(entry: &Yaml) -> Vec<Person> {
+    let mut people = Vec::new();
+    for submitter in entry[":submitters"].as_vec().into_iter().flatten() {
+        let name = scalar(&submitter[":name"]);
+        let ids = [":email", ":sid"]
+            .into_iter()
+            .filter_map(|key| scalar(&submitter[key]))
+            .map(|id| PersonId::parse(&id));
+        people.push(Person::new(name.as_deref(), ids));
+    }
+    people
+}
+
+/// The folder's number changes with each new attempt, so a regrade would not find the student by it.
+fn lasting_id(people: &[Person]) -> Option<String> {
+    people.iter().filter_map(Person::label).min()
+}
+
+fn received(entry: &Yaml) -> Option<Received> {
+    // Ruby writes a time as `2031-03-04 09:15:00.000000000 -08:00`.
+    let written = scalar(&entry[":created_at"])?;
+    let standard = written.replacen(' ', "T", 1).replace(' ', "");
+    let at: Timestamp = standard.parse().ok()?;
+    Some(Received {
+        at: Some(at.to_string()),
+        late: None,
+    })
+}
+
 fn scalar(value: &Yaml) -> Option<String> {
-    value
-        .as_str()
-        .map(String::from)
-        .or(value.as_i64().map(|number| number.to_string()))
-        .filter(|text| !text.is_empty())
+    match value {
+        Yaml::String(text) if !text.is_empty() => Some(text.clone()),
+        Yaml::Integer(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+fn load(text: &str) -> Result<Vec<Yaml>, String> {
+    check_size(text)?;
+    YamlLoader::load_from_str(text).map_err(|why| why.to_string())
 }
 
 /// The loader copies what an alias names and recurses into each level, so both are bounded first.
-fn load(text: &str) -> Result<Vec<Yaml>, String> {
-    let text = text.trim_start_matches('\u{feff}');
+fn check_size(text: &str) -> Result<(), String> {
     let mut parser = Parser::new_from_str(text);
-    let (mut sizes, mut open, mut nodes) = (std::collections::HashMap::new(), Vec::new(), 0usize);
+    let mut values = 0;
+    let mut values_by_anchor = HashMap::new();
+    // The anchor of each mapping or list that is open, and the count of values before it.
+    let mut open = Vec::new();
+
     loop {
-        match parser.next_token().map_err(|why| why.to_string())?.0 {
-            Event::StreamEnd => {
-                return YamlLoader::load_from_str(text).map_err(|why| why.to_string());
-            }
+        let (event, _) = parser.next_token().map_err(|why| why.to_string())?;
+        match event {
+            Event::StreamEnd => return Ok(()),
             Event::MappingStart(anchor, ..) | Event::SequenceStart(anchor, ..) => {
-                open.push((anchor, nodes))
+                open.push((anchor, values));
             }
             Event::MappingEnd | Event::SequenceEnd => {
-                sizes.extend(open.pop().map(|(anchor, before)| (anchor, nodes - before)))
+                if let Some((anchor, before)) = open.pop() {
+                    values_by_anchor.insert(anchor, values - before);
+                }
             }
-            Event::Alias(anchor, ..) => nodes += sizes.get(&anchor).unwrap_or(&1),
+            Event::Alias(anchor, ..) => values += values_by_anchor.get(&anchor).unwrap_or(&1),
             _ => {}
         }
-        nodes += 1;
-        if open.len() > 64 || nodes > 10_000_000 {
-            return Err(
-                "it is nested more than 64 deep, or has more than 10,000,000 values".into(),
-            );
+
+        values += 1;
+        if open.len() > MAX_DEPTH || values > MAX_VALUES {
+            let why = "it is nested more than 64 deep, or has more than 10,000,000 values";
+            return Err(why.into());
         }
     }
 }

@@ -1,11 +1,17 @@
-//! The zip that Gradescope takes as an autograder.
+//! The bundle that Gradescope takes as an autograder.
 
-use super::BINARY;
+use super::archive::RUN_AUTOGRADER;
+use crate::build::before_sanitizer;
 use crate::engine::frozen::Expected;
 use crate::store::{Blob, Files, Scratch};
 use crate::support::error::{Error, Result};
+use crate::support::text::count;
 use crate::support::units::{Size, Time};
+use crate::workflow::listener::Listener;
 use std::time::Duration;
+
+const SETUP_SCRIPT: &str = include_str!("../../../templates/pack/setup.sh");
+const RUN_SCRIPT: &str = include_str!("../../../templates/pack/run_autograder");
 
 /// What the harness, the supervisor and the platform's own processes are left of the memory.
 const RESERVE: u64 = 128 << 20;
@@ -16,95 +22,101 @@ pub struct Platform {
     pub memory: Size,
 }
 
-/// The files, and warnings.
-pub fn for_gradescope(
-    mut expected: Expected,
-    platform: &Platform,
-    binary: Blob,
-    scratch: &Scratch,
-) -> Result<(Files, Vec<String>)> {
-    let room = platform
-        .memory
-        .0
-        .checked_sub(RESERVE)
-        .filter(|&room| room >= RESERVE)
-        .ok_or_else(|| Error::Usage("--memory must be 256MiB or more".into()))?;
-    let mut warnings = Vec::new();
-    let mut lowered = 0;
-    expected.build_limits.memory = expected.build_limits.memory.min(Size(room));
-    for task in expected
-        .tests
-        .iter_mut()
-        .flat_map(|test| &mut test.checks)
-        .map(|check| &mut check.task)
-    {
-        let most = if task.sanitize {
-            crate::build::before_sanitizer(Size(room))
-        } else {
-            Size(room)
-        };
-        lowered += usize::from(task.limits.memory > most);
-        task.limits.memory = task.limits.memory.min(most);
+/// Those of a new assignment there.
+impl Default for Platform {
+    fn default() -> Platform {
+        Platform {
+            timeout: Time::secs(600),
+            memory: Size(768_000_000),
+        }
     }
-    if lowered > 0 {
-        let checks = crate::support::text::count(lowered, "check");
-        warnings.push(format!("the memory limit of {checks} is lowered, to fit in {}. To keep it, raise that on Gradescope and give --memory", platform.memory));
-    }
-    // A tenth of the time is left for starting and for writing the results.
-    let within = Time(platform.timeout.0 * 9 / 10);
-    let worst = expected
-        .languages
-        .iter()
-        .map(|language| {
-            expected
-                .checks_for(&language.language.to_string())
-                .map(|check| check.task.limits.cpu.0 * 2)
-                .sum::<Duration>()
-        })
-        .max();
-    if let Some(worst) = worst.filter(|&worst| worst > within.0) {
-        warnings.push(format!("a hand-in that uses all its CPU limits would take {} on half a CPU. After {within} its mark is withheld; --timeout raises that", Time(worst)));
-    }
-    let needs: Vec<&str> = expected
-        .languages
-        .iter()
-        .flat_map(|language| {
-            need(
-                &language.language,
-                language
-                    .programs
-                    .values()
-                    .any(|program| program.build.is_some()),
-            )
-        })
-        .collect();
-    let mut files = expected.freeze(scratch)?;
-    files.insert(
-        "setup.sh".into(),
-        Blob::new(
-            include_str!("../../../templates/pack/setup.sh").replace("@NEEDS@", &needs.join("\n")),
-        ),
-    );
-    files.insert(
-        "run_autograder".into(),
-        Blob::new(
-            include_str!("../../../templates/pack/run_autograder")
-                .replace("@WITHIN@", &String::from(within)),
-        ),
-    );
-    files.insert(BINARY.into(), binary);
-    Ok((files, warnings))
 }
 
-fn need(
-    language: &crate::language::Language,
-    has_own_build: bool,
-) -> impl Iterator<Item = &'static str> {
-    let compiler = language.built_in().map_or(
-        "# Add here what the spec's own commands need.",
-        |built_in| built_in.install_on_gradescope,
-    );
-    [compiler]
-        .into_iter()
-        .chain(has_own_build.then_some("need make make make"))
+/// All its files but the binary.
+pub fn bundle(
+    expected: &Expected,
+    platform: &Platform,
+    scratch: &Scratch,
+    listener: &dyn Listener,
+) -> Result<Files> {
+    if platform.memory.0 < 2 * RESERVE {
+        return Err(Error::Usage("--memory must be 256MiB or more".into()));
+    }
+
+    let mut expected = expected.clone();
+    let lowered = fit_in_memory(&mut expected, Size(platform.memory.0 - RESERVE));
+    if lowered > 0 {
+        listener.warn(&format!(
+            "the memory limit of {} is lowered, to fit in {}. \
+             To keep it, raise that on Gradescope and give --memory",
+            count(lowered, "check"),
+            platform.memory
+        ));
+    }
+
+    // A tenth of the time is left for starting and for writing the results.
+    let within = Time(platform.timeout.0 * 9 / 10);
+    let longest = longest_on_half_a_cpu(&expected);
+    if longest > within {
+        listener.warn(&format!(
+            "a hand-in that uses all its CPU limits would take {longest} on half a CPU. \
+             After {within} its mark is withheld; --timeout raises that"
+        ));
+    }
+
+    let setup = SETUP_SCRIPT.replace("@NEEDS@", &install_lines(&expected).join("\n"));
+    let run = RUN_SCRIPT.replace("@WITHIN@", &String::from(within));
+
+    let mut files = expected.to_files(scratch)?;
+    files.insert("setup.sh".into(), Blob::new(setup));
+    files.insert(RUN_AUTOGRADER.into(), Blob::new(run));
+    Ok(files)
+}
+
+/// Lowers each memory limit that is above `room`, and gives the number of checks that this touches.
+fn fit_in_memory(expected: &mut Expected, room: Size) -> usize {
+    expected.build_limits.memory = expected.build_limits.memory.min(room);
+
+    let mut lowered = 0;
+    for task in expected.tasks_mut() {
+        let procedure = &mut task.procedure;
+        let most = if procedure.sanitize {
+            before_sanitizer(room)
+        } else {
+            room
+        };
+        if procedure.limits.memory > most {
+            procedure.limits.memory = most;
+            lowered += task.checks.len();
+        }
+    }
+    lowered
+}
+
+fn longest_on_half_a_cpu(expected: &Expected) -> Time {
+    let mut longest = Duration::ZERO;
+    for track in &expected.tracks {
+        let tasks = expected.tasks_in(&track.language);
+        longest = longest.max(tasks.map(|task| task.procedure.limits.cpu.0 * 2).sum());
+    }
+    Time(longest)
+}
+
+/// The lines of `setup.sh` that install the toolchains.
+fn install_lines(expected: &Expected) -> Vec<&'static str> {
+    let mut lines = Vec::new();
+    for track in &expected.tracks {
+        lines.push(match track.language.built_in() {
+            Some(built_in) => built_in.install_on_gradescope,
+            None => "# Add here what the spec's own commands need.",
+        });
+        if track
+            .programs
+            .values()
+            .any(|program| program.build.is_some())
+        {
+            lines.push("need make make make");
+        }
+    }
+    lines
 }

@@ -1,17 +1,19 @@
-//! `verify.toml`, beside a spec: its model solutions, what its samples should score, planted faults, harmless mutants.
+//! Reads `verify.toml`, beside a spec: its model solutions, what its samples should score, planted
+//! faults and harmless mutants.
 
+use super::marks::{Fails, Marks};
 use crate::intake::{self, HandIn};
 use crate::language::Track;
-use crate::results::{Points, Status};
 use crate::spec::{At, Source, Spec};
 use crate::store::{Blob, Files};
 use crate::support::error::{Error, Result};
 use crate::support::text;
 use serde::Deserialize;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ManifestTable {
     #[serde(rename = "format")]
@@ -38,38 +40,6 @@ struct FaultTable {
     fails: At<Fails>,
 }
 
-/// What a hand-in must get. Every test that is not named must pass.
-#[derive(Clone, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Marks {
-    pub score: Option<Points>,
-    pub fails: Option<At<Fails>>,
-}
-
-#[derive(Clone, Deserialize)]
-#[serde(
-    untagged,
-    expecting = "write a list of tests, or a table of tests with their statuses, such as { a = \"wrong\" }"
-)]
-pub enum Fails {
-    Tests(Vec<String>),
-    Statuses(BTreeMap<String, Status>),
-}
-
-impl Marks {
-    /// The tests that must fail, each with its status if that is declared.
-    pub fn failing(&self) -> BTreeMap<&str, Option<Status>> {
-        match self.fails.as_deref() {
-            None => BTreeMap::new(),
-            Some(Fails::Tests(names)) => names.iter().map(|name| (name.as_str(), None)).collect(),
-            Some(Fails::Statuses(statuses)) => statuses
-                .iter()
-                .map(|(name, status)| (name.as_str(), Some(*status)))
-                .collect(),
-        }
-    }
-}
-
 /// A surviving mutant that behaves as the model does.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -83,178 +53,206 @@ pub struct Harmless {
 }
 
 /// A full-marks solution.
+#[derive(Clone)]
 pub struct Model {
     pub name: String,
-    pub language: String,
+    pub track: Arc<Track>,
     pub files: Files,
 }
 
+#[derive(Clone)]
+pub struct Sample {
+    pub hand_in: HandIn,
+    /// `None` if they are not declared.
+    pub marks: Option<Marks>,
+}
+
+/// A solution with one slip planted in it.
+#[derive(Clone)]
+pub struct Fault {
+    pub hand_in: HandIn,
+    pub marks: Marks,
+}
+
 pub struct Manifest {
-    pub reference: Option<Model>,
-    pub models: Vec<Model>,
-    /// `None` stands for marks that are not declared.
-    pub samples: Vec<(HandIn, Option<Marks>)>,
-    pub faults: Vec<(HandIn, Marks)>,
-    pub harmless: Vec<Harmless>,
+    pub spec: Arc<Spec>,
+    pub(super) reference: Option<Model>,
+    pub(super) models: Vec<Model>,
+    pub(super) samples: Vec<Sample>,
+    pub(super) faults: Vec<Fault>,
+    pub(super) harmless: Vec<Harmless>,
     /// The folder that holds each sample's report.
-    pub explanations: Option<PathBuf>,
-    /// The folders of solutions.
-    pub secrets: Vec<PathBuf>,
+    pub(super) explanations: Option<PathBuf>,
+    /// Those of the models and of the samples.
+    pub(super) solution_folders: Vec<PathBuf>,
 }
 
 impl Model {
-    fn load(path: &std::path::Path, languages: &[Track]) -> Result<Model> {
+    fn load(path: &Path, spec: &Spec) -> Result<Model> {
         let hand_in = HandIn::at(path);
-        let work = intake::open(&hand_in, languages).map_err(|why| Error::in_file(path, why))?;
+        let work = intake::open(&hand_in, &spec.tracks).map_err(|why| Error::in_file(path, why))?;
         Ok(Model {
             name: hand_in.id,
-            language: work.language.language.to_string().clone(),
+            track: work.track,
             files: work.files,
         })
     }
 }
 
 impl Manifest {
-    /// A spec without the file has only its reference and its starter to verify.
-    pub fn load(spec: &Spec) -> Result<Manifest> {
+    /// Reads a spec and its manifest. With none, it has only its reference and its starter to verify.
+    pub fn load(spec: &Path) -> Result<Manifest> {
+        let spec = Arc::new(Spec::load(spec)?);
         let path = spec.source.folder().join("verify.toml");
-        let source = if path.exists() {
+        let source = &if path.exists() {
             Source::read(&path)?
         } else {
             Source::new(&path, "format = 1")
         };
         let table: ManifestTable = source.parse(&source.table()?, &[])?;
-        let folders: Vec<PathBuf> = table
-            .models
-            .iter()
-            .map(|path| source.existing(path))
-            .collect::<Result<_>>()?;
-        let samples = table
-            .samples
-            .as_ref()
-            .map(|path| source.existing(path))
-            .transpose()?;
-        let hand_ins = samples
-            .as_deref()
-            .map(|path| intake::read_class(path, &spec.languages))
-            .transpose()?
-            .unwrap_or_default()
-            .hand_ins;
-        for name in table.sample.keys() {
-            source.one_of("sample", name, hand_ins.iter().map(|hand_in| &hand_in.id))?;
-        }
-        if let Some(bare) = table
-            .harmless
-            .iter()
-            .find(|harmless| harmless.why.trim().is_empty())
-        {
-            return Err(source.error(
-                bare.why.span(),
-                "the reason is empty",
-                "say why no test could tell this mutant from the model",
-            ));
-        }
+        check_reasons(source, &table.harmless)?;
+
         let mut manifest = Manifest {
-            reference: spec
-                .reference
-                .as_ref()
-                .map(|path| Model::load(path, &spec.languages))
-                .transpose()?,
-            models: folders
-                .iter()
-                .map(|path| Model::load(path, &spec.languages))
-                .collect::<Result<_>>()?,
+            reference: None,
+            models: Vec::new(),
             samples: Vec::new(),
             faults: Vec::new(),
             harmless: table.harmless,
-            explanations: table
-                .explanations
-                .map(|folder| source.folder().join(folder)),
-            secrets: folders.into_iter().chain(samples).collect(),
+            explanations: table.explanations.map(|name| source.folder().join(name)),
+            solution_folders: Vec::new(),
+            spec,
         };
-        for hand_in in hand_ins {
-            let marks = table
-                .sample
-                .iter()
-                .find(|(name, _)| ***name == hand_in.id)
-                .map(|(_, marks)| marks.clone());
-            if marks.is_some() || !manifest.models.iter().any(|model| model.name == hand_in.id) {
-                manifest.samples.push((hand_in, marks));
-            }
-        }
+        manifest.add_solutions(source, &table.models)?;
+        manifest.add_samples(source, table.samples.as_ref(), &table.sample)?;
         for fault in &table.fault {
-            let planted = manifest.plant(&source, fault)?;
-            manifest.faults.push((
-                planted,
-                Marks {
-                    score: None,
-                    fails: Some(fault.fails.clone()),
-                },
-            ));
-        }
-        let tests = || spec.tests.iter().map(|test| &test.terms.name);
-        for marks in table
-            .sample
-            .values()
-            .chain(manifest.faults.iter().map(|(_, marks)| marks))
-        {
-            if let Some((unknown, fails)) = marks
-                .failing()
-                .into_keys()
-                .find(|name| !tests().any(|test| test == name))
-                .zip(marks.fails.as_ref())
-            {
-                return Err(source.error(
-                    fails.span(),
-                    format!("there is no test `{unknown}`"),
-                    text::suggest(unknown, tests()),
-                ));
-            }
+            manifest.add_fault(source, fault)?;
         }
         Ok(manifest)
     }
 
     /// The models, and then the reference.
-    pub fn solutions(&self) -> impl Iterator<Item = &Model> {
+    pub(super) fn solutions(&self) -> impl Iterator<Item = &Model> {
         self.models.iter().chain(&self.reference)
     }
 
-    fn plant(&self, source: &Source, fault: &FaultTable) -> Result<HandIn> {
-        if self.faults.iter().any(|(other, _)| other.id == *fault.name) {
-            return Err(source.error(
-                fault.name.span(),
-                "an earlier fault has this name",
-                "give each its own",
-            ));
+    fn add_solutions(&mut self, source: &Source, models: &[At<String>]) -> Result<()> {
+        if let Some(path) = &self.spec.reference {
+            self.reference = Some(Model::load(path, &self.spec)?);
         }
-        source.one_of(
-            "solution's file",
-            &fault.file,
-            self.solutions().flat_map(|model| model.files.keys()),
-        )?;
-        let mut files = self
-            .solutions()
-            .find(|model| model.files.contains_key(&*fault.file))
-            .map(|model| model.files.clone())
-            .unwrap_or_default();
-        let text = files[&*fault.file].text()?;
-        let found = text.matches(&*fault.replace).count();
-        if found != 1 {
-            let problem = format!(
-                "this stands {} in {}",
-                text::count(found, "time"),
-                *fault.file
-            );
-            return Err(source.error(
-                fault.replace.span(),
-                problem,
-                "quote enough of the solution to mark exactly one place",
-            ));
+        for name in models {
+            let folder = source.existing(name)?;
+            self.models.push(Model::load(&folder, &self.spec)?);
+            self.solution_folders.push(folder);
         }
-        files.insert(
-            fault.file.to_string(),
-            Blob::new(text.replace(&*fault.replace, &fault.with)),
-        );
-        Ok(HandIn::of_files(&fault.name, &files))
+        Ok(())
     }
+
+    fn add_samples(
+        &mut self,
+        source: &Source,
+        folder: Option<&At<String>>,
+        declared: &BTreeMap<At<String>, Marks>,
+    ) -> Result<()> {
+        let mut hand_ins = Vec::new();
+        if let Some(name) = folder {
+            let folder = source.existing(name)?;
+            hand_ins = intake::read_class(&folder, &self.spec.tracks)?.hand_ins;
+            self.solution_folders.push(folder);
+        }
+
+        let mut marks_by_id = BTreeMap::new();
+        for (id, marks) in declared {
+            source.one_of("sample", id, hand_ins.iter().map(|hand_in| &hand_in.id))?;
+            self.check_test_names(source, marks)?;
+            marks_by_id.insert(id.as_str(), marks.clone());
+        }
+
+        // A model may be kept among the samples, and then needs no marks of its own.
+        for hand_in in hand_ins {
+            let marks = marks_by_id.remove(hand_in.id.as_str());
+            let is_model = self.models.iter().any(|model| model.name == hand_in.id);
+            if marks.is_some() || !is_model {
+                self.samples.push(Sample { hand_in, marks });
+            }
+        }
+        Ok(())
+    }
+
+    fn add_fault(&mut self, source: &Source, fault: &FaultTable) -> Result<()> {
+        if self
+            .faults
+            .iter()
+            .any(|other| other.hand_in.id == *fault.name)
+        {
+            let problem = "an earlier fault has this name";
+            return Err(source.error(fault.name.span(), problem, "give each its own"));
+        }
+
+        let hand_in = HandIn::of_files(&fault.name, &self.plant(source, fault)?);
+        let marks = Marks {
+            score: None,
+            fails: Some(fault.fails.clone()),
+        };
+        self.check_test_names(source, &marks)?;
+
+        self.faults.push(Fault { hand_in, marks });
+        Ok(())
+    }
+
+    /// The files of the first solution that has the fault's file, with the fault in them.
+    fn plant(&self, source: &Source, fault: &FaultTable) -> Result<Files> {
+        let name = fault.file.as_str();
+        let Some(model) = self
+            .solutions()
+            .find(|model| model.files.contains_key(name))
+        else {
+            let names = self.solutions().flat_map(|model| model.files.keys());
+            return Err(source.unknown("solution's file", &fault.file, names.collect()));
+        };
+
+        let text = model.files[name].text()?;
+        let found = text.matches(fault.replace.as_str()).count();
+        if found != 1 {
+            let problem = format!("this stands {} in {name}", text::count(found, "time"));
+            let help = "quote enough of the solution to mark exactly one place";
+            return Err(source.error(fault.replace.span(), problem, help));
+        }
+
+        let mut files = model.files.clone();
+        files.insert(
+            name.into(),
+            Blob::new(text.replace(fault.replace.as_str(), &fault.with)),
+        );
+        Ok(files)
+    }
+
+    fn check_test_names(&self, source: &Source, marks: &Marks) -> Result<()> {
+        let Some(fails) = &marks.fails else {
+            return Ok(());
+        };
+        let tests: Vec<&str> = self
+            .spec
+            .tests
+            .iter()
+            .map(|test| test.terms.name.as_str())
+            .collect();
+
+        for name in marks.failing().into_keys() {
+            if !tests.contains(&name) {
+                let problem = format!("there is no test `{name}`");
+                return Err(source.error(fails.span(), problem, text::suggest(name, tests)));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check_reasons(source: &Source, entries: &[Harmless]) -> Result<()> {
+    for entry in entries {
+        if entry.why.trim().is_empty() {
+            let help = "say why no test could tell this mutant from the model";
+            return Err(source.error(entry.why.span(), "the reason is empty", help));
+        }
+    }
+    Ok(())
 }

@@ -1,10 +1,17 @@
-//! Proves a spec right before students meet it: known solutions must get their known marks, and mutants must fail.
+//! Proves a spec right before students meet it: known solutions must get their known marks, and
+//! mutants must fail.
 
+mod claims;
 mod manifest;
+mod marks;
 mod mutants;
 mod mutate;
+mod tally;
 mod trials;
+mod verifier;
 
+pub use claims::{Claim, claims, unfailed_tests};
 pub use manifest::Manifest;
-pub use mutants::{Hunt, hunt};
-pub use trials::{Claim, claims, unfailed_tests};
+pub use mutants::{MutantChoice, grade_mutants};
+pub use trials::try_claim;
+pub use verifier::Verifier;

@@ -2,264 +2,260 @@
 
 use super::manifest::{Harmless, Manifest, Model};
 use super::mutate::{Mutation, mutations};
-use crate::engine::Session;
-use crate::engine::frozen::Check;
-use crate::results::Status;
+use super::tally::{MutantOutcome, Tally};
+use crate::engine::Job;
+use crate::engine::frozen::Task;
+use crate::results::{Status, Verdict};
 use crate::store::Blob;
 use crate::support::error::{Error, Result};
 use crate::support::parallel;
-use crate::support::text::{count, escape};
+use crate::support::stop::Stop;
+use crate::support::text::escape;
 use crate::support::units::Time;
-use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use crate::workflow::listener::Listener;
+use std::time::Duration;
 
-/// A mutant may use this many times the model's CPU time, and a second more, before it is taken to be looping.
+/// A mutant may use this many times the model's CPU time, and a second or two more, before it is
+/// taken to be looping.
 const PATIENCE: u32 = 20;
 
+/// Times that differ by less than this count as equal, so that the order of tasks is steady.
+const TIME_STEP: Duration = Duration::from_millis(50);
+
 /// Which mutants to grade.
-pub struct Hunt<'a> {
+pub struct MutantChoice<'a> {
+    /// Decides their order.
     pub seed: u64,
+    /// Only so many are tried.
     pub sample: Option<usize>,
+    /// None is started after this long.
     pub budget: Option<Time>,
     /// Picks by name: `MODEL/FILE:LINE`.
     pub is_wanted: &'a dyn Fn(&str) -> bool,
 }
 
-struct Mutant<'a> {
+/// A model, with the tasks that its mutants must get through.
+struct Original<'a> {
     model: &'a Model,
-    /// The model's checks, cheapest first.
-    checks: &'a [Check],
+    /// The cheapest is first.
+    tasks: Vec<Task>,
+}
+
+struct Mutant<'a> {
+    original: &'a Original<'a>,
     file: &'a str,
     mutation: Mutation,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Fate {
-    NotTried,
-    DoesNotCompile,
-    Killed,
-    TooSlow,
-    Survived,
-    Harmless,
+pub fn grade_mutants(
+    job: &Job,
+    manifest: &Manifest,
+    choice: &MutantChoice,
+    listener: &dyn Listener,
+) -> Result<Tally> {
+    let originals = originals(job, manifest)?;
+    let mut mutants = Vec::new();
+    for original in &originals {
+        mutants.extend(original.mutants()?);
+    }
+    listener.warn_of(&stale_entries(&manifest.harmless, &mutants));
+
+    mutants.retain(|mutant| (choice.is_wanted)(&mutant.name()));
+    let wanted = mutants.len();
+    let mut random = oorandom::Rand64::new(choice.seed.into());
+    mutants.sort_by_cached_key(|_| random.rand_u64());
+    mutants.truncate(choice.sample.unwrap_or(wanted));
+
+    let budget = match choice.budget {
+        Some(time) => Stop::after(time.0),
+        None => Stop::without_deadline(),
+    };
+    let progress = listener.begin("mutants", mutants.len());
+    let outcomes = parallel::map(&mutants, job.threads, |mutant| {
+        let outcome = match budget.check() {
+            Ok(()) => mutant.grade(job, &manifest.harmless),
+            Err(_) => Ok(MutantOutcome::NotTried),
+        };
+        progress(1);
+        outcome
+    });
+    let mut outcomes = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
+
+    let survivors = diffs_of_survivors(&mutants, &outcomes);
+    outcomes.resize(wanted, MutantOutcome::NotTried);
+    Ok(Tally {
+        spec: manifest.spec.name.clone(),
+        outcomes,
+        survivors,
+    })
 }
 
-pub struct Tally {
-    fates: Vec<Fate>,
-    /// Each survivor that is not marked harmless, as a diff.
-    pub survivors: Vec<String>,
-    pub warnings: Vec<String>,
+/// The models, or the reference if there are none.
+fn originals<'a>(job: &Job, manifest: &'a Manifest) -> Result<Vec<Original<'a>>> {
+    let mut models: Vec<&Model> = manifest.models.iter().collect();
+    if models.is_empty() {
+        models.extend(&manifest.reference);
+    }
+    if models.is_empty() {
+        let help = "Give the spec a `reference`, or verify.toml `models`";
+        return Err(Error::Usage(format!(
+            "there is no solution to change. {help}"
+        )));
+    }
+
+    models
+        .into_iter()
+        .map(|model| Original::measure(job, model))
+        .collect()
+}
+
+impl<'a> Original<'a> {
+    /// Runs the model's tasks, to order them and to give them CPU limits that a loop soon reaches.
+    fn measure(job: &Job, model: &'a Model) -> Result<Original<'a>> {
+        let builder = job.builder(model.track.clone(), model.files.clone());
+        let tasks: Vec<&Task> = job.expected.tasks_in(&model.track.language).collect();
+        let outcomes = parallel::map(&tasks, job.threads, |task| {
+            job.judge().judge(&builder, task)
+        });
+
+        let mut timed = Vec::new();
+        for (task, outcome) in tasks.into_iter().zip(outcomes) {
+            if let Some(failure) = outcome.first_failure() {
+                let (model, task, reason) = (&model.name, task.name(), &failure.reason);
+                return Err(Error::Usage(format!(
+                    "the model {model} fails {task} before it is changed: {reason}"
+                )));
+            }
+
+            let mut task = task.clone();
+            let patience = Time::secs((outcome.usage.cpu * PATIENCE).as_secs() + 2);
+            task.procedure.limits.cpu = task.procedure.limits.cpu.min(patience);
+            timed.push((task, outcome.usage.cpu));
+        }
+
+        // Source rules come last, since they cannot tell a mutant that does not compile. Of the
+        // others, a sanitized build costs most.
+        timed.sort_by_key(|(task, cpu)| {
+            let is_source_rule = task.procedure.program.is_none();
+            (
+                is_source_rule,
+                task.procedure.sanitize,
+                cpu.as_millis() / TIME_STEP.as_millis(),
+            )
+        });
+        let tasks = timed.into_iter().map(|(task, _)| task).collect();
+        Ok(Original { model, tasks })
+    }
+
+    fn mutants(&self) -> Result<Vec<Mutant<'_>>> {
+        let mut mutants = Vec::new();
+        let Some(grammar) = self.model.track.language.grammar() else {
+            return Ok(mutants);
+        };
+
+        for (file, blob) in &self.model.files {
+            for mutation in mutations(grammar, blob.text()?) {
+                mutants.push(Mutant {
+                    original: self,
+                    file,
+                    mutation,
+                });
+            }
+        }
+        Ok(mutants)
+    }
 }
 
 impl Mutant<'_> {
     fn name(&self) -> String {
-        format!("{}/{}:{}", self.model.name, self.file, self.mutation.line)
-    }
-
-    fn is(&self, harmless: &Harmless, now: &str) -> bool {
-        (
-            self.file,
-            self.mutation.was.as_str(),
-            self.mutation.now.as_str(),
-        ) == (&harmless.file, harmless.was.trim(), now.trim())
-    }
-
-    fn grade(&self, session: &Session, harmless: &[Harmless]) -> Result<Fate> {
-        let mut files = self.model.files.clone();
-        files.insert(self.file.into(), Blob::new(&self.mutation.text));
-        let builder = self.model.builder(session, files);
-        let first = self
-            .checks
-            .iter()
-            .map(|check| session.judge(&builder, check).verdict)
-            .find(|verdict| !verdict.is_pass());
-        Ok(match first {
-            None if harmless
-                .iter()
-                .any(|entry| entry.now.iter().any(|now| self.is(entry, now))) =>
-            {
-                Fate::Harmless
-            }
-            None => Fate::Survived,
-            Some(verdict) => match verdict.status {
-                Status::GraderError => {
-                    return Err(Error::Grader(format!(
-                        "cannot grade the mutant at {}: {}",
-                        self.name(),
-                        verdict.summary
-                    )));
-                }
-                Status::BuildFailed => Fate::DoesNotCompile,
-                Status::CpuLimit => Fate::TooSlow,
-                _ => Fate::Killed,
-            },
-        })
-    }
-}
-
-/// The checks that apply to a model, cheapest first, with CPU limits that a loop soon reaches.
-fn cheapest_first(session: &Session, model: &Model) -> Result<Vec<Check>> {
-    let builder = model.builder(session, model.files.clone());
-    let checks: Vec<&Check> = session.expected.checks_for(&model.language).collect();
-    let mut costed = Vec::new();
-    for (check, outcome) in checks
-        .iter()
-        .zip(parallel::map(&checks, session.jobs, |check| {
-            session.judge(&builder, check)
-        }))
-    {
-        if !outcome.verdict.is_pass() {
-            return Err(Error::Usage(format!(
-                "the model {} fails {} before it is changed: {}",
-                model.name, check.name, outcome.verdict.summary
-            )));
-        }
-        let mut check = Check::clone(check);
-        check.task.limits.cpu = check
-            .task
-            .limits
-            .cpu
-            .min(Time::secs((outcome.usage.cpu * PATIENCE).as_secs() + 2));
-        // Source rules come last: they cannot tell a mutant that does not compile. A sanitized build costs most.
-        costed.push((
-            (
-                check.task.program.is_none(),
-                check.task.sanitize,
-                outcome.usage.cpu.as_millis() / 50,
-            ),
-            check,
-        ));
-    }
-    costed.sort_by_key(|(cost, _)| *cost);
-    Ok(costed.into_iter().map(|(_, check)| check).collect())
-}
-
-/// `start` is told how many mutants there are, and gives a function to call after each.
-pub fn hunt<P: Fn() + Sync>(
-    session: &Session,
-    manifest: &Manifest,
-    hunt: &Hunt,
-    start: impl FnOnce(usize) -> P,
-) -> Result<Tally> {
-    let models: Vec<&Model> = manifest
-        .solutions()
-        .take(manifest.models.len().max(1))
-        .collect();
-    if models.is_empty() {
-        return Err(Error::Usage(
-            "there is no solution to change. Give the spec a `reference`, or verify.toml `models`"
-                .into(),
-        ));
-    }
-    let checks: Vec<Vec<Check>> = models
-        .iter()
-        .map(|model| cheapest_first(session, model))
-        .collect::<Result<_>>()?;
-    let mut mutants = Vec::new();
-    for (model, checks) in models.iter().zip(&checks) {
-        for (file, blob) in &model.files {
-            mutants.extend(
-                {
-                    let text = blob.text()?;
-                    crate::language::Language::named(&model.language)
-                        .grammar()
-                        .map_or(Vec::new(), |grammar| mutations(grammar, text))
-                }
-                .into_iter()
-                .map(|mutation| Mutant {
-                    model,
-                    checks,
-                    file,
-                    mutation,
-                }),
-            );
-        }
-    }
-    let entries = manifest
-        .harmless
-        .iter()
-        .flat_map(|entry| entry.now.iter().map(move |now| (entry, now)));
-    let stale = entries.filter(|(entry, now)| !mutants.iter().any(|mutant| mutant.is(entry, now)));
-    let warnings = stale
-        .map(|(entry, now)| {
-            format!(
-                "no mutant of {} is `{}`, so its [[harmless]] entry is stale",
-                entry.file,
-                escape(now)
-            )
-        })
-        .collect();
-    mutants.retain(|mutant| (hunt.is_wanted)(&mutant.name()));
-    let mut random = oorandom::Rand64::new(hunt.seed.into());
-    mutants.sort_by_cached_key(|_| random.rand_u64());
-    let (total, began) = (mutants.len(), Instant::now());
-    mutants.truncate(hunt.sample.unwrap_or(total));
-    let (done, budget) = (
-        start(mutants.len()),
-        hunt.budget.map_or(Duration::MAX, |budget| budget.0),
-    );
-    let fates = parallel::map(&mutants, session.jobs, |mutant| {
-        let fate = if began.elapsed() < budget {
-            mutant.grade(session, &manifest.harmless)
-        } else {
-            Ok(Fate::NotTried)
-        };
-        done();
-        fate
-    });
-    let mut fates: Vec<Fate> = fates.into_iter().collect::<Result<_>>()?;
-    let mut survivors: Vec<&Mutant> = mutants
-        .iter()
-        .zip(&fates)
-        .filter(|(_, fate)| **fate == Fate::Survived)
-        .map(|(mutant, _)| mutant)
-        .collect();
-    survivors.sort_by_key(|mutant| (&mutant.model.name, mutant.file, mutant.mutation.line));
-    let diff = |mutant: &&Mutant| {
         format!(
-            "{}\n  - {}\n  + {}",
-            mutant.name(),
-            escape(&mutant.mutation.was),
-            escape(&mutant.mutation.now)
+            "{}/{}:{}",
+            self.original.model.name, self.file, self.mutation.line
         )
-    };
-    fates.resize(total, Fate::NotTried);
-    Ok(Tally {
-        fates,
-        survivors: survivors.iter().map(diff).collect(),
-        warnings,
-    })
+    }
+
+    /// Whether it is the form `now` of the entry's line.
+    fn is(&self, entry: &Harmless, now: &str) -> bool {
+        self.file == entry.file
+            && self.mutation.was == entry.was.trim()
+            && self.mutation.now == now.trim()
+    }
+
+    fn is_listed_in(&self, entry: &Harmless) -> bool {
+        entry.now.iter().any(|now| self.is(entry, now))
+    }
+
+    fn grade(&self, job: &Job, harmless: &[Harmless]) -> Result<MutantOutcome> {
+        let Some(failure) = self.first_failure(job) else {
+            if harmless.iter().any(|entry| self.is_listed_in(entry)) {
+                return Ok(MutantOutcome::Harmless);
+            }
+            return Ok(MutantOutcome::Survived);
+        };
+
+        match failure.status() {
+            Status::GraderError => {
+                let (name, reason) = (self.name(), failure.reason);
+                Err(Error::Grader(format!(
+                    "cannot grade the mutant at {name}: {reason}"
+                )))
+            }
+            Status::BuildFailed => Ok(MutantOutcome::DoesNotCompile),
+            Status::CpuLimit => Ok(MutantOutcome::TooSlow),
+            _ => Ok(MutantOutcome::Killed),
+        }
+    }
+
+    fn first_failure(&self, job: &Job) -> Option<Verdict> {
+        let _in_span = tracing::info_span!("mutant", at = %escape(self.name())).entered();
+        let model = self.original.model;
+        let mut files = model.files.clone();
+        files.insert(self.file.into(), Blob::new(&self.mutation.text));
+        let builder = job.builder(model.track.clone(), files);
+
+        for task in &self.original.tasks {
+            if let Some(failure) = job.judge().judge(&builder, task).first_failure() {
+                return Some(failure.clone());
+            }
+        }
+        None
+    }
 }
 
-impl Tally {
-    pub fn write(&self, out: &mut dyn Write, spec: &str) -> io::Result<()> {
-        let with = |fate| self.fates.iter().filter(|&&own| own == fate).count();
-        self.survivors
-            .iter()
-            .try_for_each(|diff| writeln!(out, "survived: {diff}"))?;
-        let (killed, slow, harmless, survived) = (
-            with(Fate::Killed),
-            with(Fate::TooSlow),
-            with(Fate::Harmless),
-            with(Fate::Survived),
-        );
-        let counted = count(killed + slow + harmless + survived, "mutant");
-        writeln!(
-            out,
-            "{spec}: {counted}: {} killed ({slow} by time), {harmless} harmless, {survived} survived",
-            killed + slow
-        )?;
-        writeln!(
-            out,
-            "  not counted: {} that do not compile, {} not tried",
-            with(Fate::DoesNotCompile),
-            with(Fate::NotTried)
-        )?;
-        if survived > 0 {
-            writeln!(
-                out,
-                "Add a case that tells each survivor from the model, or mark it [[harmless]] in verify.toml, with the reason."
-            )?;
+fn stale_entries(harmless: &[Harmless], mutants: &[Mutant]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for entry in harmless {
+        for now in &entry.now {
+            if !mutants.iter().any(|mutant| mutant.is(entry, now)) {
+                let (file, now) = (&entry.file, escape(now));
+                warnings.push(format!(
+                    "no mutant of {file} is `{now}`, so its [[harmless]] entry is stale"
+                ));
+            }
         }
-        Ok(())
     }
+    warnings
+}
+
+/// In the order of their places in the models.
+fn diffs_of_survivors(mutants: &[Mutant], outcomes: &[MutantOutcome]) -> Vec<String> {
+    let mut survivors = Vec::new();
+    for (mutant, outcome) in mutants.iter().zip(outcomes) {
+        if *outcome == MutantOutcome::Survived {
+            survivors.push(mutant);
+        }
+    }
+    survivors.sort_by_key(|mutant| {
+        (
+            &mutant.original.model.name,
+            mutant.file,
+            mutant.mutation.line,
+        )
+    });
+
+    let diffs = survivors.iter().map(|mutant| {
+        let (was, now) = (escape(&mutant.mutation.was), escape(&mutant.mutation.now));
+        format!("{}\n  - {was}\n  + {now}", mutant.name())
+    });
+    diffs.collect()
 }

@@ -1,13 +1,14 @@
 //! A two-player game's graph, pruned so that the opponent can never reach a forbidden state.
 
-use super::Dump;
+use crate::check::run::Dump;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Pruning {
-    /// The reference's program that gives the whole game for the same steps. The graph must be a part of that.
+    /// The reference's program that gives the whole game for the same steps. The graph must be a
+    /// part of that.
     pub of: String,
     /// The tag of the states that must never be reached.
     pub forbidden: String,
@@ -19,13 +20,14 @@ pub struct Pruning {
 }
 
 impl Pruning {
+    /// What keeps the reference's graph from being such a game.
     pub fn problem_with(&self, game: &Dump) -> Option<String> {
-        let unused = [&self.forbidden, &self.opponent]
-            .into_iter()
-            .find(|tag| !(0..game.len()).any(|node| game.has_tag(node, tag)));
-        unused
-            .map(|tag| format!("has no node with the tag `{tag}`"))
-            .or(game.ends_first().err().map(|_| "has a cycle".into()))
+        for tag in [&self.forbidden, &self.opponent] {
+            if !(0..game.len()).any(|node| game.has_tag(node, tag)) {
+                return Some(format!("has no node with the tag `{tag}`"));
+            }
+        }
+        game.ends_first().is_err().then(|| "has a cycle".into())
     }
 
     /// For each state, whether the opponent can be kept from every forbidden one.
@@ -33,7 +35,7 @@ impl Pruning {
         let mut safe = vec![false; game.len()];
         for node in game.ends_first().unwrap_or_default() {
             let mut moves = game.successors(node);
-            let needs_all = moves.len() == 0 || game.has_tag(node, &self.opponent);
+            let needs_all = game.is_end(node) || game.has_tag(node, &self.opponent);
             let holds = if needs_all {
                 moves.all(|next| safe[next])
             } else {

@@ -1,6 +1,6 @@
-//! The laws of equality and of a strict total order, and what to say when one is broken.
+//! The laws of equality and of a strict total order, and how to find where one is broken.
 
-use crate::results::Verdict;
+use crate::results::OrderFault;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -20,6 +20,18 @@ pub enum Law {
     Transitive,
 }
 
+/// Two values, by their index.
+pub type Pair = (usize, usize);
+
+/// What the program says of a and b.
+#[derive(Clone, Copy)]
+pub struct Compared {
+    pub equal: bool,
+    pub less: bool,
+}
+
+pub type Relation = HashMap<Pair, Compared>;
+
 impl Law {
     pub const ALL: [Law; 5] = [
         Law::Equality,
@@ -28,90 +40,96 @@ impl Law {
         Law::Total,
         Law::Transitive,
     ];
+
+    /// How the comparison of a with b breaks this law. It is in `relation`, and that of b with a
+    /// may be. `difference` names the one thing in which the two values differ.
+    pub fn broken_by(
+        self,
+        relation: &Relation,
+        (a, b): Pair,
+        difference: impl FnOnce() -> Option<String>,
+    ) -> Option<OrderFault> {
+        let this = relation[&(a, b)];
+        if a == b {
+            return match self {
+                Law::Equality if !this.equal => Some(OrderFault::SameButUnequal),
+                Law::Irreflexive if this.less => Some(OrderFault::LessThanItself),
+                _ => None,
+            };
+        }
+
+        match self {
+            Law::Equality if this.equal => Some(OrderFault::DifferentButEqual {
+                ignored: difference(),
+            }),
+            Law::Asymmetric if this.less && relation.get(&(b, a))?.less => {
+                Some(OrderFault::LessBothWays)
+            }
+            Law::Total if !this.less && !relation.get(&(b, a))?.less => {
+                Some(OrderFault::LessNeitherWay {
+                    ignored: difference(),
+                })
+            }
+            _ => None,
+        }
+    }
 }
 
-/// Two values, by their index.
-pub type Pair = (usize, usize);
-
-#[derive(Clone, Copy)]
-pub struct Outcome {
-    pub equal: bool,
-    pub less: bool,
+/// `<` between all different values, as a table that is quick to search.
+struct LessTable {
+    count: usize,
+    cells: Vec<bool>,
 }
 
-pub type Relation = HashMap<Pair, Outcome>;
+impl LessTable {
+    fn less(&self, a: usize, b: usize) -> bool {
+        self.cells[a * self.count + b]
+    }
 
-/// The law that one comparison breaks, given the same comparison the other way round, if that is known yet.
-pub fn broken(
-    laws: &[Law],
-    same: bool,
-    this: Outcome,
-    reverse: Option<Outcome>,
-    difference: impl Fn() -> Option<String>,
-) -> Option<Verdict> {
-    let reverse_less = reverse.filter(|_| !same).map(|reverse| reverse.less);
-    let ignores = |operator: &str, otherwise: &str| {
-        difference().map_or(format!("{operator} {otherwise}"), |what| {
-            format!("{operator} ignores {what}")
-        })
-    };
-    let (cause, facts) = laws.iter().find_map(|law| match law {
-        Law::Equality if same && !this.equal => Some((
-            "operator== is false for equal values".into(),
-            "a and b are the same, but not a == b",
-        )),
-        Law::Equality if !same && this.equal => Some((
-            ignores("operator==", "is true for different values"),
-            "a and b differ, but a == b",
-        )),
-        Law::Irreflexive if same && this.less => Some((
-            "operator< is true for equal values".into(),
-            "a and b are the same, but a < b",
-        )),
-        Law::Asymmetric if this.less && reverse_less == Some(true) => Some((
-            "operator< is true both ways".into(),
-            "a < b, and also b < a",
-        )),
-        Law::Total if !this.less && reverse_less == Some(false) => Some((
-            ignores("operator<", "cannot tell two values apart"),
-            "a and b differ, but neither a < b nor b < a",
-        )),
-        _ => None,
-    })?;
-    Some(Verdict::wrong(format!("{cause}: {facts}")).cause(cause))
+    /// If each value is below a different number of others, they stand in one line.
+    fn is_a_line(&self) -> bool {
+        let mut numbers_above = Vec::new();
+        for a in 0..self.count {
+            let above = (0..self.count).filter(|&b| self.less(a, b) && !self.less(b, a));
+            numbers_above.push(above.count());
+        }
+        numbers_above.sort_unstable();
+        numbers_above.into_iter().eq(0..self.count)
+    }
+
+    fn is_intransitive(&self, [a, b, c]: [usize; 3]) -> bool {
+        self.less(a, b) && self.less(b, c) && !self.less(a, c)
+    }
 }
 
-pub fn not_transitive() -> Verdict {
-    Verdict::wrong("operator< is not transitive: a < b and b < c, but not a < c")
-        .cause("operator< is not transitive")
-}
-
-/// Of all triples with a < b and b < c but not a < c, one among the simplest values. Every pair must be in `relation`.
-pub fn first_cycle(relation: &Relation, count: usize) -> Option<[usize; 3]> {
-    let mut less = vec![false; count * count];
-    relation
-        .iter()
-        .filter(|((a, b), _)| a != b)
-        .for_each(|(&(a, b), outcome)| less[a * count + b] = outcome.less);
-    let less = |a: usize, b: usize| less[a * count + b];
-    let triples = (0..count).flat_map(|k| (0..k).flat_map(move |j| (0..j).map(move |i| (i, j, k))));
-    let mut orders = triples.flat_map(|(i, j, k)| {
-        [
-            [i, j, k],
-            [i, k, j],
-            [j, i, k],
-            [j, k, i],
-            [k, i, j],
-            [k, j, i],
-        ]
-    });
-    // Where each value is below a different number of others, and no pair goes both ways, there is no need to search.
-    let mut above: Vec<usize> = (0..count)
-        .map(|a| (0..count).filter(|&b| less(a, b) && !less(b, a)).count())
-        .collect();
-    above.sort_unstable();
-    if above.into_iter().eq(0..count) {
+/// Of all triples with a < b and b < c but not a < c, one among the simplest values. Every pair of
+/// the `count` values must be in `relation`.
+pub fn first_intransitive(relation: &Relation, count: usize) -> Option<[usize; 3]> {
+    let mut cells = vec![false; count * count];
+    for (&(a, b), compared) in relation {
+        cells[a * count + b] = a != b && compared.less;
+    }
+    let table = LessTable { count, cells };
+    if table.is_a_line() {
         return None;
     }
-    orders.find(|&[a, b, c]| less(a, b) && less(b, c) && !less(a, c))
+
+    for k in 0..count {
+        for j in 0..k {
+            for i in 0..j {
+                let orders = [
+                    [i, j, k],
+                    [i, k, j],
+                    [j, i, k],
+                    [j, k, i],
+                    [k, i, j],
+                    [k, j, i],
+                ];
+                if let Some(found) = orders.into_iter().find(|&each| table.is_intransitive(each)) {
+                    return Some(found);
+                }
+            }
+        }
+    }
+    None
 }

@@ -1,20 +1,19 @@
 //! The values that an `order` check compares.
 
-use super::Keys;
-use super::laws::Pair;
-use crate::check::Resolver;
-use crate::check::kinds::graph::Dump;
-use crate::check::run::unescape;
+use crate::check::resolver::Resolver;
+use crate::check::run::Dump;
 use crate::check::template::{Expander, Variables};
 use crate::spec::At;
 use crate::support::error::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 const MAX_VALUES: usize = 20_000;
 const MAX_LENGTH: usize = 2000;
+/// The most values that are made before those that stand twice are dropped.
+const MAX_WITH_REPEATS: usize = 10 * MAX_VALUES;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -35,90 +34,87 @@ pub struct FromGraph {
 }
 
 /// Each value once, simplest first, so that the first failure is a small one.
-pub fn gather(keys: &Keys, resolver: &Resolver) -> Result<Vec<String>> {
-    let mut expander = Expander::new(None);
-    let mut expand = |templates: &[At<String>]| -> Result<Vec<String>> {
-        let mut lines = Vec::new();
-        for template in templates {
-            let result = expander.expand(template, &Variables::new(), &mut lines);
-            result.map_err(|why| {
-                resolver.error_at(template.span(), "this template is not valid", why)
-            })?;
-        }
-        Ok(lines)
-    };
-    let mut values = expand(&keys.values)?;
-    if let Some(neighbours) = &keys.neighbours {
-        for value in expand(&neighbours.of)?.iter().take(MAX_VALUES) {
-            values.push(value.clone());
-            for (at, old) in value
-                .char_indices()
-                .take_while(|_| value.len() <= MAX_LENGTH)
-            {
-                let swaps = neighbours
-                    .swap
-                    .iter()
-                    .filter(|set| set.contains(old))
-                    .flat_map(|set| set.chars())
-                    .filter(|&new| new != old);
-                let room = (10 * MAX_VALUES).saturating_sub(values.len());
-                values.extend(
-                    swaps.take(room).map(|new| {
-                        format!("{}{new}{}", &value[..at], &value[at + old.len_utf8()..])
-                    }),
-                );
-            }
+pub fn gather(
+    listed: &[At<String>],
+    neighbours: Option<&Neighbours>,
+    from_graph: Option<&FromGraph>,
+    resolver: &Resolver,
+) -> Result<Vec<String>> {
+    let mut expander = Expander::default();
+    let mut values = expand(listed, &mut expander, resolver)?;
+    if let Some(neighbours) = neighbours {
+        let starts = expand(&neighbours.of, &mut expander, resolver)?;
+        for start in starts.iter().take(MAX_VALUES) {
+            neighbours.add_with_neighbours(start, &mut values);
         }
     }
-    if let Some(from) = &keys.from_graph {
-        let transcript = resolver.reference_answers(&from.program, &from.steps)?;
-        let dump = Dump::parse(transcript.rows(from.steps.len().saturating_sub(1)));
-        values.extend(
-            dump.labels
-                .iter()
-                .map(|label| String::from_utf8_lossy(&unescape(label)).into_owned()),
-        );
+    if let Some(graph) = from_graph {
+        let transcript = resolver.reference_answers(&graph.program, &graph.steps)?;
+        let dump = Dump::parse(transcript.rows(graph.steps.len().saturating_sub(1)));
+        values.extend((0..dump.len()).map(|node| dump.value(node)));
     }
+
     let mut seen = HashSet::new();
     values.retain(|value| seen.insert(value.clone()));
-    if !(2..=MAX_VALUES).contains(&values.len())
-        || values
-            .iter()
-            .any(|value| value.len() > MAX_LENGTH || value.contains('\n'))
-    {
+    let are_short_lines = values
+        .iter()
+        .all(|value| value.len() <= MAX_LENGTH && !value.contains('\n'));
+    if !(2..=MAX_VALUES).contains(&values.len()) || !are_short_lines {
         let help = "give 2 to 20,000 different values, each one line of at most 2,000 bytes";
         return Err(resolver.error(format!("this check has {} values", values.len()), help));
     }
-    let mut uses = BTreeMap::new();
-    values
-        .iter()
-        .flat_map(|value| value.chars())
-        .for_each(|c| *uses.entry(c).or_insert(0) += 1);
-    // The first value shows what an empty place looks like.
-    let blank = uses
-        .keys()
-        .max_by_key(|&&c| (values[0].matches(c).count(), uses[&c]))
-        .copied()
-        .unwrap_or(' ');
+
+    let blank = blank_of(&values);
     values.sort_by_cached_key(|value| (value.len(), Reverse(value.matches(blank).count())));
     Ok(values)
 }
 
-/// Pairs of values that differ in just one byte: the ones that a careless comparison confuses.
-pub fn near_pairs(values: &[&str]) -> Vec<Pair> {
-    let mut pairs = Vec::new();
-    for at in 0..values.iter().map(|value| value.len()).max().unwrap_or(0) {
-        let mut groups: HashMap<(&[u8], &[u8]), Vec<usize>> = HashMap::new();
-        for (index, value) in values
-            .iter()
-            .map(|value| value.as_bytes())
-            .enumerate()
-            .filter(|(_, value)| at < value.len())
-        {
-            let group = groups.entry((&value[..at], &value[at + 1..])).or_default();
-            pairs.extend(group.iter().rev().take(3).map(|&other| (other, index)));
-            group.push(index);
+fn expand(
+    templates: &[At<String>],
+    expander: &mut Expander,
+    resolver: &Resolver,
+) -> Result<Vec<String>> {
+    let mut lines = Vec::new();
+    for template in templates {
+        if let Err(why) = expander.expand(template, &Variables::default(), &mut lines) {
+            let problem = "this template is not valid";
+            return Err(resolver.error_at(template.span(), problem, why.to_string()));
         }
     }
-    pairs
+    Ok(lines)
+}
+
+impl Neighbours {
+    fn add_with_neighbours(&self, value: &str, values: &mut Vec<String>) {
+        values.push(value.to_owned());
+        if value.len() > MAX_LENGTH {
+            return;
+        }
+
+        for (at, old) in value.char_indices() {
+            let (before, after) = (&value[..at], &value[at + old.len_utf8()..]);
+            let sets = self.swap.iter().filter(|set| set.contains(old));
+            for new in sets.flat_map(|set| set.chars()) {
+                if values.len() >= MAX_WITH_REPEATS {
+                    return;
+                }
+                if new != old {
+                    values.push(format!("{before}{new}{after}"));
+                }
+            }
+        }
+    }
+}
+
+/// The character that stands for an empty place: the commonest in the first value, and after that
+/// the commonest in all.
+fn blank_of(values: &[String]) -> char {
+    let mut uses: BTreeMap<char, usize> = BTreeMap::new();
+    for c in values.iter().flat_map(|value| value.chars()) {
+        *uses.entry(c).or_default() += 1;
+    }
+    let commonest = uses
+        .into_iter()
+        .max_by_key(|&(c, in_all)| (values[0].matches(c).count(), in_all));
+    commonest.map_or(' ', |(c, _)| c)
 }

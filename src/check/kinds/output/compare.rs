@@ -1,16 +1,16 @@
 //! Finds the first place at which two streams differ, under a check's rules.
 
-use super::symbols::{self, Symbol, Symbols};
+use super::symbols::{self, Placed, Symbols};
+use super::tokens::{Token, tokens};
+use crate::results::Likeness;
 use crate::store::Blob;
 use crate::support::error::{Context, Error, Result};
+use bstr::ByteVec;
 use regex::bytes::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::cell::Cell;
 use std::io::{self, BufRead};
-
-/// Longer tokens are compared in pieces of this many characters, and never as numbers.
-const MAX_TOKEN: usize = 400;
 
 /// A pattern needs the whole output in memory.
 const MAX_MATCHED: u64 = 16 << 20;
@@ -46,194 +46,161 @@ pub struct Comparison {
     pub tolerance: Option<f64>,
 }
 
-/// Offsets into the expected stream and the one that the program gave.
-pub type Difference = Option<[u64; 2]>;
+/// The offsets at which two streams first differ.
+#[derive(Clone, Copy)]
+pub struct Difference {
+    pub in_expected: u64,
+    pub in_got: u64,
+}
 
-impl Comparison {
-    pub fn first_difference(&self, expected: &Blob, got: &Blob) -> Result<Difference> {
-        match self.mode {
-            Mode::Pattern => Ok((!self.matches(expected, got)?).then_some([0, 0])),
-            _ if expected == got => Ok(None),
-            Mode::Exact if self.ignore.is_empty() => {
-                first_unequal_byte(expected, got).or_grader("compare output")
-            }
-            Mode::Exact => differ(expected, got, |symbols| self.filter(symbols), |a, b| a == b),
-            Mode::Tokens => differ(
-                expected,
-                got,
-                |symbols| tokens(self.filter(symbols)),
-                |a, b| a == b || self.is_close(a, b),
-            ),
+impl Difference {
+    fn at(offset: u64) -> Difference {
+        Difference {
+            in_expected: offset,
+            in_got: offset,
         }
     }
+}
 
-    fn filter<'a>(&self, mut symbols: Symbols<'a>) -> Symbols<'a> {
-        let filters = [
-            (
-                Ignore::LineEnds,
-                symbols::plain_line_ends as fn(Symbols) -> Symbols,
+impl Comparison {
+    pub fn first_difference(&self, expected: &Blob, got: &Blob) -> Result<Option<Difference>> {
+        let found = match self.mode {
+            Mode::Pattern if self.matches(expected, got)? => Ok(None),
+            Mode::Pattern => Ok(Some(Difference::at(0))),
+            _ if expected == got => Ok(None),
+            Mode::Exact if self.ignore.is_empty() => first_unequal_byte(expected, got),
+            Mode::Exact => first_unlike(expected, got, |all| self.heeded(all), PartialEq::eq),
+            Mode::Tokens => first_unlike(
+                expected,
+                got,
+                |all| tokens(self.heeded(all)),
+                |expected, got| self.accepts(expected, got),
             ),
-            (Ignore::TrailingSpace, symbols::without_trailing_space),
-            (Ignore::Case, symbols::lower_case),
-        ];
-        for (_, filter) in filters
-            .iter()
-            .filter(|(what, _)| self.ignore.contains(what))
-        {
-            symbols = filter(symbols);
+        };
+        found.or_grader("compare output")
+    }
+
+    /// The symbols without the differences that do not count.
+    fn heeded<'a>(&self, mut symbols: Symbols<'a>) -> Symbols<'a> {
+        if self.ignore.contains(&Ignore::LineEnds) {
+            symbols = symbols::plain_line_ends(symbols);
+        }
+        if self.ignore.contains(&Ignore::TrailingSpace) {
+            symbols = symbols::without_trailing_space(symbols);
+        }
+        if self.ignore.contains(&Ignore::Case) {
+            symbols = symbols::lower_case(symbols);
         }
         symbols
     }
 
-    fn is_close(&self, expected: &Token, got: &Token) -> bool {
-        let [want, have] = [expected, got].map(|token| {
-            token
-                .symbols
-                .iter()
-                .map(|symbol| symbol.unwrap_or('?'))
-                .collect::<String>()
-        });
-        let number = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite());
-        let digits = |text: &str| {
-            text.split(['e', 'E'])
-                .next()
-                .unwrap_or_default()
-                .replace(['+', '-', '.'], "")
-                .trim_matches('0')
-                .to_owned()
-        };
-        match (
-            self.tolerance.filter(|_| expected.is_whole && got.is_whole),
-            number(&want),
-            number(&have),
-        ) {
-            // A float has only 15 digits, so it cannot tell two longer numbers apart.
-            (Some(0.0), Some(a), Some(b)) => a == b && digits(&want) == digits(&have),
-            // The decimals themselves are rounded when they are read, which must not fail a number that is just in range.
-            (Some(tolerance), Some(a), Some(b)) => {
-                (a - b).abs() <= tolerance * a.abs().max(1.0) * (1.0 + 1e-9)
-            }
-            _ => false,
-        }
+    fn accepts(&self, expected: &Token, got: &Token) -> bool {
+        expected == got
+            || self
+                .tolerance
+                .is_some_and(|off_by| expected.is_close_to(got, off_by))
     }
 
+    /// The expected text as a pattern for the whole output.
     pub fn pattern(&self, expected: &Blob) -> Result<Regex> {
-        let text = expected.text()?;
+        let whole = expected.text()?;
         let text = if self.ignore.contains(&Ignore::TrailingSpace) {
-            text.trim_end_matches('\n')
+            whole.trim_end_matches('\n')
         } else {
-            &text
+            &whole
         };
-        let build = |text: &str| {
-            RegexBuilder::new(text)
-                .case_insensitive(self.ignore.contains(&Ignore::Case))
-                .build()
-        };
-        build(text)
-            .and_then(|_| build(&format!(r"\A(?:{text})\z")))
+
+        // It must be valid by itself, or `a)|(b` would escape from the anchors.
+        self.compile(text)?;
+        self.compile(&format!(r"\A(?:{text})\z"))
+    }
+
+    fn compile(&self, pattern: &str) -> Result<Regex> {
+        RegexBuilder::new(pattern)
+            .case_insensitive(self.ignore.contains(&Ignore::Case))
+            .build()
             .map_err(|why| Error::Usage(why.to_string()))
     }
 
     fn matches(&self, expected: &Blob, got: &Blob) -> Result<bool> {
-        let (bytes, fault, mut kept) = (got.start(MAX_MATCHED)?, Cell::new(None), Vec::new());
-        for (_, symbol) in self.filter(symbols::decode(&bytes[..], &fault)) {
+        if got.len > MAX_MATCHED {
+            return Ok(false);
+        }
+
+        let (bytes, fault) = (got.bytes()?, Cell::new(None));
+        let mut heeded = Vec::new();
+        for (_, symbol) in self.heeded(symbols::decode(&bytes[..], &fault)) {
             match symbol {
-                Ok(c) => kept.extend(c.encode_utf8(&mut [0; 4]).bytes()),
-                Err(byte) => kept.push(byte),
+                Ok(c) => heeded.push_char(c),
+                Err(byte) => heeded.push(byte),
             }
         }
-        Ok(got.len <= MAX_MATCHED && self.pattern(expected)?.is_match(&kept))
+        Ok(self.pattern(expected)?.is_match(&heeded))
     }
 }
 
-/// Whether two streams look alike to a reader, with or without regard to letter case.
-pub fn look_alike(expected: &Blob, got: &Blob, any_case: bool) -> Result<bool> {
-    let seen: fn(Symbols) -> Symbols = if any_case {
-        |symbols| symbols::lower_case(symbols::as_seen(symbols))
+/// How alike two streams look to a reader.
+pub fn likeness(expected: &Blob, got: &Blob) -> Result<Likeness> {
+    if !are_alike(expected, got, |all| {
+        symbols::lower_case(symbols::as_seen(all))
+    })? {
+        Ok(Likeness::Unlike)
+    } else if are_alike(expected, got, symbols::as_seen)? {
+        Ok(Likeness::LooksTheSame)
     } else {
-        symbols::as_seen
-    };
-    Ok(differ(expected, got, seen, |a, b| a == b)?.is_none())
+        Ok(Likeness::SameButForCase)
+    }
 }
 
-fn first_unequal_byte(expected: &Blob, got: &Blob) -> io::Result<Difference> {
-    let (mut left, mut right, mut offset) = (expected.open()?, got.open()?, 0);
+fn are_alike(expected: &Blob, got: &Blob, filter: fn(Symbols) -> Symbols) -> Result<bool> {
+    let difference = first_unlike(expected, got, filter, PartialEq::eq);
+    Ok(difference.or_grader("compare output")?.is_none())
+}
+
+fn first_unequal_byte(expected: &Blob, got: &Blob) -> io::Result<Option<Difference>> {
+    let (mut expected, mut got) = (expected.open()?, got.open()?);
+    let mut offset = 0;
     loop {
-        let (a, b) = (left.fill_buf()?, right.fill_buf()?);
+        let (a, b) = (expected.fill_buf()?, got.fill_buf()?);
+        if a.is_empty() && b.is_empty() {
+            return Ok(None);
+        }
         let count = a.len().min(b.len());
         if count == 0 || a[..count] != b[..count] {
-            let at = offset + a.iter().zip(b).take_while(|(x, y)| x == y).count() as u64;
-            return Ok((a != b).then_some([at, at]));
+            let equal = a.iter().zip(b).take_while(|(x, y)| x == y).count();
+            return Ok(Some(Difference::at(offset + equal as u64)));
         }
-        left.consume(count);
-        right.consume(count);
+
+        expected.consume(count);
+        got.consume(count);
         offset += count as u64;
     }
 }
 
-type Items<'a, T> = Box<dyn Iterator<Item = (u64, T)> + 'a>;
-
-fn differ<T>(
+/// Compares two streams item by item, where `items` makes the items of a stream's symbols.
+fn first_unlike<T>(
     expected: &Blob,
     got: &Blob,
-    items: impl Fn(Symbols) -> Items<T>,
-    same: impl Fn(&T, &T) -> bool,
-) -> Result<Difference> {
+    items: impl Fn(Symbols) -> Placed<T>,
+    are_same: impl Fn(&T, &T) -> bool,
+) -> io::Result<Option<Difference>> {
     let fault = Cell::new(None);
-    let [left, right] = [expected, got].map(|blob| {
-        blob.open()
-            .map(|reader| items(symbols::decode(reader, &fault)))
-            .or_grader("compare output")
-    });
-    let (mut left, mut right) = (left?, right?);
+    let mut expected_items = items(symbols::decode(expected.open()?, &fault));
+    let mut got_items = items(symbols::decode(got.open()?, &fault));
+
     let difference = loop {
-        match (left.next(), right.next()) {
+        match (expected_items.next(), got_items.next()) {
             (None, None) => break None,
-            (Some((_, a)), Some((_, b))) if same(&a, &b) => {}
+            (Some((_, a)), Some((_, b))) if are_same(&a, &b) => {}
             (a, b) => {
-                break Some([
-                    a.map_or(expected.len, |(at, _)| at),
-                    b.map_or(got.len, |(at, _)| at),
-                ]);
+                break Some(Difference {
+                    in_expected: a.map_or(expected.len, |(offset, _)| offset),
+                    in_got: b.map_or(got.len, |(offset, _)| offset),
+                });
             }
         }
     };
-    fault
-        .take()
-        .map_or(Ok(difference), Err)
-        .or_grader("compare output")
-}
-
-#[derive(PartialEq)]
-struct Token {
-    symbols: Vec<Result<char, u8>>,
-    /// Whether a space, or the start, came before it.
-    is_first_piece: bool,
-    is_whole: bool,
-}
-
-fn tokens(symbols: Symbols) -> Items<Token> {
-    let is_space = |(_, symbol): &Symbol| symbol.is_ok_and(|c| c.is_ascii_whitespace());
-    let (mut symbols, mut is_first_piece) = (symbols.peekable(), true);
-    Box::new(std::iter::from_fn(move || {
-        while symbols.next_if(is_space).is_some() {
-            is_first_piece = true;
-        }
-        let offset = symbols.peek()?.0;
-        let piece: Vec<_> = std::iter::from_fn(|| symbols.next_if(|next| !is_space(next)))
-            .take(MAX_TOKEN)
-            .map(|(_, symbol)| symbol)
-            .collect();
-        let is_whole = is_first_piece && piece.len() < MAX_TOKEN;
-        Some((
-            offset,
-            Token {
-                symbols: piece,
-                is_first_piece: std::mem::take(&mut is_first_piece),
-                is_whole,
-            },
-        ))
-    }))
+    fault.take().map_or(Ok(difference), Err)
 }
 
 #[cfg(test)]
@@ -241,16 +208,18 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
 
+    fn passes(comparison: &Comparison, expected: &str, got: &str) -> bool {
+        let difference = comparison.first_difference(&Blob::new(expected), &Blob::new(got));
+        difference.unwrap().is_none()
+    }
+
     fn same(mode: Mode, ignore: &[Ignore], expected: &str, got: &str) -> bool {
         let comparison = Comparison {
             mode,
             ignore: ignore.to_vec(),
             tolerance: Some(0.01),
         };
-        comparison
-            .first_difference(&Blob::new(expected), &Blob::new(got))
-            .unwrap()
-            .is_none()
+        passes(&comparison, expected, got)
     }
 
     #[test]
@@ -275,14 +244,9 @@ mod tests {
             ignore: Vec::new(),
             tolerance: Some(0.0),
         };
-        let same = |a: &str, b: &str| {
-            exact
-                .first_difference(&Blob::new(a), &Blob::new(b))
-                .unwrap()
-                .is_none()
-        };
-        assert!(same("150 0 0.5", "1.50e2 -0.0 +.5") && !same("150", "15"));
-        assert!(!same("9007199254740993", "9007199254740992"));
+        assert!(passes(&exact, "150 0 0.5", "1.50e2 -0.0 +.5"));
+        assert!(!passes(&exact, "150", "15"));
+        assert!(!passes(&exact, "9007199254740993", "9007199254740992"));
     }
 
     #[test]
@@ -298,30 +262,50 @@ mod tests {
 
     #[test]
     fn only_what_a_reader_cannot_see_looks_alike() {
-        let alike = |a: &str, b: &str| look_alike(&Blob::new(a), &Blob::new(b), false).unwrap();
-        assert!(alike(
-            "{1,2}\n",
-            "\u{feff}\x1b[1;31m{1, 2,\x08}\x1b[0m\0 \r\n\n"
-        ));
-        assert!(
-            alike("1 2", "1\n\n2")
-                && !alike("1 23", "12 3")
-                && !alike("1 2", "12")
-                && !alike("a", "A")
-        );
+        let decorated = "\u{feff}\x1b[1;31m{1, 2,\x08}\x1b[0m\0 \r\n\n";
+        for (expected, got, how_alike) in [
+            ("{1,2}\n", decorated, Likeness::LooksTheSame),
+            ("1 2", "1\n\n2", Likeness::LooksTheSame),
+            ("1 23", "12 3", Likeness::Unlike),
+            ("1 2", "12", Likeness::Unlike),
+            ("a", "A", Likeness::SameButForCase),
+        ] {
+            assert_eq!(
+                likeness(&Blob::new(expected), &Blob::new(got)).unwrap(),
+                how_alike
+            );
+        }
+    }
+
+    fn trimmed(text: &str) -> String {
+        let lines = text
+            .split('\n')
+            .map(|line| line.trim_end_matches([' ', '\t']));
+        let joined = lines.collect::<Vec<_>>().join("\n");
+        joined.trim_end_matches('\n').to_owned()
     }
 
     proptest! {
         #![proptest_config(crate::support::testing::seeded())]
         #[test]
-        fn streaming_agrees_with_whole_strings(a in "[aAé \t\r\n]{0,4}", b in "[aAé \t\r\n]{0,4}") {
-            let trimmed = |text: &str| text.split('\n').map(|line| line.trim_end_matches([' ', '\t'])).collect::<Vec<_>>().join("\n").trim_end_matches('\n').to_owned();
-            let unix = |text: &str| text.replace("\r\n", "\n").replace('\r', "\n");
+        fn streaming_agrees_with_whole_strings(
+            a in "[aAé \t\r\n]{0,4}",
+            b in "[aAé \t\r\n]{0,4}",
+        ) {
+            use Ignore::{Case, LineEnds, TrailingSpace};
             prop_assert_eq!(same(Mode::Exact, &[], &a, &b), a == b);
-            prop_assert_eq!(same(Mode::Exact, &[Ignore::Case], &a, &b), a.to_lowercase() == b.to_lowercase());
-            prop_assert_eq!(same(Mode::Exact, &[Ignore::TrailingSpace], &a, &b), trimmed(&a) == trimmed(&b));
-            prop_assert!(same(Mode::Exact, &[Ignore::TrailingSpace, Ignore::LineEnds], &a, &trimmed(&unix(&a))));
-            prop_assert_eq!(same(Mode::Tokens, &[], &a, &b), a.split_whitespace().eq(b.split_whitespace()));
+
+            let same_letters = a.to_lowercase() == b.to_lowercase();
+            prop_assert_eq!(same(Mode::Exact, &[Case], &a, &b), same_letters);
+
+            let same_trimmed = trimmed(&a) == trimmed(&b);
+            prop_assert_eq!(same(Mode::Exact, &[TrailingSpace], &a, &b), same_trimmed);
+
+            let plain = trimmed(&a.replace("\r\n", "\n").replace('\r', "\n"));
+            prop_assert!(same(Mode::Exact, &[TrailingSpace, LineEnds], &a, &plain));
+
+            let same_words = a.split_whitespace().eq(b.split_whitespace());
+            prop_assert_eq!(same(Mode::Tokens, &[], &a, &b), same_words);
         }
     }
 }

@@ -1,4 +1,5 @@
-//! A stream of bytes as characters with their offsets, and filters that drop what a comparison ignores.
+//! A stream of bytes as characters with their offsets, and filters that drop what a comparison
+//! ignores.
 //!
 //! All of it works in bounded memory, however long the stream or its lines are.
 
@@ -6,147 +7,211 @@ use crate::support::text::is_invisible;
 use std::cell::Cell;
 use std::collections::VecDeque;
 use std::io::{self, BufRead};
-use std::iter::from_fn;
-
-/// A character's offset, and the character or the byte that is not one.
-pub type Symbol = (u64, Result<char, u8>);
-pub type Symbols<'a> = Box<dyn Iterator<Item = Symbol> + 'a>;
+use std::iter::{Peekable, from_fn};
 
 /// A run of spaces longer than this is no longer held back as maybe trailing.
 const MAX_HELD: usize = 1 << 16;
+/// How far back a backspace can erase.
+const MAX_ERASED: usize = 64;
+const LONGEST_CHARACTER: usize = 4;
+
+/// A character, or a byte that is no part of one.
+pub type Symbol = Result<char, u8>;
+
+/// Items of a stream, each with the offset at which it starts.
+pub type Placed<'a, T> = Box<dyn Iterator<Item = (u64, T)> + 'a>;
+pub type Symbols<'a> = Placed<'a, Symbol>;
 
 /// A fault in reading ends the stream, and is left in `fault`.
-pub fn decode<'a>(
-    mut reader: impl BufRead + 'a,
-    fault: &'a Cell<Option<io::Error>>,
-) -> Symbols<'a> {
-    let (mut offset, mut bytes, mut at) = (0, Vec::new(), 0);
+pub fn decode<'a>(reader: impl BufRead + 'a, fault: &'a Cell<Option<io::Error>>) -> Symbols<'a> {
+    let mut decoder = Decoder {
+        reader,
+        buffer: Vec::new(),
+        used: 0,
+        offset: 0,
+    };
     Box::new(from_fn(move || {
-        while bytes.len() - at < 4 {
-            let more = reader
-                .fill_buf()
-                .map_err(|error| fault.set(Some(error)))
-                .ok()?;
+        if let Err(error) = decoder.refill() {
+            fault.set(Some(error));
+            return None;
+        }
+        decoder.take()
+    }))
+}
+
+struct Decoder<R> {
+    reader: R,
+    buffer: Vec<u8>,
+    /// How much of the buffer has been taken.
+    used: usize,
+    offset: u64,
+}
+
+impl<R: BufRead> Decoder<R> {
+    /// Makes sure that the buffer holds a whole character, unless the stream ends first.
+    fn refill(&mut self) -> io::Result<()> {
+        while self.buffer.len() - self.used < LONGEST_CHARACTER {
+            let more = self.reader.fill_buf()?;
             let count = more.len().min(1 << 16);
             if count == 0 {
                 break;
             }
-            bytes.drain(..std::mem::take(&mut at));
-            bytes.extend_from_slice(&more[..count]);
-            reader.consume(count);
+            self.buffer.drain(..self.used);
+            self.used = 0;
+            self.buffer.extend_from_slice(&more[..count]);
+            self.reader.consume(count);
         }
-        let symbol = match *bytes.get(at)? {
-            byte if byte.is_ascii() => Ok(char::from(byte)),
-            byte => bytes[at..bytes.len().min(at + 4)]
-                .utf8_chunks()
-                .next()?
-                .valid()
-                .chars()
-                .next()
-                .ok_or(byte),
-        };
+        Ok(())
+    }
+
+    fn take(&mut self) -> Option<(u64, Symbol)> {
+        let rest = &self.buffer[self.used..];
+        let first_byte = *rest.first()?;
+        let symbol = bstr::decode_utf8(rest).0.ok_or(first_byte);
+
+        let start = self.offset;
         let width = symbol.map_or(1, char::len_utf8);
-        (at, offset) = (at + width, offset + width as u64);
-        Some((offset - width as u64, symbol))
-    }))
+        self.used += width;
+        self.offset += width as u64;
+        Some((start, symbol))
+    }
 }
 
 /// CRLF and a lone CR become LF.
 pub fn plain_line_ends(symbols: Symbols) -> Symbols {
     let mut symbols = symbols.peekable();
-    Box::new(from_fn(move || match symbols.next()? {
-        (offset, Ok('\r')) => Some(
-            symbols
-                .next_if(|(_, next)| *next == Ok('\n'))
-                .unwrap_or((offset, Ok('\n'))),
-        ),
-        other => Some(other),
+    Box::new(from_fn(move || {
+        let (offset, symbol) = symbols.next()?;
+        if symbol != Ok('\r') {
+            return Some((offset, symbol));
+        }
+        let line_feed = symbols.next_if(|(_, next)| *next == Ok('\n'));
+        line_feed.or(Some((offset, Ok('\n'))))
     }))
 }
 
 /// Drops spaces and tabs at the end of each line, and line ends at the end of the stream.
-pub fn without_trailing_space(mut symbols: Symbols) -> Symbols {
-    let (mut line_ends, mut held): ((u64, u64), VecDeque<Symbol>) = ((0, 0), VecDeque::new());
-    Box::new(from_fn(move || {
-        while held.len() < MAX_HELD
-            && held
-                .back()
-                .is_none_or(|(_, last)| matches!(last, Ok(' ' | '\t')))
-        {
-            match symbols.next()? {
-                (offset, Ok('\n')) => {
-                    held.clear();
-                    line_ends = (
-                        if line_ends.1 == 0 {
-                            offset
-                        } else {
-                            line_ends.0
-                        },
-                        line_ends.1 + 1,
-                    );
-                }
-                other => held.push_back(other),
+pub fn without_trailing_space(symbols: Symbols) -> Symbols {
+    Box::new(WithoutTrailingSpace {
+        symbols,
+        line_ends: 0..0,
+        held: VecDeque::new(),
+    })
+}
+
+/// Holds back line ends and spaces until it sees that something follows them.
+struct WithoutTrailingSpace<'a> {
+    symbols: Symbols<'a>,
+    /// The held line ends, as if they stood side by side from the first one's offset on.
+    line_ends: std::ops::Range<u64>,
+    /// What came after those: spaces and tabs, and at most one other symbol.
+    held: VecDeque<(u64, Symbol)>,
+}
+
+impl WithoutTrailingSpace<'_> {
+    fn may_be_trailing(&self) -> bool {
+        let last = self.held.back();
+        self.held.len() < MAX_HELD && last.is_none_or(|(_, last)| matches!(last, Ok(' ' | '\t')))
+    }
+}
+
+impl Iterator for WithoutTrailingSpace<'_> {
+    type Item = (u64, Symbol);
+
+    fn next(&mut self) -> Option<(u64, Symbol)> {
+        while self.may_be_trailing() {
+            let (offset, symbol) = self.symbols.next()?;
+            if symbol != Ok('\n') {
+                self.held.push_back((offset, symbol));
+                continue;
             }
+            self.held.clear();
+            if self.line_ends.is_empty() {
+                self.line_ends = offset..offset;
+            }
+            self.line_ends.end += 1;
         }
-        if line_ends.1 == 0 {
-            return held.pop_front();
+
+        match self.line_ends.next() {
+            Some(offset) => Some((offset, Ok('\n'))),
+            None => self.held.pop_front(),
         }
-        line_ends = (line_ends.0 + 1, line_ends.1 - 1);
-        Some((line_ends.0 - 1, Ok('\n')))
-    }))
+    }
 }
 
 pub fn lower_case(symbols: Symbols) -> Symbols {
-    let lower = |c: char| {
-        if c.is_ascii() {
-            c.to_ascii_lowercase()
-        } else {
-            c.to_lowercase().next().unwrap_or(c)
-        }
-    };
-    Box::new(symbols.map(move |(offset, symbol)| (offset, symbol.map(lower))))
+    Box::new(symbols.map(|(offset, symbol)| (offset, symbol.map(to_lower))))
 }
 
-/// What a reader sees: no spacing, colour code or invisible byte, and nothing that a backspace erased.
-///
-/// A space between two digits stays, since `1 23` and `12 3` are different answers.
+fn to_lower(c: char) -> char {
+    if c.is_ascii() {
+        return c.to_ascii_lowercase();
+    }
+    c.to_lowercase().next().unwrap_or(c)
+}
+
+/// What a reader sees: no spacing, colour code or invisible byte, and nothing that a backspace
+/// erased.
 pub fn as_seen(symbols: Symbols) -> Symbols {
+    without_spacing(as_on_a_terminal(symbols))
+}
+
+/// Obeys backspaces, and drops colour codes.
+fn as_on_a_terminal(symbols: Symbols) -> Symbols {
     let mut symbols = symbols.peekable();
-    let mut recent = VecDeque::new();
-    let erased = from_fn(move || {
-        while recent.len() < 64 {
-            match symbols.next() {
-                Some((_, Ok('\u{8}'))) => recent.truncate(
-                    recent.len()
-                        - usize::from(recent.back().is_some_and(|(_, last)| *last != Ok('\n'))),
-                ),
-                Some((_, Ok('\u{1b}')))
-                    if symbols.next_if(|(_, next)| *next == Ok('[')).is_some() =>
-                {
-                    symbols.find(|(_, next)| !matches!(next, Ok('0'..='?')));
+    let mut recent: VecDeque<(u64, Symbol)> = VecDeque::new();
+    Box::new(from_fn(move || {
+        while recent.len() < MAX_ERASED
+            && let Some((offset, symbol)) = symbols.next()
+        {
+            match symbol {
+                Ok('\u{8}') => {
+                    if recent.back().is_some_and(|(_, last)| *last != Ok('\n')) {
+                        recent.pop_back();
+                    }
                 }
-                Some(other) => recent.push_back(other),
-                None => break,
+                Ok('\u{1b}') if skip_control_sequence(&mut symbols) => {}
+                _ => recent.push_back((offset, symbol)),
             }
         }
         recent.pop_front()
-    });
-    let mut erased = erased.peekable();
-    let mut after_digit = false;
+    }))
+}
+
+/// After an escape byte, skips `[`, any numbers and the final letter. False if no `[` is next.
+fn skip_control_sequence(symbols: &mut Peekable<Symbols>) -> bool {
+    if symbols.next_if(|(_, next)| *next == Ok('[')).is_none() {
+        return false;
+    }
+    symbols.find(|(_, next)| !matches!(next, Ok('0'..='?')));
+    true
+}
+
+/// A space between two digits stays, since `1 23` and `12 3` are different answers.
+fn without_spacing(symbols: Symbols) -> Symbols {
+    let mut symbols = symbols.peekable();
+    let mut is_after_digit = false;
     Box::new(from_fn(move || {
-        let mut gap = None;
-        while let Some((offset, symbol)) =
-            erased.next_if(|(_, next)| next.is_ok_and(|c| c == ' ' || is_invisible(c)))
-        {
-            gap = gap.or(symbol.is_ok_and(char::is_whitespace).then_some(offset));
-        }
-        let is_digit = erased.peek()?.1.is_ok_and(|c| c.is_ascii_digit());
-        match gap.filter(|_| std::mem::replace(&mut after_digit, false) && is_digit) {
-            Some(offset) => Some((offset, Ok(' '))),
-            None => {
-                after_digit = is_digit;
-                erased.next()
+        let mut first_space = None;
+        while let Some((offset, symbol)) = symbols.next_if(|(_, next)| is_unseen(*next)) {
+            if symbol.is_ok_and(char::is_whitespace) {
+                first_space.get_or_insert(offset);
             }
         }
+
+        let (_, next) = symbols.peek()?;
+        let is_digit = next.is_ok_and(|c| c.is_ascii_digit());
+        if let Some(offset) = first_space
+            && is_after_digit
+            && is_digit
+        {
+            return Some((offset, Ok(' ')));
+        }
+        is_after_digit = is_digit;
+        symbols.next()
     }))
+}
+
+fn is_unseen(symbol: Symbol) -> bool {
+    symbol.is_ok_and(|c| c == ' ' || is_invisible(c))
 }

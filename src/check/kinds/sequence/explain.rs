@@ -1,128 +1,132 @@
-//! A failing sequence → its explanation: the calls, what came back, and a picture of the state.
+//! Explains a failing sequence: the calls, what came back, and a picture of the state.
 
-use super::{Fault, Sequence, Sort, Step, answer_text};
-use crate::check::Subject;
-use crate::results::{Figure, Verdict};
+use super::play::{Fault, Sequence, Symptom};
+use super::step::{Step, answer_text, reply_of, requests_of};
+use crate::check::run::Subject;
+use crate::results::{Figure, Mistake, Reply, Verdict};
 use crate::spec::draw;
 use crate::support::text;
 
 const MAX_CALLS: usize = 24;
 
-pub fn explain(check: &Sequence, subject: &Subject, Fault { steps, sort }: Fault) -> Verdict {
-    // Each step but the last got its answer, which is shown if it is one short word.
-    let call = |(index, Step(request, answer)): (usize, &Step)| {
-        let is_shown = |answer: &&String| (1..12).contains(&answer.len()) && !answer.contains(' ');
-        let is_done = index + 1 < steps.len() || matches!(sort, Sort::Whole(_));
-        let answer = answer.as_ref().filter(is_shown).filter(|_| is_done);
-        subject.call(request)
-            + &answer.map_or(String::new(), |answer| {
-                format!("    → {}", text::escape(answer))
-            })
-    };
-    let mut calls: Vec<String> = steps.iter().enumerate().map(call).collect();
-    let mut mark_last = |note: &str| {
-        calls
-            .last_mut()
-            .into_iter()
-            .for_each(|call| *call += &format!("    ← {note}"))
-    };
-    let (verdict, figures) = match (sort, steps.last()) {
-        (Sort::Answer(got), Some(Step(request, expected))) => {
-            let (call, expected) = (
-                subject.call(request),
-                expected.as_deref().unwrap_or_default(),
-            );
-            let both = vec![
-                draw(check.grid.as_ref(), "got", &got),
-                draw(check.grid.as_ref(), "expected", expected),
-            ];
-            let operation = request.split(' ').next().unwrap_or_default();
-            let cause = format!(
-                "{} gives a wrong answer",
-                subject
-                    .call(&format!("{operation} … … … …"))
-                    .trim_end_matches([' ', '…'])
-            );
-            mark_last("wrong");
-            if both.iter().any(|figure| figure.rows.len() > 1) {
-                (
-                    Verdict::wrong(format!("{call} is not what it should be")).cause(cause),
-                    both,
-                )
-            } else {
-                let quoted = |value: &str| {
-                    if value.is_empty() {
-                        "nothing".into()
-                    } else if let Some(error) = value.strip_prefix("raises ") {
-                        format!("the error {}", text::clip(error, 60))
-                    } else {
-                        format!("`{}`", text::clip(value, 80))
-                    }
-                };
-                let summary = format!(
-                    "{call} gives {}, and should give {}",
-                    quoted(&got),
-                    quoted(expected)
-                );
-                (
-                    Verdict::wrong(summary).cause(cause),
-                    pictures(check, subject, &steps),
-                )
-            }
+pub fn explain(case: &Sequence, subject: &Subject, Fault { steps, symptom }: Fault) -> Verdict {
+    let (last, earlier) = steps.split_last().expect("no sequence is empty");
+    let mut calls: Vec<String> = earlier.iter().map(|step| answered(subject, step)).collect();
+    let last_call = subject.call(&last.request);
+    let expected = last.answer.as_deref().unwrap_or_default();
+
+    let (verdict, figures) = match symptom {
+        Symptom::WrongAnswer(got) => {
+            calls.push(format!("{last_call}    ← wrong"));
+            wrong_answer(case, subject, &steps, last, &got)
         }
-        (Sort::Ended(verdict), last) => {
-            let expected = last
-                .and_then(|step| step.1.as_ref())
-                .filter(|expected| expected.starts_with("raises "));
-            mark_last(&expected.map_or("here".into(), |expected| {
-                format!("here; the reference {}", text::clip(expected, 60))
-            }));
+        Symptom::Ended(verdict) => {
+            calls.push(match reply_of(expected) {
+                Reply::Error(error) => {
+                    format!("{last_call}    ← here; the reference raises {error}")
+                }
+                Reply::Nothing | Reply::Value(_) => format!("{last_call}    ← here"),
+            });
             (*verdict, Vec::new())
         }
-        (Sort::Whole(verdict), _) => (*verdict, Vec::new()),
-        (Sort::Answer(_), None) => unreachable!("a wrong answer has its step"),
+        Symptom::Overall(verdict) => {
+            calls.push(answered(subject, last));
+            (*verdict, Vec::new())
+        }
     };
-    if calls.len() > MAX_CALLS {
-        let cut = MAX_CALLS / 2..calls.len() - MAX_CALLS / 2;
-        calls.splice(
-            cut.clone(),
-            [format!("⟦{} cut⟧", text::count(cut.len(), "step"))],
-        );
-    }
-    verdict.lines("", calls).figures(figures)
+    verdict.lines("", without_middle(calls)).figures(figures)
 }
 
-/// The answers to the `draw` requests after these steps: the reference's if it is at hand, else the student's own.
-fn pictures(check: &Sequence, subject: &Subject, steps: &[Step]) -> Vec<Figure> {
-    let reference = subject.reference();
-    let picture = |request: &String| {
-        let requests: Vec<String> = steps
-            .iter()
-            .map(|step| step.0.clone())
-            .chain([request.clone()])
-            .collect();
-        let transcript = reference
-            .as_ref()
-            .unwrap_or(subject)
-            .probe(&requests)
-            .ok()?;
-        let label = subject.call(request)
-            + if reference.is_some() {
-                ", as it should be"
-            } else {
-                ""
-            };
-        Some(draw(
-            check.grid.as_ref(),
-            &label,
-            &answer_text(transcript.answer(steps.len())?),
-        ))
+/// A call that got its answer, which is shown if it is one short word.
+fn answered(subject: &Subject, step: &Step) -> String {
+    let call = subject.call(&step.request);
+    match &step.answer {
+        Some(answer) if (1..12).contains(&answer.len()) && !answer.contains(' ') => {
+            format!("{call}    → {}", text::escape(answer))
+        }
+        _ => call,
+    }
+}
+
+fn without_middle(mut calls: Vec<String>) -> Vec<String> {
+    if calls.len() > MAX_CALLS {
+        let middle = MAX_CALLS / 2..calls.len() - MAX_CALLS / 2;
+        let note = format!("⟦{} cut⟧", text::count(middle.len(), "step"));
+        calls.splice(middle, [note]);
+    }
+    calls
+}
+
+/// The verdict, and the figures that go under the calls.
+fn wrong_answer(
+    case: &Sequence,
+    subject: &Subject,
+    steps: &[Step],
+    last: &Step,
+    got: &str,
+) -> (Verdict, Vec<Figure>) {
+    let expected = last.answer.as_deref().unwrap_or_default();
+    let call = subject.call(&last.request);
+    let operation = without_arguments(subject, &last.request);
+
+    let both = vec![
+        draw(case.grid.as_ref(), "got", got),
+        draw(case.grid.as_ref(), "expected", expected),
+    ];
+    if both.iter().any(is_grid) {
+        return (Verdict::of(Mistake::DrawnAnswer { call, operation }), both);
+    }
+
+    let mistake = Mistake::Answer {
+        call,
+        operation,
+        got: reply_of(got),
+        expected: reply_of(expected),
     };
-    // A state that is too broken to fit the grid would only confuse.
-    check
-        .draw
-        .iter()
-        .filter_map(picture)
-        .filter(|figure| check.grid.is_none() || figure.rows.len() > 1)
-        .collect()
+    (Verdict::of(mistake), pictures(case, subject, steps))
+}
+
+/// A request's call with `…` for each argument.
+fn without_arguments(subject: &Subject, request: &str) -> String {
+    let operation = request.split(' ').next().unwrap_or_default();
+    let call = subject.call(&format!("{operation} … … … …"));
+    call.trim_end_matches([' ', '…']).to_owned()
+}
+
+fn is_grid(figure: &Figure) -> bool {
+    figure.rows.len() > 1
+}
+
+/// The answers to the `draw` requests after these steps. They are the reference's if it is at hand,
+/// and else the student's own.
+fn pictures(case: &Sequence, subject: &Subject, steps: &[Step]) -> Vec<Figure> {
+    let reference = subject.in_reference();
+    let (asked, remark) = match &reference {
+        Some(reference) => (reference, ", as it should be"),
+        None => (subject, ""),
+    };
+
+    let mut figures = Vec::new();
+    for request in &case.draw {
+        let Some(state) = answer_after(asked, steps, request) else {
+            continue;
+        };
+        let figure = draw(
+            case.grid.as_ref(),
+            &(subject.call(request) + remark),
+            &state,
+        );
+        // A state that is too broken to fit the grid would only confuse.
+        if case.grid.is_none() || is_grid(&figure) {
+            figures.push(figure);
+        }
+    }
+    figures
+}
+
+fn answer_after(subject: &Subject, steps: &[Step], request: &str) -> Option<String> {
+    let mut requests = requests_of(steps);
+    requests.push(request.to_owned());
+    let transcript = subject.probe(&requests).ok()?;
+    transcript.answer(steps.len()).map(answer_text)
 }

@@ -1,88 +1,106 @@
-//! Makes a failing sequence as short as it will go. The reference answers each shorter one, or refuses it as senseless.
+//! Makes a failing sequence as short as it will go. The reference answers each shorter one, or
+//! refuses it as senseless.
 
-use super::{Fault, Sequence, Sort, Step, answer_text};
-use crate::check::Subject;
+use super::play::{Fault, Sequence};
+use super::step::{Step, answer_text, requests_of};
+use crate::check::run::Subject;
 use crate::results::Status;
 
-/// The most shorter sequences that are tried. It is a count and not a time, so that a report is the same on every run.
+/// The most shorter sequences that are tried. It is a count and not a time, so that a report is the
+/// same on every run.
 const TRIES: usize = 120;
 
-/// Leaves out ever smaller runs of items for as long as `try_it` accepts the rest. It may cut the list further.
-pub fn minimise<T: Clone>(
+/// The status never changes, so a mark is the same with the reference at hand and without.
+pub fn shrink(case: &Sequence, subject: &Subject, mut fault: Fault) -> Fault {
+    let Some(reference) = subject.in_reference() else {
+        return fault;
+    };
+
+    let mut is_too_slow = is_slow(&fault);
+    minimise(fault.steps.clone(), TRIES, |fewer| {
+        if is_too_slow {
+            return None;
+        }
+        let fewer = answered_by(&reference, &fewer)?;
+        let shorter = case.first_fault(subject, &[fewer]).ok()??;
+        is_too_slow = is_slow(&shorter);
+        if shorter.status() != fault.status() {
+            return None;
+        }
+        fault = shorter;
+        Some(fault.steps.clone())
+    });
+    fault
+}
+
+/// A run that goes over a limit takes too long to try again and again.
+fn is_slow(fault: &Fault) -> bool {
+    !matches!(
+        fault.status(),
+        Status::Wrong | Status::Crashed | Status::MemoryError
+    )
+}
+
+/// The same requests with the reference's answers, unless it fails on them.
+fn answered_by(reference: &Subject, steps: &[Step]) -> Option<Vec<Step>> {
+    let requests = requests_of(steps);
+    let transcript = reference.probe(&requests).ok()?;
+    if transcript.failure.is_some() {
+        return None;
+    }
+
+    let steps = requests
+        .into_iter()
+        .enumerate()
+        .map(|(index, request)| Step {
+            request,
+            answer: transcript.answer(index).map(answer_text),
+        });
+    Some(steps.collect())
+}
+
+/// Leaves out ever smaller runs of items, for as long as `still_fails` accepts the rest. That gives
+/// the list to go on with, which it may cut further.
+fn minimise<T: Clone>(
     mut items: Vec<T>,
     mut tries: usize,
-    mut try_it: impl FnMut(Vec<T>) -> Option<Vec<T>>,
+    mut still_fails: impl FnMut(Vec<T>) -> Option<Vec<T>>,
 ) -> Vec<T> {
     let mut run = items.len() / 2;
     while run > 0 {
-        let (before, mut start) = (items.len(), 0);
+        let len_before = items.len();
+        let mut start = 0;
         while start + run <= items.len() && run < items.len() && tries > 0 {
             tries -= 1;
-            match try_it([&items[..start], &items[start + run..]].concat()) {
+            match still_fails([&items[..start], &items[start + run..]].concat()) {
                 Some(shorter) => items = shorter,
                 None => start += run,
             }
         }
-        if run > 1 || items.len() == before {
+
+        // Single items are tried again for as long as that helps.
+        if run > 1 || items.len() == len_before {
             run /= 2;
         }
     }
     items
 }
 
-impl Fault {
-    fn status(&self) -> Status {
-        match &self.sort {
-            Sort::Answer(_) => Status::Wrong,
-            Sort::Ended(verdict) | Sort::Whole(verdict) => verdict.status,
-        }
-    }
-
-    /// A run that goes over a limit takes too long to try again and again.
-    fn is_quick(&self) -> bool {
-        matches!(
-            self.status(),
-            Status::Wrong | Status::Crashed | Status::MemoryError
-        )
-    }
-}
-
-/// The status never changes, so a mark is the same with the reference at hand and without.
-pub fn shrink(check: &Sequence, subject: &Subject, mut fault: Fault) -> Fault {
-    let Some(reference) = subject.reference().filter(|_| fault.is_quick()) else {
-        return fault;
-    };
-    let mut gave_up = false;
-    minimise(fault.steps.clone(), TRIES, |steps| {
-        let requests: Vec<String> = steps.into_iter().map(|step| step.0).collect();
-        let answers = (!gave_up)
-            .then(|| reference.probe(&requests))?
-            .ok()
-            .filter(|answers| answers.failure.is_none())?;
-        let steps = requests
-            .into_iter()
-            .enumerate()
-            .map(|(i, request)| Step(request, answers.answer(i).map(answer_text)));
-        let shorter = check.first_fault(subject, &[steps.collect()]).ok()??;
-        gave_up = !shorter.is_quick();
-        (shorter.status() == fault.status()).then(|| {
-            fault = shorter;
-            fault.steps.clone()
-        })
-    });
-    fault
-}
-
 #[cfg(test)]
 mod tests {
+    use super::*;
     use proptest::prelude::*;
 
     proptest! {
         #![proptest_config(crate::support::testing::seeded())]
         #[test]
-        fn only_what_the_failure_needs_is_left(needed in prop::collection::btree_set(0..40u32, 1..5)) {
-            let fails = |items: Vec<u32>| needed.iter().all(|item| items.contains(item)).then_some(items);
-            prop_assert_eq!(super::minimise((0..40).collect(), super::TRIES, fails), Vec::from_iter(needed.clone()));
+        fn only_what_the_failure_needs_is_left(
+            needed in prop::collection::btree_set(0..40u32, 1..5),
+        ) {
+            let left = minimise((0..40).collect(), TRIES, |items| {
+                needed.iter().all(|item| items.contains(item)).then_some(items)
+            });
+            prop_assert_eq!(left, Vec::from_iter(needed));
         }
     }
 }

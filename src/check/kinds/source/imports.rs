@@ -26,7 +26,7 @@ pub fn check(
                 continue;
             }
 
-            let verdict = Verdict::wrong(SourceMistake::Import {
+            let verdict = Verdict::of(SourceMistake::Import {
                 name: text::clip(import, 60),
             })
             .text(format!("Allowed here: {}.", text::list(allowed)));

@@ -46,7 +46,7 @@ pub fn check(grammar: &dyn Grammar, parsed: &Parsed, starter: &Parsed) -> Option
         (None, _) => SourceMistake::PartMissing { owner },
     };
 
-    let mut verdict = Verdict::wrong(mistake)
+    let mut verdict = Verdict::of(mistake)
         .text("The public interface must stay as it is in the starter. Private members are yours.");
     if let Some(gone) = gone {
         let first_line = starter

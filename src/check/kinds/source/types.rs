@@ -75,8 +75,7 @@ pub fn check(parsed: &Parsed, allowed: &[String], defined: &HashSet<&str>) -> Op
     let always = ["primitives", "pointers", "arrays", "your own types"];
     let rule = text::list(always.into_iter().chain(allowed.iter().map(String::as_str)));
     let name = text::clip(parsed.text_of(foreign), 60);
-    let verdict =
-        Verdict::wrong(SourceMistake::Type { name }).text(format!("Allowed here: {rule}."));
+    let verdict = Verdict::of(SourceMistake::Type { name }).text(format!("Allowed here: {rule}."));
     Some(Breach {
         line: line(foreign),
         verdict,

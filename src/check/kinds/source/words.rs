@@ -37,7 +37,7 @@ pub fn check(parsed: &Parsed, forbidden: &[String]) -> Option<Breach> {
     }
 
     let (line, word) = uses.into_iter().min()?;
-    let verdict = Verdict::wrong(SourceMistake::Word {
+    let verdict = Verdict::of(SourceMistake::Word {
         word: text::escape(word),
     });
     Some(Breach { line, verdict })

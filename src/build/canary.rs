@@ -1,0 +1,120 @@
+//! Builds and runs a *canary*, a trivial program that is known to be right. If that fails, the
+//! machine is at fault, and no student can be blamed.
+
+use super::context::BuildContext;
+use super::executable::{Executable, LeakChecker};
+use super::{sources, steps};
+use crate::language::plan::Program;
+use crate::language::{Language, Track};
+use crate::sandbox::{End, Limits, Stream};
+use crate::store::{Blob, Files, overlay};
+use crate::support::error::{Error, Result};
+use crate::support::text::{clip, owned};
+
+/// How a canary's run went.
+struct Trial {
+    succeeded: bool,
+    stderr: String,
+}
+
+impl BuildContext {
+    /// Builds the canary with the flags of `program`. `None` for a language that has no canary.
+    pub(super) fn build_canary(
+        &self,
+        track: &Track,
+        program: &Program,
+        sanitize: bool,
+    ) -> Result<Option<Executable>> {
+        let language = &track.language;
+        let Some(built_in) = language.built_in() else {
+            return Ok(None);
+        };
+        let source = &built_in.canary;
+        let canary = Program {
+            sources: vec![source.name.into()],
+            flags: program.flags.clone(),
+            ..Program::default()
+        };
+
+        // A flag may name any file that the program's own build has.
+        let mut course = Track::empty(language.clone());
+        let probes = track.probes_of(program)?;
+        course.provided = overlay([&track.starter, &track.provided, &probes, &program.replace]);
+        course
+            .provided
+            .insert(source.name.into(), Blob::new(source.text));
+
+        let tools = self.toolchain(language)?;
+        let sources = sources::gather(&course, "canary", &canary, &Files::new(), sanitize, tools)
+            .map_err(|verdict| Error::Grader(verdict.reason.to_string()))?;
+        match steps::make(self, &language.plan(&sources)?, &self.shared)? {
+            Ok(executable) => Ok(Some(executable)),
+            Err(failed) => Err(Error::Grader(format!(
+                "the {language} toolchain cannot build even a trivial program{}: {}. \
+                 Run `fairmark doctor`, and check the spec's flags",
+                if sanitize { " with sanitizers" } else { "" },
+                failed.in_brief()
+            ))),
+        }
+    }
+
+    fn plain_canary(&self, language: &Language, sanitize: bool) -> Result<Option<Executable>> {
+        let track = Track::empty(language.clone());
+        self.build_canary(&track, &Program::default(), sanitize)
+    }
+
+    fn run_canary(&self, canary: &Executable, leaks: LeakChecker, args: &[&str]) -> Result<Trial> {
+        let mut invocation = canary.invocation(Limits::RUN, leaks);
+        invocation.command.extend(owned(args));
+        let run = self.sandbox.run(&invocation)?;
+        Ok(Trial {
+            succeeded: run.end == End::SUCCESS,
+            stderr: run.tail(Stream::Stderr)?,
+        })
+    }
+
+    /// Builds and runs the canary in the sandbox, and gives the toolchain's version.
+    pub fn try_toolchain(&self, language: &Language) -> Result<String> {
+        if let Some(canary) = self.plain_canary(language, false)? {
+            let trial = self.run_canary(&canary, LeakChecker::Fails, &[])?;
+            if !trial.succeeded {
+                return Err(Error::Grader(format!(
+                    "a trivial {language} program cannot run in the sandbox: {}",
+                    clip(trial.stderr.trim(), 200)
+                )));
+            }
+        }
+        Ok(self.toolchain(language)?.version().to_owned())
+    }
+
+    /// `None` if the toolchain has no sanitizers. The error says that sanitized programs cannot run
+    /// here at all.
+    pub fn leak_checker(&self, language: &Language) -> Result<Option<LeakChecker>> {
+        self.leak_checkers.get(language.clone(), || {
+            match self.plain_canary(language, true)? {
+                Some(canary) if canary.has_address_sanitizer => self.try_leaks(&canary).map(Some),
+                _ => Ok(None),
+            }
+        })
+    }
+
+    /// LeakSanitizer works if it passes a clean run and catches one that leaks.
+    fn try_leaks(&self, canary: &Executable) -> Result<LeakChecker> {
+        if self.run_canary(canary, LeakChecker::Works, &[])?.succeeded {
+            let leaking = self.run_canary(canary, LeakChecker::Works, &["leak"])?;
+            if leaking.stderr.contains("detected memory leaks") {
+                return Ok(LeakChecker::Works);
+            }
+        }
+
+        let without = self.run_canary(canary, LeakChecker::Fails, &[])?;
+        if !without.succeeded {
+            return Err(Error::Grader(format!(
+                "AddressSanitizer cannot run on this machine: {}. Run `fairmark doctor`",
+                clip(without.stderr.trim(), 200)
+            )));
+        }
+        tracing::info!("LeakSanitizer cannot run on this machine, so only probes find leaks");
+        Ok(LeakChecker::Fails)
+    }
+}

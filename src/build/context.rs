@@ -1,0 +1,65 @@
+//! What all the builds of one job share: the sandbox, the cache, the toolchains, and the products
+//! that serve a whole class.
+
+use super::executable::LeakChecker;
+use super::failure::FailedStep;
+use crate::language::Language;
+use crate::language::plan::{self, Program, Tools};
+use crate::sandbox::{Limits, Sandbox};
+use crate::store::{Cache, Digest, Files};
+use crate::support::error::Result;
+use crate::support::memo::Memo;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+/// The files that a step made, or how it failed.
+pub type Product = Result<Files, FailedStep>;
+
+/// Products by the keys of their steps.
+pub type Products = Memo<Digest, Product>;
+
+/// All that it remembers ends with the job. So a later job finds a toolchain that was installed or
+/// upgraded in between.
+pub struct BuildContext {
+    pub sandbox: Sandbox,
+    pub cache: Arc<Cache>,
+    /// The limits on each step.
+    pub(super) limits: Limits,
+    /// Of the steps that read none of a student's files.
+    pub(super) shared: Products,
+    /// How often each shortcut has been wanted.
+    pub(super) wanted: Mutex<HashMap<Digest, u32>>,
+    pub(super) leak_checkers: Memo<Language, Option<LeakChecker>>,
+    toolchains: Memo<Language, Arc<Tools>>,
+}
+
+impl BuildContext {
+    pub fn new(sandbox: Sandbox, cache: Arc<Cache>, limits: Limits) -> BuildContext {
+        BuildContext {
+            sandbox,
+            cache,
+            limits,
+            shared: Memo::default(),
+            wanted: Mutex::default(),
+            leak_checkers: Memo::default(),
+            toolchains: Memo::default(),
+        }
+    }
+
+    pub fn toolchain(&self, language: &Language) -> Result<Arc<Tools>> {
+        self.toolchains.get(language.clone(), || {
+            let tools = language.locate()?;
+            tracing::info!("the {language} toolchain is {}", tools.version());
+            Ok(Arc::new(tools))
+        })
+    }
+
+    /// The toolchain, with the installed programs that the spec's own commands name.
+    pub(super) fn tools_for(&self, language: &Language, program: &Program) -> Result<Arc<Tools>> {
+        let mut tools = self.toolchain(language)?;
+        if program.run.is_some() {
+            plan::add_own_commands(Arc::make_mut(&mut tools), program)?;
+        }
+        Ok(tools)
+    }
+}

@@ -1,0 +1,80 @@
+//! A built program, and the terms on which it is started.
+
+use crate::language::plan::{Recipe, StartCommand, Tools};
+use crate::sandbox::{Invocation, Limits};
+use crate::store::Files;
+use crate::support::units::Size;
+use std::sync::Arc;
+
+/// A sanitized run may use twice its memory limit and this much more, since red zones and shadow
+/// memory are not the student's.
+const SANITIZER_MEMORY: u64 = 64 << 20;
+
+/// The first two have defaults that differ between compilers and systems, which a verdict must not.
+const ASAN_OPTIONS: [&str; 6] = [
+    "alloc_dealloc_mismatch=1",
+    "detect_stack_use_after_return=0",
+    "allocator_may_return_null=1",
+    "quarantine_size_mb=16",
+    "malloc_context_size=12",
+    "print_legend=0",
+];
+
+/// Whether LeakSanitizer gives right answers on this host. Where it cannot trace a program, it
+/// fails even a right one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LeakChecker {
+    Works,
+    Fails,
+}
+
+/// The limit under which a sanitized run may use `whole` in all.
+pub fn before_sanitizer(whole: Size) -> Size {
+    Size(whole.0.saturating_sub(SANITIZER_MEMORY) / 2)
+}
+
+/// A program that is ready to run.
+pub struct Executable {
+    pub files: Files,
+    pub start: StartCommand,
+    pub has_address_sanitizer: bool,
+    tools: Arc<Tools>,
+}
+
+impl Executable {
+    pub(super) fn new(recipe: &Recipe, files: Files) -> Executable {
+        Executable {
+            files,
+            start: recipe.start.clone(),
+            has_address_sanitizer: recipe.has_address_sanitizer,
+            tools: Arc::clone(&recipe.tools),
+        }
+    }
+
+    /// A run of this program with no arguments or input.
+    pub fn invocation(&self, mut limits: Limits, leaks: LeakChecker) -> Invocation<'_> {
+        let command = self.start.in_sandbox(limits.memory);
+        let mut env = self.tools.environment();
+
+        if self.has_address_sanitizer {
+            limits.memory.0 = limits.memory.0 * 2 + SANITIZER_MEMORY;
+            let detect_leaks = u8::from(leaks == LeakChecker::Works);
+            let options = format!("detect_leaks={detect_leaks}:{}", ASAN_OPTIONS.join(":"));
+            env.extend([
+                ("ASAN_OPTIONS".into(), options),
+                ("UBSAN_OPTIONS".into(), "print_stacktrace=1".into()),
+                ("LSAN_OPTIONS".into(), "max_leaks=4".into()),
+            ]);
+        }
+
+        Invocation {
+            command,
+            files: &self.files,
+            stdin: None,
+            requests: None,
+            env,
+            tools: &self.tools.folders,
+            limits,
+        }
+    }
+}

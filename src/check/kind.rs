@@ -1,0 +1,89 @@
+//! What a kind of check has to provide.
+
+use super::resolver::Resolver;
+use super::run::{Runner, Subject};
+use crate::results::{Judged, Points, Verdict, Visibility};
+use crate::store::Digest;
+use crate::support::error::Result;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+
+/// A value of a kind is a case: concrete inputs with their answers. It is all that judging needs.
+pub trait Kind: Sized {
+    /// The kind's own keys in a `[[test.check]]` table.
+    type Keys: DeserializeOwned + JsonSchema;
+
+    /// Whether it runs a program, and so needs the `program` key.
+    const RUNS: bool = true;
+
+    /// The paths and globs in the keys that lead to inputs and answers. The sandbox hides them.
+    fn answer_paths(_: &Self::Keys) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// The cases that one table comes to.
+    fn resolve(keys: &Self::Keys, resolver: &Resolver) -> Result<Vec<Resolved<Self>>>;
+
+    /// The hash of any program of its own that it builds, since that can change a verdict too.
+    fn own_tools(&self, _: &dyn Runner) -> Judged<Option<Digest>> {
+        Ok(None)
+    }
+
+    /// A verdict for each of the case's checks, in order.
+    ///
+    /// An error is the verdict of them all. So where they differ in visibility, it must say nothing
+    /// of the more hidden ones.
+    fn judge(&self, subject: &Subject) -> Judged<Vec<Verdict>>;
+
+    /// A case of only the checks at these places, which holds nothing of the others. A handout
+    /// needs it where one run settles both public and hidden checks.
+    fn narrowed(&self, _kept: &[usize]) -> Option<Self> {
+        None
+    }
+}
+
+/// A case, and the checks that one run of it settles.
+pub struct Resolved<K> {
+    pub case: K,
+    pub checks: Vec<Part>,
+}
+
+/// One check of a case.
+#[derive(Clone)]
+pub struct Part {
+    /// What follows the table's name in the check's name.
+    pub name: Option<String>,
+    /// How much it counts in a test with proportional credit.
+    pub weight: Points,
+    /// `None` is that of its table.
+    pub visibility: Option<Visibility>,
+}
+
+impl Part {
+    /// The only check of a table.
+    pub const WHOLE: Part = Part {
+        name: None,
+        weight: Points::ONE,
+        visibility: None,
+    };
+}
+
+impl<K> Resolved<K> {
+    /// A case with one check, of the usual weight and of its table's visibility.
+    pub fn single(name: Option<String>, case: K) -> Resolved<K> {
+        Resolved {
+            case,
+            checks: vec![Part {
+                name,
+                ..Part::WHOLE
+            }],
+        }
+    }
+
+    pub fn map<T>(self, wrap: impl FnOnce(K) -> T) -> Resolved<T> {
+        Resolved {
+            case: wrap(self.case),
+            checks: self.checks,
+        }
+    }
+}

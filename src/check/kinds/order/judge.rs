@@ -1,0 +1,224 @@
+//! Has a probe compare values, and holds its answers to the laws.
+//!
+//! Value `i` is built twice, into the probe's slots `2i` and `2i + 1`, so that it can be compared
+//! with a copy of itself.
+
+use super::laws::{self, Compared, Law, Pair, Relation};
+use super::sampling::Sorting;
+use crate::check::run::{Subject, Transcript};
+use crate::results::{Judged, Mistake, Operators, OrderFault, Verdict};
+use crate::spec::{Grid, draw};
+use crate::store::Blob;
+use crate::support::text;
+use serde::{Deserialize, Serialize};
+
+/// Up to this many values, every pair is compared.
+const ALL_PAIRS: usize = 256;
+
+/// It is sent twice at the end. The second time may leave no more memory allocated than the first.
+const LEAK_ROUND: [&str; 4] = ["compare 0 1", "compare 0 2", "compare 2 0", ".live"];
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Order {
+    /// One on each line, simplest first.
+    pub(super) values: Blob,
+    pub(super) laws: Vec<Law>,
+    pub(super) steps: Vec<String>,
+    pub(super) grid: Option<Grid>,
+}
+
+impl Order {
+    pub(super) fn examine(&self, subject: &Subject) -> Judged<()> {
+        let text = self.values.text()?;
+        let trial = Trial {
+            case: self,
+            subject,
+            values: text.split('\n').collect(),
+        };
+        if trial.values.len() <= ALL_PAIRS {
+            trial.every_pair()
+        } else {
+            trial.by_sorting()
+        }
+    }
+}
+
+/// Some values of a case, as they are put to one program.
+struct Trial<'a> {
+    case: &'a Order,
+    subject: &'a Subject<'a>,
+    values: Vec<&'a str>,
+}
+
+impl Trial<'_> {
+    fn every_pair(&self) -> Judged<()> {
+        let mut pairs = Vec::new();
+        for b in 0..self.values.len() {
+            pairs.extend((0..b).map(|a| (a, b)));
+        }
+        let relation = self.compare(&pairs)?;
+
+        if self.case.laws.contains(&Law::Transitive)
+            && let Some(triple) = laws::first_intransitive(&relation, self.values.len())
+        {
+            return self.broken(OrderFault::NotTransitive, &triple).fail();
+        }
+        Ok(())
+    }
+
+    fn by_sorting(&self) -> Judged<()> {
+        let sorting = self.sort()?;
+        let pairs = sorting.pairs_to_compare(&self.values);
+        let relation = self.compare(&pairs)?;
+
+        if !self.case.laws.contains(&Law::Transitive) {
+            return Ok(());
+        }
+        let Some(cycle) = sorting.cycle(&pairs, &relation) else {
+            return Ok(());
+        };
+
+        // The few values of the cycle break a law among themselves, unless the answers change.
+        let few = Trial {
+            values: cycle.iter().map(|&index| self.values[index]).collect(),
+            ..*self
+        };
+        few.every_pair()?;
+        few.broken(OrderFault::Inconstant, &[0, cycle.len() - 1])
+            .fail()
+    }
+
+    fn sort(&self) -> Judged<Sorting> {
+        let transcript = self.ask(vec!["sort".into()])?;
+        self.subject.got_through(&transcript, &[])?;
+
+        let answer = transcript.answer(self.first_question()).unwrap_or_default();
+        let mut sorted = Vec::new();
+        for slot in String::from_utf8_lossy(answer).split(' ') {
+            if let Ok(slot) = slot.parse::<usize>() {
+                sorted.push(slot / 2);
+            }
+        }
+        match Sorting::new(sorted, self.values.len()) {
+            Some(sorting) => Ok(sorting),
+            None => self.broken(OrderFault::DamagesMemory, &[]).fail(),
+        }
+    }
+
+    /// The index of the first request after those that build the values.
+    fn first_question(&self) -> usize {
+        self.case.steps.len() + 2 * self.values.len()
+    }
+
+    /// Builds the values, and then asks the questions.
+    fn ask(&self, questions: Vec<String>) -> Judged<Transcript> {
+        let mut requests = self.case.steps.clone();
+        for value in &self.values {
+            let request = format!("value {value}");
+            requests.extend([request.clone(), request]);
+        }
+        requests.extend(questions);
+        let transcript = self.subject.probe(&requests)?;
+
+        let building = self.case.steps.len()..self.first_question();
+        if building.contains(&transcript.len())
+            && let Some(failure) = transcript.failure.clone()
+        {
+            let slot = transcript.len() - building.start;
+            let verdict = failure.text("It happened while this value was built:");
+            return self.with_values(verdict, &[slot / 2]).fail();
+        }
+        Ok(transcript)
+    }
+
+    /// Compares each value with itself and its copy, and each pair both ways.
+    fn compare(&self, pairs: &[Pair]) -> Judged<Relation> {
+        let slots = self.slots_to_compare(pairs);
+        let mut questions: Vec<String> = slots
+            .iter()
+            .map(|(a, b)| format!("compare {a} {b}"))
+            .collect();
+        if self.values.len() > 1 {
+            questions.extend(text::owned(LEAK_ROUND.repeat(2)));
+        }
+        let transcript = self.ask(questions)?;
+
+        let relation = self.read_relation(&transcript, &slots)?;
+        self.subject.got_through(&transcript, &[])?;
+
+        if self.subject.sanitize {
+            let first_live = self.first_question() + slots.len() + LEAK_ROUND.len() - 1;
+            if let Err(leak) = transcript.no_leak(first_live, first_live + LEAK_ROUND.len()) {
+                return leak.text("It happens in a == b or a < b.").fail();
+            }
+        }
+        Ok(relation)
+    }
+
+    fn slots_to_compare(&self, pairs: &[Pair]) -> Vec<Pair> {
+        let mut slots = Vec::new();
+        for index in 0..self.values.len() {
+            let (own, copy) = (2 * index, 2 * index + 1);
+            slots.extend([(own, own), (own, copy), (copy, own)]);
+        }
+        for &(a, b) in pairs {
+            slots.extend([(2 * a, 2 * b), (2 * b, 2 * a)]);
+        }
+        slots
+    }
+
+    /// Fails at the first answer that breaks a law, or that never came.
+    fn read_relation(&self, transcript: &Transcript, slots: &[Pair]) -> Judged<Relation> {
+        let mut relation = Relation::with_capacity(slots.len());
+        for (index, &(slot_a, slot_b)) in (self.first_question()..).zip(slots) {
+            let (a, b) = (slot_a / 2, slot_b / 2);
+            let Some(answer) = transcript.answer(index) else {
+                let Some(failure) = transcript.failure.clone() else {
+                    break;
+                };
+                let verdict = failure.text("It happened in a == b or a < b:");
+                return self.with_values(verdict, &[a, b]).fail();
+            };
+
+            let compared = Compared {
+                equal: answer.contains(&b'='),
+                less: answer.contains(&b'<'),
+            };
+            relation.insert((a, b), compared);
+            for law in &self.case.laws {
+                if let Some(fault) = law.broken_by(&relation, (a, b), || self.difference(a, b)) {
+                    return self.broken(fault, &[a.min(b), a.max(b)]).fail();
+                }
+            }
+        }
+        Ok(relation)
+    }
+
+    fn difference(&self, a: usize, b: usize) -> Option<String> {
+        let grid = self.case.grid.as_ref()?;
+        grid.sole_difference(self.values[a], self.values[b])
+    }
+
+    fn broken(&self, fault: OrderFault, shown: &[usize]) -> Verdict {
+        let operators = Operators {
+            equal: self.name_of("operator=="),
+            less: self.name_of("operator<"),
+        };
+        self.with_values(Verdict::of(Mistake::Order(fault, operators)), shown)
+    }
+
+    /// The spec's `calls` may have the language's own name for an operator.
+    fn name_of(&self, operator: &str) -> String {
+        let own_name = self.subject.runner.track().calls.get(operator);
+        own_name.map_or(operator.to_owned(), text::escape)
+    }
+
+    /// Draws up to three values, as a, b and c.
+    fn with_values(&self, verdict: Verdict, shown: &[usize]) -> Verdict {
+        let mut figures = Vec::new();
+        for (&index, name) in shown.iter().zip(["a", "b", "c"]) {
+            figures.push(draw(self.case.grid.as_ref(), name, self.values[index]));
+        }
+        verdict.figures(figures)
+    }
+}

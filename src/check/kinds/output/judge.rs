@@ -1,0 +1,122 @@
+//! A case of an `output` check, and how a run is held to it.
+
+use super::compare::{Comparison, Mode};
+use super::diff;
+use crate::check::launch::Launch;
+use crate::check::run::{Finished, Subject};
+use crate::results::{Judged, OutputMistake, Points, Target, Verdict};
+use crate::sandbox::{End, Stream};
+use crate::store::Blob;
+use crate::support::error::Result;
+use crate::support::text;
+use serde::{Deserialize, Serialize};
+
+/// How many further mistakes are named after the first.
+const MORE_NAMED: usize = 3;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Output {
+    pub(super) launch: Launch,
+    pub(super) expected: Vec<(Target, Blob)>,
+    /// `None` accepts any.
+    pub(super) exit_code: Option<i32>,
+    pub(super) comparison: Comparison,
+    pub(super) near_miss: Option<Points>,
+}
+
+impl Output {
+    pub(super) fn answers_for(&self, target: &Target) -> usize {
+        self.expected
+            .iter()
+            .filter(|(own, _)| own == target)
+            .count()
+    }
+
+    pub(super) fn verdict(&self, subject: &Subject) -> Judged<Verdict> {
+        let longest = self.expected.iter().map(|(_, answer)| answer.len).max();
+        let finished = self.launch.run(subject, longest.unwrap_or(0))?;
+        let judged = self.examine(subject, &finished);
+        Ok(self.launch.conclude(&finished, judged)?)
+    }
+
+    fn examine(&self, subject: &Subject, finished: &Finished) -> Judged<()> {
+        let got = self.exit_code_of(subject, finished)?;
+        finished.did_not_leak(subject)?;
+
+        let mut mistakes = Vec::new();
+        for (target, expected) in &self.expected {
+            mistakes.extend(self.compare(finished, target, expected)?);
+        }
+
+        let mut last_words = Vec::new();
+        if let Some(wanted) = self.exit_code
+            && got != wanted
+        {
+            mistakes.push(Verdict::of(OutputMistake::ExitCode { got, wanted }));
+            // A program that gave up has most likely said why.
+            last_words = text::tail(finished.run.tail(Stream::Stderr)?.as_bytes(), 3, 200);
+        }
+
+        match self.worst_of(mistakes) {
+            Some(verdict) => verdict.lines("last on stderr", last_words).fail(),
+            None => finished.leaks_were_checked(),
+        }
+    }
+
+    /// An uncaught error is no crash if its exit code is just what the check asks for.
+    fn exit_code_of(&self, subject: &Subject, finished: &Finished) -> Judged<i32> {
+        if let Some(wanted) = self.exit_code
+            && finished.run.end == End::Exited(wanted)
+            && finished.leak_checker.is_none()
+        {
+            return Ok(wanted);
+        }
+        finished.survived(subject)
+    }
+
+    /// `None` if the target is right.
+    fn compare(
+        &self,
+        finished: &Finished,
+        target: &Target,
+        expected: &Blob,
+    ) -> Result<Option<Verdict>> {
+        // Most outputs are right to the byte, and need not be copied.
+        if *target == Target::Stdout
+            && self.comparison.mode != Mode::Pattern
+            && finished.run.printed_exactly(Stream::Stdout, expected)
+        {
+            return Ok(None);
+        }
+
+        let Some(got) = read_target(finished, target)? else {
+            let verdict = Verdict::of(OutputMistake::NotWritten(target.clone()));
+            return Ok(Some(verdict.text("It must be a plain file, not a link.")));
+        };
+        diff::explain(target, &self.comparison, expected, &got)
+    }
+
+    /// The first mistake that is no near miss, or else the first. It names the others too.
+    fn worst_of(&self, mut mistakes: Vec<Verdict>) -> Option<Verdict> {
+        mistakes.sort_by_key(|mistake| mistake.reason.is_near_miss());
+        let mut mistakes = mistakes.into_iter();
+
+        let mut worst = mistakes.next()?;
+        if worst.reason.is_near_miss() {
+            worst.partial = self.near_miss;
+        }
+        for other in mistakes.take(MORE_NAMED) {
+            worst = worst.text(format!("Also, {}.", other.reason));
+        }
+        Some(worst)
+    }
+}
+
+/// `None` for a file that was not written.
+pub fn read_target(finished: &Finished, target: &Target) -> Result<Option<Blob>> {
+    match target {
+        Target::Stdout => finished.run.output(Stream::Stdout).map(Some),
+        Target::Stderr => finished.run.output(Stream::Stderr).map(Some),
+        Target::File(name) => finished.run.file(name),
+    }
+}

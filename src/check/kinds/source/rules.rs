@@ -1,0 +1,120 @@
+//! The rules of one `source` check, and how a hand-in's files are held to them.
+
+use super::breach::Breach;
+use super::{imports, interface, types, words};
+use crate::build;
+use crate::language::syntax::{self, Grammar, OwnCode, Parsed};
+use crate::language::{Track, matches};
+use crate::results::{Judged, Location, SourceMistake, Verdict};
+use crate::store::Files;
+use crate::support::error::Result;
+use crate::support::text;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct SourceRules {
+    pub files: Vec<String>,
+    pub imports: Option<Vec<String>>,
+    pub types: Option<Vec<String>>,
+    pub forbid: Vec<String>,
+    pub same_interface: bool,
+}
+
+impl SourceRules {
+    pub(super) fn examine(&self, track: &Track, own: &Files) -> Judged<()> {
+        if let Some(lacking) = track.lacking(own).find(|name| self.covers(name)) {
+            return build::missing(lacking).fail();
+        }
+        let Some(grammar) = track.language.grammar() else {
+            return Ok(());
+        };
+
+        let files = self.parse_covered(grammar, own)?;
+        let defined = files
+            .iter()
+            .flat_map(|(_, parsed)| types::defined_names(parsed));
+        let own_code = OwnCode {
+            files: files.iter().map(|(name, _)| *name).collect(),
+            names: defined.collect(),
+        };
+
+        for (name, parsed) in &files {
+            let starter = self.starter_of(name, track, grammar)?;
+            if let Some(breach) = self.breach(grammar, parsed, starter.as_ref(), &own_code) {
+                return with_its_line(breach, name, parsed).fail();
+            }
+        }
+        Ok(())
+    }
+
+    fn covers(&self, name: &str) -> bool {
+        self.files.is_empty() || self.files.iter().any(|pattern| matches(pattern, name))
+    }
+
+    fn parse_covered<'a>(
+        &self,
+        grammar: &dyn Grammar,
+        own: &'a Files,
+    ) -> Judged<Vec<(&'a str, Parsed)>> {
+        let mut files = Vec::new();
+        for (name, blob) in own.iter().filter(|(name, _)| self.covers(name)) {
+            // One byte past the limit is enough for the grammar to refuse the file.
+            let bytes = blob.start(syntax::MAX_BYTES as u64 + 1)?;
+            let Some(parsed) = grammar.parse(String::from_utf8_lossy(&bytes).into_owned()) else {
+                let file = text::escape(name);
+                return Verdict::of(SourceMistake::Unparsable { file }).fail();
+            };
+            files.push((name.as_str(), parsed));
+        }
+        Ok(files)
+    }
+
+    /// The starter file whose interface a file must keep.
+    fn starter_of(
+        &self,
+        name: &str,
+        track: &Track,
+        grammar: &dyn Grammar,
+    ) -> Result<Option<Parsed>> {
+        match track.starter.get(name) {
+            Some(starter) if self.same_interface => Ok(grammar.parse(starter.text()?)),
+            _ => Ok(None),
+        }
+    }
+
+    /// The first rule that one file breaks.
+    pub fn breach(
+        &self,
+        grammar: &dyn Grammar,
+        parsed: &Parsed,
+        starter: Option<&Parsed>,
+        own: &OwnCode,
+    ) -> Option<Breach> {
+        if let Some(allowed) = &self.imports
+            && let Some(breach) = imports::check(grammar, parsed, allowed, own)
+        {
+            return Some(breach);
+        }
+        if let Some(allowed) = &self.types
+            && let Some(breach) = types::check(parsed, allowed, &own.names)
+        {
+            return Some(breach);
+        }
+        if let Some(breach) = words::check(parsed, &self.forbid) {
+            return Some(breach);
+        }
+        interface::check(grammar, parsed, starter?)
+    }
+}
+
+fn with_its_line(Breach { line, verdict }: Breach, name: &str, parsed: &Parsed) -> Verdict {
+    let file = text::escape(name);
+    let verdict = verdict.at(Some(Location { file, line }));
+    match parsed.text.lines().nth(line as usize - 1) {
+        Some(code) => verdict.lines(
+            "",
+            vec![format!("{line} | {}", text::clip(code.trim(), 120))],
+        ),
+        None => verdict,
+    }
+}

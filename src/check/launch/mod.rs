@@ -1,0 +1,10 @@
+//! How the `output` and `checker` kinds start a program: arguments, stdin and input files.
+
+mod keys;
+mod pairs;
+mod start;
+mod text_file;
+
+pub use keys::LaunchKeys;
+pub(super) use keys::keys_with_launch;
+pub use start::{Launch, Variant};

@@ -1,0 +1,58 @@
+//! Reads a file of inputs or answers as its author meant it. An editor's byte-order mark or CRLF
+//! would otherwise fail the whole class.
+
+use crate::check::resolver::Resolver;
+use crate::store::Blob;
+use crate::support::decoding::{self, SavedAs};
+use crate::support::error::{Context, Result};
+use bstr::ByteSlice;
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::Path;
+
+/// How much of a file is searched for signs of an editor.
+const SEARCHED: u64 = 1 << 20;
+
+pub struct TextFiles<'a> {
+    pub resolver: &'a Resolver<'a>,
+    /// Take every file byte for byte.
+    pub verbatim: bool,
+}
+
+impl TextFiles<'_> {
+    /// `path` names the file in a warning.
+    pub fn as_meant(&self, path: &Path, saved: Blob) -> Result<Blob> {
+        if self.verbatim {
+            return Ok(saved);
+        }
+
+        let start = saved.start(SEARCHED)?;
+        let is_binary = start.contains(&0);
+        let saved_with = if SavedAs::of(&start).has_mark() {
+            "a byte-order mark"
+        } else if !is_binary && start.contains_str("\r\n") {
+            "CRLF line ends"
+        } else {
+            return Ok(saved);
+        };
+
+        let path = path.display();
+        self.resolver.warn(format!(
+            "{path} was saved with {saved_with}. It is read as plain UTF-8 with LF line ends; \
+             `verbatim = true` keeps its bytes"
+        ));
+        let scratch = self.resolver.oracle.scratch;
+        scratch
+            .keep_written(|out| write_plain(&saved, out))
+            .or_grader(format_args!("convert {path}"))
+    }
+}
+
+fn write_plain(saved: &Blob, mut out: impl Write) -> io::Result<()> {
+    let mut reader = BufReader::new(decoding::without_mark(saved.open()?));
+    let mut line = Vec::new();
+    while reader.read_until(b'\n', &mut line)? > 0 {
+        out.write_all(&decoding::without_crlf(&line))?;
+        line.clear();
+    }
+    Ok(())
+}

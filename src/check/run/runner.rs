@@ -1,0 +1,118 @@
+//! All that a kind of check needs of a hand-in: its files, and runs of its programs.
+
+use crate::build::{Builder, LeakChecker};
+use crate::language::Track;
+use crate::results::{GraderFault, Judged, Verdict};
+use crate::sandbox::{Limits, Run};
+use crate::store::{self, Blob, Digest, Files};
+use std::sync::Arc;
+
+/// A [`Builder`] builds the programs and runs them in the sandbox. Tests have a fake instead.
+pub trait Runner: Send + Sync {
+    fn track(&self) -> &Track;
+
+    /// The student's own files.
+    fn files(&self) -> &Files;
+
+    /// The hash of all that goes into a program and its runs, worked out without building it.
+    fn key(&self, program: &str, sanitize: bool) -> Judged<Digest>;
+
+    /// Whether a sanitized build of the program would have AddressSanitizer.
+    fn has_address_sanitizer(&self, program: &str) -> bool;
+
+    fn run(&self, program: &str, sanitize: bool, input: &Input, limits: Limits)
+    -> Judged<Finished>;
+
+    /// A runner on the same machine, for a track that has only the course's files.
+    fn for_course(&self, track: Arc<Track>) -> Box<dyn Runner>;
+}
+
+/// What a program is given.
+#[derive(Default)]
+pub struct Input<'a> {
+    pub args: &'a [String],
+    pub stdin: Option<&'a Blob>,
+    pub files: Option<&'a Files>,
+    /// For a probe.
+    pub requests: Option<&'a Blob>,
+}
+
+/// A finished run, with what is needed to read it.
+pub struct Finished {
+    pub run: Run,
+    /// The command, as a student would type it.
+    pub command: Vec<String>,
+    /// Set if the program was built with AddressSanitizer.
+    pub leak_checker: Option<LeakChecker>,
+    /// Those that it ran under. A sanitized run has more memory than its check allows.
+    pub limits: Limits,
+}
+
+impl Runner for Builder {
+    fn track(&self) -> &Track {
+        &self.track
+    }
+
+    fn files(&self) -> &Files {
+        &self.files
+    }
+
+    fn key(&self, program: &str, sanitize: bool) -> Judged<Digest> {
+        // A run that could read the user's files must not stand in for one that cannot.
+        let isolates_files = self.context.sandbox.isolates_files();
+        Ok(Digest::of(&(
+            self.recipe_key(program, sanitize)?,
+            isolates_files,
+        )))
+    }
+
+    fn has_address_sanitizer(&self, program: &str) -> bool {
+        self.would_have_address_sanitizer(program)
+    }
+
+    fn run(
+        &self,
+        program: &str,
+        sanitize: bool,
+        input: &Input,
+        limits: Limits,
+    ) -> Judged<Finished> {
+        let executable = self.build(program, sanitize)?;
+        let leak_checker = if executable.has_address_sanitizer {
+            self.context.leak_checker(&self.track.language)?
+        } else {
+            None
+        };
+
+        let mut invocation =
+            executable.invocation(limits, leak_checker.unwrap_or(LeakChecker::Fails));
+        invocation.command.extend_from_slice(input.args);
+        invocation.stdin = input.stdin;
+        invocation.requests = input.requests;
+
+        let with_inputs;
+        if let Some(inputs) = input.files.filter(|files| !files.is_empty()) {
+            let name = executable.start.program();
+            if executable.files.contains_key(name) && inputs.contains_key(name) {
+                let name = name.to_owned();
+                return Verdict::of(GraderFault::InputNamedAsProgram { name }).fail();
+            }
+            // The check's files win over any of the same name that the student handed in.
+            with_inputs = store::overlay([&executable.files, inputs]);
+            invocation.files = &with_inputs;
+        }
+
+        let mut command = executable.start.as_typed();
+        command.extend_from_slice(input.args);
+        Ok(Finished {
+            run: self.context.sandbox.run(&invocation)?,
+            command,
+            leak_checker,
+            limits: invocation.limits,
+        })
+    }
+
+    fn for_course(&self, track: Arc<Track>) -> Box<dyn Runner> {
+        Box::new(Builder::new(&self.context, track, Files::new()))
+    }
+}

@@ -1,0 +1,118 @@
+//! Lists the commands, and runs the one that is asked for.
+
+use super::exit::Exit;
+use super::{
+    check, console, doctor, export, grade, gradescope, merge, new, pack, release, submit, verify,
+};
+use crate::support::error::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+const AFTER_HELP: &str = "Examples:
+  fairmark new lab1                                  start an assignment
+  fairmark grade lab1 --class lab1/submissions       grade a class
+  fairmark pack lab1 --for student --out handout     write the handout
+  fairmark check                                     as a student, inside the handout
+
+Exit codes: 0 done; 1 a check or a claim failed, or a score is below --fail-under; \
+2 bad usage or a bad spec;
+3 a mark was withheld, or fairmark could not go on.";
+
+/// A course autograder: repeatable marks, and each failure explained by its smallest example
+#[derive(Parser)]
+#[command(name = "fairmark", bin_name = "fairmark", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Say on standard error what is built, reused and guessed, and why
+    #[arg(long, short, global = true)]
+    verbose: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Args),
+    Submit(submit::Args),
+    New(new::Args),
+    Verify(verify::Args),
+    Pack(pack::Args),
+    Grade(grade::Args),
+    Merge(merge::Args),
+    Export(export::Args),
+    Release(release::Args),
+    Doctor(doctor::Args),
+    /// Print a shell's completions
+    #[command(after_help = "Example:\n  source <(fairmark completions bash)")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+    #[command(hide = true)]
+    Gradescope(gradescope::Args),
+}
+
+pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        // A request for the help or the version comes this way too.
+        Err(error) => {
+            let _ = error.print();
+            let exit = if error.use_stderr() {
+                Exit::Usage
+            } else {
+                Exit::Done
+            };
+            return exit.into();
+        }
+    };
+
+    if cli.verbose && cli.command.shows_a_student_part_of_a_spec() {
+        console::note("--verbose is off, since its log would tell a student of the hidden checks");
+    } else if cli.verbose {
+        console::start_log();
+    }
+
+    match cli.command.run() {
+        Ok(exit) => exit.into(),
+        Err(error) => {
+            console::error(&error);
+            Exit::for_error(&error).into()
+        }
+    }
+}
+
+impl Command {
+    fn shows_a_student_part_of_a_spec(&self) -> bool {
+        match self {
+            Command::Release(_) => true,
+            Command::Grade(args) => args.is_for_students(),
+            _ => false,
+        }
+    }
+
+    fn run(self) -> Result<Exit> {
+        match self {
+            Command::Check(args) => args.run(),
+            Command::Submit(args) => args.run(),
+            Command::New(args) => args.run(),
+            Command::Verify(args) => args.run(),
+            Command::Pack(args) => args.run(),
+            Command::Grade(args) => args.run(),
+            Command::Merge(args) => args.run(),
+            Command::Export(args) => args.run(),
+            Command::Release(args) => args.run(),
+            Command::Doctor(args) => args.run(),
+            Command::Gradescope(args) => args.run(),
+            Command::Completions { shell } => print_completions(shell),
+        }
+    }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<Exit> {
+    // The generator panics if it cannot write, so it does not write to standard output itself.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "fairmark", &mut script);
+
+    console::print(|out| out.write_all(&script))?;
+    Ok(Exit::Done)
+}

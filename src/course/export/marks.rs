@@ -1,0 +1,120 @@
+//! Chooses the marks that may be exported, and finds the row of each in a downloaded sheet.
+
+use crate::course::headings::Layout;
+use crate::course::people::Directory;
+use crate::course::roster::Roster;
+use crate::results::{Points, Results, Submission};
+use crate::support::error::{Error, Result};
+use crate::support::text::list;
+use std::path::Path;
+
+/// How to export, and what to tell the instructor afterwards.
+pub struct Export<'a> {
+    pub results: &'a Results,
+    /// The gradebook's column, or the marking component.
+    pub column: Option<&'a str>,
+    /// Lower each mark that is above the maximum to it.
+    pub cap: bool,
+    pub warnings: Vec<String>,
+    pub written: usize,
+}
+
+/// A row of a downloaded sheet that gets a mark.
+pub struct MarkedRow {
+    pub row: usize,
+    /// The submission's.
+    pub id: String,
+    pub mark: Points,
+}
+
+/// Refuses marks that cannot stand in one column, as after a regrade of some students with other
+/// points. `path` is where the results are from.
+pub fn check_one_scale(results: &Results, path: &Path) -> Result<()> {
+    let submissions = results.submissions.iter();
+    let mut whole = submissions.filter(|own| !own.tests.is_empty() && !results.is_partial(own));
+    if let Some(first) = whole.next()
+        && let Some(other) = whole.find(|other| other.max_score != first.max_score)
+    {
+        let (a, b) = (marked_out_of(first), marked_out_of(other));
+        let problem = format!("{a}, but {b}. The spec has changed, so grade the whole class again");
+        return Err(Error::in_file(path, problem));
+    }
+    Ok(())
+}
+
+fn marked_out_of(submission: &Submission) -> String {
+    let (id, max) = (&submission.id, submission.max_score.in_full());
+    format!("{id} is marked out of {max}")
+}
+
+impl Export<'_> {
+    /// The final score, or `None` with a warning that says why there is none to write.
+    pub(super) fn mark(&mut self, submission: &Submission) -> Option<Points> {
+        let id = &submission.id;
+        if submission.regrade_failed().is_some() {
+            let warning = format!("{id} has an earlier mark, since its last regrade failed");
+            self.warnings.push(warning);
+        }
+
+        let standing = submission.standing.as_ref();
+        let is_adjusted = standing.is_some_and(|own| own.adjustment != Points::ZERO);
+        let why = match submission.final_score() {
+            None => "the mark is withheld",
+            Some(_) if submission.is_absent() && !is_adjusted => "there is no hand-in",
+            Some(_) if self.results.is_partial(submission) => "only some tests were graded",
+            Some(score) => return Some(score),
+        };
+        self.leave(id, why);
+        None
+    }
+
+    /// Warns that a student's entry in the LMS is not changed.
+    pub(super) fn leave(&mut self, id: &str, why: &str) {
+        self.warnings.push(format!("{id} is left as it is: {why}"));
+    }
+
+    pub(super) fn marked_rows(&mut self, roster: &Roster) -> Result<Vec<MarkedRow>> {
+        let (submissions, path) = (&self.results.submissions, &roster.sheet.path);
+        let directory = Directory::new(&roster.people);
+        let theirs = directory.assign(submissions, &path.display().to_string(), &mut self.warnings);
+        if theirs.iter().all(Vec::is_empty) {
+            let problem = "none of the graded students is in it. \
+                           Download it from the same course and assignment";
+            return Err(Error::in_file(path, problem));
+        }
+
+        let mut rows = Vec::new();
+        for (&row, theirs) in roster.rows.iter().zip(theirs) {
+            match theirs[..] {
+                [] => {}
+                [own] => {
+                    if let Some(mark) = self.mark(&submissions[own]) {
+                        let id = submissions[own].id.clone();
+                        rows.push(MarkedRow { row, id, mark });
+                    }
+                }
+                _ => {
+                    let ids = list(theirs.iter().map(|&own| &submissions[own].id));
+                    let warning =
+                        format!("{ids} are the same student's, whose row is left as it is");
+                    self.warnings.push(warning);
+                }
+            }
+        }
+        Ok(rows)
+    }
+}
+
+/// Reads a sheet that must have this layout, which `looks` describes.
+pub fn read_download(path: &Path, layout: Layout, looks: &str) -> Result<Roster> {
+    let roster = Roster::load(path)?;
+    if roster.headings.layout != layout {
+        return Err(Error::in_file(path, format!("this is not {looks}")));
+    }
+    Ok(roster)
+}
+
+/// A number with either decimal mark.
+pub fn number(cell: &str) -> Option<Points> {
+    cell.replace(',', ".").parse().ok()
+}

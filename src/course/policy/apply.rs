@@ -1,0 +1,323 @@
+//! Applies a policy: works out each submission's lateness, adjustments and final score.
+
+use super::file::{Adjustment, Penalty, Policy};
+use super::times;
+use crate::course::people::{Directory, Listed, Match, labelled};
+use crate::results::{Points, Standing, Submission};
+use crate::support::text::{count, escape, first_few};
+use crate::support::units::Time;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use num_rational::BigRational;
+
+/// What the policy says of one submission in particular.
+#[derive(Clone, Default)]
+struct Exceptions<'a> {
+    extension: Option<Timestamp>,
+    received: Option<Timestamp>,
+    adjustments: Vec<&'a Adjustment>,
+}
+
+/// What is known of when a hand-in came.
+#[derive(Clone, Copy, PartialEq)]
+enum Arrival {
+    At(Timestamp),
+    /// There is no time, but the LMS has a flag.
+    Flagged {
+        is_late: bool,
+    },
+    Unknown,
+}
+
+enum Lateness {
+    By(Time),
+    /// A flag says only that it was late, so it costs the least that it could.
+    Flagged,
+}
+
+impl Policy {
+    /// Gives each submission its standing.
+    pub fn apply(&self, submissions: &mut [Submission], warnings: &mut Vec<String>) {
+        let exceptions = self.exceptions(submissions, warnings);
+        let mut untimed = Vec::new();
+        let mut lacks_zone = false;
+
+        for (submission, own) in submissions.iter_mut().zip(exceptions) {
+            let arrival = self.arrival(submission, &own);
+            submission.standing = Some(self.standing(submission.score(), arrival, &own));
+
+            let stated = submission.received.as_ref().and_then(|it| it.at.as_ref());
+            lacks_zone |= stated.is_some() && self.stated_time(submission).is_none();
+            match arrival {
+                _ if self.penalty.is_none() => {}
+                Arrival::Unknown if !submission.is_absent() => untimed.push(submission.id.clone()),
+                Arrival::Flagged { is_late: true } => warnings.push(format!(
+                    "{} is flagged late, with no time. \
+                     Give the time under [received] in the policy for an exact penalty",
+                    submission.id
+                )),
+                _ => {}
+            }
+        }
+
+        if lacks_zone && self.deadline.is_some() {
+            let warning = "the download's times have no zone, so only its late flags are used. \
+                           Add `time_zone` to the policy";
+            warnings.push(warning.into());
+        }
+        if !untimed.is_empty() {
+            warnings.push(format!(
+                "no time is known for {}, so no late penalty applies. \
+                 Give times under [received] in the policy",
+                first_few(untimed)
+            ));
+        }
+    }
+
+    /// One for each submission. Where a group has several times, the latest counts.
+    fn exceptions(
+        &self,
+        submissions: &[Submission],
+        warnings: &mut Vec<String>,
+    ) -> Vec<Exceptions<'_>> {
+        let (people, places) = people_of(submissions);
+        let mut finder = Finder {
+            directory: Directory::new(&people),
+            places,
+            warnings,
+        };
+
+        let mut all = vec![Exceptions::default(); submissions.len()];
+        for entry in &self.extensions {
+            if let Some(place) = finder.find(&entry.student) {
+                all[place].extension = all[place].extension.max(Some(entry.time));
+            }
+        }
+        for entry in &self.received {
+            if let Some(place) = finder.find(&entry.student) {
+                all[place].received = all[place].received.max(Some(entry.time));
+            }
+        }
+        for adjustment in &self.adjustments {
+            if let Some(place) = finder.find(&adjustment.student) {
+                all[place].adjustments.push(adjustment);
+            }
+        }
+        all
+    }
+
+    fn stated_time(&self, submission: &Submission) -> Option<Timestamp> {
+        let stated = submission.received.as_ref()?.at.as_ref()?;
+        times::received_at(stated, self.zone.as_ref())
+    }
+
+    fn arrival(&self, submission: &Submission, own: &Exceptions) -> Arrival {
+        if let Some(time) = own.received.or(self.stated_time(submission)) {
+            return Arrival::At(time);
+        }
+        match submission.received.as_ref().and_then(|it| it.late) {
+            Some(is_late) => Arrival::Flagged { is_late },
+            None => Arrival::Unknown,
+        }
+    }
+
+    fn standing(&self, raw: Option<Points>, arrival: Arrival, own: &Exceptions) -> Standing {
+        let mut standing = Standing::default();
+        if let Some(until) = own.extension {
+            let until = until.to_zoned_datetime(self.zone.clone().unwrap_or(TimeZone::UTC));
+            let until = until.strftime("%Y-%m-%d %H:%M %Z");
+            standing.reasons.push(format!("extension until {until}"));
+        }
+
+        if let Some(lateness) = self.lateness(arrival, own.extension) {
+            if let Some(penalty) = &self.penalty {
+                standing.late_percent = penalty.percent_for(&lateness);
+            }
+            let percent = standing.late_percent.in_full();
+            standing.reasons.push(match lateness {
+                Lateness::By(time) => format!("{time} late: {percent}% off"),
+                Lateness::Flagged => format!("flagged late, with no time: {percent}% off"),
+            });
+        }
+
+        for Adjustment { points, reason, .. } in &own.adjustments {
+            standing.adjustment = standing.adjustment + *points;
+            let sign = if *points < Points::ZERO { "" } else { "+" };
+            let (points, reason) = (points.in_full(), escape(&**reason));
+            standing.reasons.push(format!("{sign}{points}: {reason}"));
+        }
+
+        standing.final_score = raw.map(|raw| final_score(raw, &standing));
+        standing
+    }
+
+    fn lateness(&self, arrival: Arrival, extension: Option<Timestamp>) -> Option<Lateness> {
+        let deadline = self.deadline.max(extension)?;
+        match arrival {
+            Arrival::At(time) => {
+                let over = u64::try_from(time.as_second() - deadline.as_second()).ok()?;
+                let grace = self.penalty.as_ref().and_then(|penalty| penalty.grace);
+                let is_late = over > grace.unwrap_or_default().0.as_secs();
+                is_late.then(|| Lateness::By(Time::secs(over)))
+            }
+            // The LMS's flag knows nothing of an extension.
+            Arrival::Flagged { is_late: true } if extension.is_none() => Some(Lateness::Flagged),
+            Arrival::Flagged { .. } | Arrival::Unknown => None,
+        }
+    }
+}
+
+impl Penalty {
+    fn percent_for(&self, lateness: &Lateness) -> Points {
+        let periods = match (lateness, self.per) {
+            (Lateness::By(over), Some(per)) => over.0.as_millis().div_ceil(per.0.as_millis()),
+            _ => 1,
+        };
+        let percent = self.percent.exact() * BigRational::from_integer(periods.into());
+        Points::floor(&percent).min(self.max_percent.unwrap_or(Points::HUNDRED))
+    }
+}
+
+/// The penalty is taken from the raw score, and then the adjustments are added.
+fn final_score(raw: Points, standing: &Standing) -> Points {
+    let kept = (Points::HUNDRED - standing.late_percent).exact() / Points::HUNDRED.exact();
+    let after_penalty = Points::floor(&(raw.exact() * kept));
+    (after_penalty + standing.adjustment).max(Points::ZERO)
+}
+
+/// Each author, and each hand-in under its own id, with the place of the submission of each.
+fn people_of(submissions: &[Submission]) -> (Vec<Listed>, Vec<usize>) {
+    let (mut people, mut places) = (Vec::new(), Vec::new());
+    for (place, submission) in submissions.iter().enumerate() {
+        people.extend(submission.people.iter().cloned().map(Listed::from));
+        people.push(labelled(&submission.id).into());
+        places.resize(people.len(), place);
+    }
+    (people, places)
+}
+
+/// Finds the submission of a student whom the policy names.
+struct Finder<'a> {
+    directory: Directory<'a>,
+    /// For each person in the directory, the place of their submission.
+    places: Vec<usize>,
+    warnings: &'a mut Vec<String>,
+}
+
+impl Finder<'_> {
+    fn find(&mut self, student: &str) -> Option<usize> {
+        let people = match self.directory.find(&labelled(student)) {
+            Match::Nobody => Vec::new(),
+            Match::These(people) | Match::Unsure(people) => people,
+        };
+        let mut places: Vec<usize> = people.iter().map(|&person| self.places[person]).collect();
+        places.dedup();
+        if let [only] = places[..] {
+            return Some(only);
+        }
+
+        self.warnings.push(format!(
+            "the policy names {}, which matches {}, so that entry is not applied",
+            escape(student),
+            count(places.len(), "hand-in")
+        ));
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::testing::points;
+    use crate::results::{Mark, Received, Withheld};
+    use crate::spec::Source;
+
+    const TERMS: &str = "format = 1\ntime_zone = 'UTC'\ndeadline = '2031-03-04 23:59'\n\
+                         late = { percent = 10, per = '24h', grace = '5m', max_percent = 30 }\n";
+
+    fn policy(more: &str) -> crate::support::error::Result<Policy> {
+        Policy::parse(&Source::new(
+            "policy.toml".as_ref(),
+            &format!("{TERMS}{more}"),
+        ))
+    }
+
+    fn handed_in(id: &str, at: Option<&str>, late: Option<bool>) -> Submission {
+        let at = at.map(String::from);
+        Submission {
+            received: Some(Received { at, late }),
+            ..Submission::new(id, Mark::graded(points("20")))
+        }
+    }
+
+    /// The final scores, and how many warnings there were.
+    fn applied(more: &str, mut class: Vec<Submission>) -> (Vec<Option<Points>>, usize) {
+        let mut warnings = Vec::new();
+        policy(more).unwrap().apply(&mut class, &mut warnings);
+        (
+            class.iter().map(Submission::final_score).collect(),
+            warnings.len(),
+        )
+    }
+
+    #[test]
+    fn each_period_begun_after_the_grace_costs_up_to_the_cap() {
+        for (at, expected) in [
+            ("2031-03-04T23:59:59Z", "20"),
+            ("2031-03-05T00:04:59Z", "20"),
+            ("2031-03-05T00:05:00Z", "18"),
+            ("2031-03-05T23:59:59Z", "18"),
+            ("2031-03-06T00:00:00Z", "16"),
+            ("2031-04-01T00:00:00Z", "14"),
+        ] {
+            let class = vec![handed_in("ada", Some(at), None)];
+            assert_eq!(
+                applied("", class),
+                (vec![Some(points(expected))], 0),
+                "{at}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_flag_costs_one_period_and_nothing_beside_an_extension() {
+        let class = ["ada", "bob"].map(|id| handed_in(id, None, Some(true)));
+        let (scores, warnings) = applied("[extension]\nbob = 2031-03-07", class.into());
+        assert_eq!(scores, [Some(points("18")), Some(points("20"))]);
+        assert_eq!(warnings, 2);
+    }
+
+    #[test]
+    fn an_adjustment_follows_the_penalty_and_gives_no_mark_below_0_or_where_none_is() {
+        let mut class =
+            ["ada", "bob", "cy"].map(|id| handed_in(id, Some("2031-03-05T12:00Z"), None));
+        class[2].mark = Mark::Withheld(Withheld::HandIn("unreadable".into()));
+        let more = "adjustment = [{ student = 'ada', points = 5, reason = 'r' },\n\
+                    { student = 'bob', points = -50, reason = 'r' },\n\
+                    { student = 'cy', points = 5, reason = 'r' }]";
+        let expected = vec![Some(points("23")), Some(Points::ZERO), None];
+        assert_eq!(applied(more, class.into()), (expected, 0));
+    }
+
+    #[test]
+    fn an_entry_for_nobody_or_for_two_is_not_applied() {
+        let class = ["ada@a.edu", "ada@b.edu"].map(|id| handed_in(id, None, Some(false)));
+        let more = "[received]\nada = 2031-04-01\nzed = 2031-04-01";
+        assert_eq!(
+            applied(more, class.into()),
+            (vec![Some(points("20")); 2], 2)
+        );
+    }
+
+    #[test]
+    fn a_policy_that_cannot_be_meant_is_refused() {
+        let no_reason = "adjustment = [{ student = 'ada', points = 1, reason = ' ' }]";
+        for more in [
+            "[extension]\nada = 2031-03-01",
+            "[received]\nada = 'soon'",
+            no_reason,
+        ] {
+            assert!(policy(more).is_err(), "{more}");
+        }
+    }
+}

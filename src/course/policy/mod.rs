@@ -1,0 +1,8 @@
+//! The course's policy: a deadline, a late penalty, extensions and manual adjustments. It never
+//! changes a raw score.
+
+mod apply;
+mod file;
+mod times;
+
+pub use file::Policy;

@@ -1,0 +1,197 @@
+//! Decides a request for a token, and what it reveals.
+
+use super::spend::{Balance, Spend};
+use crate::results::{Release, ReleasedTest, Scores, Status, Submission, Terms, Visibility};
+use crate::spec::Tokens;
+use jiff::Timestamp;
+use std::fmt::{self, Display};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Spent,
+    /// A token was spent on the same files before.
+    AlreadyPaid,
+    GraderFailed,
+    NoReleaseTests,
+    PublicChecksFail,
+    NoTokenLeft,
+}
+
+impl Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Answer::Spent => "A token was spent.",
+            Answer::AlreadyPaid => "You spent a token on these very files before, so this is free.",
+            Answer::GraderFailed => "The grader failed, so no token was spent.",
+            Answer::NoReleaseTests => {
+                "This assignment has no release tests, so no token was spent."
+            }
+            Answer::PublicChecksFail => "The public checks must pass first, so no token was spent.",
+            Answer::NoTokenLeft => "You have no token to spend.",
+        })
+    }
+}
+
+/// Answers one request, made at `now`, and adds to `spends` if it costs a token.
+pub fn request(
+    terms: &Tokens,
+    spends: &mut Vec<Spend>,
+    submission: &Submission,
+    now: Timestamp,
+) -> (Answer, Release) {
+    let answer = decide(terms, spends, submission, now);
+    if answer == Answer::Spent {
+        let files = submission.files.clone().unwrap_or_default();
+        spends.push(Spend { at: now, files });
+    }
+
+    let mut release = without_request(terms, spends, now);
+    release.message = format!("{answer} {}", release.message);
+    release.spent = answer == Answer::Spent;
+    if matches!(answer, Answer::Spent | Answer::AlreadyPaid) {
+        reveal(submission, terms.named, &mut release);
+    }
+    (answer, release)
+}
+
+/// How a student's tokens stand, and nothing more.
+pub fn without_request(terms: &Tokens, spends: &[Spend], now: Timestamp) -> Release {
+    let balance = Balance::at(now, terms, spends);
+    Release {
+        message: balance.to_string(),
+        tokens_left: balance.left,
+        next_token: balance.next.map(|next| next.to_string()),
+        ..Release::default()
+    }
+}
+
+fn decide(terms: &Tokens, spends: &[Spend], submission: &Submission, now: Timestamp) -> Answer {
+    let was_not_graded = submission.tests.is_empty() && submission.withheld().is_some();
+    let known = Scores::of(submission, Visibility::Release);
+    let public = Scores::of(submission, Visibility::Public);
+    let public_fail = public.tests.iter().any(|own| own.status != Status::Passed);
+    let files = submission.files.as_deref().unwrap_or_default();
+
+    if was_not_graded || known.fault.is_some() {
+        Answer::GraderFailed
+    } else if !submission
+        .tests
+        .iter()
+        .any(|test| test.has_release_checks())
+    {
+        Answer::NoReleaseTests
+    } else if spends.iter().any(|spend| spend.files == files) {
+        Answer::AlreadyPaid
+    } else if terms.needs_public && public_fail {
+        Answer::PublicChecksFail
+    } else if Balance::at(now, terms, spends).left == 0 {
+        Answer::NoTokenLeft
+    } else {
+        Answer::Spent
+    }
+}
+
+/// Adds a row for each release test. The first `named` of those that fail have their names.
+fn reveal(submission: &Submission, mut named: u32, release: &mut Release) {
+    let mut tests = Scores::of(submission, Visibility::Release).tests;
+    tests.retain(|scored| scored.test.has_release_checks());
+
+    for scored in &tests {
+        let terms = &scored.test.terms;
+        let mut row = ReleasedTest {
+            passed: scored.status == Status::Passed,
+            name: None,
+            max_score: None,
+        };
+        if row.passed {
+            row.max_score = Some(terms.max_score);
+        } else if named > 0 {
+            named -= 1;
+            row.name = Some(terms.name.clone());
+            row.max_score = Some(terms.max_score);
+        }
+        release.tests.push(row);
+    }
+
+    release.score = Some(tests.iter().map(|scored| scored.score).sum());
+    release.max_score = Some(Terms::total(tests.iter().map(|own| &own.test.terms)));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::Verdict;
+    use crate::results::testing::{check, grader_fault, submission, test, wrong};
+
+    /// One test for each verdict, named by its place.
+    fn graded(files: &str, verdicts: &[(Visibility, Verdict)]) -> Submission {
+        let tests = verdicts.iter().cloned().zip(1..);
+        let tests =
+            tests.map(|((seen, own), n)| test(&format!("t{n}"), "1", vec![check(seen, own)]));
+        Submission {
+            files: Some(files.into()),
+            ..submission(tests)
+        }
+    }
+
+    fn hour(hour: i64) -> Timestamp {
+        Timestamp::from_second(hour * 3600).unwrap()
+    }
+
+    #[test]
+    fn each_token_comes_back_one_period_after_its_own_use() {
+        let mut spends = Vec::new();
+        for (at, files, expected) in [
+            (0, "a", Answer::Spent),
+            (1, "b", Answer::Spent),
+            (2, "c", Answer::Spent),
+            (3, "d", Answer::NoTokenLeft),
+            (4, "a", Answer::AlreadyPaid),
+            (24, "d", Answer::Spent),
+            (24, "e", Answer::NoTokenLeft),
+            (25, "e", Answer::Spent),
+        ] {
+            let own = graded(files, &[(Visibility::Release, Verdict::passed())]);
+            let (answer, _) = request(&Tokens::default(), &mut spends, &own, hour(at));
+            assert_eq!(answer, expected, "at hour {at}");
+        }
+        assert_eq!(spends.len(), 5);
+    }
+
+    #[test]
+    fn a_refusal_costs_nothing_and_reveals_nothing() {
+        let release = (Visibility::Release, Verdict::passed());
+        for (verdicts, expected) in [
+            (
+                vec![(Visibility::Public, wrong("no")), release],
+                Answer::PublicChecksFail,
+            ),
+            (
+                vec![(Visibility::Release, grader_fault("x"))],
+                Answer::GraderFailed,
+            ),
+            (
+                vec![(Visibility::Secret, grader_fault("x"))],
+                Answer::NoReleaseTests,
+            ),
+        ] {
+            let (mut spends, own) = (Vec::new(), graded("a", &verdicts));
+            let (answer, shown) = request(&Tokens::default(), &mut spends, &own, hour(0));
+            assert_eq!(answer, expected);
+            assert!(spends.is_empty() && shown.tests.is_empty() && shown.score.is_none());
+        }
+    }
+
+    #[test]
+    fn only_the_first_failures_are_named_and_no_secret_test_is_listed() {
+        let mut verdicts = vec![(Visibility::Release, wrong("no")); 4];
+        verdicts[0].1 = Verdict::passed();
+        verdicts.push((Visibility::Secret, wrong("no")));
+        let own = graded("a", &verdicts);
+
+        let (_, shown) = request(&Tokens::default(), &mut Vec::new(), &own, hour(0));
+        let names: Vec<_> = shown.tests.iter().map(|row| row.name.as_deref()).collect();
+        assert_eq!(names, [None, Some("t2"), Some("t3"), None]);
+        assert_eq!(shown.tests[3].max_score, None);
+    }
+}

@@ -1,0 +1,67 @@
+//! An assignment's tests, with all their cases worked out.
+
+use super::task::{Task, TaskState};
+use crate::language::{Language, Track};
+use crate::results::{Terms, Visibility};
+use crate::sandbox::Limits;
+use crate::spec::Tokens;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Expected {
+    pub name: String,
+    #[serde(rename = "languages")]
+    pub tracks: Vec<Arc<Track>>,
+    pub build_limits: Limits,
+    pub tokens: Tokens,
+    pub tests: Vec<FrozenTest>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct FrozenTest {
+    pub terms: Terms,
+    #[serde(rename = "checks")]
+    pub tasks: Vec<Task>,
+}
+
+impl Expected {
+    pub fn tasks(&self) -> impl Iterator<Item = &Task> {
+        self.tests.iter().flat_map(|test| &test.tasks)
+    }
+
+    pub fn tasks_mut(&mut self) -> impl Iterator<Item = &mut Task> {
+        self.tests.iter_mut().flat_map(|test| &mut test.tasks)
+    }
+
+    pub fn tasks_in(&self, language: &Language) -> impl Iterator<Item = &Task> {
+        self.tasks()
+            .filter(|task| task.languages.contains(language))
+    }
+
+    pub fn has_release_checks(&self) -> bool {
+        let mut checks = self.tasks().flat_map(|task| &task.checks);
+        checks.any(|check| check.visibility == Visibility::Release)
+    }
+
+    /// The first fault of the grader that kept a case from being worked out.
+    pub fn first_fault(&self) -> Option<&str> {
+        self.tasks().find_map(|task| match &task.procedure.state {
+            TaskState::Unresolved(fault) => Some(fault.as_str()),
+            TaskState::Ready(_) | TaskState::Hidden => None,
+        })
+    }
+
+    /// Hides each task that has only secret checks, so that it is not run.
+    pub fn hide_secret_tasks(&mut self) {
+        for task in self.tasks_mut() {
+            if task
+                .checks
+                .iter()
+                .all(|check| check.visibility == Visibility::Secret)
+            {
+                *task = task.hidden();
+            }
+        }
+    }
+}

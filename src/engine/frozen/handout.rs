@@ -1,0 +1,183 @@
+//! Cuts an assignment down to what a student may have.
+
+use super::expected::{Expected, FrozenTest};
+use super::task::{Task, TaskState};
+use crate::language::Track;
+use crate::language::plan::Program;
+use crate::results::Visibility;
+use crate::store::Files;
+use crate::support::error::{Error, Result};
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+impl Expected {
+    /// The public checks, and of the others only what it takes to count the undecided points.
+    pub fn for_handout(&self) -> Result<Expected> {
+        let mut handout = self.clone();
+        for test in &mut handout.tests {
+            let mut tasks = Vec::new();
+            for task in &test.tasks {
+                tasks.extend(public_and_hidden_parts(task)?);
+            }
+            test.tasks = tasks;
+        }
+        rename_hidden_tests(&mut handout.tests);
+
+        let mut tracks = Vec::new();
+        for track in &handout.tracks {
+            let tasks = handout.tasks_in(&track.language);
+            let programs = tasks.filter_map(|task| task.procedure.program.as_ref());
+            tracks.push(Arc::new(public_track(track, &programs.collect())?));
+        }
+        handout.tracks = tracks;
+        Ok(handout)
+    }
+}
+
+/// A task with both public and hidden checks becomes two.
+fn public_and_hidden_parts(task: &Task) -> Result<Vec<Task>> {
+    let mut public_places = Vec::new();
+    for (place, check) in task.checks.iter().enumerate() {
+        if check.visibility == Visibility::Public {
+            public_places.push(place);
+        }
+    }
+    if public_places.len() == task.checks.len() {
+        return Ok(vec![task.clone()]);
+    }
+
+    let mut hidden = task.hidden();
+    hidden
+        .checks
+        .retain(|check| check.visibility != Visibility::Public);
+    if public_places.is_empty() {
+        return Ok(vec![hidden]);
+    }
+
+    let mut public = task.clone();
+    public
+        .checks
+        .retain(|check| check.visibility == Visibility::Public);
+    if let TaskState::Ready(case) = &mut public.procedure.state {
+        *case = case
+            .narrowed(&public_places)
+            .ok_or_else(|| inseparable(task))?;
+    }
+    Ok(vec![public, hidden])
+}
+
+fn inseparable(task: &Task) -> Error {
+    Error::Usage(format!(
+        "{} has public and hidden checks in one run, so a handout would give the hidden ones away. \
+         Put those in a [[test.check]] of their own",
+        task.name()
+    ))
+}
+
+/// A test with no public check gets a number, since its name may give it away. The number follows a
+/// tab, which the name of a spec's test cannot hold.
+fn rename_hidden_tests(tests: &mut [FrozenTest]) {
+    let mut new_names: HashMap<String, String> = HashMap::new();
+    for test in tests {
+        let terms = &mut test.terms;
+        if test.tasks.iter().all(Task::is_hidden) {
+            let number = format!("\t{}", new_names.len());
+            new_names.insert(std::mem::replace(&mut terms.name, number.clone()), number);
+        }
+
+        // A test needs only earlier ones.
+        for needed in &mut terms.needs {
+            if let Some(number) = new_names.get(needed) {
+                needed.clone_from(number);
+            }
+        }
+    }
+}
+
+/// Drops the programs and probes that no public check uses, since they may hold hidden inputs.
+fn public_track(track: &Track, checked: &HashSet<&String>) -> Result<Track> {
+    let mut used = HashSet::new();
+    for (name, program) in &track.programs {
+        // A plain program stays, for `submit` to build.
+        if checked.contains(name) || is_plain(program, track)? {
+            used.insert(name);
+            used.extend(&program.fallback);
+        }
+    }
+
+    let mut public = track.clone();
+    public.programs.retain(|name, _| used.contains(name));
+    public.probes = Files::new();
+    for program in public.programs.values() {
+        public.probes.extend(track.probes_of(program)?);
+    }
+    Ok(public)
+}
+
+/// Whether it is made of nothing but the student's files and provided ones.
+fn is_plain(program: &Program, track: &Track) -> Result<bool> {
+    Ok(track.probes_of(program)?.is_empty()
+        && program.replace.is_empty()
+        && program.run.is_none()
+        && program.fallback.is_none())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::fake::{FakeRun, FakeRunner};
+    use crate::engine::testing::{expected_of, grade_with};
+    use crate::results::testing::{SECRET, points};
+    use crate::results::{Reveal, StudentView};
+    use crate::store::{self, Scratch};
+    use crate::support::stop::Stop;
+
+    fn mixed_run(more_keys: &str) -> Expected {
+        expected_of(&format!(
+            "[[test]]\nname = 't'\npoints = 6\ncredit = 'proportional'\n\
+             [[test.check]]\nkind = 'scripted'\nprogram = 'main'\n{more_keys}\n\
+             parts = [\
+               {{ name = 'a', weight = 2 }}, \
+               {{ name = '{SECRET}', weight = 3, visibility = 'secret' }}, \
+               {{ name = 'b' }}]"
+        ))
+    }
+
+    fn view(expected: &Expected) -> StudentView {
+        let student =
+            FakeRunner::new(|asked| FakeRun::printing("pass\n".repeat(asked.input.args.len())));
+        let class = grade_with(expected, &student, 1, 1, &Stop::without_deadline());
+        StudentView::of(&class[0], Reveal::Nothing)
+    }
+
+    #[test]
+    fn a_stored_handout_of_a_mixed_run_shows_what_the_spec_shows_and_holds_nothing_hidden() {
+        let whole = mixed_run("");
+        let files = whole
+            .for_handout()
+            .unwrap()
+            .to_files(&Scratch::new().unwrap())
+            .unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        store::write_folder(folder.path(), &files, |_| false).unwrap();
+
+        let from_handout = view(&Expected::load(folder.path()).unwrap());
+
+        assert_eq!(from_handout, view(&whole));
+        assert_eq!(from_handout.mark().score(), Some(points("3")));
+        assert_eq!(from_handout.undecided, Some(points("3")));
+        assert!(
+            !files[".fairmark/checks.json"]
+                .text()
+                .unwrap()
+                .contains(SECRET)
+        );
+    }
+
+    #[test]
+    fn a_mixed_run_that_cannot_be_split_is_refused() {
+        let refusal = mixed_run("inseparable = true").for_handout().err();
+
+        assert!(matches!(refusal, Some(Error::Usage(_))));
+    }
+}

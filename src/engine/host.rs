@@ -1,0 +1,118 @@
+//! The engine: what all grading on this machine shares, which is the sandbox's pool and the cache.
+
+use crate::build::BuildContext;
+use crate::sandbox::{Hidden, Isolation, Limits, Pool, Sandbox};
+use crate::store::Cache;
+use crate::support::error::{Context, Result};
+use crate::support::stop::Stop;
+use crate::support::units::Size;
+use rustix::process::{Resource, getrlimit, setrlimit};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// How to grade, whatever is graded.
+#[derive(Clone)]
+pub struct Settings {
+    /// How many programs a job builds or runs at once.
+    pub threads: usize,
+    pub cache: CacheSettings,
+    pub isolation: Isolation,
+}
+
+/// The default keeps nothing.
+#[derive(Clone, Default)]
+pub struct CacheSettings {
+    /// The folder for a cache that outlives the engine, and how large that may grow.
+    pub lasting: Option<(PathBuf, Size)>,
+    /// If there is no lasting cache, keep one that goes with the engine.
+    pub or_temporary: bool,
+}
+
+/// A clone is the same engine. Its supervisors and temporary files go with the last clone.
+#[derive(Clone)]
+pub struct Engine(Arc<Shared>);
+
+struct Shared {
+    threads: usize,
+    warning: Option<String>,
+    cache: Arc<Cache>,
+    _hidden_cache: Hidden,
+    /// Declared last, since a temporary cache lies in its scratch folder.
+    pool: Arc<Pool>,
+}
+
+impl Engine {
+    pub fn new(settings: Settings) -> Result<Engine> {
+        allow_many_open_files();
+
+        // A thread may hold a worker for the student, the reference and a checker, and have a
+        // fourth for a compiler.
+        let pool = Pool::new(settings.isolation, 4 * settings.threads + 4)?;
+
+        let mut cache = Cache::default();
+        let mut warning = None;
+        if let Some((folder, bound)) = &settings.cache.lasting {
+            match Cache::open(folder, *bound) {
+                Ok(opened) => cache = opened,
+                Err(cause) => {
+                    let folder = folder.display();
+                    warning = Some(format!(
+                        "going on without a cache: cannot use {folder}: {cause}"
+                    ));
+                }
+            }
+        }
+        let hidden_cache = pool.hide(&Vec::from_iter(cache.path().map(PathBuf::from)))?;
+
+        if cache.path().is_none() && settings.cache.or_temporary {
+            cache = Cache::open(&pool.scratch.private(), Size(u64::MAX))
+                .or_grader("make a temporary cache")?;
+        }
+
+        Ok(Engine(Arc::new(Shared {
+            threads: settings.threads,
+            warning,
+            cache: Arc::new(cache),
+            _hidden_cache: hidden_cache,
+            pool: Arc::new(pool),
+        })))
+    }
+
+    pub fn threads(&self) -> usize {
+        self.0.threads
+    }
+
+    /// Says why the cache that was asked for is not in use.
+    pub fn warning(&self) -> Option<&str> {
+        self.0.warning.as_deref()
+    }
+
+    /// Keeps student code away from these paths, until the result is dropped.
+    pub fn hide(&self, paths: &[PathBuf]) -> Result<Hidden> {
+        self.0.pool.hide(paths)
+    }
+
+    /// A fresh start for builds and runs. It fails on a host that cannot isolate them.
+    pub fn build_context(&self, limits: Limits, stop: Stop) -> Result<BuildContext> {
+        let sandbox = Sandbox::open(Arc::clone(&self.0.pool), stop)?;
+        Ok(BuildContext::new(
+            sandbox,
+            Arc::clone(&self.0.cache),
+            limits,
+        ))
+    }
+}
+
+/// A large file from the cache is held open while it is in use, so that trimming cannot take it
+/// away. The usual soft limit is too low for that. Students' programs get a limit of their own.
+fn allow_many_open_files() {
+    // The most that macOS grants.
+    const WANTED: u64 = 10_240;
+
+    let mut limit = getrlimit(Resource::Nofile);
+    if limit.current.is_some_and(|current| current < WANTED) {
+        limit.current = Some(limit.maximum.map_or(WANTED, |maximum| maximum.min(WANTED)));
+        // If this fails, a file that cannot be opened is a miss of the cache.
+        let _ = setrlimit(Resource::Nofile, limit);
+    }
+}

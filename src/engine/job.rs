@@ -1,0 +1,207 @@
+//! One piece of grading. It has a deadline, can be cancelled, and starts with a fresh look at the
+//! machine's toolchains.
+
+use super::assignment::Assignment;
+use super::frozen::Expected;
+use super::grading::Grader;
+use super::judge::Judge;
+use super::schedule;
+use crate::build::{BuildContext, Builder};
+use crate::check::{Oracle, Runner};
+use crate::intake::HandIn;
+use crate::language::Track;
+use crate::results::Submission;
+use crate::sandbox::Sandbox;
+use crate::store::Files;
+use crate::support::error::Result;
+use crate::support::stop::Stop;
+use std::sync::Arc;
+
+pub struct Job {
+    pub expected: Arc<Expected>,
+    /// For the spec's author. They may name hidden files.
+    pub warnings: Vec<String>,
+    pub threads: usize,
+    reference: Option<Builder>,
+    context: Arc<BuildContext>,
+    assignment: Assignment,
+}
+
+impl Job {
+    /// Works out the assignment's answers, unless an earlier job has. Once `stop` says so, what is
+    /// running is ended, and each mark that is not yet settled is withheld.
+    pub fn start(assignment: &Assignment, stop: Stop) -> Result<Job> {
+        let engine = &assignment.engine;
+        let context = Arc::new(engine.build_context(assignment.build_limits(), stop)?);
+        let reference = assignment
+            .reference()
+            .map(|work| Builder::new(&context, Arc::clone(&work.track), work.files.clone()));
+
+        let oracle = oracle(&context, reference.as_ref());
+        let resolution = assignment.resolve(oracle, engine.threads())?;
+
+        Ok(Job {
+            expected: resolution.expected,
+            warnings: resolution.warnings,
+            threads: engine.threads(),
+            reference,
+            context,
+            assignment: assignment.clone(),
+        })
+    }
+
+    /// The submissions come back in the order of `hand_ins`, and are the same for any number of
+    /// threads. `progress` is told how many more tasks are done, out of all those of
+    /// [`Expected::tasks`] for each hand-in.
+    pub fn grade(&self, hand_ins: &[HandIn], progress: &(dyn Fn(usize) + Sync)) -> Vec<Submission> {
+        let grader = Grader {
+            expected: &self.expected,
+            judge: self.judge(),
+            make_runner: &|track, files| Box::new(self.builder(track, files)),
+            stop: self.sandbox().stop(),
+            progress,
+        };
+        schedule::grade_all(&grader, hand_ins, self.threads)
+    }
+
+    pub fn grade_one(&self, hand_in: &HandIn) -> Submission {
+        self.grade(std::slice::from_ref(hand_in), &|_| {}).remove(0)
+    }
+
+    pub fn judge(&self) -> Judge<'_> {
+        Judge {
+            cache: &self.context.cache,
+            reference: as_runner(self.reference.as_ref()),
+        }
+    }
+
+    pub fn builder(&self, track: Arc<Track>, files: Files) -> Builder {
+        Builder::new(&self.context, track, files)
+    }
+
+    pub fn sandbox(&self) -> &Sandbox {
+        &self.context.sandbox
+    }
+
+    /// The cases with the answers that the reference gives now, whatever it gave before.
+    pub fn ask_reference_again(&self) -> Result<Arc<Expected>> {
+        let oracle = Oracle {
+            afresh: true,
+            ..oracle(&self.context, self.reference.as_ref())
+        };
+        Ok(self.assignment.resolve(oracle, self.threads)?.expected)
+    }
+}
+
+fn oracle<'a>(context: &'a BuildContext, reference: Option<&'a Builder>) -> Oracle<'a> {
+    Oracle {
+        reference: as_runner(reference),
+        cache: &context.cache,
+        scratch: context.sandbox.scratch(),
+        afresh: false,
+    }
+}
+
+fn as_runner(builder: Option<&Builder>) -> Option<&dyn Runner> {
+    Some(builder?)
+}
+
+/// These run shell scripts in the real sandbox.
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::host::Engine;
+    use crate::engine::testing::engine;
+    use crate::results::{GraderFault, Points, Reason, Withheld};
+    use crate::spec::Spec;
+    use crate::store::Blob;
+    use crate::support::stop::Stopped;
+    use std::thread;
+    use std::time::Duration;
+
+    const SPEC: &str = "format = 1\nname = 'a'\n\
+                        [language.sh]\nfiles = ['own.sh']\nprograms.main.run = 'sh own.sh'\n\
+                        [[test]]\nname = 't'\npoints = 1\n\
+                        [[test.check]]\nkind = 'output'\nprogram = 'main'\nstdout = 'yes'\n\
+                        limits.wall = '60s'\n";
+
+    /// It would pass, but only long after any test has stopped it.
+    const SLOW: &str = "sleep 30; echo yes";
+
+    fn assignment(engine: &Engine) -> Assignment {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("spec.toml"), SPEC).unwrap();
+        let spec = Arc::new(Spec::load(folder.path()).unwrap());
+        Assignment::of_spec(engine, &spec, &[]).unwrap()
+    }
+
+    fn grade(assignment: &Assignment, script: &str, stop: Stop) -> Submission {
+        let files = Files::from([("own.sh".into(), Blob::new(script))]);
+        let job = Job::start(assignment, stop).unwrap();
+        job.grade_one(&HandIn::of_files("ada", &files))
+    }
+
+    fn withheld_for(why: Stopped) -> Withheld {
+        Withheld::Grader(Reason::GraderError(GraderFault::Stopped(why)))
+    }
+
+    #[test]
+    fn threads_share_an_assignment_and_each_gets_its_own_mark() {
+        let assignment = assignment(&engine());
+
+        let threads = ["yes", "no", "yes", "no"].map(|word| {
+            let assignment = assignment.clone();
+            let script = format!("echo {word}");
+            thread::spawn(move || grade(&assignment, &script, Stop::without_deadline()).score())
+        });
+
+        let scores = threads.map(|thread| thread.join().unwrap().unwrap());
+        assert_eq!(
+            scores,
+            [Points::ONE, Points::ZERO, Points::ONE, Points::ZERO]
+        );
+    }
+
+    #[test]
+    fn a_deadline_withholds_the_mark_and_leaves_the_engine_usable() {
+        let assignment = assignment(&engine());
+
+        let late = grade(&assignment, SLOW, Stop::after(Duration::from_millis(300)));
+        let next = grade(&assignment, "echo yes", Stop::without_deadline());
+
+        assert_eq!(late.withheld(), Some(&withheld_for(Stopped::OutOfTime)));
+        assert_eq!(next.score(), Some(Points::ONE));
+    }
+
+    #[test]
+    fn cancelling_one_job_leaves_another_alone() {
+        let assignment = assignment(&engine());
+        let stop = Stop::without_deadline();
+
+        thread::scope(|scope| {
+            let cancelled = scope.spawn(|| grade(&assignment, SLOW, stop.clone()));
+            let other =
+                scope.spawn(|| grade(&assignment, "sleep 1; echo yes", Stop::without_deadline()));
+            thread::sleep(Duration::from_millis(300));
+            stop.cancel();
+
+            let cancelled = cancelled.join().unwrap();
+            assert_eq!(
+                cancelled.withheld(),
+                Some(&withheld_for(Stopped::Cancelled))
+            );
+            assert_eq!(other.join().unwrap().score(), Some(Points::ONE));
+        });
+    }
+
+    #[test]
+    fn the_scratch_folder_goes_with_the_last_user_of_the_engine() {
+        let job = Job::start(&assignment(&engine()), Stop::without_deadline()).unwrap();
+        let folder = job.sandbox().scratch().private();
+        assert!(folder.exists());
+
+        drop(job);
+
+        assert!(!folder.exists());
+    }
+}

@@ -1,0 +1,202 @@
+//! One way to read a hand-in: in one language, and from one of its folders.
+
+use super::file_names::{expected_name, restore_names};
+use super::listing::Listing;
+use super::paths::is_archive;
+use super::plain_text::as_plain_text;
+use crate::language::{Track, matches};
+use crate::results::Note;
+use crate::store::{Blob, Files};
+use crate::support::files::base_name;
+use crate::support::text::escape;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::Arc;
+
+const MAX_SOURCES: usize = 500;
+
+pub struct Candidate<'a> {
+    pub track: &'a Arc<Track>,
+    /// A folder with its closing `/`, or nothing for the top of the hand-in.
+    pub root: String,
+    /// For each name that the spec expects, the paths that could be that file.
+    pub found: BTreeMap<String, Vec<String>>,
+}
+
+/// How well a candidate fits the spec. The greater is the better.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fit {
+    /// The share of the required files that it has.
+    thousandths: usize,
+    pub has_any_file: bool,
+}
+
+/// A candidate whose files have been read.
+pub struct Loaded<'a> {
+    pub candidate: Candidate<'a>,
+    pub files: Files,
+    pub notes: Vec<Note>,
+}
+
+impl<'a> Candidate<'a> {
+    pub fn new(track: &'a Arc<Track>, root: &str, listing: &Listing) -> Candidate<'a> {
+        let mut found: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        for (path, _) in listing.files.range(root.to_owned()..) {
+            let Some(name) = path.strip_prefix(root) else {
+                break;
+            };
+            if let Some(expected) = expected_name(track, name) {
+                found.entry(expected).or_default().push(path.clone());
+            }
+        }
+
+        // Where one file is asked for and one is handed in, the extension is enough to go by.
+        if found.is_empty()
+            && listing.is_lone_file
+            && let [wanted] = &track.files[..]
+            && let Some(only) = listing.files.keys().next()
+            && extension(wanted) == extension(only)
+            && !wanted.contains('*')
+        {
+            found.insert(wanted.clone(), vec![only.clone()]);
+        }
+
+        Candidate {
+            track,
+            root: root.to_owned(),
+            found,
+        }
+    }
+
+    pub fn fit(&self) -> Fit {
+        let required = &self.track.files;
+        let present = required
+            .iter()
+            .filter(|pattern| self.found.keys().any(|name| matches(pattern, name)));
+        Fit {
+            thousandths: present.count() * 1000 / required.len().max(1),
+            has_any_file: !self.found.is_empty(),
+        }
+    }
+
+    /// How many folders deep its root lies.
+    pub fn depth(&self) -> usize {
+        self.root.matches('/').count()
+    }
+
+    /// Such as "c files in src/".
+    pub fn describe(&self) -> String {
+        let language = self.track.language.name();
+        if self.root.is_empty() {
+            format!("{language} files in its top folder")
+        } else {
+            format!("{language} files in {}", escape(&self.root))
+        }
+    }
+
+    /// Takes each file that is not at the root from wherever else it is, as with a header in
+    /// `include/`.
+    pub fn gather_strays(&mut self, listing: &Listing) {
+        let mut strays: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        for path in listing.files.keys() {
+            let namesake = self
+                .track
+                .patterns()
+                .find(|pattern| base_name(pattern).eq_ignore_ascii_case(base_name(path)));
+            if let Some(name) = namesake
+                && !self.found.contains_key(name)
+            {
+                strays.entry(name.clone()).or_default().push(path.clone());
+            }
+        }
+        self.found.extend(strays);
+    }
+
+    pub fn load(self, listing: &mut Listing) -> Result<Loaded<'a>, String> {
+        if self.found.len() > MAX_SOURCES {
+            return Err(format!(
+                "the hand-in has more than {MAX_SOURCES} files to grade"
+            ));
+        }
+
+        let mut notes = Vec::new();
+        if !self.root.is_empty() && !is_archive(self.root.trim_end_matches('/')) {
+            let folder = self.root.clone();
+            notes.push(Note::FoundIn { folder });
+        }
+
+        let mut files = Files::new();
+        for (name, paths) in &self.found {
+            let bytes = self.read_one(name, paths, listing, &mut notes)?;
+            let plain = as_plain_text(name, bytes, &mut notes);
+            files.insert(name.clone(), Blob::new(plain));
+        }
+        restore_names(self.track, &mut files, &mut notes);
+
+        Ok(Loaded {
+            candidate: self,
+            files,
+            notes,
+        })
+    }
+
+    /// Reads the file `name`. Where several paths could be that file, they must be the same.
+    fn read_one(
+        &self,
+        name: &str,
+        paths: &[String],
+        listing: &mut Listing,
+        notes: &mut Vec<Note>,
+    ) -> Result<Vec<u8>, String> {
+        let exact = format!("{}{name}", self.root);
+        let chosen = if paths.contains(&exact) {
+            &exact
+        } else {
+            &paths[0]
+        };
+
+        let bytes = listing.read(chosen)?;
+        for other in paths {
+            if other != chosen && listing.read(other)? != bytes {
+                return Err(format!(
+                    "both {} and {} could be {}, and they differ",
+                    escape(chosen),
+                    escape(other),
+                    escape(name)
+                ));
+            }
+        }
+
+        if *chosen != exact {
+            notes.push(Note::TookAs {
+                path: chosen.clone(),
+                name: name.to_owned(),
+            });
+        }
+        Ok(bytes)
+    }
+}
+
+impl Loaded<'_> {
+    fn is_from_starter(&self, name: &str, blob: &Blob) -> bool {
+        self.candidate.track.starter.get(name) == Some(blob)
+    }
+
+    pub fn is_untouched_starter(&self) -> bool {
+        self.files
+            .iter()
+            .all(|(name, blob)| self.is_from_starter(name, blob))
+    }
+
+    /// Whether it holds work of the student's that `other` does not.
+    pub fn has_work_beyond(&self, other: &Loaded) -> bool {
+        self.files.iter().any(|(name, blob)| {
+            other.files.get(name) != Some(blob) && !self.is_from_starter(name, blob)
+        })
+    }
+}
+
+fn extension(name: &str) -> Option<OsString> {
+    Some(Path::new(name).extension()?.to_ascii_lowercase())
+}

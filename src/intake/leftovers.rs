@@ -1,0 +1,83 @@
+//! Notes on the files of a hand-in that are not graded.
+
+use super::candidate::Candidate;
+use super::listing::Listing;
+use crate::results::Note;
+use crate::store::Blob;
+use crate::support::decoding::without_crlf;
+use crate::support::files::base_name;
+
+/// How many unused files a note names.
+const MAX_NAMED: usize = 6;
+
+pub fn notes_on_leftovers(listing: &mut Listing, chosen: &Candidate) -> Vec<Note> {
+    let mut notes = copies_of_course_files(listing, chosen);
+    notes.extend(unused_work(listing, chosen));
+    notes
+}
+
+fn copies_of_course_files(listing: &mut Listing, chosen: &Candidate) -> Vec<Note> {
+    let track = chosen.track;
+    let mut notes = Vec::new();
+    for (name, original) in track.provided.iter().chain(&track.probes) {
+        let path = format!("{}{name}", chosen.root);
+        if !listing.files.contains_key(&path) {
+            continue;
+        }
+
+        let copy = listing.read(&path);
+        if !copy.is_ok_and(|copy| is_same_text(&copy, original)) {
+            notes.push(Note::CourseFileChanged { name: name.clone() });
+        } else if track.probes.contains_key(name) {
+            notes.push(Note::CourseFileCopied { name: name.clone() });
+        }
+    }
+    notes
+}
+
+fn is_same_text(copy: &[u8], original: &Blob) -> bool {
+    original
+        .bytes()
+        .is_ok_and(|original| without_crlf(&original) == without_crlf(copy))
+}
+
+/// Names the files that look like work, but have no name that the spec expects.
+fn unused_work(listing: &Listing, chosen: &Candidate) -> Option<Note> {
+    let mut unused = listing
+        .files
+        .keys()
+        .filter(|path| !is_used(path, chosen) && looks_like_work(path, chosen));
+    let paths: Vec<String> = unused.by_ref().take(MAX_NAMED).cloned().collect();
+    if paths.is_empty() {
+        return None;
+    }
+
+    Some(Note::NotUsed {
+        paths,
+        has_more: unused.next().is_some(),
+        expected: chosen.track.patterns().cloned().collect(),
+    })
+}
+
+fn is_used(path: &str, chosen: &Candidate) -> bool {
+    chosen.found.values().flatten().any(|used| used == path)
+        || chosen.track.is_course_file(base_name(path))
+}
+
+/// Where nothing was found, any file may be the work. Otherwise it is one that lies beside the
+/// graded files, with the extension of one of them.
+fn looks_like_work(path: &str, chosen: &Candidate) -> bool {
+    if chosen.found.is_empty() {
+        return true;
+    }
+
+    let is_beside = path
+        .strip_prefix(&chosen.root)
+        .is_some_and(|name| !name.contains('/'));
+    let own = extension(path);
+    is_beside && own.is_some() && chosen.track.patterns().any(|name| extension(name) == own)
+}
+
+fn extension(name: &str) -> Option<String> {
+    Some(name.rsplit_once('.')?.1.to_lowercase())
+}

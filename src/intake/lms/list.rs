@@ -1,0 +1,42 @@
+//! The systems whose downloads are known, in the order in which they are tried.
+
+use super::{canvas, coursys, gradescope, moodle};
+use crate::intake::hand_in::HandIn;
+use crate::intake::level::Level;
+use crate::language::Track;
+use std::sync::Arc;
+
+/// Gives `None` if the level is not this system's download. Otherwise it takes all that it has
+/// understood out of the level.
+type Reader = fn(&mut Level, &[Arc<Track>]) -> Result<Option<Vec<HandIn>>, String>;
+
+#[derive(Debug)]
+pub struct Lms {
+    pub name: &'static str,
+    pub(in crate::intake) read: Reader,
+}
+
+impl PartialEq for Lms {
+    fn eq(&self, other: &Lms) -> bool {
+        self.name == other.name
+    }
+}
+
+pub static ALL: [Lms; 4] = [
+    Lms {
+        name: "Gradescope",
+        read: gradescope::read,
+    },
+    Lms {
+        name: "CourSys",
+        read: coursys::read,
+    },
+    Lms {
+        name: "Moodle",
+        read: moodle::read,
+    },
+    Lms {
+        name: "Canvas",
+        read: canvas::read,
+    },
+];

@@ -1,0 +1,238 @@
+//! A report card: what every format shows of one submission, whether staff or a student reads it.
+
+use crate::results::{
+    ClassView, Explanation, Person, Points, Release, Results, ShownMark, Standing, Status,
+    StudentView, Submission, Terms, Verdict,
+};
+
+/// Results, as one audience may see them.
+pub enum Report {
+    Staff(Results),
+    Students(ClassView),
+}
+
+impl Report {
+    pub(super) fn assignment(&self) -> &str {
+        match self {
+            Report::Staff(results) => &results.assignment,
+            Report::Students(view) => &view.assignment,
+        }
+    }
+
+    pub(super) fn cards(&self) -> Vec<Card> {
+        match self {
+            Report::Staff(results) => results.submissions.iter().map(Card::for_staff).collect(),
+            Report::Students(view) => view.submissions.iter().map(Card::for_student).collect(),
+        }
+    }
+
+    /// The mark of each submission, as this audience sees it.
+    pub fn marks(&self) -> Vec<ShownMark> {
+        match self {
+            Report::Staff(results) => {
+                let submissions = results.submissions.iter();
+                submissions.map(|own| ShownMark::of(&own.mark)).collect()
+            }
+            Report::Students(view) => {
+                let submissions = view.submissions.iter();
+                submissions.map(|own| own.mark().clone()).collect()
+            }
+        }
+    }
+}
+
+pub struct Card {
+    pub id: String,
+    pub names: String,
+    pub mark: ShownMark,
+    pub max_score: Points,
+    pub undecided: Option<Points>,
+    pub language: Option<String>,
+    pub notes: Vec<String>,
+    pub standing: Option<Standing>,
+    pub regrade_failed: Option<String>,
+    pub release: Option<Release>,
+    pub tests: Vec<TestCard>,
+}
+
+pub struct TestCard {
+    pub terms: Terms,
+    pub status: Status,
+    pub score: Points,
+    pub undecided: Option<Points>,
+    /// One for each check that did not pass, in order.
+    pub failures: Vec<Explanation>,
+}
+
+impl Card {
+    pub fn for_staff(submission: &Submission) -> Card {
+        let tests = submission.tests.iter().map(|test| TestCard {
+            terms: test.terms.clone(),
+            status: test.status,
+            score: test.score,
+            undecided: None,
+            failures: test.failures().map(Verdict::explain).collect(),
+        });
+        Card {
+            id: submission.id.clone(),
+            names: submission.names(),
+            mark: ShownMark::of(&submission.mark),
+            max_score: submission.max_score,
+            undecided: None,
+            language: submission.language.clone(),
+            notes: submission.notes.iter().map(ToString::to_string).collect(),
+            standing: submission.standing.clone(),
+            regrade_failed: submission.regrade_failed().map(ToString::to_string),
+            release: None,
+            tests: tests.collect(),
+        }
+    }
+
+    pub fn for_student(view: &StudentView) -> Card {
+        let tests = view.tests.iter().map(|test| {
+            let explanations = test.checks.iter().map(|check| &check.explanation);
+            let failures = explanations.filter(|shown| shown.status != Status::Passed);
+            TestCard {
+                terms: test.terms.clone(),
+                status: test.status,
+                score: test.score,
+                undecided: test.undecided,
+                failures: failures.cloned().collect(),
+            }
+        });
+        Card {
+            id: view.id.clone(),
+            names: Person::names(&view.people),
+            mark: view.mark().clone(),
+            max_score: view.max_score,
+            undecided: view.undecided,
+            language: view.language.clone(),
+            notes: view.notes.iter().map(ToString::to_string).collect(),
+            standing: view.standing.clone(),
+            regrade_failed: None,
+            release: view.release.clone(),
+            tests: tests.collect(),
+        }
+    }
+
+    pub fn test(&self, name: &str) -> Option<&TestCard> {
+        self.tests.iter().find(|test| test.terms.name == name)
+    }
+
+    /// The score after the course's policy, if there is one.
+    pub fn final_score(&self) -> Option<Points> {
+        match &self.standing {
+            Some(standing) => standing.final_score,
+            None => self.mark.score(),
+        }
+    }
+
+    /// The raw score in words, such as `7/10`.
+    pub fn total(&self) -> String {
+        let score = match &self.mark {
+            ShownMark::Absent => return "no hand-in".into(),
+            ShownMark::Withheld(_) => return "withheld".into(),
+            ShownMark::Score(score) => score.out_of(self.max_score),
+        };
+        match self.undecided {
+            Some(points) if points > Points::ZERO => {
+                format!("{score} so far, with {} undecided", points.in_full())
+            }
+            _ => score,
+        }
+    }
+
+    /// What stands beside the score: why it is withheld, and what the course's policy makes of it.
+    pub fn remarks(&self) -> Vec<String> {
+        let mut remarks = match &self.mark {
+            ShownMark::Score(_) => vec![],
+            ShownMark::Withheld(why) => vec![format!("the mark is withheld: {why}")],
+            ShownMark::Absent => vec!["no hand-in".to_owned()],
+        };
+        if let Some(why) = &self.regrade_failed {
+            remarks.push(format!(
+                "this is an earlier mark, since the last regrade failed: {why}"
+            ));
+        }
+        if let Some(standing) = &self.standing
+            && !standing.reasons.is_empty()
+        {
+            remarks.extend(standing.reasons.iter().cloned());
+            if let Some(score) = standing.final_score {
+                remarks.push(format!("final score {}", score.out_of(self.max_score)));
+            }
+        }
+        remarks
+    }
+
+    /// For a student: how the public checks went, and what is still open.
+    pub fn outlook(&self) -> Option<String> {
+        let points = self.undecided?;
+        if self.mark.withheld().is_some() {
+            return None;
+        }
+
+        let all_pass = self.tests.iter().all(|test| test.status == Status::Passed);
+        let public = if all_pass && !self.tests.is_empty() {
+            "The public checks pass. "
+        } else {
+            ""
+        };
+        let open = match points {
+            Points::ZERO => String::new(),
+            Points::ONE => ": 1 point is still undecided".into(),
+            _ => format!(": {} points are still undecided", points.in_full()),
+        };
+        Some(format!("{public}Hidden checks remain{open}."))
+    }
+
+    /// What a request for a release token came to.
+    pub fn release_lines(&self) -> Vec<String> {
+        let Some(release) = &self.release else {
+            return Vec::new();
+        };
+        let mut lines = vec![release.message.clone()];
+        if let (Some(score), Some(max)) = (release.score, release.max_score) {
+            lines.push(format!("Release tests: {}", score.out_of(max)));
+        }
+
+        for (test, number) in release.tests.iter().zip(1..) {
+            let (sign, outcome) = if test.passed {
+                ('✓', "passes")
+            } else {
+                ('✗', "fails")
+            };
+            let mut line = match &test.name {
+                Some(name) => format!("{sign} number {number}, {name}, {outcome}"),
+                None => format!("{sign} number {number} {outcome}"),
+            };
+            if let Some(points) = test.max_score {
+                line += &format!(" (worth {})", points.in_full());
+            }
+            lines.push(line);
+        }
+        lines
+    }
+
+    /// The lines that end a student's report: the outlook, and what a token revealed.
+    pub fn closing_lines(&self) -> Vec<String> {
+        let outlook = self.outlook().into_iter();
+        outlook.chain(self.release_lines()).collect()
+    }
+}
+
+impl TestCard {
+    /// `?` stands for a score that rests wholly on hidden checks, and `+` follows one that they may
+    /// raise. A fault of the grader is never shown as a zero.
+    pub fn shown_score(&self) -> String {
+        let max = self.terms.max_score;
+        if self.status == Status::GraderError {
+            return format!("-/{}", max.in_full());
+        }
+        match self.undecided {
+            None => self.score.out_of(max),
+            Some(_) if self.score == Points::ZERO => format!("?/{}", max.in_full()),
+            Some(_) => self.score.out_of(max).replace('/', "+/"),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Chooses which failures a report shows under each test, so that a cause is explained only once.
+
+use super::card::{Card, TestCard};
+use crate::results::{Explanation, Status};
+
+/// No test shows more failures than this.
+const MOST: usize = 3;
+
+pub struct ShownTest<'a> {
+    pub test: &'a TestCard,
+    pub failures: Vec<ShownFailure<'a>>,
+    /// How many more of its checks failed.
+    pub more: usize,
+}
+
+pub struct ShownFailure<'a> {
+    pub explanation: &'a Explanation,
+    /// An earlier test under which the same details stand already.
+    pub same_as: Option<&'a str>,
+}
+
+pub fn shown_tests(card: &Card) -> Vec<ShownTest<'_>> {
+    let mut tests: Vec<ShownTest> = Vec::new();
+    for test in &card.tests {
+        let mut shown = ShownTest {
+            test,
+            failures: Vec::new(),
+            more: 0,
+        };
+        for explanation in &test.failures {
+            if shown.has_room_for(explanation) {
+                let same_as = explained_under(&tests, explanation);
+                shown.failures.push(ShownFailure {
+                    explanation,
+                    same_as,
+                });
+            } else if is_worth_counting(explanation) {
+                shown.more += 1;
+            }
+        }
+        tests.push(shown);
+    }
+    tests
+}
+
+impl ShownTest<'_> {
+    fn has_room_for(&self, new: &Explanation) -> bool {
+        if new.status == Status::Skipped {
+            return self.failures.is_empty();
+        }
+        let mut shown = self.failures.iter().map(|failure| failure.explanation);
+        let is_repeat = shown.any(|old| are_alike(old, new) || old.group() == new.group());
+        self.failures.len() < MOST && !is_repeat
+    }
+}
+
+/// A check that never ran its program tells the student nothing more.
+fn is_worth_counting(explanation: &Explanation) -> bool {
+    !matches!(
+        explanation.status,
+        Status::Skipped | Status::BuildFailed | Status::GraderError
+    )
+}
+
+/// The name of the first earlier test that shows these details.
+fn explained_under<'a>(earlier: &[ShownTest<'a>], new: &Explanation) -> Option<&'a str> {
+    if new.details.is_empty() {
+        return None;
+    }
+    for shown in earlier {
+        let mut failures = shown.failures.iter();
+        if failures.any(|old| are_alike(old.explanation, new)) {
+            return Some(&shown.test.terms.name);
+        }
+    }
+    None
+}
+
+/// One mistake in a file gives other messages in each program that is built from it.
+fn are_alike(a: &Explanation, b: &Explanation) -> bool {
+    let is_same_build_error = a.status == Status::BuildFailed
+        && a.location.is_some()
+        && a.location == b.location
+        && a.summary == b.summary;
+    is_same_build_error || a == b
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::testing::{check, submission, test, wrong};
+    use crate::results::{TestResult, Visibility};
+
+    fn failing(name: &str, causes: &[&str]) -> TestResult {
+        let verdicts = causes.iter().map(|cause| wrong(cause).text("details"));
+        let checks = verdicts.map(|verdict| check(Visibility::Public, verdict));
+        test(name, "1", checks.collect())
+    }
+
+    #[test]
+    fn a_test_shows_three_causes_and_counts_the_rest() {
+        let card = Card::for_staff(&submission([failing("t", &["a", "a", "b", "c", "d"])]));
+        let shown = &shown_tests(&card)[0];
+        assert_eq!((shown.failures.len(), shown.more), (3, 2));
+    }
+
+    #[test]
+    fn the_same_details_are_shown_once() {
+        let tests = [failing("first", &["a"]), failing("second", &["a", "b"])];
+        let card = Card::for_staff(&submission(tests));
+        let shown = &shown_tests(&card)[1].failures;
+        assert_eq!((shown[0].same_as, shown[1].same_as), (Some("first"), None));
+    }
+}

@@ -1,0 +1,171 @@
+//! A verdict put into words, as reports show it and as results files keep it.
+
+use super::points::Points;
+use super::status::Status;
+use serde::{Deserialize, Serialize, Serializer};
+use std::fmt::{self, Display};
+
+/// A line of one of the student's files.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Location {
+    pub file: String,
+    pub line: u32,
+}
+
+impl Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+/// One value of an explanation, drawn as rows of cells when the spec says how.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Figure {
+    pub label: String,
+    pub rows: Vec<Vec<String>>,
+    pub caption: String,
+}
+
+/// A part of an explanation. All text in it is already escaped.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub enum Block {
+    Text {
+        text: String,
+    },
+    /// Lines to show as they are, under a title if it is not empty.
+    Lines {
+        title: String,
+        lines: Vec<String>,
+    },
+    /// Values side by side.
+    Figures {
+        figures: Vec<Figure>,
+    },
+}
+
+impl Block {
+    pub fn plain_lines(&self) -> Vec<String> {
+        match self {
+            Block::Text { text } => vec![text.clone()],
+            Block::Lines { title, lines } if title.is_empty() => lines.clone(),
+            Block::Lines { title, lines } => {
+                let mut titled = vec![format!("{title}:")];
+                titled.extend(lines.iter().map(|line| format!("  {line}")));
+                titled
+            }
+            Block::Figures { figures } => side_by_side(figures),
+        }
+    }
+}
+
+fn side_by_side(figures: &[Figure]) -> Vec<String> {
+    const GAP: usize = 4;
+    let tallest = figures.iter().map(|figure| figure.rows.len()).max();
+    // A label stands above the rows, and a caption below.
+    let mut lines = vec![String::new(); tallest.unwrap_or(0) + 2];
+
+    for figure in figures {
+        let mut column = vec![figure.label.clone()];
+        column.extend(figure.rows.iter().map(|row| row.join(" ")));
+        column.push(figure.caption.clone());
+        column.resize(lines.len(), String::new());
+
+        let widest = column.iter().map(|cell| cell.chars().count()).max();
+        let width = widest.unwrap_or(0) + GAP;
+        for (line, cell) in lines.iter_mut().zip(column) {
+            *line += &format!("{cell:width$}");
+        }
+    }
+
+    lines
+        .iter()
+        .map(|line| line.trim_end().to_owned())
+        .filter(|line| !line.is_empty())
+        .collect()
+}
+
+/// This is for showing. Whatever decides a mark reads a `Verdict`, never these words.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Explanation {
+    pub status: Status,
+    /// One line that says what is wrong.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub summary: String,
+    /// The summary without its particulars, where it has any, to group a class's failures by.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub details: Vec<Block>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// The share, from 0 to 1, that a check earns although it did not pass.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub partial: Option<Points>,
+    /// Only spacing, letter case or invisible bytes were wrong.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub near_miss: bool,
+}
+
+impl Explanation {
+    /// A status and one line, with no particulars.
+    pub fn brief(status: Status, summary: String) -> Explanation {
+        Explanation {
+            status,
+            summary,
+            cause: None,
+            details: Vec::new(),
+            location: None,
+            partial: None,
+            near_miss: false,
+        }
+    }
+
+    /// The heading under which like failures are listed together.
+    pub fn group(&self) -> &str {
+        self.cause.as_ref().unwrap_or(&self.summary)
+    }
+
+    /// The summary with the student's line, if there is one.
+    pub fn headline(&self) -> String {
+        let summary = &self.summary;
+        match &self.location {
+            // A file that does not compile is not named twice.
+            Some(place) if self.status == Status::BuildFailed && summary.contains(&place.file) => {
+                format!("{summary} (line {})", place.line)
+            }
+            Some(place) => format!("{summary} ({place})"),
+            None => summary.clone(),
+        }
+    }
+
+    /// The details as plain text.
+    pub fn detail_lines(&self) -> Vec<String> {
+        self.details.iter().flat_map(Block::plain_lines).collect()
+    }
+
+    /// The summary and the details as plain text.
+    pub fn feedback(&self) -> String {
+        let mut lines = vec![self.summary.clone()];
+        lines.extend(self.detail_lines());
+        lines.join("\n")
+    }
+
+    /// Writes its fields, and [`Explanation::feedback`] beside them.
+    pub(super) fn serialize_with_feedback<S: Serializer>(
+        &self,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct WithFeedback<'a> {
+            #[serde(flatten)]
+            explanation: &'a Explanation,
+            feedback: String,
+        }
+        let whole = WithFeedback {
+            explanation: self,
+            feedback: self.feedback(),
+        };
+        whole.serialize(serializer)
+    }
+}

@@ -1,5 +1,0 @@
-//! Why a check ended as it did.
-
-mod source;
-
-pub use source::SourceMistake;

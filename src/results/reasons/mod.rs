@@ -1,0 +1,22 @@
+//! Why a check ended as it did, as data.
+//!
+//! A reason is put into words by its `Display` and its `cause`, and nothing reads those words
+//! again. Any text that a reason holds is already escaped.
+
+mod build;
+mod ending;
+mod graph;
+mod mistake;
+mod order;
+mod output;
+mod reason;
+mod source;
+
+pub use build::{BuildFailure, BuildStop};
+pub use ending::{Crash, MemoryFault, Overrun};
+pub use graph::{Counted, GraphFault};
+pub use mistake::{Mistake, Reply};
+pub use order::{Operators, OrderFault};
+pub use output::{Likeness, Mismatch, OutputMistake, Target};
+pub use reason::{GraderFault, Reason, Skip};
+pub use source::SourceMistake;

@@ -1,0 +1,145 @@
+//! Finds out which layers of isolation, toolchains and sanitizers work on this machine.
+
+use crate::build::{BuildContext, LeakChecker};
+use crate::engine::{CacheSettings, Engine, Settings};
+use crate::language::{BUILT_IN, Language};
+use crate::sandbox::{Isolation, Layer, Limits};
+use crate::support::error::Result;
+use crate::support::parallel;
+use crate::support::stop::Stop;
+
+const THREADS: usize = 2;
+
+/// Something that was tried.
+pub struct Finding {
+    pub name: String,
+    pub works: bool,
+    /// What was found, or what is wrong and how to put it right.
+    pub remark: String,
+}
+
+impl Finding {
+    fn good(name: impl ToString, remark: impl Into<String>) -> Finding {
+        Finding {
+            name: name.to_string(),
+            works: true,
+            remark: remark.into(),
+        }
+    }
+
+    fn bad(name: impl ToString, remark: impl Into<String>) -> Finding {
+        Finding {
+            works: false,
+            ..Finding::good(name, remark)
+        }
+    }
+}
+
+pub struct Diagnosis {
+    pub isolation: Vec<Finding>,
+    pub toolchains: Vec<Finding>,
+    pub sanitizers: Vec<Finding>,
+}
+
+/// It runs no student's code, so it goes on where files cannot be isolated.
+pub fn examine(isolation: Isolation) -> Result<Diagnosis> {
+    let engine = Engine::new(Settings {
+        threads: THREADS,
+        cache: CacheSettings::default(),
+        isolation: Isolation {
+            may_be_unconfined: true,
+            ..isolation
+        },
+    })?;
+    let context = engine.build_context(Limits::BUILD, Stop::without_deadline())?;
+
+    let mut diagnosis = Diagnosis {
+        isolation: isolation_findings(&context),
+        toolchains: Vec::new(),
+        sanitizers: Vec::new(),
+    };
+
+    let languages: Vec<Language> = BUILT_IN.iter().copied().map(Language::BuiltIn).collect();
+    let versions = parallel::map(&languages, THREADS, |language| {
+        context.try_toolchain(language)
+    });
+    for (language, version) in languages.iter().zip(versions) {
+        match version {
+            Ok(version) => {
+                diagnosis.toolchains.push(Finding::good(language, version));
+                diagnosis
+                    .sanitizers
+                    .extend(sanitizer_finding(&context, language));
+            }
+            Err(error) => diagnosis
+                .toolchains
+                .push(Finding::bad(language, error.to_string())),
+        }
+    }
+    Ok(diagnosis)
+}
+
+fn isolation_findings(context: &BuildContext) -> Vec<Finding> {
+    let gaps = context.sandbox.gaps();
+    let mut findings = Vec::new();
+    for layer in Layer::EACH {
+        findings.push(match gaps.get(&layer) {
+            Some(why) => Finding::bad(layer, format!("{why}. {}", advice(layer))),
+            None => Finding::good(layer, "holds"),
+        });
+    }
+
+    let name = "file isolation";
+    findings.push(if !context.sandbox.isolates_files() {
+        let remark = "none, so `grade` refuses without --unconfined. A student's `check` works";
+        Finding::bad(name, remark)
+    } else if gaps.contains_key(&Layer::Namespaces) && gaps.contains_key(&Layer::Landlock) {
+        let remark =
+            "by the uid alone: `grade` tests your folders, and names any that need a chmod";
+        Finding::good(name, remark)
+    } else {
+        Finding::good(name, "student code cannot reach your files")
+    });
+    findings
+}
+
+fn advice(layer: Layer) -> &'static str {
+    match layer {
+        Layer::Namespaces => {
+            "Run outside a container, as root or with unprivileged user namespaces allowed"
+        }
+        Layer::Landlock => "Use Linux 5.13 or later, with landlock in the kernel's lsm= list",
+        Layer::Seccomp => {
+            "Use a Linux kernel with seccomp filters; \
+             without them or namespaces, the network is open"
+        }
+        Layer::Uid => "Run as root for it; it is not needed beside namespaces or Landlock",
+        Layer::Subreaper | Layer::All => {
+            "Use Linux; without it, a child that detaches can outlive its check"
+        }
+        Layer::FixedAddresses => {
+            "Allow the personality call; without it, a read of uninitialised memory may vary"
+        }
+    }
+}
+
+/// `None` for a language that has no sanitizers.
+fn sanitizer_finding(context: &BuildContext, language: &Language) -> Option<Finding> {
+    let finding = match context.leak_checker(language).transpose()? {
+        Ok(LeakChecker::Works) => Finding::good(
+            language,
+            "memory errors and leaks are found, with their lines",
+        ),
+        Ok(LeakChecker::Fails) => {
+            let remark = "memory errors are found, but LeakSanitizer cannot run. Probes still \
+                          count leaks; a sanitized `output` check withholds its mark. It needs \
+                          Linux, with ptrace allowed and /proc readable";
+            Finding::bad(language, remark)
+        }
+        Err(error) => {
+            let help = "Install the compiler's sanitizer libraries (libasan and libubsan)";
+            Finding::bad(language, format!("{error}. {help}"))
+        }
+    };
+    Some(finding)
+}

@@ -1,0 +1,42 @@
+//! How a workflow tells its caller what happens along the way.
+
+use crate::engine::{Assignment, Job};
+use crate::intake::HandIn;
+use crate::results::Submission;
+use crate::support::error::Result;
+use crate::support::stop::Stop;
+
+/// It is called with the number of steps just done, and dropped when the work ends.
+pub type Progress = Box<dyn Fn(usize) + Sync>;
+
+pub trait Listener: Sync {
+    /// Something may be wrong, though the work goes on.
+    fn warn(&self, message: &str);
+
+    fn note(&self, message: &str);
+
+    /// Long work begins, which has so many steps.
+    fn begin(&self, doing: &'static str, steps: usize) -> Progress;
+
+    fn warn_of(&self, warnings: &[String]) {
+        for warning in warnings {
+            self.warn(warning);
+        }
+    }
+}
+
+/// Starts a job, and passes on its warnings about the spec.
+pub fn start_job(assignment: &Assignment, stop: Stop, listener: &dyn Listener) -> Result<Job> {
+    let job = Job::start(assignment, stop)?;
+    listener.warn_of(&job.warnings);
+    Ok(job)
+}
+
+pub fn grade_with_progress(
+    job: &Job,
+    hand_ins: &[HandIn],
+    listener: &dyn Listener,
+) -> Vec<Submission> {
+    let progress = listener.begin("grading", hand_ins.len() * job.expected.tasks().count());
+    job.grade(hand_ins, &progress)
+}

@@ -1,0 +1,42 @@
+//! Writes packed files as a zip or as a folder.
+
+use crate::store::{self, Files};
+use crate::support::error::Result;
+use crate::support::files::write_whole;
+use std::io;
+use std::path::Path;
+use zip::write::SimpleFileOptions;
+
+/// The name under which a pack carries fairmark itself.
+pub const BINARY: &str = "fairmark";
+
+/// The script that Gradescope starts.
+pub const RUN_AUTOGRADER: &str = "run_autograder";
+
+/// A zip if the path ends in `.zip`, and otherwise a new folder.
+pub fn write_zip_or_folder(path: &Path, files: &Files) -> Result<()> {
+    let extension = path.extension().unwrap_or_default();
+    if extension.eq_ignore_ascii_case("zip") {
+        write_zip(path, files)
+    } else {
+        store::write_folder(path, files, is_executable)
+    }
+}
+
+/// With no wrapping folder and no times, so that the same files give the same bytes.
+pub fn write_zip(path: &Path, files: &Files) -> Result<()> {
+    write_whole(path, |file| {
+        let mut zip = zip::ZipWriter::new(file);
+        for (name, blob) in files {
+            let mode = if is_executable(name) { 0o755 } else { 0o644 };
+            zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
+            io::copy(&mut blob.open()?, &mut zip)?;
+        }
+        zip.finish()?;
+        Ok(())
+    })
+}
+
+fn is_executable(name: &str) -> bool {
+    name == BINARY || name == RUN_AUTOGRADER || name.ends_with(".sh")
+}

@@ -1,0 +1,136 @@
+//! Works out an assignment's answers, and packs them for one target.
+
+use super::archive::{self, BINARY};
+use super::binary::portable_binary;
+use super::gradescope::{self, Platform};
+use super::{ci, giveaways};
+use crate::engine::{Assignment, Engine, Job};
+use crate::language::Track;
+use crate::spec::Spec;
+use crate::store::{self, Files};
+use crate::support::error::{Error, Result};
+use crate::support::stop::Stop;
+use crate::support::text;
+use crate::workflow::listener::{Listener, start_job};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub struct Request {
+    pub spec: PathBuf,
+    pub target: Target,
+    /// A new folder, or a name that ends in `.zip`.
+    pub out: PathBuf,
+    /// The language of the starter files.
+    pub language: Option<String>,
+    /// The binary to carry, if one is carried. By default it is the running one.
+    pub binary: Option<PathBuf>,
+}
+
+pub enum Target {
+    Student {
+        carries_binary: bool,
+    },
+    /// A handout with CI, which builds fairmark from this git repository or else carries a binary.
+    Ci {
+        git: Option<String>,
+    },
+    Gradescope(Platform),
+}
+
+impl Target {
+    fn carries_binary(&self) -> bool {
+        match self {
+            Target::Student { carries_binary } => *carries_binary,
+            Target::Ci { git } => git.is_none(),
+            Target::Gradescope(_) => true,
+        }
+    }
+}
+
+pub fn pack(engine: &Engine, request: &Request, listener: &dyn Listener) -> Result<()> {
+    let spec = Arc::new(Spec::load(&request.spec)?);
+    let track = starter_track(&spec, request.language.as_deref())?;
+
+    let assignment = Assignment::of_spec(engine, &spec, &[])?;
+    let job = start_job(&assignment, Stop::without_deadline(), listener)?;
+    if let Some(fault) = job.expected.first_fault() {
+        return Err(Error::Grader(format!(
+            "the reference's answers cannot be worked out: {fault}"
+        )));
+    }
+
+    let mut files = Files::new();
+    if request.target.carries_binary() {
+        files.insert(BINARY.into(), portable_binary(request.binary.as_deref())?);
+    }
+
+    if let Target::Gradescope(platform) = &request.target {
+        let scratch = job.sandbox().scratch();
+        files.extend(gradescope::bundle(
+            &job.expected,
+            platform,
+            scratch,
+            listener,
+        )?);
+        return archive::write_zip(&request.out, &files);
+    }
+
+    let handout = handout(&spec, track, &assignment, &job, listener)?;
+    let mut files = store::overlay([&handout, &files]);
+    if let Target::Ci { git } = &request.target {
+        files.extend(ci::repository_files(&track.language, git.as_deref()));
+    }
+    archive::write_zip_or_folder(&request.out, &files)
+}
+
+fn starter_track<'a>(spec: &'a Spec, wanted: Option<&str>) -> Result<&'a Track> {
+    let Some(wanted) = wanted else {
+        let preferred = spec.tracks.iter().find(|track| {
+            let built_in = track.language.built_in();
+            built_in.is_some_and(|language| language.is_default_for_handouts)
+        });
+        return Ok(preferred.unwrap_or(&spec.tracks[0]));
+    };
+
+    match spec
+        .tracks
+        .iter()
+        .find(|track| track.language.name() == wanted)
+    {
+        Some(track) => Ok(track),
+        None => {
+            let help = text::suggest(
+                wanted,
+                spec.tracks.iter().map(|track| track.language.name()),
+            );
+            Err(Error::Usage(format!(
+                "the spec has no language `{wanted}`: {help}"
+            )))
+        }
+    }
+}
+
+/// The text, the starter and provided files of one language, and the public checks of all.
+fn handout(
+    spec: &Spec,
+    track: &Track,
+    assignment: &Assignment,
+    job: &Job,
+    listener: &dyn Listener,
+) -> Result<Files> {
+    let public = job.expected.for_handout()?;
+
+    let secrets = giveaways::Secrets {
+        hidden_cases: &job.expected.case_files()? - &public.case_files()?,
+        reference: assignment.reference().map(|work| &work.files),
+    };
+    listener.warn_of(&secrets.warnings(track, &spec.handout));
+
+    let checks = public.to_files(job.sandbox().scratch())?;
+    Ok(store::overlay([
+        &checks,
+        &spec.handout,
+        &track.starter,
+        &track.provided,
+    ]))
+}
