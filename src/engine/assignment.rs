@@ -148,7 +148,8 @@ mod tests {
     fn answers_are_kept_but_a_fault_is_not() {
         let spec = spec_with(
             "[[test]]\nname = 't'\npoints = 1\n\
-             [[test.check]]\nkind = 'output'\nprogram = 'main'\nstdin = '1'",
+             [[test.check]]\nkind = 'output'\nprogram = 'main'\nstdin = '1'\n\
+             from_reference = ['stdout']",
         );
         let assignment = Assignment::of_spec(&engine(), &Arc::new(spec), &[]).unwrap();
         let broken =

@@ -120,7 +120,7 @@ mod tests {
     use std::time::Duration;
 
     const SPEC: &str = "format = 1\nname = 'a'\n\
-                        [language.sh]\nfiles = ['own.sh']\nprograms.main.run = 'sh own.sh'\n\
+                        [language.sh]\nfiles = ['own.sh']\nprograms.main.run = ['sh', 'own.sh']\n\
                         [[test]]\nname = 't'\npoints = 1\n\
                         [[test.check]]\nkind = 'output'\nprogram = 'main'\nstdout = 'yes'\n\
                         limits.wall = '60s'\n";

@@ -219,6 +219,7 @@ fn explains_a_crash(fault: &MemoryFault) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::build::LeakChecker;
     use crate::check::fake::{FakeRun, FakeRunner};
     use crate::engine::testing::task_of;
     use crate::sandbox::{End, Limit};
@@ -350,9 +351,14 @@ mod tests {
 
     /// The line that a segmentation fault gets, if a sanitized run reports this.
     fn line_of_crash(report: &'static str) -> Option<u32> {
-        let student = FakeRunner::new(move |asked| match asked.sanitize {
-            true => FakeRun::exiting(1, report),
-            false => FakeRun::ending(End::Signalled(libc::SIGSEGV), ""),
+        let student = FakeRunner::new(move |asked| {
+            if !asked.sanitize {
+                return FakeRun::ending(End::Signalled(libc::SIGSEGV), "");
+            }
+            FakeRun {
+                leak_checker: Some(LeakChecker::Works),
+                ..FakeRun::exiting(1, report)
+            }
         });
         let judge = Judge {
             cache: &Cache::default(),

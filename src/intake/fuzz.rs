@@ -17,7 +17,7 @@ pub fn names(bytes: &[u8]) {
         optional: vec!["*.h".into()],
         ..Track::empty(Language::named("c"))
     });
-    let tracks = &[track.clone()];
+    let tracks = std::slice::from_ref(&track);
     let splitter = Splitter {
         tracks,
         is_zip: true,
