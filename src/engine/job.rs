@@ -122,7 +122,7 @@ mod tests {
     const SPEC: &str = "format = 1\nname = 'a'\n\
                         [language.sh]\nfiles = ['own.sh']\nprograms.main.run = ['sh', 'own.sh']\n\
                         [[test]]\nname = 't'\npoints = 1\n\
-                        [[test.check]]\nkind = 'output'\nprogram = 'main'\nstdout = 'yes'\n\
+                        [[test.check]]\nkind = 'output'\nprogram = 'main'\nstdout = \"yes\\n\"\n\
                         limits.wall = '60s'\n";
 
     /// It would pass, but only long after any test has stopped it.

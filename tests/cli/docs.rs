@@ -34,31 +34,30 @@ fn shell(lab: &Lab, block: &str) -> Outcome {
     .exits(0)
 }
 
+#[test_with::executable(python3)]
 #[test]
 fn the_commands_of_the_docs_run() {
-    if installed("python3") {
-        let lab = Lab::new();
-        shell(&lab, &blocks("README.md", "sh")[1]).says(&["ada  10/10"]);
-        lab.write("policy.toml", &blocks("docs/instructor.md", "toml")[0])
-            .write("roster.csv", "login\nada\nbob\n");
-        lab.write(
-            "gradebook.csv",
-            "Student,ID,SIS Login ID,Section,Lab\nA,1,ada,s,\nB,2,bob,s,\n",
-        );
-        shell(
-            &lab,
-            "cd lab1/submissions; python3 -m zipfile -c ../../download.zip ada bob; python3 -m zipfile -c ../../ada.zip ada",
-        );
-        [
-            blocks("docs/instructor.md", "sh"),
-            blocks("docs/ci.md", "sh"),
-            blocks("docs/performance.md", "sh"),
-        ]
-        .concat()
-        .iter()
-        .for_each(|block| _ = shell(&lab, block));
-        has(&lab.read("upload.csv"), &["ada,s,10\n", "bob,s,7.7\n"]);
-    }
+    let lab = Lab::new();
+    shell(&lab, &blocks("README.md", "sh")[1]).says(&["ada  10/10"]);
+    lab.write("policy.toml", &blocks("docs/instructor.md", "toml")[0])
+        .write("roster.csv", "login\nada\nbob\n");
+    lab.write(
+        "gradebook.csv",
+        "Student,ID,SIS Login ID,Section,Lab\nA,1,ada,s,\nB,2,bob,s,\n",
+    );
+    shell(
+        &lab,
+        "cd lab1/submissions; python3 -m zipfile -c ../../download.zip ada bob; python3 -m zipfile -c ../../ada.zip ada",
+    );
+    [
+        blocks("docs/instructor.md", "sh"),
+        blocks("docs/ci.md", "sh"),
+        blocks("docs/performance.md", "sh"),
+    ]
+    .concat()
+    .iter()
+    .for_each(|block| _ = shell(&lab, block));
+    has(&lab.read("upload.csv"), &["ada,s,10\n", "bob,s,7.7\n"]);
 }
 
 #[test]
@@ -163,45 +162,5 @@ fn the_spec_reference_names_every_key() {
         .flat_map(|keys| keys.keys())
     {
         assert!(words.contains(&key.as_str()), "docs/spec.md lacks {key}");
-    }
-}
-
-#[test]
-fn imports_run_one_way_as_the_architecture_page_says() {
-    let architecture = page("docs/architecture.md");
-    let rows = architecture
-        .split("| module | job |")
-        .nth(1)
-        .unwrap()
-        .split("\n\n")
-        .next()
-        .unwrap()
-        .lines();
-    let order: Vec<&str> = rows
-        .filter_map(|row| row.split('|').nth(1))
-        .flat_map(|cell| cell.split('`').skip(1).step_by(2))
-        .collect();
-    for (name, bytes) in files_under(&Path::new(ROOT).join("src"))
-        .into_iter()
-        .filter(|(name, _)| !["lib.rs", "main.rs"].contains(&name.as_str()))
-    {
-        let place = |module: &str| order.iter().position(|own| *own == module);
-        let own = place(name.split(['/', '.']).next().unwrap())
-            .unwrap_or_else(|| panic!("the page lacks {name}"));
-        for path in String::from_utf8(bytes).unwrap().split("crate::").skip(1) {
-            let named = path
-                .strip_prefix('{')
-                .map_or(path.split(|c: char| !c.is_alphanumeric()).next(), |list| {
-                    list.split('}').next()
-                });
-            assert!(
-                named
-                    .unwrap()
-                    .split(", ")
-                    .filter_map(place)
-                    .all(|other| other >= own),
-                "{name} imports {named:?}"
-            );
-        }
     }
 }

@@ -89,12 +89,12 @@ fn a_missing_or_broken_compiler_withholds_the_mark_and_keeps_the_earlier_one() {
     }
 }
 
+#[test_with::root()]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 #[test]
 fn a_full_disk_withholds_the_mark() {
     let lab = Lab::c(&output_test("a", PRINTS_OK), "puts(\"ok\");");
-    if let Some(outcome) = lab.grade_on_disk_of("24k") {
-        outcome.exits(3).says(&["withheld"]);
-    }
+    lab.grade_on_disk_of("24k").exits(3).says(&["withheld"]);
 }
 
 #[test]
@@ -171,19 +171,6 @@ fn the_courses_copy_of_a_provided_file_wins_and_the_report_says_so() {
 }
 
 #[test]
-fn results_are_the_same_at_any_number_of_jobs() {
-    let lab = Lab::new();
-    let graded = |jobs| {
-        lab.run(&format!("grade ROOT/specs/bag --class ROOT/submissions/bag --format json --no-cache --jobs {jobs}"))
-            .exits(0)
-            .stdout
-    };
-    if installed("python3") {
-        assert_eq!(graded(1), graded(5));
-    }
-}
-
-#[test]
 fn a_fault_in_the_courses_own_files_withholds_the_mark() {
     let lab = Lab::c(&output_test("a", PRINTS_OK), "puts(\"ok\");");
     lab.edit(
@@ -242,24 +229,28 @@ fn a_fault_in_the_courses_own_files_withholds_the_mark() {
         .run("grade spec ada")
         .exits(0)
         .says(&["0/1"]);
-    if installed("python3") {
-        lab.copy("specs/bag", "bag")
-            .edit("bag/spec.toml", "reference = \"reference\"", "");
-        let head = lab
-            .read("bag/spec.toml")
-            .split("[[test]]")
-            .next()
-            .unwrap()
-            .to_owned();
-        lab.write(
-            "bag/spec.toml",
-            head + &output_test("a", PRINTS_OK).replace("\"p\"", "\"probe\""),
-        );
-        lab.write("bag/probes/probe.py", "def f(:")
-            .run("grade bag bag/reference")
-            .exits(3)
-            .says(&["probe.py"]);
-    }
+}
+
+#[test_with::executable(python3)]
+#[test]
+fn a_python_probe_that_does_not_compile_withholds_the_mark() {
+    let lab = Lab::new();
+    lab.copy("specs/bag", "bag")
+        .edit("bag/spec.toml", "reference = \"reference\"", "");
+    let head = lab
+        .read("bag/spec.toml")
+        .split("[[test]]")
+        .next()
+        .unwrap()
+        .to_owned();
+    lab.write(
+        "bag/spec.toml",
+        head + &output_test("a", PRINTS_OK).replace("\"p\"", "\"probe\""),
+    );
+    lab.write("bag/probes/probe.py", "def f(:")
+        .run("grade bag bag/reference")
+        .exits(3)
+        .says(&["probe.py"]);
 }
 
 #[test]

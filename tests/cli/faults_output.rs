@@ -297,6 +297,8 @@ fn a_checker_gives_marks_or_shares_and_its_own_faults_withhold_the_mark() {
     }
 }
 
+#[test_with::root()]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 #[test]
 fn long_outputs_do_not_pile_up_on_the_disk() {
     let keys = "each_args = [['1'], ['2'], ['3'], ['4'], ['5'], ['6'], ['7'], ['8']]\nstdout = \"x\"\nlimits.output = \"20MiB\"";
@@ -304,9 +306,7 @@ fn long_outputs_do_not_pile_up_on_the_disk() {
         &output_test("a", keys),
         "printf(\"%*s\", 10 << 20, argv[1]);",
     );
-    if let Some(outcome) = lab.grade_on_disk_of("60m") {
-        outcome.exits(0).says(&["0/1"]);
-    }
+    lab.grade_on_disk_of("60m").exits(0).says(&["0/1"]);
 }
 
 #[test]

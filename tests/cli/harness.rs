@@ -25,26 +25,6 @@ pub fn c_main(body: &str) -> String {
     format!("{headers}int main(int argc, char **argv) {{ alarm(60); {body}\nreturn 0; }}\n")
 }
 
-/// Whether a test can run. Where it cannot, it is passed over on a laptop, and fails in CI.
-pub fn can(condition: bool, needs: &str) -> bool {
-    assert!(
-        condition || std::env::var_os("CI").is_none(),
-        "CI needs {needs}"
-    );
-    if !condition {
-        eprintln!("passed over: this test needs {needs}");
-    }
-    condition
-}
-
-pub fn installed(tool: &str) -> bool {
-    can(
-        std::env::split_paths(&std::env::var_os("PATH").unwrap())
-            .any(|folder| folder.join(tool).is_file()),
-        tool,
-    )
-}
-
 pub struct Outcome {
     pub code: i32,
     pub stdout: String,
@@ -175,21 +155,14 @@ impl Lab {
         Outcome::of(&mut self.command(args))
     }
 
-    /// Grades `ada` with a scratch disk of this size, where the host lets a test mount one.
-    pub fn grade_on_disk_of(&self, size: &str) -> Option<Outcome> {
-        let may_mount = self
-            .program("unshare")
-            .args(["-m", "true"])
-            .status()
-            .is_ok_and(|status| status.success());
+    /// Grades `ada` with a scratch disk of this size. It needs root, to mount one.
+    pub fn grade_on_disk_of(&self, size: &str) -> Outcome {
         let mount = format!("mkdir small && mount -t tmpfs -o size={size} none small");
         let script = format!("{mount} && TMPDIR=$PWD/small exec \"$0\" grade spec ada --jobs 1");
-        can(may_mount, "a mount namespace").then(|| {
-            Outcome::of(
-                self.program("unshare")
-                    .args(["-m", "sh", "-c", &script, FAIRMARK]),
-            )
-        })
+        Outcome::of(
+            self.program("unshare")
+                .args(["-m", "sh", "-c", &script, FAIRMARK]),
+        )
     }
 
     /// The submission `ada`, graded by `spec`.
@@ -223,4 +196,17 @@ pub fn eventually(what: &str, mut is_true: impl FnMut() -> bool) {
         is_true()
     });
     assert!(came_true, "waited in vain until {what}");
+}
+
+/// A test that needs a tool or root is ignored where that is missing. CI must have them all.
+#[test]
+fn in_ci_no_test_is_ignored() {
+    let mut listing = Command::new(std::env::current_exe().unwrap());
+    listing.args(["--list", "--ignored", "--format", "terse"]);
+    let ignored = Outcome::of(&mut listing).exits(0).stdout;
+
+    assert!(
+        ignored.is_empty() || std::env::var_os("CI").is_none(),
+        "{ignored}"
+    );
 }

@@ -1,7 +1,10 @@
 //! Tests of the `fairmark` command, run as a user runs it.
 
+mod architecture;
 mod class;
 mod docs;
+mod engine;
+mod fairness;
 mod faults_core;
 mod faults_output;
 mod formats;
@@ -9,9 +12,11 @@ mod harness;
 mod limits;
 mod mishaps;
 mod probes;
+mod regrade;
 mod sandbox;
 mod source_rules;
 mod specs;
 mod students;
+mod tokens;
 mod toolchains;
 mod verify;

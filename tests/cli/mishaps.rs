@@ -124,57 +124,59 @@ fn a_hidden_probe_reaches_neither_the_handout_nor_a_public_check() {
     assert!(!said.contains("hush"));
 }
 
+#[test_with::executable(python3)]
 #[test]
-fn a_program_starts_at_the_file_that_no_other_uses() {
-    if installed("python3") {
-        let lab = lab();
-        lab.edit("spec/spec.toml", "p.c", "*.py").edit(
-            "spec/spec.toml",
-            "language.c",
-            "language.python",
-        );
+fn a_python_program_starts_at_the_file_that_no_other_uses() {
+    let lab = lab();
+    lab.edit("spec/spec.toml", "p.c", "*.py").edit(
+        "spec/spec.toml",
+        "language.c",
+        "language.python",
+    );
+    lab.write(
+        "ada/helper.py",
+        "'For solve.py'\nOK = 'ok'\nif __name__ == '__main__': print('self-test')",
+    )
+    .write("ada/solve.py", "import helper\nprint(helper.OK)");
+    assert_eq!(
+        lab.write("ada/a_scratch.py", b"# Ren\xe9\n").grade()["score"],
+        1
+    );
+    assert_eq!(
         lab.write(
-            "ada/helper.py",
-            "'For solve.py'\nOK = 'ok'\nif __name__ == '__main__': print('self-test')",
+            "ada/test_solve.py",
+            "import solve\nif __name__ == '__main__': print(1)"
         )
-        .write("ada/solve.py", "import helper\nprint(helper.OK)");
-        assert_eq!(
-            lab.write("ada/a_scratch.py", b"# Ren\xe9\n").grade()["score"],
-            1
-        );
-        assert_eq!(
-            lab.write(
-                "ada/test_solve.py",
-                "import solve\nif __name__ == '__main__': print(1)"
-            )
-            .grade()["score"],
-            1
-        );
-    }
-    if installed("javac") {
-        let lab = lab();
-        lab.edit("spec/spec.toml", "p.c", "*.java").edit(
-            "spec/spec.toml",
-            "language.c",
-            "language.java",
-        );
-        let main = |body: &str| format!("public static void main(String[] a) {{ {body} }}");
-        lab.write("ada/Notes.java", b"// Ren\xe9\n");
-        lab.write(
-            "ada/Adder.java",
-            format!("class Adder {{ /* {} Sum */ }}", main("")),
-        );
-        lab.write(
-            "ada/SumTest.java",
-            format!("package edu.x; class SumTest {{ {} }}", main("")),
-        );
-        let sum = main("System.out.println(\"ok\");");
-        lab.write(
-            "ada/Sum.java",
-            format!("/*\npackage lab1;\n*/ package edu.x; class Solution {{ {sum} }}"),
-        );
-        assert_eq!(lab.grade()["score"], 1);
-    }
+        .grade()["score"],
+        1
+    );
+}
+
+#[test_with::executable(javac)]
+#[test]
+fn a_java_program_starts_at_the_class_that_no_other_uses() {
+    let lab = lab();
+    lab.edit("spec/spec.toml", "p.c", "*.java").edit(
+        "spec/spec.toml",
+        "language.c",
+        "language.java",
+    );
+    let main = |body: &str| format!("public static void main(String[] a) {{ {body} }}");
+    lab.write("ada/Notes.java", b"// Ren\xe9\n");
+    lab.write(
+        "ada/Adder.java",
+        format!("class Adder {{ /* {} Sum */ }}", main("")),
+    );
+    lab.write(
+        "ada/SumTest.java",
+        format!("package edu.x; class SumTest {{ {} }}", main("")),
+    );
+    let sum = main("System.out.println(\"ok\");");
+    lab.write(
+        "ada/Sum.java",
+        format!("/*\npackage lab1;\n*/ package edu.x; class Solution {{ {sum} }}"),
+    );
+    assert_eq!(lab.grade()["score"], 1);
 }
 
 #[test]

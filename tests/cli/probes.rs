@@ -120,76 +120,74 @@ fn a_c_probe_bounds_counters_and_the_courses_probe_wins() {
         .says(&["no counter `upp`"]);
 }
 
+#[test_with::executable(python3)]
 #[test]
 fn a_python_probe_survives_an_endless_or_cyclic_graph() {
-    if installed("python3") {
-        let probe = "import fairmark, g\nfairmark.serve({'dump': lambda: fairmark.dump(0, str, g.after, identity=lambda n: n)})\n";
-        let lab = probe_lab(
-            "python",
-            "g.py",
-            ("probe.py", probe),
-            "kind = \"graph\"\nsteps = [\"dump\"]\nnodes = 3\nunique = true\nacyclic = true",
+    let probe = "import fairmark, g\nfairmark.serve({'dump': lambda: fairmark.dump(0, str, g.after, identity=lambda n: n)})\n";
+    let lab = probe_lab(
+        "python",
+        "g.py",
+        ("probe.py", probe),
+        "kind = \"graph\"\nsteps = [\"dump\"]\nnodes = 3\nunique = true\nacyclic = true",
+    );
+    let graphs = [
+        ("[n + 1] if n < 2 else []", ""),
+        ("[n + 1]", "has no end"),
+        ("[(n + 1) % 3]", "has a cycle"),
+        ("[]", "has 1 node; it should have 3"),
+    ];
+    for (successors, words) in graphs {
+        let ada = lab
+            .write("ada/g.py", format!("def after(n): return {successors}\n"))
+            .grade();
+        assert_eq!(
+            statuses(&ada),
+            [if words.is_empty() { "passed" } else { "wrong" }]
         );
-        let graphs = [
-            ("[n + 1] if n < 2 else []", ""),
-            ("[n + 1]", "has no end"),
-            ("[(n + 1) % 3]", "has a cycle"),
-            ("[]", "has 1 node; it should have 3"),
-        ];
-        for (successors, words) in graphs {
-            let ada = lab
-                .write("ada/g.py", format!("def after(n): return {successors}\n"))
-                .grade();
-            assert_eq!(
-                statuses(&ada),
-                [if words.is_empty() { "passed" } else { "wrong" }]
-            );
-            has(feedback(&ada, 0), &[words]);
-        }
+        has(feedback(&ada, 0), &[words]);
     }
 }
 
+#[test_with::executable(python3)]
 #[test]
 fn each_order_law_is_held_on_small_and_large_sets() {
-    if installed("python3") {
-        let probe = "import fairmark, o\nfairmark.serve(fairmark.order(int, o.equal, o.less))\n";
-        let orders = [
-            ("a == b", "(a * 7919 % 1009) > (b * 7919 % 1009)", ""),
-            (
-                "a // 2 == b // 2",
-                "a < b",
-                "operator== is true for different values",
-            ),
-            ("a == b", "a <= b", "operator< is true for equal values"),
-            ("a == b", "a != b", "operator< is true both ways"),
-            ("a == b", "a % 50 < b % 50", "cannot tell two values apart"),
-            (
-                "a == b",
-                "a < b if abs(a - b) < 64 else a > b",
-                "not transitive",
-            ),
-        ];
-        for count in [100, 1000] {
-            let lab = probe_lab(
-                "python",
-                "o.py",
-                ("probe.py", probe),
-                &format!("kind = \"order\"\nvalues = [\"{{0..{count}}}\"]"),
+    let probe = "import fairmark, o\nfairmark.serve(fairmark.order(int, o.equal, o.less))\n";
+    let orders = [
+        ("a == b", "(a * 7919 % 1009) > (b * 7919 % 1009)", ""),
+        (
+            "a // 2 == b // 2",
+            "a < b",
+            "operator== is true for different values",
+        ),
+        ("a == b", "a <= b", "operator< is true for equal values"),
+        ("a == b", "a != b", "operator< is true both ways"),
+        ("a == b", "a % 50 < b % 50", "cannot tell two values apart"),
+        (
+            "a == b",
+            "a < b if abs(a - b) < 64 else a > b",
+            "not transitive",
+        ),
+    ];
+    for count in [100, 1000] {
+        let lab = probe_lab(
+            "python",
+            "o.py",
+            ("probe.py", probe),
+            &format!("kind = \"order\"\nvalues = [\"{{0..{count}}}\"]"),
+        );
+        for (equal, less, words) in orders {
+            let ada = lab
+                .write(
+                    "ada/o.py",
+                    format!("def equal(a, b): return {equal}\ndef less(a, b): return {less}\n"),
+                )
+                .grade();
+            assert_eq!(
+                statuses(&ada),
+                [if words.is_empty() { "passed" } else { "wrong" }],
+                "{less}"
             );
-            for (equal, less, words) in orders {
-                let ada = lab
-                    .write(
-                        "ada/o.py",
-                        format!("def equal(a, b): return {equal}\ndef less(a, b): return {less}\n"),
-                    )
-                    .grade();
-                assert_eq!(
-                    statuses(&ada),
-                    [if words.is_empty() { "passed" } else { "wrong" }],
-                    "{less}"
-                );
-                has(feedback(&ada, 0), &[words]);
-            }
+            has(feedback(&ada, 0), &[words]);
         }
     }
 }

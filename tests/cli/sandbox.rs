@@ -22,18 +22,16 @@ const CONTAINER: &str =
     "-all,+chown,+dac_override,+fowner,+fsetid,+kill,+setgid,+setuid,+setpcap,+sys_chroot,+setfcap";
 
 impl Host {
-    fn new(as_nobody: bool, without: &'static str) -> Option<Host> {
+    fn new(as_nobody: bool, without: &'static str) -> Host {
         let lab = Lab::new();
 
         // A copy made by another process, so that no thread here holds it open for writing.
-        let copy = || Outcome::of(lab.program("cp").args([FAIRMARK, "fairmark"])).exits(0);
-        can(cfg!(target_os = "linux") && lab.is_root(), "root on Linux")
-            .then(copy)
-            .map(|_| Host {
-                lab,
-                as_nobody,
-                without,
-            })
+        Outcome::of(lab.program("cp").args([FAIRMARK, "fairmark"])).exits(0);
+        Host {
+            lab,
+            as_nobody,
+            without,
+        }
     }
 
     fn command(&self, args: &str) -> Command {
@@ -103,9 +101,7 @@ impl Host {
 }
 
 fn suite(as_nobody: bool, without: &'static str, layers: &[&str]) {
-    let Some(host) = Host::new(as_nobody, without) else {
-        return;
-    };
+    let host = Host::new(as_nobody, without);
     let lab = &host.lab;
     let at = |name: &str| lab.path(name).display().to_string();
     let (port, socket) = (
@@ -209,51 +205,67 @@ fn suite(as_nobody: bool, without: &'static str, layers: &[&str]) {
     assert!(port.accept().is_err() && socket.accept().is_err());
 }
 
+#[test_with::root()]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 #[test]
 fn root_with_every_layer() {
     suite(false, "", &["namespaces", "landlock", "seccomp", "uid"]);
 }
 
+#[test_with::root()]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 #[test]
 fn root_without_namespaces() {
     suite(false, "namespaces", &["landlock", "seccomp", "uid"]);
 }
 
+#[test_with::root()]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 #[test]
 fn root_with_a_containers_capabilities() {
     suite(false, CONTAINER, &["landlock", "seccomp", "uid"]);
 }
 
+#[test_with::root()]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 #[test]
 fn root_without_landlock() {
     suite(false, "landlock", &["namespaces", "seccomp", "uid"]);
 }
 
+#[test_with::root()]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 #[test]
 fn root_with_the_uid_alone() {
     suite(false, "namespaces,landlock", &["seccomp", "uid"]);
 }
 
+#[test_with::root()]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 #[test]
 fn nobody_with_every_layer() {
     suite(true, "", &["namespaces", "landlock", "seccomp"]);
 }
 
+#[test_with::root()]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 #[test]
 fn nobody_without_namespaces() {
     suite(true, "namespaces", &["landlock", "seccomp"]);
 }
 
+#[test_with::root()]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 #[test]
 fn nobody_without_landlock() {
     suite(true, "landlock", &["namespaces", "seccomp"]);
 }
 
+#[test_with::root()]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 #[test]
 fn without_file_isolation_grade_refuses_and_limits_still_hold() {
-    let Some(mut host) = Host::new(true, "all") else {
-        return;
-    };
+    let mut host = Host::new(true, "all");
     let secret = host.lab.write("spec/answer", SECRET).path("spec/answer");
     host.write_spec(
         &[
@@ -296,6 +308,9 @@ fn without_file_isolation_grade_refuses_and_limits_still_hold() {
         .says(&["1/1"]);
 }
 
+#[test_with::root()]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
+#[test_with::executable(javac, python3)]
 #[test]
 fn every_toolchain_and_sanitizer_works_in_each_mode() {
     for (as_nobody, without) in [
@@ -304,11 +319,7 @@ fn every_toolchain_and_sanitizer_works_in_each_mode() {
         (true, ""),
         (true, "namespaces"),
     ] {
-        let Some(host) =
-            Host::new(as_nobody, without).filter(|_| installed("javac") && installed("python3"))
-        else {
-            return;
-        };
+        let host = Host::new(as_nobody, without);
         let mut doctor = host.command("doctor");
         if as_nobody {
             // A toolchain in a home folder that only its owner can enter.
@@ -329,12 +340,12 @@ fn every_toolchain_and_sanitizer_works_in_each_mode() {
     }
 }
 
+#[test_with::root()]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 #[test]
 fn a_secret_among_the_toolchains_own_files_is_out_of_reach_at_compile_time() {
     for without in ["landlock", "namespaces"] {
-        let Some(host) = Host::new(false, without) else {
-            return;
-        };
+        let host = Host::new(false, without);
         let lab = &host.lab;
         lab.write(
             "tools/lib/course/spec.toml",
@@ -380,6 +391,8 @@ fn rust_cannot_read_a_secret_at_compile_time() {
     assert!(!ada.to_string().contains(SECRET));
 }
 
+#[test_with::root()]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 #[test]
 fn nothing_outlives_a_harness_that_is_interrupted_or_killed() {
     for (signal, without) in [
@@ -388,9 +401,7 @@ fn nothing_outlives_a_harness_that_is_interrupted_or_killed() {
         ("-KILL", "namespaces"),
         ("-KILL", ""),
     ] {
-        let Some(host) = Host::new(false, without) else {
-            return;
-        };
+        let host = Host::new(false, without);
         host.write_spec(&[format!("detach-and-wait {}", host.marker())]);
         let scratch = host.lab.write("tmp/other", "").path("tmp");
         let mut command = host.command("grade spec --class class");
@@ -422,99 +433,11 @@ fn nothing_outlives_a_harness_that_is_interrupted_or_killed() {
     }
 }
 
-#[test]
-fn a_right_program_passes_on_a_core_that_it_shares_with_four_busy_loops() {
-    if installed("taskset") {
-        let work = "\n#include <time.h>\nwhile (clock() < CLOCKS_PER_SEC) {} puts(\"ok\");";
-        let lab = Lab::c(
-            &output_test(
-                "a",
-                "stdout = \"ok\\n\"\nlimits = { cpu = \"3s\", wall = \"3s\" }",
-            ),
-            work,
-        );
-        lab.write(
-            "ada/p.c",
-            format!("#include <time.h>\n{}", lab.read("ada/p.c")),
-        )
-        .write("busy.c", c_main("setsid(); for (;;);"));
-        Outcome::of(lab.program("cc").args(["busy.c", "-o", "busy"])).exits(0);
-        let loops: Vec<_> = (0..4)
-            .map(|_| {
-                lab.program("taskset")
-                    .args(["-c", "0", "./busy"])
-                    .spawn()
-                    .unwrap()
-            })
-            .collect();
-        let outcome = Outcome::of(
-            lab.program("taskset")
-                .args(["-c", "0", FAIRMARK, "grade", "spec", "ada"]),
-        );
-        loops.into_iter().for_each(|mut busy| {
-            assert!(!busy.kill().and_then(|()| busy.wait()).unwrap().success())
-        });
-        outcome.exits(0).says(&["1/1"]);
-    }
-}
-
-#[test]
-fn addresses_and_the_environment_are_the_same_on_every_run() {
-    let lab = Lab::c(
-        &output_test("a", "stdout = \"\""),
-        "printf(\"%p %p\", (void *)&argc, malloc(1));",
-    );
-    for flags in ["", " --without uid"]
-        .iter()
-        .filter(|_| can(cfg!(target_os = "linux"), "Linux"))
-    {
-        let said = |padding: &str| {
-            let mut command = lab.command(&format!("grade spec ada --no-cache{flags}"));
-            Outcome::of(command.env("PADDING", padding))
-                .says(&["0x"])
-                .stdout
-        };
-        assert_eq!(said(""), said(&"x".repeat(999)), "{flags}");
-    }
-}
-
-#[test]
-fn shared_pages_count_once_while_their_sharers_end() {
-    let each: Vec<[String; 1]> = (0..30).map(|i| [(i * 60).to_string()]).collect();
-    let body = "char *volatile p = memset(malloc(40 << 20), 1, 40 << 20);\n\
-        for (int i = 0; i < 12; i++) if (!fork()) return usleep(30000 + i * atoi(argv[1]));\nusleep(80000);";
-    let keys = format!("each_args = {each:?}\nstdout = \"\"\nlimits.memory = \"64MiB\"");
-    if can(cfg!(target_os = "linux"), "Linux") {
-        Lab::c(&output_test("a", &keys), body)
-            .run("grade spec ada --fail-under 1")
-            .exits(0);
-    }
-}
-
-#[test]
-fn ordinary_use_of_processes_passes_every_time() {
-    let bodies = [
-        "if (!fork()) { for (volatile int i = 0; i < 2000000; i++) {} puts(\"ok\"); }",
-        "for (int i = 0; i < 100; i++) { if (!vfork()) _exit(0); } usleep(30000); puts(\"ok\");",
-        "if (setpgid(0, 0) == 0 && getenv(\"USER\")) puts(\"ok\");",
-        "if (!fork()) { alarm(20); for (;;); } puts(\"ok\");",
-    ];
-    let keys = "each_args = [['1'], ['2'], ['3'], ['4'], ['5']]\nstdout = \"ok\\n\"";
-    for body in bodies
-        .iter()
-        .filter(|_| can(cfg!(target_os = "linux"), "Linux"))
-    {
-        Lab::c(&output_test("a", keys), body)
-            .run("grade spec ada --fail-under 1")
-            .exits(0);
-    }
-}
-
+#[test_with::root()]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 #[test]
 fn with_the_users_own_uid_only_a_file_in_the_work_folder_can_get_a_mode() {
-    let Some(host) = Host::new(true, "namespaces") else {
-        return;
-    };
+    let host = Host::new(true, "namespaces");
     let body = "struct stat s; int f = creat(\"a\", 0200); fchmod(f, 0640); fstat(f, &s); printf(\"%o\", s.st_mode & 0777);";
     host.lab.write(
         "spec/spec.toml",
@@ -537,18 +460,4 @@ fn with_the_users_own_uid_only_a_file_in_the_work_folder_can_get_a_mode() {
             .env("CC", host.lab.path("tools/bin/cc")),
     )
     .says(&["got: 200"]);
-}
-
-#[test]
-fn the_usual_temporary_folders_are_the_work_folder() {
-    let body = "puts(tmpfile() && fopen(\"/dev/shm/a\", \"wx\") && fopen(\"a\", \"r\") ? \"ok\" : \"no\");";
-    let lab = Lab::c(
-        &["a", "b"]
-            .map(|name| output_test(name, &format!("args = [\"{name}\"]\nstdout = \"ok\\n\"")))
-            .concat(),
-        body,
-    );
-    if can(cfg!(target_os = "linux") && lab.is_root(), "root on Linux") {
-        assert_eq!(statuses(&lab.grade()), ["passed", "passed"]);
-    }
 }

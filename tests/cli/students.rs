@@ -1,4 +1,4 @@
-//! What students get: the handout, `check`, `submit`, CI, tokens and Gradescope. Nothing hidden may be in any of it.
+//! What students get: the handout, `check`, `submit` and CI. Nothing hidden may be in any of it.
 
 use crate::harness::*;
 use serde_json::{Value, json};
@@ -11,7 +11,7 @@ const ECHO: &str = "char b[999] = {0}; fread(b, 1, 900, stdin); FILE *f = fopen(
     printf(\"%s%s\", b, argc > 1 ? argv[1] : \"\"); fprintf(stderr, \"%s\", b); if (strstr(b, \"crash\")) abort();";
 
 /// A public test, one with a secret check, three release tests of which the last two fail, and a secret one.
-fn lab() -> Lab {
+pub fn lab() -> Lab {
     let test = |name: &str, visibility: &str, keys: &str| {
         output_test(name, keys).replace(
             "points = 1",
@@ -76,6 +76,46 @@ fn unzip(lab: &Lab, archive: &str, into: &str) {
         .unwrap();
 }
 
+/// A stand-in for /autograder, set up from the lab's spec, with `ada`'s hand-in asking for a token.
+pub fn bundle(lab: &Lab) -> Lab {
+    let root = Lab::new();
+    lab.run(&format!(
+        "pack spec --for gradescope --timeout 5s --out {}",
+        root.path("bundle.zip").display()
+    ))
+    .exits(0);
+    unzip(&root, "bundle.zip", "source");
+    Outcome::of(
+        root.program("bash")
+            .args([
+                "-c",
+                "chmod 755 . && cp source/run_autograder . && bash source/setup.sh",
+            ])
+            .env("PATH", "/usr/bin:/bin"),
+    )
+    .exits(0);
+    root.write("submission/p.c", lab.read("ada/p.c"))
+        .write("submission/RELEASE", "");
+    root
+}
+
+/// As root, it runs with the uid alone, which is all that Gradescope is thought to allow.
+pub fn gradescope(root: &Lab, created_at: &str, previous: Value) -> Value {
+    root.write(
+        "submission_metadata.json",
+        json!({"created_at": created_at, "previous_submissions": previous}).to_string(),
+    );
+    Outcome::of(
+        root.program("./run_autograder").envs(
+            root.is_root()
+                .then_some(("FAIRMARK_WITHOUT", "namespaces,landlock")),
+        ),
+    )
+    .exits(0);
+    serde_json::from_str(&root.read("results/results.json")).unwrap()
+}
+
+#[test_with::executable(make)]
 #[test]
 fn the_virtuoso_handout_works_elsewhere() {
     let (lab, cache) = (Lab::new(), env!("CARGO_TARGET_TMPDIR"));
@@ -108,12 +148,10 @@ fn the_virtuoso_handout_works_elsewhere() {
             "50/100 so far, with 65 undecided",
             "65 points are still undecided",
         ]);
-    if installed("make") {
-        run("make pub1 pub2 pub3 driver1 driver2 && ./driver1 2")
-            .exits(0)
-            .says(&["pub3  10/10", "X wins."]);
-        run("for r in 0 1 2; do for c in 0 1 2; do echo $r $c; done; done | ./driver2 | tail -n 1 | grep -E 'O wins|A draw'").exits(0);
-    }
+    run("make pub1 pub2 pub3 driver1 driver2 && ./driver1 2")
+        .exits(0)
+        .says(&["pub3  10/10", "X wins."]);
+    run("for r in 0 1 2; do for c in 0 1 2; do echo $r $c; done; done | ./driver2 | tail -n 1 | grep -E 'O wins|A draw'").exits(0);
     run("./fairmark submit")
         .exits(0)
         .says(&["PrunedStateGraph.cpp"]);
@@ -226,8 +264,8 @@ fn watch_checks_again_on_save() {
     watcher.wait().unwrap();
 }
 
-#[test]
-fn ci_formats_keep_student_output_as_text() {
+/// Its hand-in prints what would be commands or markup in each format.
+fn lab_with_markup() -> Lab {
     let lab = Lab::c(
         &[
             output_test("a,b", "stdout = \"ok\""),
@@ -242,6 +280,12 @@ fn ci_formats_keep_student_output_as_text() {
             "if (argc > 1) free(argv); printf(\"\\n::error::x ##[error]y\\n</pre>|]]>\\033%%0A\");",
         ),
     );
+    lab
+}
+
+#[test]
+fn githubs_format_keeps_student_output_as_text() {
+    let lab = lab_with_markup();
     let log = Outcome::of(
         lab.command("grade spec ada --format github")
             .env("GITHUB_STEP_SUMMARY", "summary")
@@ -275,24 +319,34 @@ fn ci_formats_keep_student_output_as_text() {
         ),
         (2, "score=0\nmax_score=2\n")
     );
-    if installed("python3") {
-        lab.write(
-            "report.xml",
-            lab.run("grade spec ada --format junit").exits(0).stdout,
-        );
-        let read = "import xml.etree.ElementTree as E; print(E.parse('report.xml').find('.//testcase[@name=\"a,b\"]/failure').text)";
-        Outcome::of(lab.program("python3").args(["-c", read]))
-            .exits(0)
-            .says(&["</pre>|]]>\\x1b"]);
-    }
 }
 
+#[test_with::executable(python3)]
 #[test]
-fn the_workflows_pass_actionlint() {
+fn junit_keeps_student_output_as_text() {
+    let lab = lab_with_markup();
+    lab.write(
+        "report.xml",
+        lab.run("grade spec ada --format junit").exits(0).stdout,
+    );
+    let read = "import xml.etree.ElementTree as E; print(E.parse('report.xml').find('.//testcase[@name=\"a,b\"]/failure').text)";
+    Outcome::of(lab.program("python3").args(["-c", read]))
+        .exits(0)
+        .says(&["</pre>|]]>\\x1b"]);
+}
+
+/// `own` carries a binary, and `built` builds one.
+fn lab_with_repositories() -> Lab {
     let lab = lab();
     lab.run("pack spec --for ci --out own").exits(0);
     lab.run("pack spec --for ci --git https://example.invalid/a:b#c --out built")
         .exits(0);
+    lab
+}
+
+#[test]
+fn a_repository_checks_itself_and_gitlabs_steps_are_strings() {
+    let lab = lab_with_repositories();
     Outcome::of(
         lab.program("./own/fairmark")
             .args(["check", "own", "--format", "github"]),
@@ -310,238 +364,21 @@ fn the_workflows_pass_actionlint() {
                 .all(|line| line.as_str().is_some())
         );
     }
-    if installed("actionlint") {
-        let documented =
-            ["hidden-tests.yml", "shards.yml"].map(|name| format!("{ROOT}/docs/examples/{name}"));
-        Outcome::of(
-            lab.program("actionlint")
-                .args([
-                    "own/.github/workflows/fairmark.yml",
-                    "built/.github/workflows/fairmark.yml",
-                ])
-                .args(documented),
-        )
-        .exits(0);
-    }
 }
 
-/// Asks for a token at this hour of one day, for a version of the hand-in that has this number.
-fn ask(lab: &Lab, version: u32, hour: u32) -> std::process::Command {
-    lab.write(
-        &format!("v{version}/p.c"),
-        format!("{}// {version}\n", lab.read("ada/p.c")),
-    );
-    lab.command(&format!(
-        "release spec v{version} --student ada --at 2031-03-04T{hour:02}:00:00Z --format json"
-    ))
-}
-
-fn answer(mut command: std::process::Command) -> Value {
-    Outcome::of(&mut command).json()["submissions"][0]["release"].take()
-}
-
+#[test_with::executable(actionlint)]
 #[test]
-fn each_token_comes_back_one_period_after_its_own_use() {
-    let lab = lab();
-    let first = answer(ask(&lab, 1, 1));
-    assert_eq!(
-        first["tests"],
-        json!([{"passed": true, "max_score": 1}, {"passed": false, "name": "first", "max_score": 1}, {"passed": false}])
-    );
-    assert_eq!(
-        [&first["score"], &first["max_score"], &first["tokens_left"]],
-        [1, 3, 1]
-    );
-    let steps = [
-        (2, 5, true, 3, "11"),
-        (3, 10, false, 0, "11"),
-        (1, 10, false, 3, "11"),
-        (3, 11, true, 3, "15"),
-        (4, 14, false, 0, "15"),
-    ];
-    for (version, hour, spent, rows, next) in steps {
-        let release = answer(ask(&lab, version, hour));
-        assert_eq!(
-            (
-                &release["spent"],
-                release["tests"].as_array().unwrap().len()
-            ),
-            (&json!(spent), rows),
-            "{version} at {hour}"
-        );
-        has(
-            release["message"].as_str().unwrap(),
-            &[&format!("2031-03-04 {next}:00:00 UTC")],
-        );
-    }
-    let ledger = lab.read("spec/ledger.json");
-    Outcome::of(ask(&lab, 5, 23).env("CC", "/nowhere"))
-        .exits(3)
-        .says(&["no token was spent"]);
-    lab.edit("ada/p.c", "printf(", "printf(\"!\"); printf(");
-    Outcome::of(&mut ask(&lab, 6, 23))
-        .exits(0)
-        .says(&["must pass first"]);
-    assert_eq!(lab.read("spec/ledger.json"), ledger);
-}
-
-#[test]
-fn requests_at_once_spend_no_more_than_there_is() {
-    let lab = lab();
-    let commands: Vec<_> = (0..6).map(|version| ask(&lab, version, 1)).collect();
-    let threads: Vec<_> = commands
-        .into_iter()
-        .map(|command| std::thread::spawn(|| answer(command)["spent"] == true))
-        .collect();
-    assert_eq!(
-        threads
-            .into_iter()
-            .map(|thread| thread.join().unwrap())
-            .filter(|&spent| spent)
-            .count(),
-        2
-    );
-    assert_eq!(lab.read("spec/ledger.json").matches("\"at\"").count(), 2);
-}
-
-/// A stand-in for /autograder, set up from the lab's spec, with `ada`'s hand-in asking for a token.
-fn bundle(lab: &Lab) -> Lab {
-    let root = Lab::new();
-    lab.run(&format!(
-        "pack spec --for gradescope --timeout 5s --out {}",
-        root.path("bundle.zip").display()
-    ))
-    .exits(0);
-    unzip(&root, "bundle.zip", "source");
+fn the_github_workflows_pass_actionlint() {
+    let lab = lab_with_repositories();
+    let documented =
+        ["hidden-tests.yml", "shards.yml"].map(|name| format!("{ROOT}/docs/examples/{name}"));
     Outcome::of(
-        root.program("bash")
+        lab.program("actionlint")
             .args([
-                "-c",
-                "chmod 755 . && cp source/run_autograder . && bash source/setup.sh",
+                "own/.github/workflows/fairmark.yml",
+                "built/.github/workflows/fairmark.yml",
             ])
-            .env("PATH", "/usr/bin:/bin"),
+            .args(documented),
     )
     .exits(0);
-    root.write("submission/p.c", lab.read("ada/p.c"))
-        .write("submission/RELEASE", "");
-    root
-}
-
-/// As root, it runs with the uid alone, which is all that Gradescope is thought to allow.
-fn gradescope(root: &Lab, created_at: &str, previous: Value) -> Value {
-    root.write(
-        "submission_metadata.json",
-        json!({"created_at": created_at, "previous_submissions": previous}).to_string(),
-    );
-    Outcome::of(
-        root.program("./run_autograder").envs(
-            root.is_root()
-                .then_some(("FAIRMARK_WITHOUT", "namespaces,landlock")),
-        ),
-    )
-    .exits(0);
-    serde_json::from_str(&root.read("results/results.json")).unwrap()
-}
-
-#[test]
-fn gradescope_maps_visibility_and_carries_tokens_through_runs_and_regrades() {
-    let root = bundle(&lab());
-    let at = |hour: u32| format!("2031-03-04T{hour:02}:00:00.000000-08:00");
-    let history =
-        |hour, results: &Value| json!([{"submission_time": at(hour), "results": results}]);
-    let change = || root.write("submission/p.c", root.read("submission/p.c") + "\n");
-    let first = gradescope(&root, &at(1), json!([]));
-    let rows: Vec<String> = first["tests"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|test| {
-            format!("{} {} {}", test["name"], test["visibility"], test["score"]).replace('"', "")
-        })
-        .collect();
-    assert_eq!(
-        rows[..4],
-        [
-            "open visible 1",
-            "mixed visible null",
-            "mixed after_published 0",
-            "passing after_published 1"
-        ]
-    );
-    assert_eq!(first["score"], 2);
-    has(
-        first["output"].as_str().unwrap(),
-        &["A token was spent", "number 2, first, fails"],
-    );
-    change();
-    let second = gradescope(&root, &at(2), history(1, &first));
-    assert_eq!(
-        gradescope(&root, &at(2), history(1, &first)),
-        second,
-        "a regrade gives the same"
-    );
-    has(
-        gradescope(&root, &at(2), history(2, &second))["output"]
-            .as_str()
-            .unwrap(),
-        &["this is free", "0 tokens left"],
-    );
-    change();
-    let refused = gradescope(&root, &at(3), history(2, &second));
-    has(
-        refused["output"].as_str().unwrap(),
-        &["no token to spend", "19:00:00 UTC"],
-    );
-    has(
-        gradescope(&root, &at(11), history(3, &refused))["output"]
-            .as_str()
-            .unwrap(),
-        &["A token was spent"],
-    );
-    let crashed = json!([{"submission_time": at(1)}, {"submission_time": at(2), "results": null}]);
-    has(
-        gradescope(&root, &at(3), crashed)["output"]
-            .as_str()
-            .unwrap(),
-        &["no token to spend"],
-    );
-}
-
-#[test]
-fn gradescope_gets_valid_results_on_every_path() {
-    let root = bundle(&lab());
-    let output = || gradescope(&root, "not a time", json!(null)).to_string();
-    root.write(
-        "submission/p.c",
-        c_main(&format!(
-            "if (fopen({:?}, \"r\") || fopen({:?}, \"w\")) return 1; printf(\"hi\");",
-            root.path("source/.fairmark/checks.json"),
-            root.path("results/results.json")
-        )),
-    );
-    has(&output(), &["\"score\":1,"]);
-    root.write("submission/p.c", c_main("sleep(50);"));
-    has(&output(), &["withheld", "the time for grading ran out"]);
-    root.write("source/.fairmark/checks.json", "{");
-    has(&output(), &["withheld", "damaged"]);
-    std::fs::remove_file(root.path("source/fairmark")).unwrap();
-    has(&output(), &["did not start"]);
-}
-
-#[test]
-fn a_binary_that_ubuntu_22_04_cannot_run_is_refused() {
-    let lab = lab();
-    let mut bytes = std::fs::read(FAIRMARK).unwrap();
-    let version = bytes
-        .windows(11)
-        .position(|window| window == b"GLIBC_2.17\0")
-        .unwrap();
-    bytes[version + 8] = b'9';
-    lab.write("newer", bytes)
-        .run("pack spec --for gradescope --binary=newer --out a.zip")
-        .exits(2)
-        .says(&["needs GLIBC_2.97"]);
-    lab.run("pack spec --for student --binary=spec/data --out a")
-        .exits(2)
-        .says(&["not a Linux program"]);
 }

@@ -2,24 +2,41 @@
 
 use crate::harness::*;
 
+fn try_new_assignment(language: &str) {
+    let lab = Lab::new();
+    lab.run(&format!("new demo --language {language}")).exits(0);
+    lab.run("grade demo --class demo/submissions")
+        .exits(0)
+        .says(&["ada  10/10", "bob  8/10"]);
+    assert_eq!(lab.run("verify demo").exits(0).stderr, "");
+}
+
 #[test]
-fn a_new_assignment_grades_and_verifies_in_every_language() {
-    for (language, tool) in [
-        ("c", "cc"),
-        ("cpp", "c++"),
-        ("rust", "rustc"),
-        ("python", "python3"),
-        ("java", "javac"),
-    ] {
-        if installed(tool) {
-            let lab = Lab::new();
-            lab.run(&format!("new demo --language {language}")).exits(0);
-            lab.run("grade demo --class demo/submissions")
-                .exits(0)
-                .says(&["ada  10/10", "bob  8/10"]);
-            assert_eq!(lab.run("verify demo").exits(0).stderr, "");
-        }
-    }
+fn a_new_c_assignment_grades_and_verifies() {
+    try_new_assignment("c");
+}
+
+#[test_with::executable("c++")]
+#[test]
+fn a_new_cpp_assignment_grades_and_verifies() {
+    try_new_assignment("cpp");
+}
+
+#[test]
+fn a_new_rust_assignment_grades_and_verifies() {
+    try_new_assignment("rust");
+}
+
+#[test_with::executable(python3)]
+#[test]
+fn a_new_python_assignment_grades_and_verifies() {
+    try_new_assignment("python");
+}
+
+#[test_with::executable(javac)]
+#[test]
+fn a_new_java_assignment_grades_and_verifies() {
+    try_new_assignment("java");
 }
 
 fn lab_for(language: &str, files: &str, program: &str) -> Lab {
@@ -34,60 +51,56 @@ fn lab_for(language: &str, files: &str, program: &str) -> Lab {
     lab
 }
 
+#[track_caller]
+fn fails_at_line_two(language: &str, file: &str, text: &str, status: &str) {
+    let lab = lab_for(
+        language,
+        &format!("[{file:?}]"),
+        &format!("{{ sources = [{file:?}] }}"),
+    );
+    let ada = lab.write(&format!("ada/{file}"), text).grade();
+
+    assert_eq!(statuses(&ada), [status], "{ada}");
+    assert_eq!(
+        ada["tests"][0]["checks"][0]["location"],
+        serde_json::json!({"file": file, "line": 2})
+    );
+}
+
 #[test]
-fn errors_name_the_students_own_line_in_every_language() {
-    let cases = [
-        (
-            "rust",
-            "rustc",
-            "p.rs",
-            "fn main() {\nNone::<u8>.unwrap(); }",
-            "crashed",
-        ),
-        (
-            "rust",
-            "rustc",
-            "p.rs",
-            "fn main() {\nlet x: u8 = \"\"; }",
-            "build-failed",
-        ),
-        (
-            "python",
-            "python3",
-            "p.py",
-            "def f():\n  return [][0]\nf()",
-            "crashed",
-        ),
-        ("python", "python3", "p.py", "pass\ndef f(:", "build-failed"),
-        (
-            "java",
-            "javac",
-            "P.java",
-            "class P { public static void main(String[] a) {\nSystem.out.print(a[0]); } }",
-            "crashed",
-        ),
-        (
-            "java",
-            "javac",
-            "P.java",
-            "class P {\nint x = \"\"; }",
-            "build-failed",
-        ),
-    ];
-    for (language, _, file, text, status) in cases.into_iter().filter(|case| installed(case.1)) {
-        let ada = lab_for(
-            language,
-            &format!("[{file:?}]"),
-            &format!("{{ sources = [{file:?}] }}"),
-        )
-        .write(&format!("ada/{file}"), text)
-        .grade();
-        assert_eq!(
-            (statuses(&ada), &ada["tests"][0]["checks"][0]["location"]),
-            (vec![status], &serde_json::json!({"file": file, "line": 2})),
-            "{ada}"
-        );
-    }
+fn rusts_errors_name_the_students_own_line() {
+    fails_at_line_two(
+        "rust",
+        "p.rs",
+        "fn main() {\nNone::<u8>.unwrap(); }",
+        "crashed",
+    );
+    fails_at_line_two(
+        "rust",
+        "p.rs",
+        "fn main() {\nlet x: u8 = \"\"; }",
+        "build-failed",
+    );
+}
+
+#[test_with::executable(python3)]
+#[test]
+fn pythons_errors_name_the_students_own_line() {
+    fails_at_line_two("python", "p.py", "def f():\n  return [][0]\nf()", "crashed");
+    fails_at_line_two("python", "p.py", "pass\ndef f(:", "build-failed");
+}
+
+#[test_with::executable(javac)]
+#[test]
+fn javas_errors_name_the_students_own_line() {
+    let crash = "class P { public static void main(String[] a) {\nSystem.out.print(a[0]); } }";
+    fails_at_line_two("java", "P.java", crash, "crashed");
+    fails_at_line_two(
+        "java",
+        "P.java",
+        "class P {\nint x = \"\"; }",
+        "build-failed",
+    );
 }
 
 #[test]
@@ -109,26 +122,25 @@ fn a_spec_can_forbid_rusts_warnings() {
     );
 }
 
+#[test_with::executable(javac)]
 #[test]
 fn javas_heap_follows_the_memory_limit() {
-    if installed("javac") {
-        let lab = lab_for("java", "[\"P.java\"]", "{ sources = [\"P.java\"] }");
-        let main = "byte[] kept = new byte[60 << 20]; for (int i = 0; i < 900; i++) a[0] = \"\" + new byte[1 << 20];";
-        lab.write(
-            "ada/P.java",
-            format!(
-                "class P {{ public static void main(String[] a) {{ a = new String[1]; {main} }} }}"
-            ),
-        );
-        for (limit, status) in [("256MiB", "wrong"), ("64MiB", "memory-limit")] {
-            let spec = lab.read("spec/spec.toml");
-            let ada = lab
-                .write("spec/spec.toml", format!("{spec}limits.memory = {limit:?}"))
-                .grade();
-            assert_eq!(statuses(&ada), [status]);
-            assert!(feedback(&ada, 0).ends_with("  java P"), "{ada}");
-            lab.write("spec/spec.toml", spec);
-        }
+    let lab = lab_for("java", "[\"P.java\"]", "{ sources = [\"P.java\"] }");
+    let main = "byte[] kept = new byte[60 << 20]; for (int i = 0; i < 900; i++) a[0] = \"\" + new byte[1 << 20];";
+    lab.write(
+        "ada/P.java",
+        format!(
+            "class P {{ public static void main(String[] a) {{ a = new String[1]; {main} }} }}"
+        ),
+    );
+    for (limit, status) in [("256MiB", "wrong"), ("64MiB", "memory-limit")] {
+        let spec = lab.read("spec/spec.toml");
+        let ada = lab
+            .write("spec/spec.toml", format!("{spec}limits.memory = {limit:?}"))
+            .grade();
+        assert_eq!(statuses(&ada), [status]);
+        assert!(feedback(&ada, 0).ends_with("  java P"), "{ada}");
+        lab.write("spec/spec.toml", spec);
     }
 }
 
@@ -173,25 +185,7 @@ fn a_glob_takes_a_file_of_any_name_and_flags_are_per_program() {
 }
 
 #[test]
-fn make_and_cargo_projects_work() {
-    if installed("make") {
-        let lab = lab_for(
-            "c",
-            "[\"Makefile\", \"*.c\"]",
-            "{ build = \"make\", run = [\"./app\"] }",
-        );
-        lab.write("ada/Makefile", "app: a.c\r\n\t$(CC) a.c -o app\r\n")
-            .write("ada/a.c", c_main("puts(\"ok\");"));
-        assert_eq!(statuses(&lab.grade()), ["passed"]);
-        has(
-            feedback(&lab.edit("ada/Makefile", "-o app", "-o other").grade(), 0),
-            &["did not make app"],
-        );
-        lab.edit("spec/spec.toml", "\"make\"", "\"no-such-tool\"")
-            .run("grade spec ada")
-            .exits(3)
-            .says(&["`no-such-tool` is not installed"]);
-    }
+fn a_cargo_project_works() {
     let lab = lab_for(
         "rust",
         "[\"Cargo.toml\", \"src/**/*.rs\"]",
@@ -203,6 +197,27 @@ fn make_and_cargo_projects_work() {
     )
     .write("ada/src/main.rs", "fn main() { println!(\"ok\") }");
     assert_eq!(statuses(&lab.grade()), ["passed"]);
+}
+
+#[test_with::executable(make)]
+#[test]
+fn a_make_project_works() {
+    let lab = lab_for(
+        "c",
+        "[\"Makefile\", \"*.c\"]",
+        "{ build = \"make\", run = [\"./app\"] }",
+    );
+    lab.write("ada/Makefile", "app: a.c\r\n\t$(CC) a.c -o app\r\n")
+        .write("ada/a.c", c_main("puts(\"ok\");"));
+    assert_eq!(statuses(&lab.grade()), ["passed"]);
+    has(
+        feedback(&lab.edit("ada/Makefile", "-o app", "-o other").grade(), 0),
+        &["did not make app"],
+    );
+    lab.edit("spec/spec.toml", "\"make\"", "\"no-such-tool\"")
+        .run("grade spec ada")
+        .exits(3)
+        .says(&["`no-such-tool` is not installed"]);
 }
 
 #[test]
