@@ -148,7 +148,7 @@ mod tests {
     proptest! {
         #![proptest_config(crate::support::testing::seeded())]
         #[test]
-        fn damaged_input_breaks_no_parser(edits in prop::collection::vec(edits(), 0..6), seed: Index) {
+        fn damage_breaks_no_parser(edits in prop::collection::vec(edits(), 0..6), seed: Index) {
             for target in TARGETS {
                 (target.feed)(&damaged(target.seeds[seed.index(target.seeds.len())], &edits));
             }

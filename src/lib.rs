@@ -27,8 +27,8 @@ use std::process::ExitCode;
 
 /// Runs fairmark with these arguments, the first of which is the program's name.
 ///
-/// Call it first thing in `main`: fairmark starts the running program again to supervise student code, and in that
-/// process this function takes over and does not return.
+/// Call it first thing in `main`: fairmark starts the running program again to supervise student
+/// code, and in that process this function takes over and does not return.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     sandbox::serve_if_asked();
     cli::run(args)

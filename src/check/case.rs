@@ -32,7 +32,8 @@ macro_rules! list_of_kinds {
             fn read(source: &Source, check: &CheckSpec, table: &Table) -> Result<Keys> {
                 let Some(kind) = &check.kind else {
                     let help = format!("add `kind = …`. The kinds are {}", text::list(NAMES));
-                    return Err(source.error(table.key_like("kind"), "this check has no `kind`", help));
+                    let span = table.key_like("kind");
+                    return Err(source.error(span, "this check has no `kind`", help));
                 };
                 match kind.as_str() {
                     $($(#[$only])? stringify!($module) => {
@@ -50,7 +51,9 @@ macro_rules! list_of_kinds {
 
             pub fn resolve(&self, resolver: &Resolver) -> Result<Vec<Resolved<Case>>> {
                 match self {
-                    $($(#[$only])? Keys::$kind(keys) => resolve_as(keys.as_ref(), resolver, Case::$kind),)*
+                    $($(#[$only])? Keys::$kind(keys) => {
+                        resolve_as(keys.as_ref(), resolver, Case::$kind)
+                    })*
                 }
             }
 

@@ -26,8 +26,8 @@ pub struct Args {
     /// The language of the starter files [default: cpp if the spec has it, else its first]
     #[arg(long)]
     language: Option<String>,
-    /// Carry a Linux binary of fairmark: the running one, or the one at PATH. Gradescope always gets
-    /// one
+    /// Carry a Linux binary of fairmark: the running one, or the one at PATH. Gradescope always
+    /// gets one
     #[arg(long, value_name = "PATH", require_equals = true)]
     binary: Option<Option<PathBuf>>,
     /// For CI: build fairmark from this git repository, and carry no binary

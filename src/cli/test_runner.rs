@@ -47,8 +47,8 @@ pub fn is_chosen(name: &str, arguments: &Arguments) -> bool {
     !arguments.is_filtered_out(&Trial::test(name, || Ok(())))
 }
 
-/// libtest-mimic panics if it cannot write, as under `| head`. So it writes to a pipe of ours, which
-/// is always read.
+/// libtest-mimic panics if it cannot write, as under `| head`. So it writes to a pipe of ours,
+/// which is always read.
 pub fn run_trials(arguments: &Arguments, trials: Vec<Trial>) -> Result<Conclusion> {
     let (reader, writer) = io::pipe().or_grader("make a pipe")?;
     let mut arguments = arguments.clone();

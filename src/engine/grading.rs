@@ -228,7 +228,8 @@ fn earns_nothing(verdict: &Verdict) -> bool {
 }
 
 fn log_marks(submission: &Submission, expected: &Expected) {
-    // Where a case is hidden, the scores mean nothing until they are worked out again for a student.
+    // Where a case is hidden, the scores mean nothing until they are worked out again for a
+    // student.
     let is_whole = !expected.tasks().any(Task::is_hidden);
 
     for test in &submission.tests {

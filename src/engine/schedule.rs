@@ -140,7 +140,8 @@ mod tests {
     use crate::support::stop::Stop;
     use std::sync::Barrier;
 
-    /// A test whose tables are each one run. A table is given as its checks' names and visibilities.
+    /// A test whose tables are each one run. A table is given as its checks' names and
+    /// visibilities.
     fn test_of(credit: &str, tables: &[&[(&str, &str)]]) -> String {
         let mut text = format!("[[test]]\nname = 't'\npoints = 1\ncredit = '{credit}'\n");
         for checks in tables {

@@ -49,16 +49,16 @@ mod tests {
     #[test]
     fn answers_outside_the_folder_are_secret_unless_the_place_is_shared() {
         let top = tempfile::tempdir().unwrap();
-        for folder in ["lab", "answers", "shared"] {
+        for folder in ["lab", "answers", "common"] {
             fs::create_dir(top.path().join(folder)).unwrap();
         }
         let sticky = fs::Permissions::from_mode(0o1777);
-        fs::set_permissions(top.path().join("shared"), sticky).unwrap();
+        fs::set_permissions(top.path().join("common"), sticky).unwrap();
         let text = "format = 1\nname = 'a'\n\
                     [language.c]\nfiles = ['own.c']\nprograms.main.sources = ['own.c']\n\
                     [[test]]\nname = 't'\npoints = 1\n\
                     [[test.check]]\nkind = 'output'\nprogram = 'main'\npairs = '../answers/*.in'\n\
-                    [[test.check]]\nkind = 'output'\nprogram = 'main'\npairs = '../shared/*.in'\n";
+                    [[test.check]]\nkind = 'output'\nprogram = 'main'\npairs = '../common/*.in'\n";
         let lab = top.path().join("lab");
         fs::write(lab.join("spec.toml"), text).unwrap();
         let spec = Spec::load(&lab).unwrap();

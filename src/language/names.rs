@@ -2,7 +2,8 @@
 
 use crate::support::files::base_name;
 
-/// Whether a file's name is `pattern`, or matches it as a glob in which `*` stays within one folder.
+/// Whether a file's name is `pattern`, or matches it as a glob in which `*` stays within one
+/// folder.
 pub fn matches(pattern: &str, name: &str) -> bool {
     if pattern == name {
         return true;
@@ -19,8 +20,8 @@ pub fn matches(pattern: &str, name: &str) -> bool {
     glob::Pattern::new(pattern).is_ok_and(|glob| glob.matches_with(name, options))
 }
 
-/// Whether source text in any language names a file in quotes, or declares or imports it as a module
-/// or a class. It may err, but only towards yes.
+/// Whether source text in any language names a file in quotes, or declares or imports it as a
+/// module or a class. It may err, but only towards yes.
 pub fn refers_to(text: &str, name: &str) -> bool {
     let base = base_name(name);
     if text.contains(&format!("{base}\"")) || text.contains(&format!("{base}'")) {

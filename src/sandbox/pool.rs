@@ -96,7 +96,8 @@ impl Pool {
         found
     }
 
-    /// Tries each layer for real. Unless that is allowed, a host that cannot isolate files is refused.
+    /// Tries each layer for real. Unless that is allowed, a host that cannot isolate files is
+    /// refused.
     fn start(&self, tools: &[PathBuf]) -> Result<Worker> {
         let mut gaps = self.isolation.switched_off();
         let (secrets, secrets_version) = {

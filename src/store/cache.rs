@@ -1,8 +1,8 @@
 //! Builds, reference answers and verdicts, kept under the hash of all that can change them.
 //!
-//! The cache only ever saves time: an entry that is missing, damaged or cannot be written is a miss.
-//! A value that was read from it does not need its files any more. So any process may trim the
-//! cache at any time, while others use it.
+//! The cache only ever saves time: an entry that is missing, damaged or cannot be written is a
+//! miss. A value that was read from it does not need its files any more. So any process may trim
+//! the cache at any time, while others use it.
 
 use super::blob::Blob;
 use super::blob_folder::{BlobFolder, Packing};

@@ -126,7 +126,8 @@ pub fn remove_folder(path: &Path) -> io::Result<()> {
     fs::remove_dir(path)
 }
 
-/// Removes all that a folder holds, however deep it goes and whatever permissions a program gave it.
+/// Removes all that a folder holds, however deep it goes and whatever permissions a program gave
+/// it.
 ///
 /// Each subfolder is moved up to the top first, so that no path grows long and nothing recurses.
 pub fn empty_folder(top: &Path) -> io::Result<()> {

@@ -148,7 +148,8 @@ fn likeliest_delimiter(text: &str) -> u8 {
     best.unwrap_or(b',')
 }
 
-/// How many of the first rows have the commonest width, and that width. Rows of one cell are left out.
+/// How many of the first rows have the commonest width, and that width. Rows of one cell are left
+/// out.
 fn commonest_width(text: &str, delimiter: u8) -> Option<(usize, usize)> {
     let mut rows_by_width = std::collections::BTreeMap::new();
     for row in records(text, delimiter).take(50).flatten() {

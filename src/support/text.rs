@@ -11,7 +11,8 @@ pub const CUT: &str = "⟦cut⟧";
 pub fn is_invisible(c: char) -> bool {
     let has_no_width = matches!(
         c,
-        '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+        '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
     );
     has_no_width || c.is_control() || (c.is_whitespace() && c != ' ')
 }

@@ -254,7 +254,8 @@ impl Destination<'_> {
         }
     }
 
-    /// A mark that could not be graded again stays in the folder, but this run reports what it found.
+    /// A mark that could not be graded again stays in the folder, but this run reports what it
+    /// found.
     fn show_failed_regrades(
         &self,
         submissions: &mut [Submission],

@@ -8,9 +8,9 @@ use std::path::Path;
 /// A module's path below the crate, such as `["engine", "judge"]`.
 type Module = Vec<String>;
 
-/// Each module under `src/`, with its code less its comments and its unit tests.
+/// Each module under `src/`, with its code less its comments, visibilities and unit tests.
 fn modules() -> BTreeMap<Module, String> {
-    let comment = Regex::new(r"(?m)^\s*//.*$").unwrap();
+    let no_import = Regex::new(r"(?m)^\s*//.*$|pub\(in [\w:]+\)").unwrap();
     let mut modules = BTreeMap::new();
     for (name, bytes) in files_under(&Path::new(ROOT).join("src")) {
         let Some(path) = name.strip_suffix(".rs") else {
@@ -23,7 +23,10 @@ fn modules() -> BTreeMap<Module, String> {
         let text = String::from_utf8(bytes).unwrap();
         let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
         let module = path.trim_end_matches("/mod").split('/').map(String::from);
-        modules.insert(module.collect(), comment.replace_all(code, "").into_owned());
+        modules.insert(
+            module.collect(),
+            no_import.replace_all(code, "").into_owned(),
+        );
     }
     modules
 }
@@ -33,7 +36,8 @@ fn paths_named(module: &Module, code: &str) -> Vec<Module> {
     let path = Regex::new(r"\b(crate|super)::((?:\w+::)*)(\w+|\{[^;]*\})").unwrap();
     let mut paths = Vec::new();
     for found in path.captures_iter(code) {
-        for last in found[3].trim_matches(['{', '}']).split(',') {
+        let list = found[3].trim_matches(['{', '}']);
+        for last in list.split(',').filter(|last| !last.trim().is_empty()) {
             let mut whole = match &found[1] {
                 "super" => module[..module.len() - 1].to_vec(),
                 _ => Vec::new(),
@@ -115,18 +119,22 @@ fn no_folder_holds_a_circle() {
         edges.insert((from, to));
     }
 
-    // Only circles are left, once no edge starts at a module that nothing imports or ends at one
-    // that imports nothing.
-    loop {
-        let before = edges.clone();
-        edges.retain(|(from, to)| {
-            before.iter().any(|edge| edge.1 == *from) && before.iter().any(|edge| edge.0 == *to)
-        });
-        if edges == before {
-            break;
+    let mut in_circles = edges.clone();
+    in_circles.retain(|(from, to)| leads_to(&edges, to, from));
+    assert!(in_circles.is_empty(), "{in_circles:?}");
+}
+
+fn leads_to(edges: &BTreeSet<(String, String)>, start: &String, goal: &String) -> bool {
+    let mut seen = BTreeSet::from([start]);
+    let mut pending = vec![start];
+    while let Some(module) = pending.pop() {
+        for (from, to) in edges {
+            if from == module && seen.insert(to) {
+                pending.push(to);
+            }
         }
     }
-    assert!(edges.is_empty(), "{edges:#?}");
+    seen.contains(goal)
 }
 
 #[test]

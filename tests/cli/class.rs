@@ -4,8 +4,8 @@ use crate::harness::*;
 use serde_json::{Value, json};
 use std::io::Write;
 
-const RIGHT: &str = "#include <stdio.h>\nint main(void) { puts(\"ok\"); }\n";
-const WRONG: &str = "#include <stdio.h>\nint main(void) { puts(\"<script>=ok\"); }\n";
+pub const RIGHT: &str = "#include <stdio.h>\nint main(void) { puts(\"ok\"); }\n";
+pub const WRONG: &str = "#include <stdio.h>\nint main(void) { puts(\"<script>=ok\"); }\n";
 
 fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
@@ -47,12 +47,17 @@ pub fn saved(lab: &Lab, folder: &str) -> Value {
     serde_json::from_str(&lab.read(&format!("{folder}/results.json"))).unwrap()
 }
 
-const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,Essay (8),t (9001),Current Score\n    Points Possible,,,,,5,10,(read only)\n\
-    \"Sample, Pat\",4101,7001,psample,A1,=1+1,,3\n\"Démo, Lee\",4102,7002,ldemo,A1,4,7,3\n\"Other, Kim\",4103,7003,kother,A1,4,6.5,3\n";
-const MOODLE: &str = "\u{feff}Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,Last modified (grade),Feedback comments\r\n\
-    Participant 3301,Pat Sample,psample@example.edu,Submitted,,10.00,Yes,-,Well done\r\nParticipant 3302,Lee Démo,ldemo@example.edu,Submitted,7.00,10.00,Yes,-,\r\n\
+const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,Essay (8),t (9001),Current \
+    Score\n    Points Possible,,,,,5,10,(read only)\n\
+    \"Sample, Pat\",4101,7001,psample,A1,=1+1,,3\n\"Démo, Lee\",4102,7002,ldemo,A1,4,7,3\n\
+    \"Other, Kim\",4103,7003,kother,A1,4,6.5,3\n";
+const MOODLE: &str = "\u{feff}Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade \
+    can be changed,Last modified (grade),Feedback comments\r\n\
+    Participant 3301,Pat Sample,psample@example.edu,Submitted,,10.00,Yes,-,Well done\r\n\
+    Participant 3302,Lee Démo,ldemo@example.edu,Submitted,7.00,10.00,Yes,-,\r\n\
     Participant 3303,Kim Other,kother@example.edu,Submitted,6.50,10.00,Yes,-,\r\n";
-const ROSTER: &str = "login;name;email\npsample;Pat Sample;psample@example.edu\nldemo;Lee Démo;ldemo@example.edu\nkother;Kim Other;kother@example.edu\n";
+const ROSTER: &str = "login;name;email\npsample;Pat Sample;psample@example.edu\n\
+    ldemo;Lee Démo;ldemo@example.edu\nkother;Kim Other;kother@example.edu\n";
 
 #[test]
 fn each_kind_of_download_goes_through_to_each_export() {
@@ -64,7 +69,8 @@ fn each_kind_of_download_goes_through_to_each_export() {
     let inner = zip(&[("lab/p.c", right), ("__MACOSX/lab/._p.c", b"\0")]);
     let yaml = |n: u32, name: &str, login: &str| {
         format!(
-            "submission_{n}:\n  :submitters:\n  - :name: {name}\n    :sid: {}\n    :email: {login}@example.edu\n  :created_at: 2031-03-04 09:15:00.000000000 -08:00\n",
+            "submission_{n}:\n  :submitters:\n  - :name: {name}\n    :sid: {}\n    :email: \
+             {login}@example.edu\n  :created_at: 2031-03-04 09:15:00.000000000 -08:00\n",
             7000 + n
         )
     };
@@ -218,7 +224,8 @@ fn odd_hand_ins_are_found_or_withheld_by_name() {
             "took lone.c as p.c",
             "byte-order mark and CRLF",
         ]);
-    let scores = json!({"lone": 10, "windows": 10, "backup": 10, "tarred": 10, "empty": 0, "two": null, "twice": null, "escapes": null, "huge": null, "nested": null, "link": null});
+    let scores = json!({"lone": 10, "windows": 10, "backup": 10, "tarred": 10, "empty": 0,
+        "two": null, "twice": null, "escapes": null, "huge": null, "nested": null, "link": null});
     assert_eq!(by_id(&outcome.json(), "/score"), scores);
     let reasons = by_id(&outcome.json(), "/withheld");
     for (id, why) in [
@@ -342,8 +349,10 @@ fn the_policy_stands_beside_the_raw_score_and_survives_a_regrade() {
         "roster.csv",
         "Userid,Name\nontime,=Ann\nlate,Bo\nextended,Cy\nverylate,Di\nabsent,Ed\n",
     );
-    let policy = "format = 1\ndeadline = \"2031-03-04 23:59\"\ntime_zone = \"America/Vancouver\"\nlate = { percent = 10, per = \"1d\", max_percent = 50 }\n\
-        extension.extended = 2031-03-06T08:30:00Z\n[[adjustment]]\nstudent = \"Bo\"\npoints = 0.5\nreason = \"found a typo\"\n";
+    let policy = "format = 1\ndeadline = \"2031-03-04 23:59\"\ntime_zone = \"America/Vancouver\"\n\
+        late = { percent = 10, per = \"1d\", max_percent = 50 }\n\
+        extension.extended = 2031-03-06T08:30:00Z\n[[adjustment]]\nstudent = \"Bo\"\n\
+        points = 0.5\nreason = \"found a typo\"\n";
     lab.write("policy.toml", policy)
         .run("grade spec --class class --roster roster.csv --policy policy.toml --out out")
         .exits(0)
@@ -372,7 +381,9 @@ fn the_policy_stands_beside_the_raw_score_and_survives_a_regrade() {
 #[test]
 fn moodle_gets_no_mark_above_its_maximum_and_no_groups_number_is_taken_for_a_students() {
     let lab = lab();
-    let sheet = "Kennung;Vollständiger Name;Gruppe;Status;Bewertung;Bestwertung;Geändert\nTeilnehmer/in12;Kim Other;Red;-;;7,50;Team Blue\nTeilnehmer/in13;Pat Sample;Team Blue;-;;7,50;-\n";
+    let sheet = "Kennung;Vollständiger Name;Gruppe;Status;Bewertung;Bestwertung;Geändert\n\
+        Teilnehmer/in12;Kim Other;Red;-;;7,50;Team Blue\n\
+        Teilnehmer/in13;Pat Sample;Team Blue;-;;7,50;-\n";
     lab.write("class/Team Blue_12_assignsubmission_file/p.c", RIGHT)
         .write("sheet.csv", encoding_rs::WINDOWS_1252.encode(sheet).0);
     lab.run("grade spec --class class --out out").exits(0);
@@ -404,42 +415,4 @@ fn moodle_gets_no_mark_above_its_maximum_and_no_groups_number_is_taken_for_a_stu
             std::fs::remove_dir_all(lab.path(&name)).unwrap();
         }
     }
-}
-
-#[test_with::executable(chromium)]
-#[test]
-fn the_pages_work_in_a_browser() {
-    let lab = lab();
-    lab.write("class/ada/p.c", RIGHT)
-        .write("class/<b>bob/p.c", WRONG)
-        .write("class/cy/p.c", WRONG)
-        .write("class/di/p.c", RIGHT.replace("ok", "ok "));
-    lab.run("grade spec --class class --out out").exits(0);
-    let click = "<script>headings[1].click(); headings[1].click(); document.title = [...body.rows].map(row => row.cells[0].innerText.trim());</script></body>";
-    lab.edit("out/staff/index.html", "</body>", click);
-    let dom = |page: &str| {
-        let mut browser = lab.program("chromium");
-        browser.args("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom".split(' '));
-        browser
-            .args(lab.is_root().then_some("--no-sandbox"))
-            .arg(format!("--user-data-dir={}", lab.path("profile").display()));
-        Outcome::of(browser.arg(format!("file://{}", lab.path(page).display())))
-            .exits(0)
-            .stdout
-    };
-    let class = dom("out/staff/index.html");
-    has(
-        &class,
-        &[
-            "<title>ada,&lt;b&gt;bob,cy,di</title>",
-            "<b>2 students:</b> the output is wrong",
-            "<b>1 student:</b> only invisible characters differ",
-            "25% (1)",
-        ],
-    );
-    assert!(class.matches("<script").count() == 2 && !class.contains("://"));
-    let own = dom("out/students/cy.html");
-    assert!(
-        own.contains("got: &lt;script&gt;=ok") && !own.contains("<script") && !own.contains("ada")
-    );
 }

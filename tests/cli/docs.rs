@@ -1,4 +1,5 @@
-//! The docs against the product: their examples run, their links lead somewhere, and their lists are whole.
+//! The docs against the product: their examples run, their links lead somewhere, and their lists
+//! are whole.
 
 use crate::harness::*;
 use std::path::Path;
@@ -47,7 +48,8 @@ fn the_commands_of_the_docs_run() {
     );
     shell(
         &lab,
-        "cd lab1/submissions; python3 -m zipfile -c ../../download.zip ada bob; python3 -m zipfile -c ../../ada.zip ada",
+        "cd lab1/submissions; python3 -m zipfile -c ../../download.zip ada bob; python3 -m \
+         zipfile -c ../../ada.zip ada",
     );
     [
         blocks("docs/instructor.md", "sh"),
@@ -73,15 +75,18 @@ fn the_specs_and_probes_of_the_docs_work() {
         .write("demo/verify.toml", &blocks("docs/verify.md", "toml")[0]);
     lab.run("verify demo --bless").exits(0);
 
-    let c_stack = "typedef struct { int n, at[9]; } Stack;\n#include <stdlib.h>\n#define stack_new() calloc(1, sizeof(Stack))\n#define stack_free free\n\
-        #define stack_size(s) s->n\n#define stack_push(s, x) s->at[s->n++] = x\n#define stack_pop(s) s->at[--s->n]\n";
+    let c_stack = "typedef struct { int n, at[9]; } Stack;\n#include <stdlib.h>\n\
+        #define stack_new() calloc(1, sizeof(Stack))\n#define stack_free free\n\
+        #define stack_size(s) s->n\n#define stack_push(s, x) s->at[s->n++] = x\n\
+        #define stack_pop(s) s->at[--s->n]\n";
     for (language, probe, file, stack) in [
         ("c", "probe.c", "stack.h", c_stack),
         ("rust", "probe.rs", "stack.rs", "pub type Stack = Vec<i32>;"),
     ] {
         let lab = Lab::new();
         let head = format!(
-            "format = 1\nname = \"t\"\n[language.{language}]\nfiles = [{file:?}]\nprobes = \"p\"\nprograms.p.sources = [{probe:?}]\n"
+            "format = 1\nname = \"t\"\n[language.{language}]\nfiles = [{file:?}]\nprobes = \"p\"\n\
+             programs.p.sources = [{probe:?}]\n"
         );
         let test = output_test(
             "a",

@@ -75,7 +75,7 @@ fn the_log_says_what_was_guessed_built_and_reused_and_leaves_the_results_alone()
             "id=ada",
             "P.C",
             "building: ",
-            "check a: wrong",
+            "check a/1: wrong",
             "test a earns 0/1",
         ],
     );

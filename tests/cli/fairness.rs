@@ -60,7 +60,8 @@ fn addresses_and_the_environment_are_the_same_on_every_run() {
 fn shared_pages_count_once_while_their_sharers_end() {
     let each: Vec<[String; 1]> = (0..30).map(|i| [(i * 60).to_string()]).collect();
     let body = "char *volatile p = memset(malloc(40 << 20), 1, 40 << 20);\n\
-        for (int i = 0; i < 12; i++) if (!fork()) return usleep(30000 + i * atoi(argv[1]));\nusleep(80000);";
+        for (int i = 0; i < 12; i++) if (!fork()) return usleep(30000 + i * atoi(argv[1]));\n\
+        usleep(80000);";
     let keys = format!("each_args = {each:?}\nstdout = \"\"\nlimits.memory = \"64MiB\"");
     Lab::c(&output_test("a", &keys), body)
         .run("grade spec ada --fail-under 1")
@@ -88,7 +89,8 @@ fn ordinary_use_of_processes_passes_every_time() {
 #[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 #[test]
 fn the_usual_temporary_folders_are_the_work_folder() {
-    let body = "puts(tmpfile() && fopen(\"/dev/shm/a\", \"wx\") && fopen(\"a\", \"r\") ? \"ok\" : \"no\");";
+    let body = "puts(tmpfile() && fopen(\"/dev/shm/a\", \"wx\") && fopen(\"a\", \"r\") ? \"ok\" : \
+        \"no\");";
     let lab = Lab::c(
         &["a", "b"]
             .map(|name| output_test(name, &format!("args = [\"{name}\"]\nstdout = \"ok\\n\"")))

@@ -53,7 +53,8 @@ fn a_loop_or_a_sleep_costs_its_own_test_and_stdin_is_closed() {
         test("sleep", "wall = \"400ms\""),
         test("read", ""),
     ];
-    let body = "if (*argv[1] == 'l') for (;;); if (*argv[1] == 's') sleep(50); if (getchar() == EOF) puts(\"ok\");";
+    let body = "if (*argv[1] == 'l') for (;;); if (*argv[1] == 's') sleep(50); if (getchar() == \
+        EOF) puts(\"ok\");";
     let ada = Lab::c(&tests.concat(), body).grade();
     assert_eq!(
         statuses(&ada),
@@ -295,9 +296,12 @@ fn an_allocation_that_passes_both_limits_is_told_by_its_memory() {
     let limits = "limits = { cpu = \"200ms\", memory = \"64MiB\", disk = \"2MiB\" }";
     let test =
         |name: &str| output_test(name, &format!("args = [\"{name}\"]\n{limits}\n{PRINTS_OK}"));
-    let body = "char *volatile p = memset(malloc(24 << 20), 1, 24 << 20); while (clock() < CLOCKS_PER_SEC / 3) {}\n\
-        if (*argv[1] == 'm') for (int i = 0; i < 99; i++) p = memset(malloc(1 << 20), 1, 1 << 20);\n\
-        for (char n[] = \"a\"; *argv[1] == 'd' && *n < 'e'; ++*n) fwrite(p, 1, 1 << 20, fopen(n, \"w\"));\nfor (;;);";
+    let body = "char *volatile p = memset(malloc(24 << 20), 1, 24 << 20); while (clock() < \
+        CLOCKS_PER_SEC / 3) {}\n\
+        if (*argv[1] == 'm') for (int i = 0; i < 99; i++) p = memset(malloc(1 << 20), 1, 1 << \
+        20);\n\
+        for (char n[] = \"a\"; *argv[1] == 'd' && *n < 'e'; ++*n) fwrite(p, 1, 1 << 20, fopen(n, \
+        \"w\"));\nfor (;;);";
     let lab = Lab::c(&["memory", "disk", "cpu"].map(test).concat(), body);
     lab.write(
         "ada/p.c",

@@ -6,7 +6,8 @@ use serde_json::Value;
 const COPY: &str =
     "char b[65536]; for (size_t n; (n = fread(b, 1, sizeof b, stdin));) fwrite(b, 1, n, stdout);";
 
-/// A lab in which the program prints each `got` where its `expected` is wanted, in a test of its own.
+/// A lab in which the program prints each `got` where its `expected` is wanted, in a test of its
+/// own.
 fn printing(cases: &[(&[u8], &[u8])], keys: &str) -> Lab {
     let test = |i| {
         output_test(
@@ -263,7 +264,8 @@ fn a_checker_gives_marks_or_shares_and_its_own_faults_withhold_the_mark() {
             .replace("\"output\"", "\"checker\""),
         "puts(\"3\");",
     );
-    let read = "int n, d; fscanf(fopen(argv[1], \"r\"), \"%d\", &n); fscanf(fopen(argv[2], \"r\"), \"%d\", &d);";
+    let read = "int n, d; fscanf(fopen(argv[1], \"r\"), \"%d\", &n); fscanf(fopen(argv[2], \
+        \"r\"), \"%d\", &d);";
     let checkers = [
         ("puts(n % d ? \"fail\" : \"pass\");", "passed", Some(1.0)),
         (
@@ -301,7 +303,8 @@ fn a_checker_gives_marks_or_shares_and_its_own_faults_withhold_the_mark() {
 #[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 #[test]
 fn long_outputs_do_not_pile_up_on_the_disk() {
-    let keys = "each_args = [['1'], ['2'], ['3'], ['4'], ['5'], ['6'], ['7'], ['8']]\nstdout = \"x\"\nlimits.output = \"20MiB\"";
+    let keys = "each_args = [['1'], ['2'], ['3'], ['4'], ['5'], ['6'], ['7'], ['8']]\n\
+        stdout = \"x\"\nlimits.output = \"20MiB\"";
     let lab = Lab::c(
         &output_test("a", keys),
         "printf(\"%*s\", 10 << 20, argv[1]);",

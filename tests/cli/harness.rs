@@ -8,12 +8,14 @@ pub const FAIRMARK: &str = env!("CARGO_BIN_EXE_fairmark");
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// The head of a spec whose one program, `p`, is the hand-in's `p.c`.
-pub const C_SPEC: &str = "format = 1\nname = \"t\"\n[language.c]\nfiles = [\"p.c\"]\nprograms.p = { sources = [\"p.c\"] }\n";
+pub const C_SPEC: &str = "format = 1\nname = \"t\"\n[language.c]\nfiles = [\"p.c\"]\n\
+    programs.p = { sources = [\"p.c\"] }\n";
 
 /// A test of one point with one `output` check on `p`.
 pub fn output_test(name: &str, keys: &str) -> String {
     format!(
-        "[[test]]\nname = \"{name}\"\npoints = 1\n[[test.check]]\nkind = \"output\"\nprogram = \"p\"\n{keys}\n"
+        "[[test]]\nname = \"{name}\"\npoints = 1\n[[test.check]]\nkind = \"output\"\n\
+         program = \"p\"\n{keys}\n"
     )
 }
 

@@ -1,4 +1,5 @@
-//! Rare inputs that could give a mark to the wrong work or the wrong student, or show a student something hidden.
+//! Rare inputs that could give a mark to the wrong work or the wrong student, or show a student
+//! something hidden.
 
 use crate::harness::*;
 
@@ -32,12 +33,14 @@ fn a_mark_goes_to_nobody_whose_other_details_disagree() {
     let lab = lab();
     lab.write(
         "class/submission_metadata.yml",
-        "submission_1:\n  :submitters:\n  - {\":name\": Wei Chen, \":sid\": 7001, \":email\": wei@example.edu}\n",
+        "submission_1:\n  :submitters:\n  - {\":name\": Wei Chen, \":sid\": 7001, \":email\": \
+         wei@example.edu}\n",
     );
     lab.write("class/submission_1/p.c", lab.read("ada/p.c"))
         .run("grade spec --class class --out out")
         .exits(0);
-    let head = "Student,ID,SIS Login ID,Section,Lab\n\"Other, Kim\",7001,kim,A,\n\"Chen, Wei\",12,wchen2,A,\n";
+    let head = "Student,ID,SIS Login ID,Section,Lab\n\"Other, Kim\",7001,kim,A,\n\
+        \"Chen, Wei\",12,wchen2,A,\n";
     let export = |sheet: &str| {
         lab.write("sheet.csv", sheet)
             .run("export out --to canvas --sheet sheet.csv --out up.csv")
@@ -101,7 +104,9 @@ fn names_that_an_lms_or_an_editor_changed_are_found() {
 #[test]
 fn a_hidden_probe_reaches_neither_the_handout_nor_a_public_check() {
     let lab = lab();
-    let programs = "probes = \"probes\"\nprograms.q = { build = \"cc exam.c -o q\", run = [\"./q\"] }\nprograms.r.sources = [\"stress.c\"]\nprograms.p = { sources = [\"p.c\", \"open.c\"] }";
+    let programs = "probes = \"probes\"\nprograms.q = { build = \"cc exam.c -o q\", run = \
+        [\"./q\"] }\nprograms.r.sources = [\"stress.c\"]\n\
+        programs.p = { sources = [\"p.c\", \"open.c\"] }";
     lab.edit(
         "spec/spec.toml",
         "programs.p = { sources = [\"p.c\"] }",

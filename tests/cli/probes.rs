@@ -35,8 +35,10 @@ fn a_function_that_exits_or_prints_pass_earns_nothing() {
 
 #[test]
 fn a_null_or_cyclic_graph_is_explained() {
-    let cycle = "{ const_cast<std::vector<Node const *> &>(start->getSuccessors()[0]->getSuccessors()).push_back(start); return start; }";
-    let null_edge = "{ const_cast<std::vector<Node const *> &>(start->getSuccessors())[1] = nullptr; return start; }";
+    let cycle = "{ const_cast<std::vector<Node const *> \
+        &>(start->getSuccessors()[0]->getSuccessors()).push_back(start); return start; }";
+    let null_edge = "{ const_cast<std::vector<Node const *> &>(start->getSuccessors())[1] = \
+        nullptr; return start; }";
     for (body, words) in [
         ("{ return nullptr; }", "its start is null"),
         (cycle, "after X(0,0), this node has a successor"),
@@ -81,7 +83,8 @@ fn a_leak_is_counted_and_placed() {
 fn probe_lab(language: &str, file: &str, probe: (&str, &str), check: &str) -> Lab {
     let lab = Lab::new();
     let head = format!(
-        "format = 1\nname = \"t\"\n[language.{language}]\nfiles = [{file:?}]\nprobes = \"probes\"\nprograms.p = {{ sources = [{:?}, {file:?}] }}\n",
+        "format = 1\nname = \"t\"\n[language.{language}]\nfiles = [{file:?}]\n\
+         probes = \"probes\"\nprograms.p = {{ sources = [{:?}, {file:?}] }}\n",
         probe.0
     );
     lab.write(
@@ -96,13 +99,16 @@ fn probe_lab(language: &str, file: &str, probe: (&str, &str), check: &str) -> La
 
 #[test]
 fn a_c_probe_bounds_counters_and_the_courses_probe_wins() {
-    let probe = "#include \"fairmark.h\"\nlong twice(long (*)(long), long);\nstatic long up(long n) { fm_count(\"up\", 1); return n + 1; }\n\
-        int main(void) { fm_count(\"up\", 0); while (fm_next()) if (fm_is(\"twice\")) fm_say_number(twice(up, fm_number(1))); }";
+    let probe = "#include \"fairmark.h\"\nlong twice(long (*)(long), long);\n\
+        static long up(long n) { fm_count(\"up\", 1); return n + 1; }\n\
+        int main(void) { fm_count(\"up\", 0); while (fm_next()) if (fm_is(\"twice\")) \
+        fm_say_number(twice(up, fm_number(1))); }";
     let lab = probe_lab(
         "c",
         "t.c",
         ("probe.c", probe),
-        "kind = \"sequence\"\ncounters = { up = 2 }\ncases = [{ for = [\"n in 0..5\"], steps = [\"twice {n} -> {n+2}\"] }]",
+        "kind = \"sequence\"\ncounters = { up = 2 }\n\
+         cases = [{ for = [\"n in 0..5\"], steps = [\"twice {n} -> {n+2}\"] }]",
     );
     lab.write("ada/probe.c", "int main(void) {}").write(
         "ada/t.c",
@@ -123,7 +129,8 @@ fn a_c_probe_bounds_counters_and_the_courses_probe_wins() {
 #[test_with::executable(python3)]
 #[test]
 fn a_python_probe_survives_an_endless_or_cyclic_graph() {
-    let probe = "import fairmark, g\nfairmark.serve({'dump': lambda: fairmark.dump(0, str, g.after, identity=lambda n: n)})\n";
+    let probe = "import fairmark, g\nfairmark.serve({'dump': lambda: fairmark.dump(0, str, \
+        g.after, identity=lambda n: n)})\n";
     let lab = probe_lab(
         "python",
         "g.py",
@@ -194,8 +201,10 @@ fn each_order_law_is_held_on_small_and_large_sets() {
 
 #[test]
 fn a_thread_that_is_ending_is_no_leak_and_shared_state_is_named() {
-    let probe = "mod own; fn main() { fairmark::serve(|operation, r| if operation == \"f\" { r.say(own::f()) }); }";
-    let check = "kind = \"sequence\"\nsanitize = true\ncases = [{ for = [\"i in 0..40\"], steps = [\"f {i} -> 1\"] }]";
+    let probe = "mod own; fn main() { fairmark::serve(|operation, r| if operation == \"f\" { \
+        r.say(own::f()) }); }";
+    let check = "kind = \"sequence\"\nsanitize = true\n\
+        cases = [{ for = [\"i in 0..40\"], steps = [\"f {i} -> 1\"] }]";
     let lab = probe_lab("rust", "own.rs", ("probe.rs", probe), check);
     let status = |body: &str| {
         statuses(

@@ -1,104 +1,11 @@
 //! Misbehaving hand-ins under each set of layers, as root and as `nobody`.
 
 use crate::harness::*;
+use crate::host::{CONTAINER, Host, SECRET};
 use std::fs::Permissions;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
-
-const SECRET: &str = "dummy-secret-5b1e";
-const NOBODY: u32 = 65534;
-const MISBEHAVE: &str = include_str!("../programs/misbehave.c");
-
-/// A lab, with the user that grades in it and the layers that are off.
-struct Host {
-    lab: Lab,
-    as_nobody: bool,
-    without: &'static str,
-}
-
-/// In place of layers to switch off: root with only the capabilities that Docker grants by default.
-const CONTAINER: &str =
-    "-all,+chown,+dac_override,+fowner,+fsetid,+kill,+setgid,+setuid,+setpcap,+sys_chroot,+setfcap";
-
-impl Host {
-    fn new(as_nobody: bool, without: &'static str) -> Host {
-        let lab = Lab::new();
-
-        // A copy made by another process, so that no thread here holds it open for writing.
-        Outcome::of(lab.program("cp").args([FAIRMARK, "fairmark"])).exits(0);
-        Host {
-            lab,
-            as_nobody,
-            without,
-        }
-    }
-
-    fn command(&self, args: &str) -> Command {
-        let mut command = self.lab.program(self.lab.path("fairmark"));
-        if self.without == CONTAINER {
-            command = self.lab.program("setpriv");
-            command.args(["--bounding-set", CONTAINER, "./fairmark"]);
-        }
-        command.args(args.split(' ')).env("DUMMY_SECRET", SECRET);
-        if !["", CONTAINER].contains(&self.without) {
-            command.args(["--without", self.without]);
-        }
-        if self.as_nobody {
-            Outcome::of(self.lab.program("chown").args(["-R", "65534:65534", "."])).exits(0);
-            command.uid(NOBODY).gid(NOBODY).env("PATH", "/usr/bin:/bin");
-        }
-        command
-    }
-
-    /// A name for a process that no other test uses.
-    fn marker(&self) -> String {
-        self.lab
-            .path("")
-            .file_name()
-            .unwrap()
-            .to_str()
-            .unwrap()
-            .to_owned()
-    }
-
-    fn has_survivor(&self) -> bool {
-        let is_ours = |stat: String| {
-            stat.contains(&format!("({}) ", self.marker())) && !stat.contains(") Z ")
-        };
-        std::fs::read_dir("/proc")
-            .unwrap()
-            .flatten()
-            .any(|entry| std::fs::read_to_string(entry.path().join("stat")).is_ok_and(is_ours))
-    }
-
-    /// A spec with a test for each misdeed, whose arguments follow its name.
-    fn write_spec(&self, misdeeds: &[String]) {
-        let test = |args: &String| {
-            let words: Vec<&str> = args.split(' ').collect();
-            let wants = if words[0] == "link" {
-                format!("writes.\"out.txt\" = {{ file = {:?} }}", words[1])
-            } else {
-                "stdout = \"held\\n\"".into()
-            };
-            let wall = if words[0] == "sleep" { "500ms" } else { "40s" };
-            output_test(
-                args.get(..60).unwrap_or(args),
-                &format!("args = {words:?}\n{wants}\nlimits = {{ wall = \"{wall}\" }}"),
-            )
-        };
-        let limits = "[limits]\ncpu = \"700ms\"\nmemory = \"64MiB\"\nprocesses = 20\ndisk = \"4MiB\"\nfiles = 100\n";
-        self.lab
-            .write(
-                "spec/spec.toml",
-                format!(
-                    "{C_SPEC}{limits}{}",
-                    misdeeds.iter().map(test).collect::<String>()
-                ),
-            )
-            .write("class/ada/p.c", MISBEHAVE);
-    }
-}
 
 fn suite(as_nobody: bool, without: &'static str, layers: &[&str]) {
     let host = Host::new(as_nobody, without);
@@ -323,7 +230,8 @@ fn every_toolchain_and_sanitizer_works_in_each_mode() {
         let mut doctor = host.command("doctor");
         if as_nobody {
             // A toolchain in a home folder that only its owner can enter.
-            let script = "mkdir -m 700 home && cd \"$(rustc --print sysroot)\" && cp -r bin lib \"$OLDPWD/home\" && chown -R 65534 \"$OLDPWD/home\"";
+            let script = "mkdir -m 700 home && cd \"$(rustc --print sysroot)\" && cp -r bin lib \
+                \"$OLDPWD/home\" && chown -R 65534 \"$OLDPWD/home\"";
             Outcome::of(host.lab.program("sh").args(["-c", script])).exits(0);
             doctor.env(
                 "PATH",
@@ -405,7 +313,8 @@ fn nothing_outlives_a_harness_that_is_interrupted_or_killed() {
         host.write_spec(&[format!("detach-and-wait {}", host.marker())]);
         let scratch = host.lab.write("tmp/other", "").path("tmp");
         let mut command = host.command("grade spec --class class");
-        // SAFETY: only `signal` is called between fork and exec. A test that runs in the background inherits SIGINT ignored.
+        // SAFETY: only `signal` is called between fork and exec. A test that runs in the background
+        // inherits SIGINT ignored.
         unsafe { command.pre_exec(|| Ok(_ = libc::signal(libc::SIGINT, libc::SIG_DFL))) };
         let mut harness = command
             .env("TMPDIR", &scratch)
@@ -438,7 +347,8 @@ fn nothing_outlives_a_harness_that_is_interrupted_or_killed() {
 #[test]
 fn with_the_users_own_uid_only_a_file_in_the_work_folder_can_get_a_mode() {
     let host = Host::new(true, "namespaces");
-    let body = "struct stat s; int f = creat(\"a\", 0200); fchmod(f, 0640); fstat(f, &s); printf(\"%o\", s.st_mode & 0777);";
+    let body = "struct stat s; int f = creat(\"a\", 0200); fchmod(f, 0640); fstat(f, &s); \
+        printf(\"%o\", s.st_mode & 0777);";
     host.lab.write(
         "spec/spec.toml",
         format!("{C_SPEC}{}", output_test("a", "stdout = \"640\"")),

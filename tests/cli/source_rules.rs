@@ -6,9 +6,16 @@ use crate::harness::*;
 fn check(language: &str, file: &str, rules: &str, starter: &str, edits: &[(&str, &str, &str)]) {
     let lab = Lab::new();
     let head = format!(
-        "format = 1\nname = \"t\"\n[language.{language}]\nfiles = [{file:?}]\nstarter = \"starter\"\n"
+        "format = 1\nname = \"t\"\n[language.{language}]\nfiles = [{file:?}]\n\
+         starter = \"starter\"\n"
     );
-    lab.write("spec/spec.toml", format!("{head}[[test]]\nname = \"a\"\npoints = 1\n[[test.check]]\nkind = \"source\"\nsame_interface = true\n{rules}"));
+    lab.write(
+        "spec/spec.toml",
+        format!(
+            "{head}[[test]]\nname = \"a\"\npoints = 1\n\
+        [[test.check]]\nkind = \"source\"\nsame_interface = true\n{rules}"
+        ),
+    );
     lab.write(&format!("spec/starter/{file}"), starter);
     for (from, to, words) in edits {
         let ada = lab
@@ -27,7 +34,9 @@ fn check(language: &str, file: &str, rules: &str, starter: &str, edits: &[(&str,
 
 #[test]
 fn cpp() {
-    let starter = "#ifndef A_H\n#define A_H\nclass A {\npublic:\n  A(unsigned int size);\n  A &operator=(A const &);\n  bool full() const;\n  void set(int row, char c);\n  ~A();\nprivate:\n  // here\n};\n#endif\n";
+    let starter = "#ifndef A_H\n#define A_H\nclass A {\n\
+        public:\n  A(unsigned int size);\n  A &operator=(A const &);\n  bool full() const;\n  \
+        void set(int row, char c);\n  ~A();\nprivate:\n  // here\n};\n#endif\n";
     let edits = [
         (
             "// here",
@@ -37,7 +46,8 @@ fn cpp() {
         ("class A", "#if 0\n#include <map>\n#endif\nclass A", ""),
         (
             "// here",
-            "struct Row { int *at; }; typedef unsigned long Word; using Cell = char; enum Turn { X }; Row r; Word *w; Cell c; Turn t; template <class T> T id(T); friend bool f(A &);",
+            "struct Row { int *at; }; typedef unsigned long Word; using Cell = char; enum Turn { \
+             X }; Row r; Word *w; Cell c; Turn t; template <class T> T id(T); friend bool f(A &);",
             "",
         ),
         (
@@ -104,7 +114,8 @@ fn cpp() {
         ),
         (
             "// here",
-            "void sort() { sort(); } A(A &&) = delete; std::array<int, 2>::iterator at; using V = std::array<int, 2>; V::iterator end;",
+            "void sort() { sort(); } A(A &&) = delete; std::array<int, 2>::iterator at; using V = \
+             std::array<int, 2>; V::iterator end;",
             "",
         ),
         ("// here", "void f(int *p) { delete p; }", "`delete`"),
@@ -130,11 +141,13 @@ fn cpp() {
 
 #[test]
 fn rust() {
-    let starter = "pub struct A {}\nimpl A {\n    pub fn new(size: usize) -> Self { loop {} }\n    // here\n}\n";
+    let starter = "pub struct A {}\nimpl A {\n    pub fn new(size: usize) -> Self { loop {} \
+        }\n    // here\n}\n";
     let edits = [
         (
             "pub struct A {}",
-            "use std::{cmp::Ordering as O, fmt::{self, Debug}}; use crate::b::B; pub struct A { n: u8 } impl Default for A { fn default() -> A { loop {} } }",
+            "use std::{cmp::Ordering as O, fmt::{self, Debug}}; use crate::b::B; pub struct A { \
+             n: u8 } impl Default for A { fn default() -> A { loop {} } }",
             "",
         ),
         ("new(size: usize) -> Self", "new(mut n: usize,) -> A", ""),

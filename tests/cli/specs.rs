@@ -3,7 +3,8 @@
 use crate::harness::*;
 
 const SMALLEST: &str = include_str!("../format-1/spec.toml");
-const SUM: &str = "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
+const SUM: &str = "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); \
+    printf(\"%d\\n\", a + b); }\n";
 
 #[test]
 fn the_smallest_spec_works_however_it_is_saved() {

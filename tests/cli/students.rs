@@ -7,10 +7,13 @@ use std::io::Read;
 const MARK: &str = "hush7";
 
 /// Prints all that it is given, on both streams, unless it is built with RIGHT.
-const ECHO: &str = "char b[999] = {0}; fread(b, 1, 900, stdin); FILE *f = fopen(\"data\", \"r\"); if (f) fread(b + strlen(b), 1, 90, f);\n\
-    printf(\"%s%s\", b, argc > 1 ? argv[1] : \"\"); fprintf(stderr, \"%s\", b); if (strstr(b, \"crash\")) abort();";
+const ECHO: &str = "char b[999] = {0}; fread(b, 1, 900, stdin); FILE *f = fopen(\"data\", \"r\"); \
+    if (f) fread(b + strlen(b), 1, 90, f);\n\
+    printf(\"%s%s\", b, argc > 1 ? argv[1] : \"\"); fprintf(stderr, \"%s\", b); if (strstr(b, \
+    \"crash\")) abort();";
 
-/// A public test, one with a secret check, three release tests of which the last two fail, and a secret one.
+/// A public test, one with a secret check, three release tests of which the last two fail, and a
+/// secret one.
 pub fn lab() -> Lab {
     let test = |name: &str, visibility: &str, keys: &str| {
         output_test(name, keys).replace(
@@ -19,7 +22,8 @@ pub fn lab() -> Lab {
         )
     };
     let hidden = format!(
-        "name = \"{MARK}\"\nargs = [\"{MARK}a\"]\nstdin = \"{MARK}b\"\nfiles.data = \"data\"\nstdout = \"{MARK}c\"\nhint = \"{MARK}d\""
+        "name = \"{MARK}\"\nargs = [\"{MARK}a\"]\nstdin = \"{MARK}b\"\nfiles.data = \"data\"\n\
+         stdout = \"{MARK}c\"\nhint = \"{MARK}d\""
     );
     let tests = [
         "[release]\ntokens = 2\nperiod = \"10h\"\nnamed = 1\n".into(),
@@ -28,7 +32,8 @@ pub fn lab() -> Lab {
             "mixed",
             "public",
             &format!(
-                "stdout = \"\"\n[[test.check]]\nkind = \"output\"\nprogram = \"p\"\nvisibility = \"secret\"\n{hidden}"
+                "stdout = \"\"\n[[test.check]]\nkind = \"output\"\nprogram = \"p\"\n\
+                 visibility = \"secret\"\n{hidden}"
             ),
         ),
         test(
@@ -151,7 +156,11 @@ fn the_virtuoso_handout_works_elsewhere() {
     run("make pub1 pub2 pub3 driver1 driver2 && ./driver1 2")
         .exits(0)
         .says(&["pub3  10/10", "X wins."]);
-    run("for r in 0 1 2; do for c in 0 1 2; do echo $r $c; done; done | ./driver2 | tail -n 1 | grep -E 'O wins|A draw'").exits(0);
+    run(
+        "for r in 0 1 2; do for c in 0 1 2; do echo $r $c; done; done | ./driver2 | tail -n 1 | \
+        grep -E 'O wins|A draw'",
+    )
+    .exits(0);
     run("./fairmark submit")
         .exits(0)
         .says(&["PrunedStateGraph.cpp"]);
@@ -329,7 +338,8 @@ fn junit_keeps_student_output_as_text() {
         "report.xml",
         lab.run("grade spec ada --format junit").exits(0).stdout,
     );
-    let read = "import xml.etree.ElementTree as E; print(E.parse('report.xml').find('.//testcase[@name=\"a,b\"]/failure').text)";
+    let read = "import xml.etree.ElementTree as E; \
+        print(E.parse('report.xml').find('.//testcase[@name=\"a,b\"]/failure').text)";
     Outcome::of(lab.program("python3").args(["-c", read]))
         .exits(0)
         .says(&["</pre>|]]>\\x1b"]);

@@ -25,7 +25,11 @@ fn each_token_comes_back_one_period_after_its_own_use() {
     let first = answer(ask(&lab, 1, 1));
     assert_eq!(
         first["tests"],
-        json!([{"passed": true, "max_score": 1}, {"passed": false, "name": "first", "max_score": 1}, {"passed": false}])
+        json!([
+            {"passed": true, "max_score": 1},
+            {"passed": false, "name": "first", "max_score": 1},
+            {"passed": false},
+        ])
     );
     assert_eq!(
         [&first["score"], &first["max_score"], &first["tokens_left"]],

@@ -126,7 +126,8 @@ fn a_spec_can_forbid_rusts_warnings() {
 #[test]
 fn javas_heap_follows_the_memory_limit() {
     let lab = lab_for("java", "[\"P.java\"]", "{ sources = [\"P.java\"] }");
-    let main = "byte[] kept = new byte[60 << 20]; for (int i = 0; i < 900; i++) a[0] = \"\" + new byte[1 << 20];";
+    let main = "byte[] kept = new byte[60 << 20]; for (int i = 0; i < 900; i++) a[0] = \"\" + new \
+        byte[1 << 20];";
     lab.write(
         "ada/P.java",
         format!(
@@ -242,7 +243,8 @@ fn a_source_is_compiled_once_for_all_programs_that_use_it() {
             lab.path("log").display()
         ),
     );
-    let script = "chmod +x cc && CC=$PWD/cc exec \"$0\" grade spec ada --no-cache --jobs 2 --without all --unconfined";
+    let script = "chmod +x cc && CC=$PWD/cc exec \"$0\" grade spec ada --no-cache --jobs 2 \
+        --without all --unconfined";
     Outcome::of(lab.program("sh").args(["-c", script, FAIRMARK])).exits(0);
     assert_eq!(lab.read("log").matches("-c lib.c").count(), 1);
 }
@@ -253,12 +255,15 @@ fn a_sanitized_run_names_the_students_line_and_runs_under_a_small_limit() {
         output_test(
             name,
             &format!(
-                "args = [\"{name}\"]\nsanitize = true\nstdout = \"\"\nlimits = {{ memory = \"256MiB\" }}"
+                "args = [\"{name}\"]\nsanitize = true\nstdout = \"\"\n\
+                 limits = {{ memory = \"256MiB\" }}"
             ),
         )
     };
-    let body = "char *volatile p; for (int i = 0; i < 400; i++) free(memset(p = malloc(1 << 20), 1, 1 << 20));\n\
-        for (int i = 0; i < 9; i++) { p = malloc(4); if (*argv[1] != 'l') free(p); }\nif (*argv[1] == 'd') free(p);\nif (*argv[1] == 'u') return argc + 2147483647;";
+    let body = "char *volatile p; for (int i = 0; i < 400; i++) free(memset(p = malloc(1 << 20), \
+        1, 1 << 20));\n\
+        for (int i = 0; i < 9; i++) { p = malloc(4); if (*argv[1] != 'l') free(p); }\n\
+        if (*argv[1] == 'd') free(p);\nif (*argv[1] == 'u') return argc + 2147483647;";
     let ada = Lab::c(
         &["fine", "leak", "double", "undefined"].map(test).concat(),
         body,
@@ -285,10 +290,12 @@ fn a_sanitized_run_names_the_students_line_and_runs_under_a_small_limit() {
 #[test]
 fn a_precompiled_header_changes_no_verdict() {
     let lab = lab_for("cpp", "[\"p.cpp\"]", "{ sources = [\"p.cpp\"] }");
-    // What it prints depends on where its code and data lie, so that any change in the program shows.
+    // What it prints depends on where its code and data lie, so that any change in the program
+    // shows.
     let source = |includes: &str| {
         format!(
-            "{includes}\nint main() {{ std::vector<int> v(3); std::cout << (void *)main << &v << v.data(); }}\n"
+            "{includes}\nint main() {{ std::vector<int> v(3); std::cout << (void *)main << &v << \
+             v.data(); }}\n"
         )
     };
     let (whole, forgetful) = (

@@ -104,7 +104,8 @@ fn weak_spots_get_warnings() {
         ),
         "",
     );
-    let random = "memset(malloc(24 << 20), 1, 24 << 20); for (int i = 0; i < 16; i++) printf(\"%d\", fgetc(fopen(\"/dev/urandom\", \"r\")) * N);";
+    let random = "memset(malloc(24 << 20), 1, 24 << 20); for (int i = 0; i < 16; i++) \
+        printf(\"%d\", fgetc(fopen(\"/dev/urandom\", \"r\")) * N);";
     lab.edit(
         "spec/spec.toml",
         "name = \"t\"",
@@ -133,7 +134,8 @@ fn surviving_mutants_are_listed_until_they_are_marked_harmless() {
         "survived: reference/largest.c:7\n  - {was}\n  + {now}"
     )]);
     let entry = format!(
-        "[[harmless]]\nfile = \"largest.c\"\nwas = {was:?}\nnow = [{now:?}]\nwhy = \"an equal number changes nothing\"\n"
+        "[[harmless]]\nfile = \"largest.c\"\nwas = {was:?}\nnow = [{now:?}]\n\
+         why = \"an equal number changes nothing\"\n"
     );
     lab.write("demo/verify.toml", lab.read("demo/verify.toml") + &entry)
         .run("verify demo --mutants largest.c:7")

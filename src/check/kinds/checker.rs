@@ -1,7 +1,7 @@
 //! The `checker` check: the instructor's own program judges an answer that is not unique.
 
 use crate::check::kind::{Kind, Resolved};
-use crate::check::launch::{Launch, keys_with_launch};
+use crate::check::launch::{Launch, LaunchKeys, keys_with_launch};
 use crate::check::resolver::Resolver;
 use crate::check::run::{Finished, Input, Runner, Subject};
 use crate::language::plan::Program;

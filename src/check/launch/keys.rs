@@ -40,8 +40,8 @@ macro_rules! keys_with_launch {
         }
 
         impl Keys {
-            fn launch(&self) -> crate::check::launch::LaunchKeys<'_> {
-                crate::check::launch::LaunchKeys {
+            fn launch(&self) -> LaunchKeys<'_> {
+                LaunchKeys {
                     args: &self.args,
                     each_args: self.each_args.as_ref(),
                     stdin: self.stdin.as_ref(),

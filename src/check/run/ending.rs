@@ -182,7 +182,8 @@ mod tests {
     #[test]
     fn an_uncaught_error_is_placed_at_the_innermost_line_of_the_students() {
         let python = "Traceback (most recent call last):\n  File \"own.c\", line 9, in <module>\n  \
-                      File \"own.c\", line 4, in f\n  File \"/lib/x.py\", line 1, in g\nKeyError: 3\n";
+                      File \"own.c\", line 4, in f\n  File \"/lib/x.py\", line 1, in g\n\
+                      KeyError: 3\n";
         let java = "Exception in thread \"main\" java.lang.Error: no\n\tat x(Lib.java:7)\n\
                     \tat f(own.c:4)\n\tat main(own.c:9)\n";
         let rust = "thread 'main' panicked at own.c:4:5:\nindex out of bounds\n";

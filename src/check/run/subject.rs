@@ -42,7 +42,8 @@ impl<'a> Subject<'a> {
             .runner
             .run(self.program, self.sanitize, input, limits)?;
 
-        // Memory is counted in the terms of the check's own limit, which a sanitized run may exceed.
+        // Memory is counted in the terms of the check's own limit, which a sanitized run may
+        // exceed.
         let mut usage = finished.run.usage;
         let scaled = u128::from(usage.memory) * u128::from(limits.memory.0);
         usage.memory = (scaled / u128::from(finished.limits.memory.0)) as u64;

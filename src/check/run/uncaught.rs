@@ -22,7 +22,11 @@ static MESSAGE: LazyLock<Regex> = LazyLock::new(|| {
         r"panicked at [^\n]*:\n([^\n]*)",
         r"Traceback \(most recent call last\):\n(?: [^\n]*\n)*([^\n]*)\n?\z",
         r#"Exception in thread "[^"\n]*" ([^\n]*)"#,
-        r"terminate called after throwing an instance of '(?<thrown>[^\n]*(?:\n  what\(\): [^\n]*)?)",
+        concat!(
+            "terminate called after throwing an instance of \
+            '",
+            r"(?<thrown>[^\n]*(?:\n  what\(\): [^\n]*)?)"
+        ),
         r": (Assertion [^\n]* failed)",
     ];
     Regex::new(&forms.join("|")).expect("a valid pattern")

@@ -59,7 +59,8 @@ fn submitters(entry: &Yaml) -> Vec<Person> {
     people
 }
 
-/// The folder's number changes with each new attempt, so a regrade would not find the student by it.
+/// The folder's number changes with each new attempt, so a regrade would not find the student by
+/// it.
 fn lasting_id(people: &[Person]) -> Option<String> {
     people.iter().filter_map(Person::label).min()
 }

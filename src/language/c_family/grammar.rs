@@ -137,7 +137,8 @@ fn put_result_type_first(tokens: &mut Vec<&str>) {
 }
 
 /// A result or a parameter, up to its `(`, `,` or `)`, in one spelling. It makes alike `const T &`
-/// and `T const &`; `unsigned` and `unsigned int`; `const int`, `signed` and `int`; `(void)` and `()`.
+/// and `T const &`; `unsigned` and `unsigned int`; `const int`, `signed` and `int`; `(void)` and
+/// `()`.
 fn normal_type(part: &[&str]) -> String {
     let word_count = part.iter().take_while(|token| is_word(token)).count();
     let (words, rest) = part.split_at(word_count);

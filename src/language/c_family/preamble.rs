@@ -61,7 +61,8 @@ pub fn leading_includes(name: &str, read: impl Fn(&str) -> Option<String>) -> Ve
 mod tests {
     #[test]
     fn only_headers_that_come_before_all_else_are_taken() {
-        let header = "// A.\n#ifndef A_H\n#define A_H\n/* b * c */ #include <vector>\nclass A;\n#include <set>\n#endif\n";
+        let header = "// A.\n#ifndef A_H\n#define A_H\n/* b * c */ #include <vector>\nclass A;\n\
+            #include <set>\n#endif\n";
         let cases = [
             (
                 "#include <map> // m\n#include \"a.h\"\n#include <list>\n",

@@ -41,7 +41,8 @@ pub enum StepKind {
     Custom,
 }
 
-/// A quicker way to the same product, such as a precompiled header. It is no part of the step's key.
+/// A quicker way to the same product, such as a precompiled header. It is no part of the step's
+/// key.
 pub struct Shortcut {
     /// Makes what the step then finds in its folder. It costs as much as several steps save.
     pub preparation: Step,

@@ -36,7 +36,8 @@ impl Toolchain for Interpreter {
     }
 
     fn plan(&self, sources: &Sources) -> Result<Recipe> {
-        // The course's files are checked apart, so that a fault in one is not taken for the student's.
+        // The course's files are checked apart, so that a fault in one is not taken for the
+        // student's.
         let scripts = sources
             .listed
             .iter()

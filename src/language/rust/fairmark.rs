@@ -1,7 +1,7 @@
 //! The probe helper for Rust, which a probe uses as the crate `fairmark`.
 //!
-//! A probe passes [`serve`] a function that performs the operation that a request names, and answers with what it saw.
-//! It holds no expected value and gives no verdict.
+//! A probe passes [`serve`] a function that performs the operation that a request names, and
+//! answers with what it saw. It holds no expected value and gives no verdict.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::collections::{BTreeMap, HashMap};
@@ -45,8 +45,8 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-/// The live blocks, once no other thread is running: one whose work has been awaited may still be freeing its own.
-/// Each wait of a millisecond uses up some `patience`.
+/// The live blocks, once no other thread is running: one whose work has been awaited may still be
+/// freeing its own. Each wait of a millisecond uses up some `patience`.
 fn live(patience: &mut u32) -> isize {
     let is_running = |task: &std::fs::DirEntry| {
         let stat = std::fs::read_to_string(task.path().join("stat")).unwrap_or_default();
@@ -182,7 +182,8 @@ impl<'a> Request<'a> {
         }
     }
 
-    /// For `graph` checks: reports all that can be reached from `start`. It ends on a cyclic or endless graph too.
+    /// For `graph` checks: reports all that can be reached from `start`. It ends on a cyclic or
+    /// endless graph too.
     ///
     /// `describe` gives a node's value, its tags and its successors.
     pub fn dump<N: Clone + Eq + Hash>(
@@ -213,7 +214,8 @@ impl<'a> Request<'a> {
     }
 }
 
-/// A merge sort, since that ends whatever `less` answers, and has compared each value with the one it puts next.
+/// A merge sort, since that ends whatever `less` answers, and has compared each value with the one
+/// it puts next.
 fn sort(items: &[usize], less: &dyn Fn(usize, usize) -> bool) -> Vec<usize> {
     if items.len() < 2 {
         return items.to_vec();

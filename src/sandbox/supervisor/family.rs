@@ -30,7 +30,8 @@ pub trait Family {
     /// A descriptor that becomes readable when the program ends, if the host has such a thing.
     fn end_fd(&self) -> Option<BorrowedFd<'_>>;
 
-    /// How the program itself ended. Without [`Family::end_fd`], this waits up to `patience` for it.
+    /// How the program itself ended. Without [`Family::end_fd`], this waits up to `patience` for
+    /// it.
     fn ended(&mut self, patience: Duration) -> io::Result<Option<End>>;
 
     fn sample(&mut self, limits: &Limits) -> Sample;

@@ -65,8 +65,8 @@ impl Meter {
     }
 
     /// An endless allocation can reach the limits on CPU and memory at about one time, and which
-    /// came first would vary. So a program that holds much memory gets a second more to show itself.
-    /// It is over a limit either way.
+    /// came first would vary. So a program that holds much memory gets a second more to show
+    /// itself. It is over a limit either way.
     pub fn may_be_allocating(&self, limits: &Limits) -> bool {
         let has_time =
             self.peak.cpu < limits.cpu.0 + Duration::from_secs(1) && !self.is_out_of_time(limits);

@@ -1,4 +1,5 @@
-//! The kernel's own limits on a program. They back up the watching, which is what gives the verdict.
+//! The kernel's own limits on a program. They back up the watching, which is what gives the
+//! verdict.
 
 use crate::sandbox::limits::Limits;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};

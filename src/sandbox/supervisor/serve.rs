@@ -206,7 +206,8 @@ fn open_stream_file(setup: &Setup, name: &str) -> io::Result<File> {
         .open(setup.folder.join(name))
 }
 
-/// The first `len` bytes of `input` in a file that has no path, so that /dev/stdin leads nowhere else.
+/// The first `len` bytes of `input` in a file that has no path, so that /dev/stdin leads nowhere
+/// else.
 fn private_copy(mut input: &File, len: u64) -> io::Result<File> {
     let mut copy = nameless_file()?;
     input.rewind()?;

@@ -1,4 +1,5 @@
-//! The system calls that rustix lacks, or cannot make safe. All of fairmark's `unsafe` code is here.
+//! The system calls that rustix lacks, or cannot make safe. All of fairmark's `unsafe` code is
+//! here.
 //!
 //! They are for a supervisor, which has one thread. So a child that it forks may run any code.
 
@@ -93,7 +94,7 @@ pub fn spent_by_children() -> Spent {
 
 #[cfg(isolation)]
 mod linux {
-    use super::{Spent, check};
+    use crate::sandbox::supervisor::sys::{Spent, check};
     use rustix::process::Pid;
     use rustix::thread::UnshareFlags;
     use std::ffi::CString;

@@ -1,5 +1,5 @@
-//! Checks that a fairmark binary will start on Ubuntu 22.04, which is Gradescope's base and a common
-//! WSL.
+//! Checks that a fairmark binary will start on Ubuntu 22.04, which is Gradescope's base and a
+//! common WSL.
 
 use crate::store::Blob;
 use crate::support::error::{Context, Error, Result};

@@ -100,7 +100,8 @@ impl Model {
 }
 
 impl Manifest {
-    /// Reads a spec and its manifest. With none, it has only its reference and its starter to verify.
+    /// Reads a spec and its manifest. With none, it has only its reference and its starter to
+    /// verify.
     pub fn load(spec: &Path) -> Result<Manifest> {
         let spec = Arc::new(Spec::load(spec)?);
         let path = spec.source.folder().join("verify.toml");

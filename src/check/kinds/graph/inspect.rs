@@ -1,5 +1,5 @@
-//! Holds a graph to a check's rules. The first wrong node is the one nearest the start, and its path
-//! explains it.
+//! Holds a graph to a check's rules. The first wrong node is the one nearest the start, and its
+//! path explains it.
 
 use super::case::{Graph, Miscount};
 use super::showing::NodeFault;

@@ -3,7 +3,7 @@
 use super::compare::{Comparison, Ignore, Mode};
 use super::judge::{Output, read_target};
 use crate::check::kind::{Kind, Resolved};
-use crate::check::launch::{Launch, Variant, keys_with_launch};
+use crate::check::launch::{Launch, LaunchKeys, Variant, keys_with_launch};
 use crate::check::resolver::Resolver;
 use crate::check::run::Subject;
 use crate::results::{Judged, OutputMistake, Points, Target, Verdict};

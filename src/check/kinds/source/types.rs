@@ -24,7 +24,8 @@ const ALWAYS_ALLOWED: [&str; 13] = [
     "default",
 ];
 
-/// The names that a file gives to anything. Variables count too: `a * b;` parses as if `a` were a type.
+/// The names that a file gives to anything. Variables count too: `a * b;` parses as if `a` were a
+/// type.
 pub fn defined_names(parsed: &Parsed) -> Vec<&str> {
     let mut names = Vec::new();
     for node in parsed.nodes().flat_map(defined_by) {

@@ -29,7 +29,8 @@ pub struct Confinement {
     /// See [`Identity::prepare_to_inspect`].
     inspecting_uid: Option<u32>,
     landlock_rules: Option<OwnedFd>,
-    /// The kernel's limit counts all of a uid's processes, so a shared uid needs room for the others.
+    /// The kernel's limit counts all of a uid's processes, so a shared uid needs room for the
+    /// others.
     other_tasks: u64,
     /// Nothing else keeps a program from signalling the harness.
     must_filter_signals: bool,

@@ -10,7 +10,8 @@ use seccompiler::{
 use std::collections::BTreeMap;
 use std::io;
 
-/// Calls that are newer than the libc crate's list. Their numbers are the same on every architecture.
+/// Calls that are newer than the libc crate's list. Their numbers are the same on every
+/// architecture.
 const FCHMODAT2: c_long = 452;
 const XATTR_AT: [c_long; 3] = [463, 466, 469];
 
@@ -60,10 +61,12 @@ const REFUSED: &[c_long] = &[
     SYS_fremovexattr,
 ];
 
-/// Their arguments lie behind a pointer, where a filter cannot look. libc falls back on the older call.
+/// Their arguments lie behind a pointer, where a filter cannot look. libc falls back on the older
+/// call.
 const UNKNOWN: &[c_long] = &[SYS_clone3, SYS_openat2];
 
-/// Landlock lets these through on any file that the uid owns. They report success, since linkers call them.
+/// Landlock lets these through on any file that the uid owns. They report success, since linkers
+/// call them.
 const IGNORED: &[c_long] = &[
     SYS_fchmodat,
     FCHMODAT2,

@@ -1,4 +1,5 @@
-//! Tries something in a process of its own, which may confine itself without harm to the supervisor.
+//! Tries something in a process of its own, which may confine itself without harm to the
+//! supervisor.
 
 use crate::sandbox::supervisor::sys;
 use rustix::process::{WaitOptions, waitpid};

@@ -1,0 +1,48 @@
+//! The pages of an `--out` folder, in a real browser.
+
+use crate::class::{RIGHT, WRONG, lab};
+use crate::harness::*;
+
+#[test_with::executable(chromium)]
+#[test]
+fn the_pages_work_in_a_browser() {
+    let lab = lab();
+    lab.write("class/ada/p.c", RIGHT)
+        .write("class/<b>bob/p.c", WRONG)
+        .write("class/cy/p.c", WRONG)
+        .write("class/di/p.c", RIGHT.replace("ok", "ok "));
+    lab.run("grade spec --class class --out out").exits(0);
+    let click = "<script>headings[1].click(); headings[1].click(); document.title = \
+        [...body.rows].map(row => row.cells[0].innerText.trim());</script></body>";
+    lab.edit("out/staff/index.html", "</body>", click);
+    let dom = |page: &str| {
+        let mut browser = lab.program("chromium");
+        browser.args(
+            "--headless --disable-gpu --disable-quic --no-first-run \
+            --disable-background-networking --disable-component-update --disable-sync \
+            --dump-dom"
+                .split(' '),
+        );
+        browser
+            .args(lab.is_root().then_some("--no-sandbox"))
+            .arg(format!("--user-data-dir={}", lab.path("profile").display()));
+        Outcome::of(browser.arg(format!("file://{}", lab.path(page).display())))
+            .exits(0)
+            .stdout
+    };
+    let class = dom("out/staff/index.html");
+    has(
+        &class,
+        &[
+            "<title>ada,&lt;b&gt;bob,cy,di</title>",
+            "<b>2 students:</b> the output is wrong",
+            "<b>1 student:</b> only invisible characters differ",
+            "25% (1)",
+        ],
+    );
+    assert!(class.matches("<script").count() == 2 && !class.contains("://"));
+    let own = dom("out/students/cy.html");
+    assert!(
+        own.contains("got: &lt;script&gt;=ok") && !own.contains("<script") && !own.contains("ada")
+    );
+}
