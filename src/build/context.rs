@@ -1,6 +1,7 @@
 //! What all the builds of one job share: the sandbox, the cache, the toolchains, and the products
 //! that serve a whole class.
 
+use super::demand::Demand;
 use super::executable::LeakChecker;
 use super::failure::FailedStep;
 use crate::language::Language;
@@ -9,8 +10,7 @@ use crate::sandbox::{Limits, Sandbox};
 use crate::store::{Cache, Digest, Files};
 use crate::support::error::Result;
 use crate::support::memo::Memo;
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 /// The files that a step made, or how it failed.
 pub type Product = Result<Files, FailedStep>;
@@ -27,20 +27,24 @@ pub struct BuildContext {
     pub(super) limits: Limits,
     /// Of the steps that read none of a student's files.
     pub(super) shared: Products,
-    /// How often each shortcut has been wanted.
-    pub(super) wanted: Mutex<HashMap<Digest, u32>>,
+    pub(super) demand: Arc<Demand>,
     pub(super) leak_checkers: Memo<Language, Option<LeakChecker>>,
     toolchains: Memo<Language, Arc<Tools>>,
 }
 
 impl BuildContext {
-    pub fn new(sandbox: Sandbox, cache: Arc<Cache>, limits: Limits) -> BuildContext {
+    pub fn new(
+        sandbox: Sandbox,
+        cache: Arc<Cache>,
+        demand: Arc<Demand>,
+        limits: Limits,
+    ) -> BuildContext {
         BuildContext {
             sandbox,
             cache,
             limits,
             shared: Memo::default(),
-            wanted: Mutex::default(),
+            demand,
             leak_checkers: Memo::default(),
             toolchains: Memo::default(),
         }

@@ -4,6 +4,7 @@
 mod builder;
 mod canary;
 mod context;
+mod demand;
 mod executable;
 mod failure;
 mod sources;
@@ -11,5 +12,6 @@ mod steps;
 
 pub use builder::Builder;
 pub use context::BuildContext;
+pub use demand::Demand;
 pub use executable::{LeakChecker, before_sanitizer};
 pub use failure::{may_be_the_machine, missing};

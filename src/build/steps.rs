@@ -8,11 +8,7 @@ use crate::language::plan::{Recipe, Step, Tools};
 use crate::sandbox::{End, Invocation, Run};
 use crate::store::{Digest, Files, overlay};
 use crate::support::error::Result;
-use crate::support::parallel::lock;
 use crate::support::text::{clip, escape, list};
-
-/// Preparing a shortcut costs about as much as it saves in this many steps.
-const SHORTCUT_PAYS_FROM: u32 = 4;
 
 /// Builds a program. `own` keeps the products that are one hand-in's alone.
 ///
@@ -162,17 +158,12 @@ impl Maker<'_> {
 
     /// One thread prepares a shortcut once it is wanted often enough. No other waits for that one.
     fn is_worth_preparing(&self, preparation: &Step) -> bool {
-        let times = {
-            let mut wanted = lock(&self.context.wanted);
-            let times = wanted.entry(preparation.key).or_default();
-            *times += 1;
-            *times
-        };
-        if times == SHORTCUT_PAYS_FROM || self.products_for(preparation).is_ready(&preparation.key)
-        {
-            return true;
+        let products = self.products_for(preparation);
+        if products.was_asked_for(&preparation.key) {
+            return products.is_ready(&preparation.key);
         }
-        times < SHORTCUT_PAYS_FROM && self.context.cache.has(self.cache_key(preparation))
+        self.context.cache.has(self.cache_key(preparation))
+            || self.context.demand.comes_to_pay(preparation.key)
     }
 
     fn run(&self, command: Vec<String>, files: &Files) -> Result<Run> {

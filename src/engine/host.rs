@@ -1,6 +1,6 @@
 //! The engine: what all grading on this machine shares, which is the sandbox's pool and the cache.
 
-use crate::build::BuildContext;
+use crate::build::{BuildContext, Demand};
 use crate::sandbox::{Hidden, Isolation, Limits, Pool, Sandbox};
 use crate::store::Cache;
 use crate::support::error::{Context, Result};
@@ -36,6 +36,7 @@ struct Shared {
     threads: usize,
     warning: Option<String>,
     cache: Arc<Cache>,
+    demand: Arc<Demand>,
     _hidden_cache: Hidden,
     /// Declared last, since a temporary cache lies in its scratch folder.
     pool: Arc<Pool>,
@@ -73,6 +74,7 @@ impl Engine {
             threads: settings.threads,
             warning,
             cache: Arc::new(cache),
+            demand: Arc::default(),
             _hidden_cache: hidden_cache,
             pool: Arc::new(pool),
         })))
@@ -95,11 +97,15 @@ impl Engine {
     /// A fresh start for builds and runs. It fails on a host that cannot isolate them.
     pub fn build_context(&self, limits: Limits, stop: Stop) -> Result<BuildContext> {
         let sandbox = Sandbox::open(Arc::clone(&self.0.pool), stop)?;
-        Ok(BuildContext::new(
-            sandbox,
-            Arc::clone(&self.0.cache),
-            limits,
-        ))
+        let cache = Arc::clone(&self.0.cache);
+
+        // Without a cache, a shortcut serves only the job that prepared it.
+        let demand = if cache.path().is_some() {
+            Arc::clone(&self.0.demand)
+        } else {
+            Arc::default()
+        };
+        Ok(BuildContext::new(sandbox, cache, demand, limits))
     }
 }
 
