@@ -110,11 +110,10 @@ pub fn missing(pattern: &str) -> Verdict {
 
 /// `own` are the student's files.
 pub fn explain(failed: &FailedStep, track: &Track, own: &Files) -> Verdict {
-    for name in track.patterns() {
-        let is_named = failed.output.contains(name) || failed.not_made.as_ref() == Some(name);
-        if is_named && !own.contains_key(name) {
-            return missing(name);
-        }
+    if let Some(name) = absent_file_named(failed, track, own) {
+        let mut verdict = missing(name);
+        verdict.may_not_repeat = failed.stop.is_some();
+        return verdict;
     }
 
     let location = first_own_place(&failed.output, own);
@@ -137,6 +136,14 @@ pub fn explain(failed: &FailedStep, track: &Track, own: &Files) -> Verdict {
         "",
         head(failed.shown_output().trim_end().as_bytes(), 20, 200),
     )
+}
+
+/// A file of the assignment that the failure names, and that the student did not hand in.
+fn absent_file_named<'a>(failed: &FailedStep, track: &'a Track, own: &Files) -> Option<&'a String> {
+    let complaint = failed.not_made.as_ref().unwrap_or(&failed.output);
+    track
+        .patterns()
+        .find(|name| complaint.contains(*name) && !own.contains_key(*name))
 }
 
 /// A course's file may fail for want of one that the student left out, or named otherwise.
@@ -247,18 +254,41 @@ mod tests {
     use crate::store::Blob;
 
     /// The hand-in has `a.c`, and may have `extra.h` too.
-    fn explained(kind: StepKind, is_courses: bool, output: &str) -> Verdict {
+    fn verdict_of(failed: &FailedStep) -> Verdict {
         let mut track = Track::empty(Language::named("c"));
         track.files = vec!["a.c".into()];
         track.optional = vec!["extra.h".into()];
-        let failed = FailedStep {
+        explain(failed, &track, &[("a.c".into(), Blob::new(""))].into())
+    }
+
+    fn failed_step(kind: StepKind, is_courses: bool, output: &str) -> FailedStep {
+        FailedStep {
             kind,
             is_courses,
             stop: None,
             output: output.into(),
             not_made: None,
-        };
-        explain(&failed, &track, &[("a.c".into(), Blob::new(""))].into())
+        }
+    }
+
+    fn explained(kind: StepKind, is_courses: bool, output: &str) -> Verdict {
+        verdict_of(&failed_step(kind, is_courses, output))
+    }
+
+    #[test]
+    fn a_program_that_was_not_made_from_an_absent_file_is_that_file_missing() {
+        let failed = FailedStep::did_not_make("bin/extra.h");
+        assert_eq!(verdict_of(&failed), missing("extra.h"));
+    }
+
+    #[test]
+    fn a_build_that_was_stopped_may_not_repeat_whatever_it_printed() {
+        for output in ["", "looking for extra.h\n"] {
+            let mut failed = failed_step(StepKind::Custom, false, output);
+            assert!(!verdict_of(&failed).may_not_repeat);
+            failed.stop = Some(BuildStop::Signal(libc::SIGKILL));
+            assert!(verdict_of(&failed).may_not_repeat);
+        }
     }
 
     #[test]

@@ -226,3 +226,20 @@ fn python_java_and_c() {
     ];
     check("c", "a.h", "", "int f(char *s);\n", &edits);
 }
+
+#[test]
+fn a_constant_may_gain_the_private_fields_of_its_type() {
+    let starter = "pub struct P { x: u8 }\nimpl P { pub const ZERO: P = P { x: 0 }; }\n";
+    let edits = [("x: 0", "x: 0, y: 0", ""), ("ZERO", "NONE", "is changed")];
+    check("rust", "a.rs", "", starter, &edits);
+}
+
+#[test]
+fn only_the_keyword_static_takes_a_function_out_of_the_interface() {
+    let starter = "int static_total(int n);\nstatic int helper(int n) { return n; }\n";
+    let edits = [
+        ("helper(int n)", "helper(long n)", ""),
+        ("total(int n)", "total(long n)", "missing or changed"),
+    ];
+    check("c", "a.h", "", starter, &edits);
+}

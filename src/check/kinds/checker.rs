@@ -190,7 +190,11 @@ fn share_of(first_line: &str) -> Option<Points> {
     if !(0.0..=1.0).contains(&share) {
         return None;
     }
-    format!("{share:.12}")[.."0.123456".len()].parse().ok()
+
+    // The first six decimals are right only if the float's own error is rounded away after them.
+    let mut decimals = format!("{share:.12}");
+    decimals.truncate("0.123456".len());
+    decimals.parse().ok()
 }
 
 fn rejection(share: Points, message: &str) -> Verdict {

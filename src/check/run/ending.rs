@@ -4,8 +4,9 @@ use super::runner::Finished;
 use super::subject::Subject;
 use super::{sanitizer, uncaught};
 use crate::build::{LeakChecker, may_be_the_machine};
-use crate::results::{Allowance, Crash, GraderFault, Judged, Overrun, Verdict};
+use crate::results::{Allowance, Crash, GraderFault, Judged, Overrun, Status, Verdict};
 use crate::sandbox::{End, Limit, Stream};
+use crate::support::error::Result;
 use crate::support::text;
 use crate::support::units::Size;
 
@@ -19,18 +20,26 @@ impl Finished {
             End::Exited(code) => {
                 let stderr = self.run.tail(Stream::Stderr)?;
                 match self.reported_fault(&stderr, subject) {
-                    Some(verdict) => verdict.fail(),
+                    Some(verdict) => self.noting_doubt(verdict, &stderr)?.fail(),
                     None => Ok(code),
                 }
             }
             End::Signalled(signal) => {
                 let stderr = self.run.tail(Stream::Stderr)?;
                 let reported = self.reported_fault(&stderr, subject);
-                reported
-                    .unwrap_or_else(|| signalled(signal, &stderr))
-                    .fail()
+                let verdict = reported.unwrap_or_else(|| signalled(signal, &stderr));
+                self.noting_doubt(verdict, &stderr)?.fail()
             }
         }
+    }
+
+    /// A crash may not repeat if the program says that something is not installed.
+    fn noting_doubt(&self, mut verdict: Verdict, stderr: &str) -> Result<Verdict> {
+        if verdict.status() == Status::Crashed {
+            let stdout = self.run.tail(Stream::Stdout)?;
+            verdict.may_not_repeat |= may_be_the_machine(stderr) || may_be_the_machine(&stdout);
+        }
+        Ok(verdict)
     }
 
     /// The leak that LeakSanitizer reported at the program's end, if it did.
@@ -66,9 +75,7 @@ impl Finished {
             return Some(verdict);
         }
 
-        let mut verdict = uncaught::error(stderr, subject)?;
-        verdict.may_not_repeat = may_be_the_machine(stderr);
-        Some(verdict)
+        uncaught::error(stderr, subject)
     }
 
     fn overrun(&self, limit: Limit) -> Verdict {
@@ -101,7 +108,7 @@ fn signalled(signal: i32, stderr: &str) -> Verdict {
     let mut verdict = Verdict::of(Crash::Signal(signal)).lines("last on stderr", last_lines);
 
     // A kill may have come from a kernel that ran out of memory.
-    verdict.may_not_repeat = signal == libc::SIGKILL || may_be_the_machine(stderr);
+    verdict.may_not_repeat = signal == libc::SIGKILL;
     verdict
 }
 
@@ -110,7 +117,7 @@ mod tests {
     use super::super::fake::{FakeRun, FakeRunner};
     use super::super::runner::Input;
     use super::*;
-    use crate::results::{MemoryFault, Reason, Status};
+    use crate::results::{MemoryFault, Reason};
     use crate::sandbox::{Limits, Usage};
     use std::time::Duration;
 
@@ -214,7 +221,11 @@ mod tests {
         let no_module = "Traceback (most recent call last):\nImportError: No module named 'x'\n";
         assert!(failure(FakeRun::exiting(1, no_module)).may_not_repeat);
         assert!(failure(FakeRun::ending(End::Signalled(libc::SIGKILL), "")).may_not_repeat);
-        assert!(!failure(FakeRun::ending(End::Signalled(libc::SIGSEGV), "")).may_not_repeat);
+
+        let mut crash = FakeRun::ending(End::Signalled(libc::SIGSEGV), "");
+        assert!(!failure(crash.clone()).may_not_repeat);
+        crash.stdout = "libgmp.so: No such file or directory\n".into();
+        assert!(failure(crash).may_not_repeat);
     }
 
     #[test]

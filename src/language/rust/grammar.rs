@@ -81,9 +81,10 @@ impl Grammar for RustGrammar {
     }
 }
 
-/// A body, an attribute, or what a parameter has beside its type.
+/// A body, the fields of a constant's value, an attribute, or what a parameter has beside its type.
 fn is_no_part_of_signature(node: Node) -> bool {
-    if node.kind() == "block" || node.kind().contains("attribute") {
+    let kind = node.kind();
+    if matches!(kind, "block" | "field_initializer_list") || kind.contains("attribute") {
         return true;
     }
     node.parent().is_some_and(|parent| {

@@ -60,7 +60,7 @@ impl Graph {
             GraphFault::MissingSafeMove => &wording.safe_move,
             _ => &None,
         };
-        let own_words = own_words.as_ref().map(text::escape);
+        let own_words = own_words.as_deref().map(on_one_line);
         Verdict::of(Mistake::Graph { fault, own_words })
     }
 
@@ -87,4 +87,9 @@ impl Graph {
         };
         [plain, pruned]
     }
+}
+
+fn on_one_line(sentence: &str) -> String {
+    let words: Vec<&str> = sentence.split_whitespace().collect();
+    text::escape(words.join(" "))
 }

@@ -2,7 +2,7 @@
 //! are free.
 
 use super::breach::Breach;
-use crate::language::syntax::{Declaration, Grammar, Parsed, is_member, line};
+use crate::language::syntax::{Declaration, Grammar, Parsed, children, is_member, line};
 use crate::results::{SourceMistake, Verdict};
 use crate::support::text;
 use tree_sitter::Node;
@@ -106,7 +106,10 @@ fn free_function<'a>(grammar: &dyn Grammar, parsed: &Parsed, node: Node<'a>) -> 
     let signature = grammar.signature(parsed, node, "")?;
     let before_parameters = signature.split('(').next().unwrap_or_default();
     let is_method_outside_its_class = before_parameters.contains("::");
-    if signature.contains("static") || is_method_outside_its_class {
+    let is_static = children(node)
+        .iter()
+        .any(|part| parsed.text_of(*part) == "static");
+    if is_static || is_method_outside_its_class {
         return None;
     }
     Some(Item {

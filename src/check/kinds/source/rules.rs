@@ -7,7 +7,7 @@ use crate::language::syntax::{self, Grammar, OwnCode, Parsed};
 use crate::language::{Track, matches};
 use crate::results::{Judged, Location, SourceMistake, Verdict};
 use crate::store::Files;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::text;
 use serde::{Deserialize, Serialize};
 
@@ -25,9 +25,10 @@ impl SourceRules {
         if let Some(lacking) = track.lacking(own).find(|name| self.covers(name)) {
             return build::missing(lacking).fail();
         }
-        let Some(grammar) = track.language.grammar() else {
-            return Ok(());
-        };
+        let language = &track.language;
+        let grammar = language
+            .grammar()
+            .ok_or_else(|| Error::Grader(format!("cannot parse {language}")))?;
 
         let files = self.parse_covered(grammar, own)?;
         let defined = files
