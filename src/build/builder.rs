@@ -84,6 +84,7 @@ impl Builder {
         }
     }
 
+    /// The outer error is the grader's fault, and the inner one is the student's.
     fn make(
         &self,
         program: &Program,

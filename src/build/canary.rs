@@ -90,7 +90,7 @@ impl BuildContext {
     /// `None` if the toolchain has no sanitizers. The error says that sanitized programs cannot run
     /// here at all.
     pub fn leak_checker(&self, language: &Language) -> Result<Option<LeakChecker>> {
-        self.leak_checkers.get(language.clone(), || {
+        self.leak_checkers.get_keeping_errors(language.clone(), || {
             match self.plain_canary(language, true)? {
                 Some(canary) if canary.has_address_sanitizer => self.try_leaks(&canary).map(Some),
                 _ => Ok(None),

@@ -18,8 +18,8 @@ pub type Product = Result<Files, FailedStep>;
 /// Products by the keys of their steps.
 pub type Products = Memo<Digest, Product>;
 
-/// All that it remembers ends with the job. So a later job finds a toolchain that was installed or
-/// upgraded in between.
+/// All that it remembers ends with the job. So a broken toolchain is tried once for a class, and a
+/// later job finds one that was installed or upgraded in between.
 pub struct BuildContext {
     pub sandbox: Sandbox,
     pub cache: Arc<Cache>,
@@ -28,8 +28,8 @@ pub struct BuildContext {
     /// Of the steps that read none of a student's files.
     pub(super) shared: Products,
     pub(super) demand: Arc<Demand>,
-    pub(super) leak_checkers: Memo<Language, Option<LeakChecker>>,
-    toolchains: Memo<Language, Arc<Tools>>,
+    pub(super) leak_checkers: Memo<Language, Result<Option<LeakChecker>>>,
+    toolchains: Memo<Language, Result<Arc<Tools>>>,
 }
 
 impl BuildContext {
@@ -51,7 +51,7 @@ impl BuildContext {
     }
 
     pub fn toolchain(&self, language: &Language) -> Result<Arc<Tools>> {
-        self.toolchains.get(language.clone(), || {
+        self.toolchains.get_keeping_errors(language.clone(), || {
             let tools = language.locate()?;
             tracing::info!("the {language} toolchain is {}", tools.version());
             Ok(Arc::new(tools))

@@ -67,6 +67,7 @@ impl Maker<'_> {
         Digest::of(&(step.key, context.limits, context.sandbox.isolates_files()))
     }
 
+    /// The outer error is the grader's fault, so the next caller tries again.
     fn product(&self, step: &Step) -> Result<Product> {
         self.products_for(step).get(step.key, || {
             let key = self.cache_key(step);

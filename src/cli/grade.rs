@@ -5,7 +5,7 @@ use super::exit::Exit;
 use super::options::{CourseFlags, PrintingFlags, RunningFlags};
 use crate::support::error::Result;
 use crate::support::stop::Stop;
-use crate::workflow::grade::{Audience, Request, ShardChoice, grade};
+use crate::workflow::grade::{Audience, Prepared, Request, ShardChoice};
 use std::path::PathBuf;
 
 /// Run every test on some hand-ins, or on a whole class
@@ -65,8 +65,10 @@ impl Args {
             tests: self.printing.test,
             marking: self.course.marking(),
         };
-        let engine = self.running.engine()?;
-        let report = grade(&engine, &request, Stop::without_deadline(), &Console)?;
+
+        // The class is listed before the engine makes its folders, which may lie among the hand-ins.
+        let prepared = Prepared::read(&request, &Console)?;
+        let report = prepared.grade(&self.running.engine()?, Stop::without_deadline())?;
 
         console::print_report(&report, self.printing.format)?;
         Ok(Exit::for_marks(&report, self.printing.fail_under))

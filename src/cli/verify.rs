@@ -108,7 +108,7 @@ impl Args {
 
         let mut exit = Exit::Done;
         for manifest in manifests {
-            let verifier = Verifier::start(&engine, manifest, &Console)?;
+            let verifier = Verifier::start(&engine, manifest, manifests, &Console)?;
             let tally = grade_mutants(&verifier.job, manifest, &choice, &Console)?;
             console::print(|out| write!(out, "{tally}"))?;
             if tally.has_survivors() {
@@ -148,14 +148,20 @@ impl Args {
         arguments: &Arguments,
         warnings: &Warnings,
     ) -> Result<Vec<Trial>> {
-        let engine = self.running.engine_for_verifying()?;
+        let engine = if self.list {
+            None
+        } else {
+            Some(self.running.engine_for_verifying()?)
+        };
         let mut trials = Vec::new();
 
         for manifest in manifests {
             let claims = claims(manifest);
             let mut verifier = None;
-            if !self.list && claims.iter().any(|(name, _)| is_chosen(name, arguments)) {
-                let mut started = Verifier::start(&engine, manifest, &Console)?;
+            if let Some(engine) = &engine
+                && claims.iter().any(|(name, _)| is_chosen(name, arguments))
+            {
+                let mut started = Verifier::start(engine, manifest, manifests, &Console)?;
                 // The trials themselves fill the cores.
                 started.job.threads = 1;
                 verifier = Some(Arc::new(started));

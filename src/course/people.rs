@@ -242,7 +242,7 @@ fn shares_exact_id(a: &Person, b: &Person) -> bool {
     })
 }
 
-/// The keys of the ids that are no LMS's own number.
+/// The keys of the ids that are no one system's own.
 fn plain_keys(person: &Person) -> Vec<String> {
     let ids = person.ids.iter();
     let plain = ids.filter(|id| matches!(id, PersonId::Plain(_)));
@@ -346,6 +346,13 @@ mod tests {
         );
         assert_eq!(find(&list, person("Pat Lee", &["plee3"])), Match::Nobody);
         assert_eq!(find(&list, labelled("Pat Lee")), Match::Unsure(vec![0, 1]));
+    }
+
+    #[test]
+    fn an_id_of_another_system_does_not_stand_against_a_name() {
+        let list = [person("Pat Lee", &["sis:3001"])];
+        let wanted = person("Pat Lee", &["pat@example.edu"]);
+        assert_eq!(find(&list, wanted), Match::These(vec![0]));
     }
 
     #[test]

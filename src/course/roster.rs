@@ -107,7 +107,8 @@ impl Roster {
 
 /// A spreadsheet saves a long number as `3.01E+11`.
 fn is_rounded(id: &str) -> bool {
-    id.contains("E+") && id.replace(',', ".").parse::<f64>().is_ok()
+    let number = id.rsplit(':').next().unwrap_or(id);
+    number.contains("E+") && number.replace(',', ".").parse::<f64>().is_ok()
 }
 
 #[cfg(test)]
@@ -145,7 +146,12 @@ mod tests {
 
     #[test]
     fn rounded_ids_and_empty_lists_are_refused() {
-        for text in ["id,name\n3.01E+11,Ada\n", "id,name\n\n", "a,b\n1,2\n"] {
+        for text in [
+            "id,name\n3.01E+11,Ada\n",
+            "id\nsis:3.01E+11\n",
+            "id,name\n\n",
+            "a,b\n1,2\n",
+        ] {
             assert!(read(text).is_err(), "{text}");
         }
     }

@@ -1,12 +1,14 @@
 //! The engine: what all grading on this machine shares, which is the sandbox's pool and the cache.
 
+use super::secrets::secrets_of;
 use crate::build::{BuildContext, Demand};
+use crate::check::Keys;
 use crate::sandbox::{Hidden, Isolation, Limits, Pool, Sandbox};
+use crate::spec::Spec;
 use crate::store::Cache;
 use crate::support::error::{Context, Result};
 use crate::support::stop::Stop;
 use crate::support::units::Size;
-use rustix::process::{Resource, getrlimit, setrlimit};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -38,14 +40,11 @@ struct Shared {
     cache: Arc<Cache>,
     demand: Arc<Demand>,
     _hidden_cache: Hidden,
-    /// Declared last, since a temporary cache lies in its scratch folder.
     pool: Arc<Pool>,
 }
 
 impl Engine {
     pub fn new(settings: Settings) -> Result<Engine> {
-        allow_many_open_files();
-
         // A thread may hold a worker for the student, the reference and a checker, and have a
         // fourth for a compiler.
         let pool = Pool::new(settings.isolation, 4 * settings.threads + 4)?;
@@ -53,7 +52,7 @@ impl Engine {
         let mut cache = Cache::default();
         let mut warning = None;
         if let Some((folder, bound)) = &settings.cache.lasting {
-            match Cache::open(folder, *bound) {
+            match Cache::open(folder, *bound, &pool.scratch) {
                 Ok(opened) => cache = opened,
                 Err(cause) => {
                     let folder = folder.display();
@@ -66,7 +65,7 @@ impl Engine {
         let hidden_cache = pool.hide(&Vec::from_iter(cache.path().map(PathBuf::from)))?;
 
         if cache.path().is_none() && settings.cache.or_temporary {
-            cache = Cache::open(&pool.scratch.private(), Size(u64::MAX))
+            cache = Cache::open(&pool.scratch.private(), Size(u64::MAX), &pool.scratch)
                 .or_grader("make a temporary cache")?;
         }
 
@@ -94,6 +93,11 @@ impl Engine {
         self.0.pool.hide(paths)
     }
 
+    /// The same for all that holds a spec's answers.
+    pub fn hide_answers(&self, spec: &Spec) -> Result<Hidden> {
+        self.hide(&secrets_of(spec, &Keys::read_all(spec)?))
+    }
+
     /// A fresh start for builds and runs. It fails on a host that cannot isolate them.
     pub fn build_context(&self, limits: Limits, stop: Stop) -> Result<BuildContext> {
         let sandbox = Sandbox::open(Arc::clone(&self.0.pool), stop)?;
@@ -106,19 +110,5 @@ impl Engine {
             Arc::default()
         };
         Ok(BuildContext::new(sandbox, cache, demand, limits))
-    }
-}
-
-/// A large file from the cache is held open while it is in use, so that trimming cannot take it
-/// away. The usual soft limit is too low for that. Students' programs get a limit of their own.
-fn allow_many_open_files() {
-    // The most that macOS grants.
-    const WANTED: u64 = 10_240;
-
-    let mut limit = getrlimit(Resource::Nofile);
-    if limit.current.is_some_and(|current| current < WANTED) {
-        limit.current = Some(limit.maximum.map_or(WANTED, |maximum| maximum.min(WANTED)));
-        // If this fails, a file that cannot be opened is a miss of the cache.
-        let _ = setrlimit(Resource::Nofile, limit);
     }
 }

@@ -243,9 +243,9 @@ mod tests {
 
     /// How many runs it takes to judge the same task twice.
     fn runs_for_two(table: &str, student: FakeRunner) -> usize {
-        let folder = tempfile::tempdir().unwrap();
+        let scratch = crate::store::Scratch::new().unwrap();
         let judge = Judge {
-            cache: &Cache::open(folder.path(), Size(1 << 20)).unwrap(),
+            cache: &Cache::open(&scratch.private(), Size(1 << 20), &scratch).unwrap(),
             reference: None,
         };
         let task = task_of(table);

@@ -140,6 +140,11 @@ impl Submission {
         }
     }
 
+    /// Whether the mark was withheld before any check was run.
+    pub fn was_never_graded(&self) -> bool {
+        self.withheld().is_some() && self.tests.is_empty()
+    }
+
     /// The raw score: 0 for one who is absent, and `None` while the mark is withheld.
     pub fn score(&self) -> Option<Points> {
         match self.mark {

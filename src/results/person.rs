@@ -13,6 +13,8 @@ pub enum PersonId {
     Canvas(String),
     /// Moodle's number for a participant in one assignment.
     Moodle(String),
+    /// An id with the name of some other system before it, such as `sis:3001`.
+    Foreign(String),
 }
 
 impl PersonId {
@@ -25,7 +27,8 @@ impl PersonId {
         match text.split_once(':') {
             Some(("canvas", number)) => PersonId::Canvas(number.into()),
             Some(("moodle", number)) => PersonId::Moodle(number.into()),
-            _ => PersonId::Plain(text),
+            Some(_) => PersonId::Foreign(text),
+            None => PersonId::Plain(text),
         }
     }
 
@@ -37,10 +40,11 @@ impl PersonId {
         PersonId::Moodle(escape(number))
     }
 
-    /// The id without the name of its system.
+    /// The id without the name of its LMS.
     pub fn value(&self) -> &str {
         match self {
-            PersonId::Plain(value) | PersonId::Canvas(value) | PersonId::Moodle(value) => value,
+            PersonId::Plain(id) | PersonId::Foreign(id) => id,
+            PersonId::Canvas(number) | PersonId::Moodle(number) => number,
         }
     }
 }
@@ -48,7 +52,7 @@ impl PersonId {
 impl Display for PersonId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            PersonId::Plain(id) => f.write_str(id),
+            PersonId::Plain(id) | PersonId::Foreign(id) => f.write_str(id),
             PersonId::Canvas(number) => write!(f, "canvas:{number}"),
             PersonId::Moodle(number) => write!(f, "moodle:{number}"),
         }

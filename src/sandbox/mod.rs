@@ -13,6 +13,7 @@ mod protocol;
 mod run;
 mod secrets;
 mod session;
+mod slice;
 mod supervisor;
 mod turns;
 mod worker;

@@ -144,7 +144,7 @@ impl Remains for BorrowedWorker {
     }
 
     fn keep(&self, contents: &mut dyn Read) -> io::Result<Blob> {
-        self.pool.scratch.keep(contents)
+        Blob::from_stream(contents, &self.pool.scratch)
     }
 }
 

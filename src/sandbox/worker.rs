@@ -6,7 +6,8 @@ use super::protocol::{
     OUTPUTS, PATIENCE, REQUESTS, Ready, Reply, Request, STDIN, Setup, Stream, WORK,
 };
 use super::run::Invocation;
-use crate::store::{Blob, Files, Slice, empty_folder, remove_folder};
+use super::slice::Slice;
+use crate::store::{Blob, Files, empty_folder, remove_folder};
 use crate::support::error::{Context, Result};
 use crate::support::files::stays_inside;
 use crate::support::stop::Stop;

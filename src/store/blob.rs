@@ -1,15 +1,15 @@
 //! File contents that are known by their hash, wherever the bytes lie.
 
 use super::digest::Digest;
+use super::scratch::{Scratch, ScratchFile};
 use crate::support::error::{Context, Error, Result};
 use crate::support::files::write_whole;
 use bstr::ByteVec;
 use flate2::read::GzDecoder;
 use std::collections::BTreeMap;
 use std::fs::{self, File, Permissions};
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::ops::Range;
-use std::os::unix::fs::{FileExt, PermissionsExt};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -33,9 +33,8 @@ pub(super) enum Place {
     Memory(Arc<[u8]>),
     /// A file of the user's, which is opened each time that it is needed.
     File(PathBuf),
-    /// A file that is held open, and so can be read after its name is gone. Its space is freed
-    /// with the last blob that holds it.
-    Open(Arc<File>),
+    /// A temporary file, which goes with the last blob that holds it.
+    Scratch(Arc<ScratchFile>),
     Gzip(PathBuf),
 }
 
@@ -57,39 +56,72 @@ impl Blob {
 
     /// The contents of a file. A large one is read again when needed, so it must stay where it is.
     pub fn from_file(path: &Path) -> io::Result<Blob> {
-        if !fs::metadata(path)?.is_file() {
+        let found = fs::metadata(path)?;
+        if !found.is_file() {
             return Err(io::Error::other("it is not a plain file"));
         }
-
-        let mut blob = Blob::from_open_file(File::open(path)?)?;
-        if let Place::Open(_) = blob.place {
-            blob.place = Place::File(path.to_owned());
+        if found.len() <= SMALL {
+            return Ok(Blob::new(fs::read(path)?));
         }
-        Ok(blob)
+
+        let (digest, len) = Digest::of_stream(File::open(path)?)?;
+        let place = Place::File(path.to_owned());
+        Ok(Blob { digest, len, place })
     }
 
-    /// The contents of a file that may be deleted while the blob lives.
-    pub(super) fn from_open_file(file: File) -> io::Result<Blob> {
-        let len = file.metadata()?.len();
-        if len <= SMALL {
-            let mut bytes = vec![0; len as usize];
-            file.read_exact_at(&mut bytes, 0)?;
-            return Ok(Blob::new(bytes));
+    /// The contents of a file that may be deleted while the blob lives, but is never written to.
+    pub(super) fn from_passing_file(path: &Path, scratch: &Scratch) -> io::Result<Blob> {
+        if fs::metadata(path)?.len() <= SMALL {
+            return Blob::from_file(path);
         }
 
-        let (digest, len) = Digest::of_stream(Slice::new(&file, 0..len))?;
-        Ok(Blob {
-            digest,
-            len,
-            place: Place::Open(Arc::new(file)),
+        let own = scratch.fresh_file();
+        // A link cannot reach another file system.
+        if fs::hard_link(path, &own.path).is_err() {
+            fs::copy(path, &own.path)?;
+        }
+        Blob::from_scratch_file(own)
+    }
+
+    /// Takes in a stream of any length: a short one into memory, a long one into a temporary file.
+    pub fn from_stream(mut reader: impl Read, scratch: &Scratch) -> io::Result<Blob> {
+        let mut start = Vec::new();
+        reader.by_ref().take(SMALL + 1).read_to_end(&mut start)?;
+        if start.len() as u64 <= SMALL {
+            return Ok(Blob::new(start));
+        }
+
+        Blob::written(scratch, |file| {
+            file.write_all(&start)?;
+            io::copy(&mut reader, file).map(drop)
         })
+    }
+
+    /// Takes in all that `write` writes.
+    pub fn written(
+        scratch: &Scratch,
+        write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+    ) -> io::Result<Blob> {
+        let own = scratch.fresh_file();
+        let mut file = BufWriter::new(File::create_new(&own.path)?);
+        write(&mut file)?;
+        file.flush()?;
+        Blob::from_scratch_file(own)
+    }
+
+    fn from_scratch_file(own: ScratchFile) -> io::Result<Blob> {
+        let mut blob = Blob::from_file(&own.path)?;
+        if let Place::File(_) = blob.place {
+            blob.place = Place::Scratch(Arc::new(own));
+        }
+        Ok(blob)
     }
 
     pub fn open(&self) -> io::Result<Box<dyn BufRead + '_>> {
         let reader: Box<dyn Read> = match &self.place {
             Place::Memory(bytes) => return Ok(Box::new(&bytes[..])),
             Place::File(path) => Box::new(File::open(path)?),
-            Place::Open(file) => Box::new(Slice::new(file, 0..self.len)),
+            Place::Scratch(own) => Box::new(File::open(&own.path)?),
             Place::Gzip(path) => Box::new(GzDecoder::new(File::open(path)?)),
         };
         Ok(Box::new(BufReader::with_capacity(BUFFER_BYTES, reader)))
@@ -100,14 +132,8 @@ impl Blob {
         match &self.place {
             Place::Memory(bytes) => target.write_all(bytes).map(|()| self.len),
             Place::File(path) => io::copy(&mut File::open(path)?, &mut target),
-            #[cfg(target_os = "linux")]
-            Place::Open(file) => {
-                // Other threads read the same descriptor, so its own position must not be used.
-                let mut copied = 0;
-                while rustix::fs::sendfile(target, file, Some(&mut copied), 1 << 30)? > 0 {}
-                Ok(copied)
-            }
-            _ => io::copy(&mut self.open()?, &mut target),
+            Place::Scratch(own) => io::copy(&mut File::open(&own.path)?, &mut target),
+            Place::Gzip(_) => io::copy(&mut self.open()?, &mut target),
         }
     }
 
@@ -127,32 +153,6 @@ impl Blob {
     /// The contents as UTF-8, with a stand-in for each invalid byte.
     pub fn text(&self) -> Result<String> {
         Ok(self.bytes()?.into_string_lossy())
-    }
-}
-
-/// Reads a part of a file, and leaves the file's own position alone.
-pub struct Slice<'a> {
-    file: &'a File,
-    left: Range<u64>,
-}
-
-impl<'a> Slice<'a> {
-    pub fn new(file: &'a File, range: Range<u64>) -> Slice<'a> {
-        Slice { file, left: range }
-    }
-}
-
-impl Read for Slice<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let left = self.left.end.saturating_sub(self.left.start);
-        let most = left.min(buffer.len() as u64) as usize;
-        if most == 0 {
-            return Ok(0);
-        }
-
-        let count = self.file.read_at(&mut buffer[..most], self.left.start)?;
-        self.left.start += count as u64;
-        Ok(count)
     }
 }
 
@@ -187,4 +187,26 @@ pub fn write_folder(
         })?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_stream_lies_in_a_file_that_goes_with_the_blob() {
+        let scratch = Scratch::new().unwrap();
+        let folder = scratch.private();
+        let contents = vec![7; SMALL as usize + 1];
+
+        let first = Blob::from_stream(&contents[..], &scratch).unwrap();
+        let second = Blob::from_stream(&contents[..], &scratch).unwrap();
+        drop((scratch, first));
+
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+        assert_eq!(second.bytes().unwrap(), contents);
+        assert_eq!(second.digest, Digest::of_bytes(&contents));
+        drop(second);
+        assert!(!folder.exists());
+    }
 }

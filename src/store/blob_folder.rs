@@ -5,10 +5,10 @@
 
 use super::blob::{Blob, Place};
 use super::digest::Digest;
+use super::scratch::Scratch;
 use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::cell::RefCell;
-use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
@@ -19,11 +19,11 @@ pub struct BlobFolder {
     pub packing: Packing,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Packing {
     /// As in the cache. A blob is checked against its hash when it is decoded, and from then on
-    /// does not need the folder.
-    Plain,
+    /// does not need the folder: a large one gets a name of its own in the scratch folder.
+    Plain(Scratch),
     /// As in a handout. A blob's file is read only when it is needed.
     Gzip,
 }
@@ -41,7 +41,7 @@ thread_local! {
 impl BlobFolder {
     pub fn path_of(&self, digest: Digest) -> PathBuf {
         match self.packing {
-            Packing::Plain => self.path.join(digest.to_string()),
+            Packing::Plain(_) => self.path.join(digest.to_string()),
             Packing::Gzip => self.path.join(format!("{digest}.gz")),
         }
     }
@@ -59,14 +59,14 @@ impl BlobFolder {
     /// The blob of this hash.
     pub(super) fn blob(&self, digest: Digest, len: u64) -> io::Result<Blob> {
         let path = self.path_of(digest);
-        match self.packing {
+        match &self.packing {
             Packing::Gzip => Ok(Blob {
                 digest,
                 len,
                 place: Place::Gzip(path),
             }),
-            Packing::Plain => {
-                let blob = Blob::from_open_file(File::open(path)?)?;
+            Packing::Plain(scratch) => {
+                let blob = Blob::from_passing_file(&path, scratch)?;
                 if blob.digest != digest {
                     return Err(io::Error::other("its contents have changed"));
                 }

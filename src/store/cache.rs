@@ -7,6 +7,7 @@
 use super::blob::Blob;
 use super::blob_folder::{BlobFolder, Packing};
 use super::digest::Digest;
+use super::scratch::Scratch;
 use crate::support::files::{read_bounded, write_whole};
 use crate::support::units::Size;
 use serde::Serialize;
@@ -42,7 +43,7 @@ struct CacheFolder {
 }
 
 impl Cache {
-    pub fn open(path: &Path, bound: Size) -> io::Result<Cache> {
+    pub fn open(path: &Path, bound: Size, scratch: &Scratch) -> io::Result<Cache> {
         // Everything lies one level down, so that trimming can never touch a file of the user's.
         let path = path.join("fairmark-cache");
         fs::DirBuilder::new()
@@ -55,7 +56,7 @@ impl Cache {
 
         let blobs = BlobFolder {
             path: path.join("blobs"),
-            packing: Packing::Plain,
+            packing: Packing::Plain(scratch.clone()),
         };
         Ok(Cache(Some(CacheFolder {
             path,
@@ -262,8 +263,12 @@ mod tests {
 
     fn open(bound: Size) -> (TempDir, Cache) {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache::open(folder.path(), bound).unwrap();
+        let cache = open_in(&folder, bound);
         (folder, cache)
+    }
+
+    fn open_in(folder: &TempDir, bound: Size) -> Cache {
+        Cache::open(folder.path(), bound, &Scratch::new().unwrap()).unwrap()
     }
 
     fn files(cache: &Cache) -> Vec<CachedFile> {
@@ -307,7 +312,7 @@ mod tests {
     #[test]
     fn it_stays_near_its_bound_while_it_and_another_user_are_open() {
         let (folder, cache) = open(Size::mib(1));
-        let _other = Cache::open(folder.path(), Size::mib(1)).unwrap();
+        let _other = open_in(&folder, Size::mib(1));
 
         for number in 0..100 {
             cache.put(key(number), &Blob::new(vec![number as u8; 50_000]));
@@ -344,9 +349,7 @@ mod tests {
         cache.put(key(1), &Blob::new(&contents));
         let in_use: Blob = cache.get(key(1)).unwrap();
 
-        Cache::open(folder.path(), Size(1))
-            .unwrap()
-            .put(key(2), &"trims it all");
+        open_in(&folder, Size(1)).put(key(2), &"trims it all");
 
         assert!(files(&cache).is_empty());
         assert_eq!(in_use.bytes().unwrap(), contents);

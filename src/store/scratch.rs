@@ -1,20 +1,33 @@
 //! The folder for an engine's temporary files. It goes with the engine. If the process is killed,
 //! the next one removes it.
 
-use super::blob::{Blob, SMALL};
 use crate::support::error::{Context, Result};
 use std::fs::{self, File, Permissions};
-use std::io::{self, Read, Write};
+use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 const PREFIX: &str = "fairmark-run-";
 const PRIVATE: &str = "private";
 
-pub struct Scratch {
+/// A clone is the same folder.
+#[derive(Clone, Debug)]
+pub struct Scratch(Arc<Folder>);
+
+/// A file that only the harness can reach. It is removed when this is dropped, and keeps its folder
+/// from being removed until then.
+#[derive(Debug)]
+pub(super) struct ScratchFile {
+    pub path: PathBuf,
+    _folder: Scratch,
+}
+
+#[derive(Debug)]
+struct Folder {
     path: PathBuf,
-    folders_named: AtomicUsize,
+    names_given: AtomicUsize,
     /// Held while the folder is in use, which tells other processes to leave it alone.
     _lock: File,
 }
@@ -53,51 +66,44 @@ impl Scratch {
         fs::set_permissions(&path, Permissions::from_mode(0o711))?;
 
         remove_abandoned(parent, lock.metadata()?.uid());
-        Ok(Scratch {
+        Ok(Scratch(Arc::new(Folder {
             path,
-            folders_named: AtomicUsize::new(0),
+            names_given: AtomicUsize::new(0),
             _lock: lock,
-        })
+        })))
     }
 
     /// The part that only the harness can enter.
     pub fn private(&self) -> PathBuf {
-        self.path.join(PRIVATE)
+        self.0.path.join(PRIVATE)
     }
 
     /// A path for a worker's folder. All have one length, so that a program's stack does not depend
     /// on which it got.
     pub fn fresh_folder(&self) -> PathBuf {
-        let number = self.folders_named.fetch_add(1, Ordering::Relaxed);
-        self.path.join(format!("{number:08}"))
+        self.0.path.join(self.fresh_name())
     }
 
-    /// Takes in a stream of any length: a short one into memory, a long one into a nameless file.
-    pub fn keep(&self, mut reader: impl Read) -> io::Result<Blob> {
-        let mut start = Vec::new();
-        reader.by_ref().take(SMALL + 1).read_to_end(&mut start)?;
-        if start.len() as u64 <= SMALL {
-            return Ok(Blob::new(start));
+    /// Nothing is at its path yet.
+    pub(super) fn fresh_file(&self) -> ScratchFile {
+        ScratchFile {
+            path: self.private().join(self.fresh_name()),
+            _folder: self.clone(),
         }
-
-        self.keep_written(|file| {
-            file.write_all(&start)?;
-            io::copy(&mut reader, file).map(drop)
-        })
     }
 
-    /// Takes in all that `write` writes.
-    pub fn keep_written(
-        &self,
-        write: impl FnOnce(&mut io::BufWriter<File>) -> io::Result<()>,
-    ) -> io::Result<Blob> {
-        let mut file = io::BufWriter::new(tempfile::tempfile_in(self.private())?);
-        write(&mut file)?;
-        Blob::from_open_file(file.into_inner()?)
+    fn fresh_name(&self) -> String {
+        format!("{:08}", self.0.names_given.fetch_add(1, Ordering::Relaxed))
     }
 }
 
-impl Drop for Scratch {
+impl Drop for ScratchFile {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
+impl Drop for Folder {
     fn drop(&mut self) {
         let _ = remove_folder(&self.path);
     }

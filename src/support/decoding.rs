@@ -43,6 +43,12 @@ pub fn decode(bytes: &[u8]) -> String {
     text.trim_start_matches('\u{feff}').to_owned()
 }
 
+/// The text of a file that a service wrote in UTF-8. A stray byte, as in a program's output that
+/// it quotes, spoils only itself.
+pub fn decode_utf8(bytes: &[u8]) -> String {
+    UTF_8.decode(bytes).0.into_owned()
+}
+
 /// A stream without its byte-order mark, and in UTF-8 if the mark said UTF-16. All other bytes stay
 /// as they are, for files that need not be text at all.
 pub fn without_mark(reader: impl Read) -> impl Read {
@@ -85,6 +91,11 @@ mod tests {
                 ("é", saved_as)
             );
         }
+    }
+
+    #[test]
+    fn a_stray_byte_in_utf8_leaves_the_other_letters_alone() {
+        assert_eq!(decode_utf8(b"\xef\xbb\xbfZo\xc3\xab \xe9"), "Zoë \u{fffd}");
     }
 
     #[test]

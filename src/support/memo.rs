@@ -1,4 +1,4 @@
-//! Values that are worked out once, by whichever thread asks first. An error is never kept.
+//! Values that are worked out once, by whichever thread asks first.
 
 use super::parallel::lock;
 use std::collections::HashMap;
@@ -48,10 +48,24 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     }
 }
 
+impl<K: Eq + Hash, V: Clone, E: Clone> Memo<K, Result<V, E>> {
+    /// As [`Memo::get`], but an error is the answer for later callers too.
+    pub fn get_keeping_errors(&self, key: K, work: impl FnOnce() -> Result<V, E>) -> Result<V, E> {
+        self.get(key, || Ok(work()))?
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use std::sync::atomic::{AtomicUsize, Ordering};
+
+    #[test]
+    fn an_error_is_kept_on_request() {
+        let memo: Memo<u8, Result<u8, &str>> = Memo::default();
+        assert_eq!(memo.get_keeping_errors(1, || Err("broken")), Err("broken"));
+        assert_eq!(memo.get_keeping_errors(1, || Ok(5)), Err("broken"));
+    }
 
     #[test]
     fn a_value_is_kept_and_an_error_is_not() {

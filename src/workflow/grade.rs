@@ -41,53 +41,76 @@ pub struct ShardChoice {
     pub count: u32,
 }
 
-/// Reports on the hand-ins that it graded, and for a class also on those who are absent.
-pub fn grade(
-    engine: &Engine,
-    request: &Request,
-    stop: Stop,
-    listener: &dyn Listener,
-) -> Result<Report> {
-    let spec = Arc::new(Spec::load(&request.spec)?);
-    let mut hand_ins = find_hand_ins(request, &spec, listener)?;
-    let mut results = Results::new(&spec.name, Vec::new());
+/// A request whose files have been read. All that can be refused is refused here, so that a slip
+/// does not cost a whole run.
+pub struct Prepared<'a> {
+    spec: Arc<Spec>,
+    hand_ins: Vec<HandIn>,
+    /// With no submissions yet.
+    results: Results,
+    destination: Destination<'a>,
+}
 
-    if let Some(choice) = request.shard {
-        if request.audience == Audience::Staff {
-            results.shard = Some(shard_of_class(choice, &hand_ins));
+impl<'a> Prepared<'a> {
+    pub fn read(request: &'a Request, listener: &'a dyn Listener) -> Result<Prepared<'a>> {
+        let spec = Arc::new(Spec::load(&request.spec)?);
+        let mut hand_ins = find_hand_ins(request, &spec, listener)?;
+        let mut results = Results::new(&spec.name, Vec::new());
+
+        if let Some(choice) = request.shard {
+            if request.audience == Audience::Staff {
+                results.shard = Some(shard_of_class(choice, &hand_ins));
+            }
+            hand_ins.retain(|hand_in| course::shard_of(&hand_in.id, choice.count) == choice.index);
         }
-        hand_ins.retain(|hand_in| course::shard_of(&hand_in.id, choice.count) == choice.index);
+
+        let out = request.out.as_deref().map(OutFolder::create).transpose()?;
+        let mut earlier = None;
+        if let Some(out) = &out {
+            use_fixes(out, &mut hand_ins, request, listener)?;
+            match request.audience {
+                Audience::Staff => earlier = out.earlier(&results)?,
+                Audience::Student => out.check_for_students(&spec.name)?,
+            }
+        }
+
+        let destination = Destination {
+            request,
+            course: Course::load(&request.marking.files, earlier.as_ref())?,
+            out,
+            listener,
+        };
+        Ok(Prepared {
+            spec,
+            hand_ins,
+            results,
+            destination,
+        })
     }
 
-    // All that can be refused is read first, so that a slip does not cost a whole run.
-    let out = request.out.as_deref().map(OutFolder::create).transpose()?;
-    let mut earlier = None;
-    if let Some(out) = &out {
-        use_fixes(out, &mut hand_ins, request, listener)?;
+    /// Reports on the hand-ins that it graded, and for a class also on those who are absent.
+    pub fn grade(self, engine: &Engine, stop: Stop) -> Result<Report> {
+        let Prepared {
+            spec,
+            hand_ins,
+            mut results,
+            destination,
+        } = self;
+        let (request, listener) = (destination.request, destination.listener);
+
+        let _hidden = engine.hide(&request.students_files())?;
+        let assignment = Assignment::of_spec(engine, &spec, &request.tests)?;
+        let job = start_job(&assignment, stop, listener)?;
+        results.submissions = grade_with_progress(&job, &hand_ins, listener);
+        record_conditions(&mut results, &job, &spec);
+
+        let threads = engine.threads();
         match request.audience {
-            Audience::Staff => earlier = out.earlier(&results)?,
-            Audience::Student => out.check_for_students(&spec.name)?,
+            Audience::Staff => destination.for_staff(results, threads).map(Report::Staff),
+            Audience::Student => destination
+                .for_students(results, threads)
+                .map(Report::Students),
         }
-    }
-    let course = Course::load(&request.marking.files, earlier.as_ref())?;
-    drop(earlier);
-
-    let _hidden = engine.hide(&request.students_files())?;
-    let assignment = Assignment::of_spec(engine, &spec, &request.tests)?;
-    let job = start_job(&assignment, stop, listener)?;
-    results.submissions = grade_with_progress(&job, &hand_ins, listener);
-    record_conditions(&mut results, &job, &spec);
-
-    let destination = Destination {
-        request,
-        course,
-        out,
-        threads: engine.threads(),
-        listener,
-    };
-    match request.audience {
-        Audience::Staff => destination.for_staff(results).map(Report::Staff),
-        Audience::Student => destination.for_students(results).map(Report::Students),
     }
 }
 
@@ -197,12 +220,11 @@ struct Destination<'a> {
     request: &'a Request,
     course: Course,
     out: Option<OutFolder>,
-    threads: usize,
     listener: &'a dyn Listener,
 }
 
 impl Destination<'_> {
-    fn for_staff(&self, mut results: Results) -> Result<Results> {
+    fn for_staff(&self, mut results: Results, threads: usize) -> Result<Results> {
         let Some(out) = &self.out else {
             self.listener.warn_of(&self.course.apply(&mut results));
             self.drop_absent_unless_a_class(&mut results);
@@ -218,12 +240,7 @@ impl Destination<'_> {
             }
         }
 
-        let saved = out.save(
-            results,
-            &self.course,
-            self.request.marking.reveal,
-            self.threads,
-        )?;
+        let saved = out.save(results, &self.course, self.request.marking.reveal, threads)?;
         let mut results = announce(saved, self.listener);
 
         let is_class = self.request.class.is_some();
@@ -235,14 +252,14 @@ impl Destination<'_> {
     }
 
     /// The course's warnings are left out, since they may be about other students.
-    fn for_students(&self, mut results: Results) -> Result<ClassView> {
+    fn for_students(&self, mut results: Results, threads: usize) -> Result<ClassView> {
         self.course.apply(&mut results);
         self.drop_absent_unless_a_class(&mut results);
 
         let reveal = Reveal::outcomes_if(self.request.marking.reveal == Some(true));
         let view = ClassView::of(&results, reveal);
         if let Some(out) = &self.out {
-            out.save_for_students(&view, self.threads)?;
+            out.save_for_students(&view, threads)?;
             self.advise_on_unread(out, &results.submissions);
         }
         Ok(view)
@@ -278,7 +295,7 @@ impl Destination<'_> {
 
     fn advise_on_unread(&self, out: &OutFolder, submissions: &[Submission]) {
         let mut submissions = submissions.iter();
-        let unread = submissions.find(|own| own.withheld().is_some() && own.tests.is_empty());
+        let unread = submissions.find(|own| own.was_never_graded());
 
         if let Some(unread) = unread {
             self.listener.note(&format!(

@@ -41,8 +41,7 @@ impl TextFiles<'_> {
              `verbatim = true` keeps its bytes"
         ));
         let scratch = self.resolver.oracle.scratch;
-        scratch
-            .keep_written(|out| write_plain(&saved, out))
+        Blob::written(scratch, |out| write_plain(&saved, out))
             .or_grader(format_args!("convert {path}"))
     }
 }

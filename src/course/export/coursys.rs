@@ -79,10 +79,10 @@ fn entry(export: &mut Export, submission: &Submission) -> Option<Value> {
     Some(json!({"mark": mark.as_shown(), "comment": comment, "display_raw": true}))
 }
 
-/// A login, or that of an e-mail address. No CourSys login has a colon in it.
+/// A login, or that of an e-mail address.
 fn user_id(person: &Person) -> Option<&str> {
     person.ids.iter().find_map(|id| match id {
-        PersonId::Plain(id) if !id.contains(':') => id.split('@').next(),
+        PersonId::Plain(id) => id.split('@').next(),
         _ => None,
     })
 }

@@ -48,8 +48,11 @@ impl Policy {
 
             let stated = submission.received.as_ref().and_then(|it| it.at.as_ref());
             lacks_zone |= stated.is_some() && self.stated_time(submission).is_none();
+            if self.penalty.is_none() {
+                continue;
+            }
+
             match arrival {
-                _ if self.penalty.is_none() => {}
                 Arrival::Unknown if !submission.is_absent() => untimed.push(submission.id.clone()),
                 Arrival::Flagged { is_late: true } => warnings.push(format!(
                     "{} is flagged late, with no time. \

@@ -66,13 +66,12 @@ pub fn without_request(terms: &Tokens, spends: &[Spend], now: Timestamp) -> Rele
 }
 
 fn decide(terms: &Tokens, spends: &[Spend], submission: &Submission, now: Timestamp) -> Answer {
-    let was_not_graded = submission.tests.is_empty() && submission.withheld().is_some();
     let known = Scores::of(submission, Visibility::Release);
     let public = Scores::of(submission, Visibility::Public);
     let public_fail = public.tests.iter().any(|own| own.status != Status::Passed);
     let files = submission.files.as_deref().unwrap_or_default();
 
-    if was_not_graded || known.fault.is_some() {
+    if submission.was_never_graded() || known.fault.is_some() {
         Answer::GraderFailed
     } else if !submission
         .tests

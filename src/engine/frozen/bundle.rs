@@ -91,7 +91,8 @@ impl Expected {
 }
 
 fn compress(blob: &Blob, scratch: &Scratch) -> std::io::Result<Blob> {
-    scratch.keep(GzEncoder::new(blob.open()?, Compression::default()))
+    let compressed = GzEncoder::new(blob.open()?, Compression::default());
+    Blob::from_stream(compressed, scratch)
 }
 
 fn damaged(index: &Path, why: impl Display) -> Error {

@@ -85,6 +85,7 @@ fn split(words: &[&str], user_at: usize, tracks: &[Arc<Track>]) -> Option<(Evide
         [flag, name @ ..] if is_late_flag(flag) && name == [ANONYMOUS] => (name, true),
         name => (name, false),
     };
+    // An anonymous id need not be a number, and comes straight after the word for it.
     let is_anonymous = name == [ANONYMOUS] && words[user_at - 1] == ANONYMOUS;
     let name = name.join("_");
     if !(is_anonymous || is_number(user)) || name.is_empty() || name != name.to_lowercase() {

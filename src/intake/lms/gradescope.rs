@@ -4,7 +4,7 @@ use crate::intake::hand_in::HandIn;
 use crate::intake::level::Level;
 use crate::language::Track;
 use crate::results::{Person, PersonId, Received};
-use crate::support::decoding::decode;
+use crate::support::decoding::decode_utf8;
 use jiff::Timestamp;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -19,7 +19,7 @@ pub fn read(level: &mut Level, _: &[Arc<Track>]) -> Result<Option<Vec<HandIn>>, 
     let Some(bytes) = level.read(METADATA)? else {
         return Ok(None);
     };
-    let documents = load(&decode(&bytes))
+    let documents = load(&decode_utf8(&bytes))
         .map_err(|why| format!("{METADATA} cannot be read: {why}. Export it again"))?;
     level.remove(METADATA);
 

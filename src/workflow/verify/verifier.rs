@@ -9,21 +9,27 @@ use crate::workflow::listener::{Listener, start_job};
 
 pub struct Verifier {
     pub job: Job,
-    _hidden_solutions: Hidden,
+    _hidden: Vec<Hidden>,
 }
 
 impl Verifier {
+    /// Its programs are kept away from the answers and the solutions of `all` the specs.
     pub fn start(
         engine: &Engine,
         manifest: &Manifest,
+        all: &[Manifest],
         listener: &dyn Listener,
     ) -> Result<Verifier> {
-        let hidden_solutions = engine.hide(&manifest.solution_folders)?;
-        let assignment = Assignment::of_spec(engine, &manifest.spec, &[])?;
+        let mut hidden = Vec::new();
+        for each in all {
+            hidden.push(engine.hide_answers(&each.spec)?);
+            hidden.push(engine.hide(&each.solution_folders)?);
+        }
 
+        let assignment = Assignment::of_spec(engine, &manifest.spec, &[])?;
         Ok(Verifier {
             job: start_job(&assignment, Stop::without_deadline(), listener)?,
-            _hidden_solutions: hidden_solutions,
+            _hidden: hidden,
         })
     }
 }
