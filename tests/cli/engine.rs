@@ -149,10 +149,17 @@ fn a_save_during_a_watched_check_ends_it() {
 #[test]
 fn large_answers_hold_no_files_open_whether_fresh_or_from_the_cache() {
     let args: Vec<String> = (0..80).map(|number| format!("['{number}']")).collect();
-    let keys = format!("each_args = [{}]", args.join(", "));
+    let keys = format!(
+        "from_reference = ['stdout']\neach_args = [{}]",
+        args.join(", ")
+    );
     let lab = Lab::c(&output_test("a", &keys), "printf(\"%1100000s\", argv[1]);");
-    lab.edit("spec/spec.toml", "\nname", "\nreference = 'model'\nname")
-        .write("spec/model/p.c", lab.read("ada/p.c"));
+    lab.edit(
+        "spec/spec.toml",
+        "[language.c]",
+        "reference = 'model'\n[language.c]",
+    )
+    .write("spec/model/p.c", lab.read("ada/p.c"));
 
     for _ in ["fresh", "from the cache"] {
         let script = "ulimit -n 64 && exec \"$0\" grade spec ada --jobs 1";
