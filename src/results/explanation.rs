@@ -130,8 +130,8 @@ impl Explanation {
     pub fn headline(&self) -> String {
         let summary = &self.summary;
         match &self.location {
-            // A file that does not compile is not named twice.
-            Some(place) if self.status == Status::BuildFailed && summary.contains(&place.file) => {
+            // A failed build has named its file already.
+            Some(place) if self.status == Status::BuildFailed => {
                 format!("{summary} (line {})", place.line)
             }
             Some(place) => format!("{summary} ({place})"),
