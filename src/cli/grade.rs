@@ -66,7 +66,7 @@ impl Args {
             marking: self.course.marking(),
         };
 
-        // The class is listed before the engine makes its folders, which may lie among the hand-ins.
+        // The class is listed first, since the engine may make its folders among the hand-ins.
         let prepared = Prepared::read(&request, &Console)?;
         let report = prepared.grade(&self.running.engine()?, Stop::without_deadline())?;
 
