@@ -1,6 +1,7 @@
 //! The facts of grading, as types. Every report is drawn from them, and from nothing else.
 
 mod allowance;
+mod choice;
 mod course;
 mod explanation;
 mod marks;
@@ -18,6 +19,7 @@ mod verdict;
 mod view;
 
 pub use allowance::Allowance;
+pub use choice::Choice;
 pub use course::{Received, Release, ReleasedTest, Shard, Standing};
 pub use explanation::{Block, Explanation, Figure, Location};
 pub use marks::{CheckResult, FORMAT, Mark, Results, Submission, TestResult, Withheld};

@@ -1,5 +1,6 @@
 //! What was guessed, replaced or left out when a hand-in's files were taken in.
 
+use super::choice::Choice;
 use crate::support::decoding::SavedAs;
 use crate::support::text::{clip, count, escape, list};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -51,6 +52,7 @@ pub enum Note {
     OlderMarksKept {
         tests: usize,
     },
+    Chose(Choice),
     /// Read back from a results file, which keeps only the words.
     Stored(String),
 }
@@ -91,6 +93,7 @@ impl Display for Note {
                 let tests = count(*tests, "test");
                 format!("the marks for {tests} are from an earlier version of the files")
             }
+            Note::Chose(choice) => choice.to_string(),
             Note::Stored(words) => return f.write_str(words),
         };
         f.write_str(&escape(words))
