@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 fn main() -> io::Result<()> {
     let version = env!("CARGO_PKG_VERSION");
     println!("cargo::rerun-if-changed=src");
+    println!("cargo::rerun-if-changed=Cargo.lock");
     println!(
         "cargo::rustc-env=FAIRMARK_BUILD={version}+{:016x}",
         hash_of_source()?
@@ -29,5 +30,8 @@ fn hash_of_source() -> io::Result<u64> {
             fs::read(entry.path())?.hash(&mut hasher);
         }
     }
+
+    // A new version of a library, such as a grammar, can change a verdict too.
+    fs::read("Cargo.lock").unwrap_or_default().hash(&mut hasher);
     Ok(hasher.finish())
 }

@@ -2,13 +2,15 @@
 
 use super::context::{BuildContext, Products};
 use super::executable::Executable;
+use super::failure::FailedStep;
 use super::{failure, sources, steps};
 use crate::language::Track;
-use crate::language::plan::{Program, Recipe};
-use crate::results::{Judged, Status};
+use crate::language::plan::{self, Program, Recipe, Sources, Starts};
+use crate::results::{GraderFault, Judged, Status, Verdict};
 use crate::store::{Digest, Files};
 use crate::support::error::{Error, Result};
 use crate::support::memo::Memo;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub struct Builder {
@@ -16,11 +18,13 @@ pub struct Builder {
     pub track: Arc<Track>,
     /// The student's own files.
     pub files: Files,
+    /// By the program's name: the source that was picked as its start.
+    starts: BTreeMap<String, String>,
     /// By the program's name, and whether it is sanitized.
     recipes: Memo<(String, bool), Arc<Recipe>>,
     /// By the recipe's key. A build that failed is remembered, but a fault of the grader is not.
-    programs: Memo<Digest, Judged<Arc<Executable>>>,
-    products: Products,
+    programs: Arc<Memo<Digest, Judged<Arc<Executable>>>>,
+    products: Arc<Products>,
 }
 
 impl Builder {
@@ -29,10 +33,37 @@ impl Builder {
             context: Arc::clone(context),
             track,
             files,
+            starts: BTreeMap::new(),
             recipes: Memo::default(),
-            programs: Memo::default(),
-            products: Memo::default(),
+            programs: Arc::default(),
+            products: Arc::default(),
         }
+    }
+
+    /// The same hand-in, with one program started at this source.
+    pub fn with_start(&self, program: &str, source: &str) -> Builder {
+        let mut starts = self.starts.clone();
+        starts.insert(program.to_owned(), source.to_owned());
+        Builder {
+            starts,
+            programs: Arc::clone(&self.programs),
+            products: Arc::clone(&self.products),
+            ..Builder::new(&self.context, Arc::clone(&self.track), self.files.clone())
+        }
+    }
+
+    /// The sources at which a program could start, if there are several.
+    pub fn possible_starts(&self, name: &str) -> Option<Starts> {
+        let program = self.track.programs.get(name)?;
+        let mut own = self.files.keys();
+        if program.run.is_some() || !own.any(|file| self.track.is_extra(file, program)) {
+            return None;
+        }
+
+        // Whatever fails here fails again in the build, and is reported there.
+        let sources = self.gather(name, false).ok()?;
+        let built_in = self.track.language.builder_of(&sources)?;
+        plan::starts(&sources, built_in.grammar).ok()?
     }
 
     fn program(&self, name: &str) -> Result<&Program> {
@@ -40,12 +71,34 @@ impl Builder {
         program.ok_or_else(|| Error::Grader(format!("{language} has no program {name}")))
     }
 
+    fn gather<'a>(&'a self, name: &'a str, sanitize: bool) -> Judged<Sources<'a>> {
+        let (track, program) = (&self.track, self.program(name)?);
+        let tools = self.context.tools_for(&track.language, program)?;
+        sources::gather(track, name, program, &self.files, sanitize, tools)
+    }
+
+    /// What a program is planned from.
+    fn sources<'a>(&'a self, name: &'a str, sanitize: bool) -> Judged<Sources<'a>> {
+        let language = &self.track.language;
+        let mut sources = self.gather(name, sanitize)?;
+        sources.start = self.starts.get(name).cloned();
+
+        if let Some(built_in) = language.built_in() {
+            built_in.toolchain.leave_out_impostors(&mut sources)?;
+        }
+        if sanitize
+            && let Some(sanitizer) = language.sanitizer()
+            && let Some(found) = (sanitizer.find_tampering)(&sources)?
+        {
+            return failure::tampering(found.word).at(Some(found.place)).fail();
+        }
+        Ok(sources)
+    }
+
     fn recipe(&self, name: &str, sanitize: bool) -> Judged<Arc<Recipe>> {
         self.recipes.get((name.to_owned(), sanitize), || {
-            let (track, program) = (&self.track, self.program(name)?);
-            let tools = self.context.tools_for(&track.language, program)?;
-            let sources = sources::gather(track, name, program, &self.files, sanitize, tools)?;
-            Ok(Arc::new(track.language.plan(&sources)?))
+            let sources = self.sources(name, sanitize)?;
+            Ok(Arc::new(self.track.language.plan(&sources)?))
         })
     }
 
@@ -70,7 +123,7 @@ impl Builder {
         let (program, recipe) = (self.program(name)?, self.recipe(name, sanitize)?);
         let built = self
             .programs
-            .get(recipe.key, || self.make(program, &recipe, sanitize))?;
+            .get(recipe.key, || self.make(name, &recipe, sanitize))?;
 
         match (built, &program.fallback) {
             (Err(failure), Some(other)) if failure.status() == Status::BuildFailed => {
@@ -85,13 +138,12 @@ impl Builder {
     }
 
     /// The outer error is the grader's fault, and the inner one is the student's.
-    fn make(
-        &self,
-        program: &Program,
-        recipe: &Recipe,
-        sanitize: bool,
-    ) -> Result<Judged<Arc<Executable>>> {
-        let failed = match steps::make(&self.context, recipe, &self.products)? {
+    fn make(&self, name: &str, recipe: &Recipe, sanitize: bool) -> Judged<Judged<Arc<Executable>>> {
+        let program = self.program(name)?;
+        let failed = match self.carry_out(recipe)? {
+            Ok(executable) if program.build.is_some() && executable.lacks_its_sanitizer()? => {
+                return Ok(Verdict::of(GraderFault::NotSanitized).fail());
+            }
             Ok(executable) => return Ok(Ok(Arc::new(executable))),
             Err(failed) => failed,
         };
@@ -99,6 +151,48 @@ impl Builder {
         // A compiler that cannot build anything is not the student's fault.
         tracing::info!("the build failed, so the toolchain is tried on a trivial program");
         self.context.build_canary(&self.track, program, sanitize)?;
-        Ok(failure::explain(&failed, &self.track, &self.files).fail())
+
+        Ok(
+            match self.try_again(self.sources(name, sanitize)?, failed)? {
+                Ok(executable) => Ok(Arc::new(executable)),
+                Err(failed) => failure::explain(&failed, &self.track, &self.files).fail(),
+            },
+        )
+    }
+
+    /// Builds without the files that the program does not use, and then with the student's names
+    /// kept out of the course's files. The error is the failure that is worth explaining.
+    fn try_again(
+        &self,
+        mut sources: Sources,
+        mut failed: FailedStep,
+    ) -> Result<Result<Executable, FailedStep>> {
+        let built_in = self.track.language.builder_of(&sources);
+        let Some(built_in) = built_in.filter(|it| it.toolchain.builds_every_source()) else {
+            return Ok(Err(failed));
+        };
+
+        if let Some(lean) = plan::without_unused(&sources, built_in.grammar)? {
+            tracing::info!("trying again without the files that the program does not use");
+            match self.carry_out(&self.track.language.plan(&lean)?)? {
+                Ok(executable) => return Ok(Ok(executable)),
+                // A link may fail for want of a file that was left out.
+                Err(again) if again.is_of_compiling() => failed = again,
+                Err(_) => {}
+            }
+            sources = lean;
+        }
+
+        if let Some(apart) = built_in.toolchain.plan_apart(&sources)? {
+            tracing::info!("trying again with the student's names kept out of the course's files");
+            if let Ok(executable) = self.carry_out(&apart)? {
+                return Ok(Ok(executable));
+            }
+        }
+        Ok(Err(failed))
+    }
+
+    fn carry_out(&self, recipe: &Recipe) -> Result<Result<Executable, FailedStep>> {
+        steps::make(&self.context, recipe, &self.products)
     }
 }

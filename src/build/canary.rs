@@ -3,6 +3,7 @@
 
 use super::context::BuildContext;
 use super::executable::{Executable, LeakChecker};
+use super::failure::FailedStep;
 use super::{sources, steps};
 use crate::language::plan::Program;
 use crate::language::{Language, Track};
@@ -33,6 +34,7 @@ impl BuildContext {
         let canary = Program {
             sources: vec![source.name.into()],
             flags: program.flags.clone(),
+            tools: program.tools.clone(),
             ..Program::default()
         };
 
@@ -44,10 +46,7 @@ impl BuildContext {
             .provided
             .insert(source.name.into(), Blob::new(source.text));
 
-        let tools = self.toolchain(language)?;
-        let sources = sources::gather(&course, "canary", &canary, &Files::new(), sanitize, tools)
-            .map_err(|verdict| Error::Grader(verdict.reason.to_string()))?;
-        match steps::make(self, &language.plan(&sources)?, &self.shared)? {
+        match self.build_courses(&course, &canary, sanitize)? {
             Ok(executable) => Ok(Some(executable)),
             Err(failed) => Err(Error::Grader(format!(
                 "the {language} toolchain cannot build even a trivial program{}: {}. \
@@ -56,6 +55,19 @@ impl BuildContext {
                 failed.in_brief()
             ))),
         }
+    }
+
+    /// Builds a program that has none of a student's files.
+    fn build_courses(
+        &self,
+        course: &Track,
+        program: &Program,
+        sanitize: bool,
+    ) -> Result<Result<Executable, FailedStep>> {
+        let tools = self.tools_for(&course.language, program)?;
+        let sources = sources::gather(course, "canary", program, &Files::new(), sanitize, tools)
+            .map_err(|verdict| Error::Grader(verdict.reason.to_string()))?;
+        steps::make(self, &course.language.plan(&sources)?, &self.shared)
     }
 
     fn plain_canary(&self, language: &Language, sanitize: bool) -> Result<Option<Executable>> {
@@ -73,7 +85,44 @@ impl BuildContext {
         })
     }
 
-    /// Builds and runs the canary in the sandbox, and gives the toolchain's version.
+    /// Builds a probe with the language's helper, if it has one, and asks it a question.
+    fn try_probe(&self, language: &Language) -> Result<()> {
+        let Some(source) = language.built_in().and_then(|it| it.probe_canary.as_ref()) else {
+            return Ok(());
+        };
+        let mut course = Track::empty(language.clone());
+        course
+            .probes
+            .insert(source.name.into(), Blob::new(source.text));
+        let program = Program {
+            sources: vec![source.name.into()],
+            ..Program::default()
+        };
+
+        let probe = self
+            .build_courses(&course, &program, false)?
+            .map_err(|failed| {
+                Error::Grader(format!(
+                    "a {language} probe cannot be built: {}",
+                    failed.in_brief()
+                ))
+            })?;
+
+        let question = Blob::new("ping\n");
+        let mut invocation = probe.invocation(Limits::RUN, LeakChecker::Fails);
+        invocation.requests = Some(&question);
+        let run = self.sandbox.run(&invocation)?;
+        if run.end == End::SUCCESS && run.bytes(Stream::Answers)? == b"=pong\n" {
+            return Ok(());
+        }
+
+        let stderr = clip(run.tail(Stream::Stderr)?.trim(), 200);
+        Err(Error::Grader(format!(
+            "a {language} probe cannot run in the sandbox: {stderr}"
+        )))
+    }
+
+    /// Builds and runs the canary and a probe in the sandbox, and gives the toolchain's version.
     pub fn try_toolchain(&self, language: &Language) -> Result<String> {
         if let Some(canary) = self.plain_canary(language, false)? {
             let trial = self.run_canary(&canary, LeakChecker::Fails, &[])?;
@@ -84,6 +133,8 @@ impl BuildContext {
                 )));
             }
         }
+
+        self.try_probe(language)?;
         Ok(self.toolchain(language)?.version().to_owned())
     }
 

@@ -30,6 +30,8 @@ pub struct BuildContext {
     pub(super) demand: Arc<Demand>,
     pub(super) leak_checkers: Memo<Language, Result<Option<LeakChecker>>>,
     toolchains: Memo<Language, Result<Arc<Tools>>>,
+    /// By the hash of the language, and of all that the spec names for a program.
+    program_tools: Memo<Digest, Result<Arc<Tools>>>,
 }
 
 impl BuildContext {
@@ -47,6 +49,7 @@ impl BuildContext {
             demand,
             leak_checkers: Memo::default(),
             toolchains: Memo::default(),
+            program_tools: Memo::default(),
         }
     }
 
@@ -58,12 +61,15 @@ impl BuildContext {
         })
     }
 
-    /// The toolchain, with the installed programs that the spec's own commands name.
+    /// The toolchain, with what else the spec names for this program.
     pub(super) fn tools_for(&self, language: &Language, program: &Program) -> Result<Arc<Tools>> {
-        let mut tools = self.toolchain(language)?;
-        if program.run.is_some() {
-            plan::add_own_commands(Arc::make_mut(&mut tools), program)?;
-        }
-        Ok(tools)
+        let named = (&program.build, &program.run, &program.tools, &program.flags);
+        let key = Digest::of(&(language, named));
+
+        self.program_tools.get_keeping_errors(key, || {
+            let mut tools = Arc::unwrap_or_clone(self.toolchain(language)?);
+            plan::add_what_the_spec_names(&mut tools, program)?;
+            Ok(Arc::new(tools))
+        })
     }
 }

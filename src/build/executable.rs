@@ -1,9 +1,12 @@
 //! A built program, and the terms on which it is started.
 
 use crate::language::plan::{Recipe, StartCommand, Tools};
+use crate::results::Choice;
 use crate::sandbox::{Invocation, Limits};
 use crate::store::Files;
+use crate::support::error::Result;
 use crate::support::units::Size;
+use bstr::ByteSlice;
 use std::sync::Arc;
 
 /// A sanitized run may use twice its memory limit and this much more, since red zones and shadow
@@ -38,6 +41,7 @@ pub struct Executable {
     pub files: Files,
     pub start: StartCommand,
     pub has_address_sanitizer: bool,
+    pub choices: Vec<Choice>,
     tools: Arc<Tools>,
 }
 
@@ -47,8 +51,24 @@ impl Executable {
             files,
             start: recipe.start.clone(),
             has_address_sanitizer: recipe.has_address_sanitizer,
+            choices: recipe.choices.clone(),
             tools: Arc::clone(&recipe.tools),
         }
+    }
+
+    /// Whether it was to have AddressSanitizer, and none of its files has.
+    pub(super) fn lacks_its_sanitizer(&self) -> Result<bool> {
+        if !self.has_address_sanitizer {
+            return Ok(false);
+        }
+
+        for blob in self.files.values() {
+            let bytes = blob.bytes()?;
+            if bytes.contains(&0) && bytes.contains_str("__asan_init") {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// A run of this program with no arguments or input.
@@ -74,6 +94,7 @@ impl Executable {
             requests: None,
             env,
             tools: &self.tools.folders,
+            is_ours: false,
             limits,
         }
     }

@@ -3,7 +3,9 @@
 
 use crate::language::plan::{Step, StepKind};
 use crate::language::{Track, matches};
-use crate::results::{BuildFailure, BuildStop, GraderFault, Location, Reason, Verdict};
+use crate::results::{
+    BuildFailure, BuildStop, GraderFault, Location, Reason, SourceMistake, Verdict,
+};
 use crate::sandbox::{End, Limit, Limits, Run, Stream};
 use crate::store::Files;
 use crate::support::error::Result;
@@ -33,7 +35,8 @@ static SYMBOL: LazyLock<Regex> = LazyLock::new(|| {
 /// Whether a compiler or a runtime says that something is not installed. Such a failure can go away
 /// with no change to the hand-in or the spec.
 pub fn may_be_the_machine(tool_output: &str) -> bool {
-    const SIGNS: [&str; 6] = [
+    const SIGNS: [&str; 7] = [
+        "Invalid cross-device link",
         "No such file or directory",
         "file not found",
         "cannot find -l",
@@ -54,6 +57,8 @@ pub struct FailedStep {
     output: String,
     /// The program's file, if the build succeeded and yet did not make it.
     not_made: Option<String>,
+    /// The name by which what it made would turn a sanitizer off.
+    tampering: Option<String>,
 }
 
 impl FailedStep {
@@ -73,6 +78,7 @@ impl FailedStep {
             stop,
             output: run.without_folder(&output),
             not_made: None,
+            tampering: None,
         })
     }
 
@@ -83,7 +89,23 @@ impl FailedStep {
             stop: None,
             output: String::new(),
             not_made: Some(file.to_owned()),
+            tampering: None,
         }
+    }
+
+    pub fn tampered(symbol: String) -> FailedStep {
+        FailedStep {
+            kind: StepKind::Compile,
+            is_courses: false,
+            stop: None,
+            output: String::new(),
+            not_made: None,
+            tampering: Some(symbol),
+        }
+    }
+
+    pub fn is_of_compiling(&self) -> bool {
+        self.kind == StepKind::Compile
     }
 
     /// What went wrong, on one line.
@@ -108,8 +130,17 @@ pub fn missing(pattern: &str) -> Verdict {
     Verdict::of(BuildFailure::Missing { pattern })
 }
 
+/// The verdict for code that would turn a sanitizer off by this word.
+pub fn tampering(word: String) -> Verdict {
+    Verdict::of(SourceMistake::TurnsSanitizerOff { word })
+        .text("This check looks for memory errors and leaks, and that would hide them. Remove it.")
+}
+
 /// `own` are the student's files.
 pub fn explain(failed: &FailedStep, track: &Track, own: &Files) -> Verdict {
+    if let Some(symbol) = &failed.tampering {
+        return tampering(symbol.clone());
+    }
     if let Some(name) = absent_file_named(failed, track, own) {
         let mut verdict = missing(name);
         verdict.may_not_repeat = failed.stop.is_some();
@@ -268,6 +299,7 @@ mod tests {
             stop: None,
             output: output.into(),
             not_made: None,
+            tampering: None,
         }
     }
 

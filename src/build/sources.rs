@@ -5,6 +5,7 @@ use crate::language::plan::{Program, Sources, Tools};
 use crate::language::{Track, matches};
 use crate::results::Judged;
 use crate::store::{Files, overlay};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// Fails if a source is missing.
@@ -16,12 +17,8 @@ pub fn gather<'a>(
     sanitize: bool,
     tools: Arc<Tools>,
 ) -> Judged<Sources<'a>> {
-    let files = overlay([
-        own,
-        &track.provided,
-        &track.probes_of(program)?,
-        &program.replace,
-    ]);
+    let probes = track.probes_of(program)?;
+    let files = overlay([own, &track.provided, &probes, &program.replace]);
 
     let mut listed = Vec::new();
     for pattern in &program.sources {
@@ -42,9 +39,11 @@ pub fn gather<'a>(
         return missing(lacking).fail();
     }
 
-    let students = own
-        .keys()
-        .filter(|name| !track.is_course_file(name) && !program.replace.contains_key(*name));
+    let mut students = BTreeSet::from_iter(own.keys().cloned());
+    students.retain(|name| !track.is_course_file(name) && !program.replace.contains_key(name));
+    let mut extras = students.clone();
+    extras.retain(|name| track.is_extra(name, program));
+
     Ok(Sources {
         name,
         program,
@@ -54,7 +53,11 @@ pub fn gather<'a>(
             .flat_map(|pattern| expand(pattern, &files, track))
             .collect(),
         is_probe: listed.iter().any(|name| track.probes.contains_key(name)),
-        students: students.cloned().collect(),
+        students,
+        extras,
+        probes: probes.into_keys().collect(),
+        start: None,
+        choices: Vec::new(),
         listed,
         files,
         sanitize,

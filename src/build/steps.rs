@@ -64,7 +64,7 @@ impl Maker<'_> {
 
     fn cache_key(&self, step: &Step) -> Digest {
         let context = self.context;
-        Digest::of(&(step.key, context.limits, context.sandbox.isolates_files()))
+        Digest::of(&(step.key, context.limits, context.sandbox.identity()))
     }
 
     /// The outer error is the grader's fault, so the next caller tries again.
@@ -94,10 +94,10 @@ impl Maker<'_> {
 
         let run = match self.try_shortcut(step, &prepared)? {
             Some(run) => run,
-            None => self.run(prepared.command, &prepared.files)?,
+            None => self.run(step, prepared.command, &prepared.files)?,
         };
         if run.end == End::SUCCESS {
-            return files_made(step, &run).map(Ok);
+            return product_of(step, &run);
         }
         match prepared.left_out {
             Some(failed) => Ok(Err(failed)),
@@ -153,7 +153,7 @@ impl Maker<'_> {
         };
 
         let command = [&prepared.command[..], &shortcut.arguments].concat();
-        let run = self.run(command, &overlay([&prepared.files, &more]))?;
+        let run = self.run(step, command, &overlay([&prepared.files, &more]))?;
         Ok((run.end == End::SUCCESS).then_some(run))
     }
 
@@ -167,7 +167,7 @@ impl Maker<'_> {
             || self.context.demand.comes_to_pay(preparation.key)
     }
 
-    fn run(&self, command: Vec<String>, files: &Files) -> Result<Run> {
+    fn run(&self, step: &Step, command: Vec<String>, files: &Files) -> Result<Run> {
         tracing::info!("building: {}", clip(command.join(" "), 400));
         self.context.sandbox.run(&Invocation {
             command,
@@ -176,12 +176,13 @@ impl Maker<'_> {
             requests: None,
             env: self.tools.environment(),
             tools: &self.tools.folders,
+            is_ours: step.is_ours,
             limits: self.context.limits,
         })
     }
 }
 
-fn files_made(step: &Step, run: &Run) -> Result<Files> {
+fn product_of(step: &Step, run: &Run) -> Result<Product> {
     let mut made = Files::new();
     for name in run.file_names() {
         if step.makes.iter().any(|glob| matches(glob, &name))
@@ -190,5 +191,13 @@ fn files_made(step: &Step, run: &Run) -> Result<Files> {
             made.insert(name, blob);
         }
     }
-    Ok(made)
+
+    if let Some(find_tampering) = step.find_tampering {
+        for blob in made.values() {
+            if let Some(symbol) = find_tampering(&blob.bytes()?) {
+                return Ok(Err(FailedStep::tampered(symbol)));
+            }
+        }
+    }
+    Ok(Ok(made))
 }

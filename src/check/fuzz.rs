@@ -2,7 +2,7 @@
 
 use super::kinds::graph::Graph;
 use super::kinds::output::{Comparison, Ignore, Mode, explain};
-use super::kinds::source::SourceRules;
+use super::kinds::source::{Covered, SourceRules};
 use super::run::{Bounds, Counts, Dump, Report, Transcript, unescape};
 use super::template::{Expander, Variables};
 use crate::language::BUILT_IN;
@@ -80,6 +80,7 @@ pub fn diff(bytes: &[u8]) {
             mode,
             ignore,
             tolerance: Some(0.1),
+            ..Comparison::default()
         };
         let verdict = explain(&Target::Stdout, &comparison, &expected, &got).expect("no I/O");
         if is_strict {
@@ -97,9 +98,11 @@ pub fn source(bytes: &[u8]) {
         };
         let starter = grammar.parse("class A { public: int f(); };".into());
 
+        let code = OwnCode::default();
+        let covered = Covered::of(grammar, &code, [&own]);
+
         for rules in each_rule_alone() {
-            if let Some(breach) = rules.breach(grammar, &own, starter.as_ref(), &OwnCode::default())
-            {
+            if let Some(breach) = rules.breach(&covered, &own, starter.as_ref()) {
                 assert_safe(&breach.verdict);
             }
         }
@@ -111,6 +114,6 @@ fn each_rule_alone() -> [SourceRules; 4] {
     let mut rules: [SourceRules; 4] = Default::default();
     rules[0].imports = Some(Vec::new());
     rules[1].types = Some(Vec::new());
-    rules[2].forbid = vec!["goto".into()];
+    rules[2].forbid = ["goto", "f", "std::sort"].map(String::from).into();
     rules
 }

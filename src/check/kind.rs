@@ -24,7 +24,7 @@ pub trait Kind: Sized {
     /// The cases that one table comes to.
     fn resolve(keys: &Self::Keys, resolver: &Resolver) -> Result<Vec<Resolved<Self>>>;
 
-    /// The hash of any program of its own that it builds, since that can change a verdict too.
+    /// The hash of any program or parser of its own, since that can change a verdict too.
     fn own_tools(&self, _: &dyn Runner) -> Judged<Option<Digest>> {
         Ok(None)
     }

@@ -1,7 +1,7 @@
 //! What a kind may use while it works out its cases: the spec, its files, and the reference.
 
 use super::run::{Runner, Subject, Transcript};
-use crate::results::{GraderFault, Judged, Reason, Verdict};
+use crate::results::{GraderFault, Judged, Reason, Verdict, Visibility};
 use crate::spec::{At, CheckSpec, Grid, Span, Spec};
 use crate::store::{Blob, Cache, Digest, Scratch};
 use crate::support::error::{Error, Result};
@@ -10,6 +10,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::cell::RefCell;
 use std::path::Path;
+
+/// A seed of 15 digits is too long to guess, and is secret enough by itself.
+const LEAST_SECRET_SEED: u64 = 100_000_000_000_000;
 
 /// Where answers come from, and where they are kept.
 #[derive(Clone, Copy)]
@@ -82,8 +85,21 @@ impl<'a> Resolver<'a> {
         Ok(grids.get(name.as_str()).cloned())
     }
 
+    /// A fresh stream for this table's cases. A handout holds the public cases, from which a short
+    /// seed can be found. So a hidden table's stream rests on something that no student has.
     pub fn random(&self) -> oorandom::Rand64 {
-        oorandom::Rand64::new(self.spec.seed.into())
+        let seed = self.spec.seed;
+        if self.check.visibility == Visibility::Public {
+            return oorandom::Rand64::new(seed.into());
+        }
+
+        let secret = match self.oracle.reference {
+            _ if seed >= LEAST_SECRET_SEED => None,
+            Some(reference) => Some(Digest::of(reference.files())),
+            None => Some(self.spec.source.digest()),
+        };
+        let stream = Digest::of(&(seed, secret, &self.check.name));
+        oorandom::Rand64::new(stream.number().into())
     }
 
     /// What `work` gets from one of the reference's programs. It is cached, so `question` must hold

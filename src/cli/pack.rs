@@ -39,6 +39,9 @@ pub struct Args {
     /// For Gradescope: the assignment's memory there [default: 768MB]
     #[arg(long, value_name = "SIZE")]
     memory: Option<Size>,
+    /// Pack it even if the reference lacks full marks
+    #[arg(long)]
+    anyway: bool,
     #[command(flatten)]
     running: RunningFlags,
 }
@@ -58,6 +61,7 @@ impl Args {
             out: self.out,
             language: self.language,
             binary: self.binary.flatten(),
+            anyway: self.anyway,
         };
         pack(&self.running.engine()?, &request, &Console)?;
 

@@ -5,8 +5,10 @@ use super::host::Engine;
 use super::secrets::secrets_of;
 use crate::check::{Keys, Oracle};
 use crate::intake::{self, HandIn, Work};
+use crate::language::Track;
 use crate::sandbox::{Hidden, Limits};
 use crate::spec::Spec;
+use crate::store::Files;
 use crate::support::error::{Error, Result};
 use crate::support::parallel::lock;
 use std::path::Path;
@@ -66,10 +68,19 @@ impl Assignment {
         }
     }
 
-    pub fn reference(&self) -> Option<&Work> {
+    /// Its track and its files.
+    pub fn reference(&self) -> Option<(&Arc<Track>, &Files)> {
         match &*self.origin {
-            Origin::Spec(from_spec) => from_spec.reference.as_ref(),
-            Origin::Frozen(_) => None,
+            Origin::Spec(from_spec) => {
+                let work = from_spec.reference.as_ref()?;
+                Some((&work.track, &work.files))
+            }
+            Origin::Frozen(expected) => {
+                let reference = expected.reference.as_ref()?;
+                let mut tracks = expected.tracks.iter();
+                let track = tracks.find(|track| track.language == reference.language)?;
+                Some((track, &reference.files))
+            }
         }
     }
 

@@ -2,11 +2,12 @@
 
 use super::frozen::{Expected, FrozenCheck, Task};
 use super::judge::Judge;
+use super::starts::Reading;
 use crate::check::Runner;
 use crate::intake::{self, HandIn};
 use crate::language::Track;
 use crate::results::{
-    CheckResult, Credit, GraderFault, Mark, Note, Points, Skip, Status, Submission, Terms,
+    CheckResult, Choice, Credit, GraderFault, Mark, Note, Points, Skip, Status, Submission, Terms,
     TestResult, Verdict, Visibility, Withheld,
 };
 use crate::store::{Digest, Files};
@@ -30,7 +31,7 @@ pub struct Grader<'a> {
 pub struct Grading<'a> {
     grader: &'a Grader<'a>,
     hand_in: &'a HandIn,
-    runner: Box<dyn Runner>,
+    reading: Reading,
     notes: Vec<Note>,
     /// One for each task in the hand-in's language, in order.
     slots: Vec<Slot<'a>>,
@@ -46,6 +47,8 @@ struct Slot<'a> {
     test: usize,
     task: &'a Task,
     verdicts: OnceLock<Vec<Verdict>>,
+    /// What was left out in order to build its program.
+    choices: OnceLock<Vec<Choice>>,
 }
 
 impl<'a> Grading<'a> {
@@ -75,16 +78,19 @@ impl<'a> Grading<'a> {
                         test: index,
                         task,
                         verdicts: OnceLock::new(),
+                        choices: OnceLock::new(),
                     });
                 }
             }
         }
         (grader.progress)(grader.expected.tasks().count() - slots.len());
 
+        let runner = (grader.make_runner)(work.track, work.files);
+        let tasks: Vec<&Task> = slots.iter().map(|slot| slot.task).collect();
         Ok(Grading {
             grader,
             hand_in,
-            runner: (grader.make_runner)(work.track, work.files),
+            reading: Reading::of(runner, grader.judge, &tasks),
             notes: work.notes,
             slots,
             started: AtomicUsize::new(0),
@@ -123,9 +129,14 @@ impl<'a> Grading<'a> {
         if let Some(skipped) = self.skipped(index) {
             return skipped;
         }
-        let task = self.slots[index].task;
-        let _in_span = task.span().entered();
-        self.grader.judge.judge(&*self.runner, task).verdicts
+        let (slot, judge) = (&self.slots[index], self.grader.judge);
+        let _in_span = slot.task.span().entered();
+
+        let mut outcome = judge.judge(&*self.reading.runner, slot.task);
+        self.reading
+            .compare_with_rivals(judge, slot.task, &mut outcome.verdicts);
+        slot.choices.get_or_init(|| outcome.choices);
+        outcome.verdicts
     }
 
     /// The verdicts of a task that need not run, since none of its checks is needed.
@@ -162,9 +173,12 @@ impl<'a> Grading<'a> {
 
     fn submission(&self) -> Submission {
         let mut submission = self.hand_in.submission(Mark::graded(Points::ZERO));
-        submission.language = Some(self.runner.track().language.to_string());
-        submission.files = Some(Digest::of(self.runner.files()).to_string());
+        submission.language = Some(self.reading.runner.track().language.to_string());
+        submission.files = Some(Digest::of(self.reading.runner.files()).to_string());
         submission.notes.extend(self.notes.iter().cloned());
+        submission
+            .notes
+            .extend(self.choices().into_iter().map(Note::Chose));
 
         for (index, test) in self.grader.expected.tests.iter().enumerate() {
             let checks = self.results_of_test(index);
@@ -180,15 +194,36 @@ impl<'a> Grading<'a> {
         submission
     }
 
+    /// Each once. A student reads them, and whether a later hidden task is run depends on the
+    /// earlier ones. So of a test's hidden tasks, only the first counts.
+    fn choices(&self) -> Vec<Choice> {
+        let mut of_builds = Vec::new();
+        let mut with_a_hidden_task = BTreeSet::new();
+        for slot in &self.slots {
+            let mut checks = slot.task.checks.iter();
+            let is_public = checks.all(|check| check.visibility == Visibility::Public);
+            if is_public || with_a_hidden_task.insert(slot.test) {
+                of_builds.extend(slot.choices.get().into_iter().flatten());
+            }
+        }
+
+        let mut all: Vec<Choice> = Vec::new();
+        for choice in self.reading.choices.iter().chain(of_builds) {
+            if let Some(choice) = choice.beyond(&all) {
+                all.push(choice);
+            }
+        }
+        all
+    }
+
     fn results_of_test(&self, test: usize) -> Vec<CheckResult> {
         let mut results = Vec::new();
         // Placing a crash costs a build, so it is done for the first one that each audience sees.
         let mut placed_for = BTreeSet::new();
 
-        for (index, slot) in self.slots.iter().enumerate() {
-            if slot.test != test {
-                continue;
-            }
+        let first = self.slots.partition_point(|slot| slot.test < test);
+        let slots = self.slots.iter().enumerate().skip(first);
+        for (index, slot) in slots.take_while(|(_, slot)| slot.test == test) {
             // A task may have started before another thread found that it was not needed. It counts
             // as skipped all the same, so that the results do not depend on timing.
             let verdicts = self
@@ -199,9 +234,12 @@ impl<'a> Grading<'a> {
                 let check = &slot.task.checks[place];
                 if verdict.status() == Status::Crashed && placed_for.insert(check.visibility) {
                     let _in_span = slot.task.span().entered();
-                    self.grader
-                        .judge
-                        .place_crash(&*self.runner, slot.task, place, &mut verdict);
+                    self.grader.judge.place_crash(
+                        &*self.reading.runner,
+                        slot.task,
+                        place,
+                        &mut verdict,
+                    );
                 }
                 results.push(check.result(verdict));
             }

@@ -2,18 +2,21 @@
 //! machine's toolchains.
 
 use super::assignment::Assignment;
-use super::frozen::Expected;
+use super::blame;
+use super::frozen::{Expected, ReferenceDoes};
 use super::grading::Grader;
-use super::judge::Judge;
+use super::judge::{Judge, Reference};
 use super::schedule;
 use crate::build::{BuildContext, Builder};
 use crate::check::{Oracle, Runner};
 use crate::intake::HandIn;
 use crate::language::Track;
-use crate::results::Submission;
+use crate::results::{Submission, Verdict};
 use crate::sandbox::Sandbox;
-use crate::store::Files;
+use crate::store::{Digest, Files};
 use crate::support::error::Result;
+use crate::support::memo::Memo;
+use crate::support::parallel;
 use crate::support::stop::Stop;
 use std::sync::Arc;
 
@@ -23,8 +26,23 @@ pub struct Job {
     pub warnings: Vec<String>,
     pub threads: usize,
     reference: Option<Builder>,
+    references_verdicts: Memo<Digest, Vec<Verdict>>,
     context: Arc<BuildContext>,
     assignment: Assignment,
+}
+
+/// How the reference did in one check.
+pub struct ReferenceResult {
+    pub check: String,
+    pub is_extra_credit: bool,
+    pub verdict: Verdict,
+}
+
+impl ReferenceResult {
+    /// Whether it withholds the mark of a hand-in that fails the same check.
+    pub fn withholds_marks(&self) -> bool {
+        blame::counts_against_the_course(&self.verdict)
+    }
 }
 
 impl Job {
@@ -35,7 +53,7 @@ impl Job {
         let context = Arc::new(engine.build_context(assignment.build_limits(), stop)?);
         let reference = assignment
             .reference()
-            .map(|work| Builder::new(&context, Arc::clone(&work.track), work.files.clone()));
+            .map(|(track, files)| Builder::new(&context, Arc::clone(track), files.clone()));
 
         let oracle = oracle(&context, reference.as_ref());
         let resolution = assignment.resolve(oracle, engine.threads())?;
@@ -45,6 +63,7 @@ impl Job {
             warnings: resolution.warnings,
             threads: engine.threads(),
             reference,
+            references_verdicts: Memo::default(),
             context,
             assignment: assignment.clone(),
         })
@@ -69,10 +88,66 @@ impl Job {
     }
 
     pub fn judge(&self) -> Judge<'_> {
+        let reference = as_runner(self.reference.as_ref()).map(|runner| Reference {
+            runner,
+            verdicts: &self.references_verdicts,
+            // A bundle's time is short, and its reports are the same as a handout's.
+            explains: self.expected.reference.is_none(),
+        });
         Judge {
             cache: &self.context.cache,
-            reference: as_runner(self.reference.as_ref()),
+            reference,
         }
+    }
+
+    /// Tries the reference on every task of its language.
+    pub fn try_reference(&self) {
+        let tasks: Vec<_> = self.expected.tasks().collect();
+        parallel::map(&tasks, self.threads, |task| {
+            task.span().in_scope(|| self.judge().try_reference(task));
+        });
+    }
+
+    /// The checks that the reference has been tried on so far, and has not passed.
+    pub fn reference_failures(&self) -> Vec<ReferenceResult> {
+        let mut failures = Vec::new();
+        if self.references_verdicts.is_empty() {
+            return failures;
+        }
+
+        for test in &self.expected.tests {
+            for task in &test.tasks {
+                if !self.references_verdicts.is_ready(&task.key()) {
+                    continue;
+                }
+                let verdicts = self.judge().try_reference(task).unwrap_or_default();
+                for (check, verdict) in task.checks.iter().zip(verdicts) {
+                    failures.push(ReferenceResult {
+                        check: check.name.clone(),
+                        is_extra_credit: test.terms.extra,
+                        verdict,
+                    });
+                }
+            }
+        }
+        failures.retain(|result| !result.verdict.is_pass());
+        failures
+    }
+
+    /// The cases, with a record of how the reference does in each check, for grading without it.
+    pub fn expected_with_record(&self) -> Expected {
+        let mut expected = Expected::clone(&self.expected);
+        for task in expected.tasks_mut() {
+            let verdicts = self.judge().try_reference(task).unwrap_or_default();
+            for (check, verdict) in task.checks.iter_mut().zip(verdicts) {
+                if verdict.is_pass() {
+                    check.reference = Some(ReferenceDoes::Pass);
+                } else if blame::is_lasting(&verdict) {
+                    check.reference = Some(ReferenceDoes::Fail);
+                }
+            }
+        }
+        expected
     }
 
     pub fn builder(&self, track: Arc<Track>, files: Files) -> Builder {

@@ -1,20 +1,31 @@
 //! Gives the verdicts of one task for one hand-in. They come from the cache if nothing that could
 //! change them has changed.
 
+use super::blame::{self, Trial};
 use super::frozen::{Procedure, Task, TaskState};
 use crate::check::{Case, Runner, Subject};
-use crate::results::{
-    Block, BuildFailure, GraderFault, Judged, MemoryFault, Reason, Status, Verdict,
-};
+use crate::results::{Block, Choice, GraderFault, Judged, MemoryFault, Reason, Status, Verdict};
 use crate::sandbox::Usage;
 use crate::store::{Cache, Digest};
+use crate::support::memo::Memo;
 use crate::support::text::escape;
 use serde::{Deserialize, Serialize};
+use std::convert::Infallible;
 
 #[derive(Clone, Copy)]
 pub struct Judge<'a> {
     pub cache: &'a Cache,
-    pub reference: Option<&'a dyn Runner>,
+    pub reference: Option<Reference<'a>>,
+}
+
+/// The reference, and how it has done in the tasks that it was tried on so far.
+#[derive(Clone, Copy)]
+pub struct Reference<'a> {
+    pub runner: &'a dyn Runner,
+    /// By the hash of a task's procedure. They last for one job, whether or not they are cached.
+    pub verdicts: &'a Memo<Digest, Vec<Verdict>>,
+    /// Whether it also makes a failing example smaller.
+    pub explains: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -23,6 +34,8 @@ pub struct Outcome {
     pub verdicts: Vec<Verdict>,
     /// It varies from run to run, so it is no part of the results.
     pub usage: Usage,
+    /// What was left out in order to build the program.
+    pub choices: Vec<Choice>,
 }
 
 impl Outcome {
@@ -30,9 +43,11 @@ impl Outcome {
         self.verdicts.iter().find(|verdict| !verdict.is_pass())
     }
 
-    fn is_worth_keeping(&self) -> bool {
+    fn is_worth_keeping(&self, procedure: &Procedure) -> bool {
         let mut verdicts = self.verdicts.iter();
-        verdicts.all(|verdict| verdict.status() != Status::GraderError && !verdict.may_not_repeat)
+        let will_repeat =
+            verdicts.all(|it| it.status() != Status::GraderError && !it.may_not_repeat);
+        will_repeat && !procedure.limits.are_near(self.usage)
     }
 }
 
@@ -84,26 +99,61 @@ impl Judge<'_> {
         }
     }
 
-    /// A failure at no line of the student's is the course's, if the reference meets the very same.
+    /// A failure is the course's if the reference fails the same check.
     fn blame(&self, runner: &dyn Runner, task: &Task, verdicts: &mut [Verdict]) {
-        let Some(reference) = self.reference else {
-            return;
+        let references = self.reference.map(|it| &it.runner.track().language);
+        let is_peer = references == Some(&runner.track().language);
+
+        // A bundle has a record of the answers. What it cannot know is this machine.
+        let has_record = task.checks.iter().any(|check| check.reference.is_some());
+        let is_in_doubt = verdicts.iter().any(|it| blame::is_in_doubt(it, is_peer));
+        let tried = if is_in_doubt && (is_peer || !has_record) {
+            self.try_reference(task)
+        } else {
+            None
         };
-        let is_peer = reference.track().language == runner.track().language;
-        if !is_peer || !verdicts.iter().any(may_be_the_courses) {
-            return;
-        }
 
-        tracing::info!("the failure is at no line of the student's, so the reference is tried");
-        let references = tracing::info_span!("reference")
-            .in_scope(|| self.outcome(reference, &task.procedure, task.checks.len()));
-
-        for (verdict, references) in verdicts.iter_mut().zip(references.verdicts) {
-            if may_be_the_courses(verdict) && verdict.reason == references.reason {
-                verdict.reason =
-                    GraderFault::ReferenceFailsAlike(Box::new(references.reason)).into();
+        for (index, verdict) in verdicts.iter_mut().enumerate() {
+            match &tried {
+                Some(references) => {
+                    let references = &references[index];
+                    blame::place(
+                        verdict,
+                        Trial {
+                            verdict: references,
+                            is_peer,
+                        },
+                    );
+                }
+                None => blame::place_by_record(verdict, task.checks[index].reference),
             }
         }
+    }
+
+    /// The reference's own verdicts, if there is one and the task is for its language.
+    pub fn try_reference(&self, task: &Task) -> Option<Vec<Verdict>> {
+        let reference = self.reference?;
+        if !task.languages.contains(&reference.runner.track().language) {
+            return None;
+        }
+
+        let Ok(verdicts) = reference.verdicts.get(task.key(), || {
+            let _in_span = tracing::info_span!("reference").entered();
+            tracing::info!("trying the reference, to see whether the check can be passed");
+            Ok::<_, Infallible>(self.unblamed(reference.runner, task))
+        });
+        Some(verdicts)
+    }
+
+    /// What a task comes to, whoever is at fault.
+    pub fn unblamed(&self, runner: &dyn Runner, task: &Task) -> Vec<Verdict> {
+        self.outcome(runner, &task.procedure, task.checks.len())
+            .verdicts
+    }
+
+    fn explainer(&self) -> Option<&dyn Runner> {
+        let reference = self.reference?;
+        reference.explains.then_some(reference.runner)
     }
 
     fn outcome(&self, runner: &dyn Runner, procedure: &Procedure, checks: usize) -> Outcome {
@@ -115,6 +165,7 @@ impl Judge<'_> {
         tried.unwrap_or_else(|verdict| Outcome {
             verdicts: vec![*verdict; checks],
             usage: Usage::default(),
+            choices: Vec::new(),
         })
     }
 
@@ -134,7 +185,7 @@ impl Judge<'_> {
         let program = procedure.program.as_deref().unwrap_or_default();
         let subject = Subject {
             sanitize: procedure.sanitize,
-            reference: self.reference,
+            reference: self.explainer(),
             ..Subject::new(runner, program, procedure.limits)
         };
         let verdicts = case
@@ -145,11 +196,14 @@ impl Judge<'_> {
             return Verdict::of(GraderFault::Unsettled { checks, verdicts }).fail();
         }
 
+        let built = procedure.program.as_ref();
+        let choices = built.and_then(|name| runner.choices(name, procedure.sanitize));
         let outcome = Outcome {
             verdicts,
             usage: subject.usage.get(),
+            choices: choices.unwrap_or_default(),
         };
-        if outcome.is_worth_keeping() {
+        if outcome.is_worth_keeping(procedure) {
             self.cache.put(key, &outcome);
         } else {
             tracing::info!("the verdict is not kept, since the machine may be its cause");
@@ -172,12 +226,23 @@ impl Judge<'_> {
         };
 
         // These only shape the explanation.
-        let reference = match (self.reference, &procedure.program) {
+        let reference = match (self.explainer(), &procedure.program) {
             (Some(reference), Some(program)) => reference.key(program, false).ok(),
             _ => None,
         };
         let file_names: Vec<&String> = runner.files().keys().collect();
-        let wording = (reference, &track.language, &track.calls, file_names);
+        let expected_names = (
+            &track.files,
+            &track.optional,
+            Vec::from_iter(track.provided.keys()),
+        );
+        let wording = (
+            reference,
+            &track.language,
+            &track.calls,
+            file_names,
+            expected_names,
+        );
 
         let tools = case.own_tools(runner)?;
         Ok(Digest::of(&(
@@ -199,15 +264,6 @@ fn add_hint(verdict: &mut Verdict, hint: &str) {
     }
 }
 
-fn may_be_the_courses(verdict: &Verdict) -> bool {
-    match verdict.reason {
-        // The reference may leave out an optional file too, and that is no fault of the spec.
-        Reason::BuildFailed(BuildFailure::Missing { .. }) => false,
-        Reason::BuildFailed(_) | Reason::Crashed(_) => verdict.location.is_none(),
-        _ => false,
-    }
-}
-
 /// Undefined behaviour such as an overflow may have nothing to do with the crash.
 fn explains_a_crash(fault: &MemoryFault) -> bool {
     match fault {
@@ -222,16 +278,23 @@ mod tests {
     use crate::build::LeakChecker;
     use crate::check::fake::{FakeRun, FakeRunner};
     use crate::engine::testing::task_of;
-    use crate::sandbox::{End, Limit};
+    use crate::language::Language;
+    use crate::sandbox::{End, Limit, Limits};
     use crate::support::error::Error;
     use crate::support::units::Size;
+    use std::sync::Arc;
 
     const OUTPUT: &str = "kind = 'output'\nstdout = 'yes'";
     const THREE_PARTS: &str =
         "kind = 'scripted'\nparts = [{ name = 'a' }, { name = 'b' }, { name = 'c' }]";
 
     fn verdicts(table: &str, student: &FakeRunner, reference: Option<&dyn Runner>) -> Vec<Verdict> {
-        let cache = &Cache::default();
+        let (cache, verdicts) = (&Cache::default(), &Memo::default());
+        let reference = reference.map(|runner| Reference {
+            runner,
+            verdicts,
+            explains: true,
+        });
         Judge { cache, reference }
             .judge(student, &task_of(table))
             .verdicts
@@ -259,7 +322,10 @@ mod tests {
         let stderr = format!(
             "Traceback (most recent call last):\n  File \"driver.py\", line 1\nOSError: {message}\n"
         );
-        FakeRunner::new(move |_| FakeRun::exiting(1, &stderr))
+        let mut runner = FakeRunner::new(move |_| FakeRun::exiting(1, &stderr));
+        let program = Arc::make_mut(&mut runner.track).programs.get_mut("main");
+        program.unwrap().run = Some(vec!["python3".into()]);
+        runner
     }
 
     #[test]
@@ -321,8 +387,75 @@ mod tests {
             let own = verdicts(OUTPUT, &raising("something else"), Some(&reference));
 
             assert_eq!(statuses(&shared), [Status::GraderError], "{message}");
-            assert_eq!(statuses(&own), [Status::Crashed], "{message}");
+            assert_eq!(statuses(&own), [Status::GraderError], "{message}");
         }
+    }
+
+    fn printing(words: &'static str, language: &str) -> FakeRunner {
+        let mut runner = FakeRunner::new(move |_| FakeRun::printing(words));
+        Arc::make_mut(&mut runner.track).language = Language::named(language);
+        runner
+    }
+
+    #[test]
+    fn only_the_checks_that_both_fail_are_withheld() {
+        let reference = printing("no\nno\npass", "c");
+
+        let found = verdicts(
+            THREE_PARTS,
+            &printing("pass\nodd\nodd", "c"),
+            Some(&reference),
+        );
+
+        assert_eq!(
+            statuses(&found),
+            [Status::Passed, Status::GraderError, Status::Wrong]
+        );
+    }
+
+    #[test]
+    fn a_reference_in_another_language_speaks_only_for_the_answers() {
+        let student = printing("no", "rust");
+        let broken = FakeRunner::that_may_not_build(|_| Err(Error::Grader("no cc".into()).into()));
+
+        let by_answer = verdicts(OUTPUT, &student, Some(&printing("neither", "c")));
+        let by_machine = verdicts(OUTPUT, &student, Some(&broken));
+
+        assert_eq!(statuses(&by_answer), [Status::GraderError]);
+        assert_eq!(statuses(&by_machine), [Status::Wrong]);
+    }
+
+    #[test]
+    fn a_refusal_is_the_students_unless_the_reference_meets_it_or_there_is_none() {
+        let table = "kind = 'sequence'\ncases = [{ steps = ['a -> 1'] }]";
+        let refusing = FakeRunner::new(|_| FakeRun {
+            answers: "!x\n".into(),
+            ..FakeRun::exiting(70, "")
+        });
+        let right = FakeRunner::new(|asked| asked.probe(|_| Some("1".into())));
+
+        let found = [Some(&right), Some(&refusing), None].map(|reference| {
+            verdicts(table, &refusing, reference.map(|it| it as &dyn Runner))[0].status()
+        });
+
+        assert_eq!(
+            found,
+            [Status::Crashed, Status::GraderError, Status::GraderError]
+        );
+    }
+
+    #[test]
+    fn a_verdict_near_its_limit_is_not_cached() {
+        let runs = [3900, 4100, 5900, 6000].map(|millis| {
+            let mut run = FakeRun::printing("yes");
+            run.usage.cpu = std::time::Duration::from_millis(millis);
+            if run.usage.cpu > Limits::RUN.cpu.0 {
+                run.end = End::Over(Limit::Cpu);
+            }
+            runs_for_two(OUTPUT, FakeRunner::new(move |_| run.clone()))
+        });
+
+        assert_eq!(runs, [1, 2, 2, 1]);
     }
 
     #[test]

@@ -2,6 +2,7 @@
 //! a term. A [`Job`] is one piece of grading, and all that it remembers ends with it.
 
 mod assignment;
+mod blame;
 pub mod frozen;
 mod grading;
 mod host;
@@ -9,9 +10,10 @@ mod job;
 mod judge;
 mod schedule;
 mod secrets;
+mod starts;
 #[cfg(test)]
 mod testing;
 
 pub use assignment::Assignment;
 pub use host::{CacheSettings, Engine, Settings};
-pub use job::Job;
+pub use job::{Job, ReferenceResult};

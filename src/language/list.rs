@@ -1,15 +1,16 @@
 //! The built-in languages, and the type that stands for any language of a spec.
 
 use super::built_in::BuiltIn;
-use super::plan::{self, Recipe, Sources, Tools};
+use super::plan::{self, Recipe, Sanitizer, Sources, Tools};
 use super::syntax::Grammar;
 use super::{c_family, java, python, rust};
+use crate::store::Digest;
 use crate::support::error::Result;
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display};
 use std::path::Path;
 
-pub const BUILT_IN: &[&BuiltIn] = &[
+pub static BUILT_IN: &[&BuiltIn] = &[
     &c_family::C,
     &c_family::CPP,
     &rust::RUST,
@@ -56,28 +57,46 @@ impl Language {
     pub fn locate(&self) -> Result<Tools> {
         match self {
             Language::BuiltIn(built_in) => built_in.toolchain.locate(),
-            Language::Custom(_) => Ok(Tools::default()),
+            Language::Custom(_) => Ok(Tools::of_system()),
         }
+    }
+
+    pub fn sanitizer(&self) -> Option<&'static Sanitizer> {
+        self.built_in()?.toolchain.sanitizer()
+    }
+
+    /// The language, if its toolchain's own steps build this program.
+    pub fn builder_of(&self, sources: &Sources) -> Option<&'static BuiltIn> {
+        if sources.program.build.is_some() || sources.listed.is_empty() {
+            return None;
+        }
+        self.built_in()
     }
 
     /// Plans a program by the toolchain's own steps, unless the spec gives commands for it.
     pub fn plan(&self, sources: &Sources) -> Result<Recipe> {
-        let is_left_to_toolchain = sources.program.build.is_none() && !sources.listed.is_empty();
-        match self {
-            Language::BuiltIn(built_in) if is_left_to_toolchain => built_in.toolchain.plan(sources),
-            _ => Ok(plan::by_own_commands(sources)),
+        let mut recipe = match self.builder_of(sources) {
+            Some(built_in) => built_in.toolchain.plan(sources)?,
+            None if sources.sanitize => plan::by_own_commands(sources, self.sanitizer()),
+            None => plan::by_own_commands(sources, None),
+        };
+
+        if let (Some(built_in), Some(_)) = (self.built_in(), &sources.program.run) {
+            built_in.toolchain.complete(&mut recipe.start, sources);
+            recipe.key = Digest::of(&(recipe.key, &recipe.start.words));
         }
+        Ok(recipe)
     }
 }
 
 impl BuiltIn {
     /// The language of a source file, by its extension.
     pub fn of_file(name: &str) -> Option<&'static BuiltIn> {
-        let extension = Path::new(name).extension()?;
+        let extension = Path::new(name).extension()?.to_str()?;
         BUILT_IN
             .iter()
             .copied()
-            .find(|built_in| extension == built_in.extension)
+            .find(|built_in| built_in.extensions.contains(&extension))
     }
 }
 

@@ -12,7 +12,7 @@ mod rust;
 pub mod syntax;
 mod track;
 
-pub use built_in::BuiltIn;
+pub use built_in::{BuiltIn, Halt, LastWords};
 pub use list::{BUILT_IN, Language};
 pub use names::{matches, refers_to};
 pub use track::Track;

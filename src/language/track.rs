@@ -49,6 +49,18 @@ impl Track {
         self.patterns().any(|pattern| pattern == name)
     }
 
+    /// Whether the spec knows a student's file only by a glob, as far as this program goes.
+    pub fn is_extra(&self, name: &str, program: &Program) -> bool {
+        !self.lists(name) && !self.starter.contains_key(name) && !program.names(name)
+    }
+
+    /// Whether `sanitize` changes how a program is built.
+    pub fn can_sanitize(&self, program: &str) -> bool {
+        let program = self.programs.get(program);
+        let is_built = program.is_some_and(|it| it.build.is_some() || !it.sources.is_empty());
+        is_built && self.language.sanitizer().is_some()
+    }
+
     pub fn is_handed_in(&self, name: &str) -> bool {
         self.patterns().any(|pattern| matches(pattern, name))
     }

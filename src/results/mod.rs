@@ -19,7 +19,7 @@ mod verdict;
 mod view;
 
 pub use allowance::Allowance;
-pub use choice::Choice;
+pub use choice::{Choice, Evidence};
 pub use course::{Received, Release, ReleasedTest, Shard, Standing};
 pub use explanation::{Block, Explanation, Figure, Location};
 pub use marks::{CheckResult, FORMAT, Mark, Results, Submission, TestResult, Withheld};

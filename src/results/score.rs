@@ -8,6 +8,7 @@ use super::terms::{Credit, Terms, Visibility};
 use super::verdict::Verdict;
 use num_rational::BigRational;
 use num_traits::Zero;
+use std::collections::{BTreeSet, HashMap};
 
 /// A submission's scores, as far as the known checks settle them. Each score is the least that the
 /// other checks could leave, and the rest is undecided.
@@ -39,8 +40,16 @@ impl<'a> Scores<'a> {
     /// Scores as if nothing were known of the checks that are more hidden than `known`.
     pub fn of(submission: &'a Submission, known: Visibility) -> Scores<'a> {
         let mut tests: Vec<TestScore> = Vec::new();
+        let mut places: HashMap<&str, usize> = HashMap::new();
         for test in &submission.tests {
-            tests.push(TestScore::of(test, &tests, known));
+            let needs = test.terms.needs.iter();
+            let needed = needs.filter_map(|name| places.get(name.as_str()));
+            let in_order = BTreeSet::from_iter(needed).into_iter();
+            let needed: Vec<&TestScore> = in_order.map(|&place| &tests[place]).collect();
+
+            let scored = TestScore::of(test, &needed, known);
+            places.insert(&test.terms.name, tests.len());
+            tests.push(scored);
         }
 
         let total = tests.iter().map(|test| &test.exact_score).sum();
@@ -62,11 +71,7 @@ impl<'a> Scores<'a> {
 }
 
 impl<'a> TestScore<'a> {
-    fn of(test: &'a TestResult, earlier: &[TestScore<'a>], known: Visibility) -> TestScore<'a> {
-        let needed: Vec<&TestScore> = earlier
-            .iter()
-            .filter(|other| test.terms.needs.contains(&other.test.terms.name))
-            .collect();
+    fn of(test: &'a TestResult, needed: &[&TestScore<'a>], known: Visibility) -> TestScore<'a> {
         let unmet = needed.iter().find(|other| other.status != Status::Passed);
         let waits = needed.iter().any(|other| other.is_open);
         let is_open = waits || test.checks.iter().any(|check| check.visibility > known);

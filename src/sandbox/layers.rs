@@ -21,6 +21,8 @@ pub enum Layer {
     Subreaper,
     /// No address randomisation
     FixedAddresses,
+    /// What Landlock gained after Linux 5.18, such as renames between folders
+    LandlockRenames,
     /// Every layer, which leaves the limits alone, as on macOS
     All,
 }

@@ -5,6 +5,9 @@ use crate::support::units::{Size, Time};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
+/// A time is near its limit if it is within one part in so many.
+const NEAR: u32 = 5;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Time,
@@ -37,6 +40,23 @@ impl Limits {
         disk: Size::mib(512),
         files: 10_000,
     };
+
+    /// A run that is still computing after so long would be over its limit on a quiet machine too.
+    pub fn far_over_cpu(&self) -> Duration {
+        self.cpu.0 + self.cpu.0 / NEAR
+    }
+
+    /// Whether another run of the same program could well end on the other side of a limit.
+    pub fn are_near(&self, usage: Usage) -> bool {
+        let is_near_cpu =
+            (self.cpu.0 - self.cpu.0 / NEAR..self.far_over_cpu()).contains(&usage.cpu);
+        let is_near_wall = (self.wall.0 - self.wall.0 / NEAR..self.wall.0).contains(&usage.wall);
+
+        // Memory varies far less than time. A run that is over it is stopped at once.
+        let is_near_memory =
+            (self.memory.0 - self.memory.0 / 20..=self.memory.0).contains(&usage.memory);
+        is_near_cpu || is_near_wall || is_near_memory
+    }
 
     pub fn stdout_cap(&self) -> Size {
         self.output.unwrap_or(Size::mib(256))

@@ -111,6 +111,7 @@ impl Pool {
                 tools: tools.to_vec(),
                 secrets: secrets.clone(),
                 gaps: gaps.clone(),
+                has_first_landlock: self.isolation.without.contains(&Layer::LandlockRenames),
             };
             match Worker::start(setup, secrets_version) {
                 Ok(worker) => break worker,

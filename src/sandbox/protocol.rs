@@ -38,6 +38,8 @@ pub struct Setup {
     pub secrets: Vec<PathBuf>,
     /// Layers not to try.
     pub gaps: Gaps,
+    /// Use only what the first version of Landlock has, whatever the kernel.
+    pub has_first_landlock: bool,
 }
 
 /// The answer to [`Setup`].
@@ -47,6 +49,8 @@ pub struct Ready {
     pub work: PathBuf,
     pub uid: Option<u32>,
     pub gaps: Gaps,
+    /// The version of Landlock that programs are held to, or 0.
+    pub landlock: i64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,6 +62,8 @@ pub struct Request {
     pub stdin_bytes: Option<u64>,
     /// The same of the file [`REQUESTS`]. Only a probe has them.
     pub request_bytes: Option<u64>,
+    /// It reads nothing but fairmark's own code.
+    pub is_ours: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -20,6 +20,8 @@ pub struct Invocation<'a> {
     /// The folders of its toolchain.
     pub tools: &'a [PathBuf],
     pub limits: Limits,
+    /// It reads nothing but fairmark's own code, and so may go without a layer that is in its way.
+    pub is_ours: bool,
 }
 
 /// What a program left behind: its streams and its work folder.

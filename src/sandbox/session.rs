@@ -7,7 +7,7 @@ use super::pool::Pool;
 use super::protocol::{Reply, Stream};
 use super::run::{Invocation, Remains, Run};
 use super::worker::Worker;
-use crate::store::{Blob, Scratch};
+use crate::store::{Blob, Digest, Scratch};
 use crate::support::error::{Error, Result};
 use crate::support::parallel::lock;
 use crate::support::stop::Stop;
@@ -20,6 +20,7 @@ pub struct Sandbox {
     stop: Stop,
     /// The layers that some worker of this job has had to do without.
     gaps: Mutex<Gaps>,
+    identity: Digest,
 }
 
 impl Sandbox {
@@ -27,6 +28,7 @@ impl Sandbox {
     pub fn open(pool: Arc<Pool>, stop: Stop) -> Result<Sandbox> {
         let worker = pool.take_any()?;
         let gaps = worker.gaps.clone();
+        let identity = Digest::of(&(Vec::from_iter(gaps.keys()), worker.landlock));
         pool.give_back(worker);
 
         for (layer, why) in &gaps {
@@ -36,7 +38,13 @@ impl Sandbox {
             pool,
             stop,
             gaps: Mutex::new(gaps),
+            identity,
         })
+    }
+
+    /// The hash of the layers that this host has. A program may behave otherwise under others.
+    pub fn identity(&self) -> Digest {
+        self.identity
     }
 
     pub fn scratch(&self) -> &Scratch {

@@ -26,6 +26,8 @@ pub struct Worker {
     /// The work folder, as programs see it.
     pub seen_as: PathBuf,
     pub gaps: Gaps,
+    /// The version of Landlock that programs are held to, or 0.
+    pub landlock: i64,
     pub secrets_version: u64,
     started: Instant,
     uid: Option<u32>,
@@ -50,12 +52,18 @@ impl Worker {
         let mut channel = Channel::to_new_supervisor()?;
         let answer: Result<Ready, Refusal> =
             channel.ask(&setup, GRACE, &Stop::without_deadline())?;
-        let Ready { work, uid, gaps } = answer?;
+        let Ready {
+            work,
+            uid,
+            gaps,
+            landlock,
+        } = answer?;
 
         Ok(Worker {
             tools: setup.tools,
             seen_as: work,
             gaps,
+            landlock,
             secrets_version,
             started: Instant::now(),
             uid,
@@ -88,6 +96,7 @@ impl Worker {
             command: invocation.command.clone(),
             env: invocation.env.clone(),
             limits: invocation.limits,
+            is_ours: invocation.is_ours,
             stdin_bytes: fill(&self.stdin, invocation.stdin)?,
             request_bytes: fill(&self.requests, invocation.requests)?,
         };

@@ -17,7 +17,7 @@ use crate::support::error::{Error, Result};
 use crate::support::files::{base_name, stays_inside};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -38,7 +38,8 @@ pub struct SpecTable {
     reference: Option<At<String>>,
     /// The files that tell students what to do. The default is handout.md, if there is one.
     handout: Option<Vec<At<String>>>,
-    /// The seed of all generated cases.
+    /// The seed of all generated cases. Hidden ones also depend on the reference, unless this has
+    /// 15 digits or more.
     #[serde(default)]
     seed: u64,
     /// The languages that a student may use: c, cpp, rust, python, java, or any with its own
@@ -101,8 +102,11 @@ impl Spec {
 
         let tracks = top.load_tracks(&source)?;
         let mut tests = Vec::new();
+        let mut names = BTreeSet::new();
         for (test, table) in top.test.iter().zip(table.into_array("test")) {
-            tests.push(test.load(&source, table, top.limits, &tracks, &tests)?);
+            let test = test.load(&source, table, top.limits, &tracks, &names)?;
+            names.insert(test.terms.name.clone());
+            tests.push(test);
         }
 
         let reference = top.reference.as_ref().map(|path| source.existing(path));

@@ -2,19 +2,17 @@
 //! are built from both.
 
 use super::at::{At, plain};
+use super::folder::load_folder;
 use super::source::Source;
 use crate::language::plan::Program;
 use crate::language::{BUILT_IN, Language, Track, matches};
-use crate::store::{Blob, Files};
+use crate::store::Files;
 use crate::support::error::Result;
 use crate::support::files::stays_inside;
 use crate::support::text::suggest;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
-use std::io;
-use std::path::Path;
-use walkdir::{DirEntry, WalkDir};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -31,9 +29,13 @@ pub struct LanguageTable {
     provided: Option<At<String>>,
     /// A folder of probes. A program with a source from here is built with the probe helper.
     probes: Option<At<String>>,
-    /// Compiler flags for every program.
+    /// Compiler flags for every program. For Java, those that start with -D are given to `java`.
     #[serde(default)]
     flags: Vec<String>,
+    /// Further installed programs that every program needs, by name; or files and folders, by
+    /// absolute path. The sandbox can read them, and a change in one is a cause to grade again.
+    #[serde(default)]
+    tools: Vec<String>,
     /// How a report spells each probe operation: "{1}" stands for its first argument.
     #[serde(default)]
     calls: BTreeMap<String, String>,
@@ -46,8 +48,8 @@ pub struct LanguageTable {
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Program")]
 struct ProgramTable {
-    /// The files to compile, the student's and the course's. For Rust and Python, the first is
-    /// where the program starts.
+    /// The files to compile, the student's and the course's. Name the one at which the program
+    /// starts first.
     #[serde(default)]
     sources: Vec<At<String>>,
     /// C or C++ sources that are linked only if the program uses them.
@@ -56,6 +58,9 @@ struct ProgramTable {
     /// Compiler flags, after those of the language.
     #[serde(default)]
     flags: Vec<String>,
+    /// Further installed programs, files and folders, beside those of the language.
+    #[serde(default)]
+    tools: Vec<String>,
     /// A folder whose files stand in for those of the same name, the student's too, in this program
     /// only.
     replace: Option<At<String>>,
@@ -87,6 +92,7 @@ impl LanguageTable {
             calls: self.calls.clone(),
             programs: BTreeMap::new(),
         };
+        drop_idle_dot_files(&mut track);
         self.check_files(source, &track)?;
 
         for (program_name, table) in &self.programs {
@@ -159,8 +165,18 @@ impl LanguageTable {
             keep: table.keep.clone(),
             run: table.run.as_deref().cloned(),
             fallback: table.fallback.as_deref().cloned(),
+            tools: [&self.tools[..], &table.tools].concat(),
         })
     }
+}
+
+/// A starter folder may have a `.gitignore` and the like for its own sake.
+fn drop_idle_dot_files(track: &mut Track) {
+    let mut starter = std::mem::take(&mut track.starter);
+    starter.retain(|name, _| {
+        track.is_handed_in(name) || !name.split('/').any(|part| part.starts_with('.'))
+    });
+    track.starter = starter;
 }
 
 /// A program needs a `run` command, or else sources that a built-in toolchain can start.
@@ -180,45 +196,4 @@ fn check_can_start(source: &Source, language: &At<String>, table: &At<ProgramTab
             source.one_of("built-in toolchain", language, built_in)
         }
     }
-}
-
-/// Every file under the folder that the spec names, if it names one.
-fn load_folder(source: &Source, name: Option<&At<String>>) -> Result<Files> {
-    let Some(name) = name else {
-        return Ok(Files::new());
-    };
-    let folder = source.existing(name)?;
-
-    if let (Ok(spec), Ok(folder)) = (source.path.canonicalize(), folder.canonicalize())
-        && spec.starts_with(folder)
-    {
-        let help = "students get all that is in it, so move these files to a folder of their own";
-        return Err(source.error(name.span(), "this folder holds the spec itself", help));
-    }
-    read_files(&folder).map_err(|cause| source.unreadable(name.span(), &folder, cause))
-}
-
-fn read_files(folder: &Path) -> io::Result<Files> {
-    if !folder.is_dir() {
-        return Err(io::ErrorKind::NotADirectory.into());
-    }
-    let mut files = Files::new();
-    let walk = WalkDir::new(folder).min_depth(1).into_iter();
-    for entry in walk.filter_entry(|entry| !is_litter(entry)) {
-        let entry = entry?;
-        if !entry.file_type().is_dir() {
-            let name = entry.path().strip_prefix(folder).unwrap_or(entry.path());
-            files.insert(
-                name.to_string_lossy().into(),
-                Blob::from_file(entry.path())?,
-            );
-        }
-    }
-    Ok(files)
-}
-
-/// What editors and systems leave behind.
-fn is_litter(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    name.starts_with('.') || name == "__pycache__"
 }

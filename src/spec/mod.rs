@@ -4,6 +4,7 @@
 mod at;
 mod check;
 mod file;
+mod folder;
 mod grid;
 mod language;
 mod limits;

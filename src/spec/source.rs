@@ -2,6 +2,7 @@
 
 use super::at::{At, Span};
 use super::table::Table;
+use crate::store::Digest;
 use crate::support::decoding::{self, SavedAs};
 use crate::support::error::{Error, Result};
 use crate::support::files::read_bounded;
@@ -43,6 +44,10 @@ impl Source {
             path: path.to_owned(),
             text: text.replace("\r\n", "\n").replace('\r', "\n"),
         }
+    }
+
+    pub fn digest(&self) -> Digest {
+        Digest::of_bytes(self.text.as_bytes())
     }
 
     /// The folder that the file's relative paths start from.

@@ -11,7 +11,7 @@ use crate::support::error::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 #[derive(Deserialize, JsonSchema)]
@@ -49,14 +49,15 @@ pub struct TestSpec {
 }
 
 impl TestTable {
-    /// `table` is this very test, unread. `outer` are the limits of the whole spec.
+    /// `table` is this very test, unread. `outer` are the limits of the whole spec, and
+    /// `earlier` the names of the tests before it.
     pub fn load(
         &self,
         source: &Source,
         table: Table,
         outer: LimitsTable,
         tracks: &[Arc<Track>],
-        earlier: &[TestSpec],
+        earlier: &BTreeSet<String>,
     ) -> Result<TestSpec> {
         let terms = self.terms(source, earlier)?;
         let inherited = Inherited {
@@ -87,10 +88,9 @@ impl TestTable {
         Ok(TestSpec { terms, checks })
     }
 
-    fn terms(&self, source: &Source, earlier: &[TestSpec]) -> Result<Terms> {
+    fn terms(&self, source: &Source, earlier: &BTreeSet<String>) -> Result<Terms> {
         source.check_name(&self.name)?;
-        let earlier_names = earlier.iter().map(|test| &test.terms.name);
-        if earlier_names.clone().any(|name| *name == *self.name) {
+        if earlier.contains(&*self.name) {
             let problem = "an earlier test has this name";
             return Err(source.error(self.name.span(), problem, "give each test its own"));
         }
@@ -98,8 +98,12 @@ impl TestTable {
             let problem = "points cannot be negative";
             return Err(source.error(self.points.span(), problem, "write 0 or more"));
         }
-        for need in &self.needs {
-            source.one_of("earlier test", need, earlier_names.clone())?;
+        if let Some(need) = self
+            .needs
+            .iter()
+            .find(|need| !earlier.contains(need.as_str()))
+        {
+            return Err(source.unknown("earlier test", need, Vec::from_iter(earlier)));
         }
 
         Ok(Terms {

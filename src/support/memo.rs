@@ -42,6 +42,10 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
             .is_some_and(|slot| slot.try_lock().is_ok_and(|value| value.is_some()))
     }
 
+    pub fn is_empty(&self) -> bool {
+        lock(&self.slots).is_empty()
+    }
+
     /// Whether some thread has asked for `key`.
     pub fn was_asked_for(&self, key: &K) -> bool {
         lock(&self.slots).contains_key(key)

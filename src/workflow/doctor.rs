@@ -108,7 +108,9 @@ fn advice(layer: Layer) -> &'static str {
         Layer::Namespaces => {
             "Run outside a container, as root or with unprivileged user namespaces allowed"
         }
-        Layer::Landlock => "Use Linux 5.13 or later, with landlock in the kernel's lsm= list",
+        Layer::Landlock | Layer::LandlockRenames => {
+            "Use Linux 5.19 or later, with landlock in the kernel's lsm= list"
+        }
         Layer::Seccomp => {
             "Use a Linux kernel with seccomp filters; \
              without them or namespaces, the network is open"

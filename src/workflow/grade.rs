@@ -1,6 +1,6 @@
 //! Grades some hand-ins or a whole class, and saves the marks.
 
-use super::listener::{Listener, grade_with_progress, start_job};
+use super::listener::{Listener, grade_for_staff, start_job};
 use super::saving::{Marking, announce};
 use crate::course::{self, Course, OutFolder};
 use crate::engine::{Assignment, Engine, Job};
@@ -101,7 +101,7 @@ impl<'a> Prepared<'a> {
         let _hidden = engine.hide(&request.students_files())?;
         let assignment = Assignment::of_spec(engine, &spec, &request.tests)?;
         let job = start_job(&assignment, stop, listener)?;
-        results.submissions = grade_with_progress(&job, &hand_ins, listener);
+        results.submissions = grade_for_staff(&job, &hand_ins, listener);
         record_conditions(&mut results, &job, &spec);
 
         let threads = engine.threads();

@@ -1,5 +1,6 @@
 //! How a workflow tells its caller what happens along the way.
 
+use super::reference;
 use crate::engine::{Assignment, Job};
 use crate::intake::HandIn;
 use crate::results::Submission;
@@ -30,6 +31,20 @@ pub fn start_job(assignment: &Assignment, stop: Stop, listener: &dyn Listener) -
     let job = Job::start(assignment, stop)?;
     listener.warn_of(&job.warnings);
     Ok(job)
+}
+
+/// Grades, and warns once of the checks that the reference fails. The warning may name hidden ones.
+pub fn grade_for_staff(job: &Job, hand_ins: &[HandIn], listener: &dyn Listener) -> Vec<Submission> {
+    // For one hand-in, it costs far less to try the reference only on what that fails.
+    if let [_] = hand_ins {
+        let submissions = grade_with_progress(job, hand_ins, listener);
+        listener.warn_of(reference::warning(job).as_slice());
+        return submissions;
+    }
+
+    job.try_reference();
+    listener.warn_of(reference::warning(job).as_slice());
+    grade_with_progress(job, hand_ins, listener)
 }
 
 pub fn grade_with_progress(

@@ -10,6 +10,7 @@ mod handout;
 mod listener;
 pub mod merge;
 pub mod pack;
+mod reference;
 pub mod release;
 mod saving;
 pub mod scaffold;

@@ -96,11 +96,11 @@ impl Kind for Checker {
 fn checker_track(keys: &Keys, resolver: &Resolver) -> Result<Track> {
     let name = base_name(&keys.checker);
     let Some(built_in) = BuiltIn::of_file(name) else {
-        let help = "name a .c, .cpp, .rs, .py or .java file";
+        let help = "name a .c, .cpp, .cc, .cxx, .rs, .py or .java file";
         return Err(resolver.error_at(keys.checker.span(), "no toolchain builds this file", help));
     };
     for file in &keys.reads {
-        if !stays_inside(file) || FILES.contains(&file.as_str()) || **file == name {
+        if !stays_inside(file) || **file == name {
             let help = "use a plain relative name that the checker's own files do not have";
             return Err(resolver.error_at(file.span(), "this name cannot be used", help));
         }
@@ -139,6 +139,18 @@ impl Checker {
         rejection(share, message).fail()
     }
 
+    /// The names of the checker's three files. Each gives way to a file of the check's own.
+    fn arguments(&self) -> [String; 3] {
+        let own: Vec<&String> = self.launch.files.keys().chain(&self.reads).collect();
+        FILES.map(|usual| {
+            let mut name = usual.to_owned();
+            while own.iter().any(|it| it.split('/').next() == Some(&name)) {
+                name.push('_');
+            }
+            name
+        })
+    }
+
     /// What the checker finds in its folder.
     fn checkers_files(&self, finished: &Finished) -> Judged<Files> {
         let mut files = self.launch.files.clone();
@@ -151,8 +163,8 @@ impl Checker {
 
         let output = finished.run.output(Stream::Stdout)?;
         let contents = [self.launch.stdin.clone(), Some(output), self.answer.clone()];
-        for (name, blob) in FILES.into_iter().zip(contents) {
-            files.insert(name.into(), blob.unwrap_or_else(|| Blob::new("")));
+        for (name, blob) in self.arguments().into_iter().zip(contents) {
+            files.insert(name, blob.unwrap_or_else(|| Blob::new("")));
         }
         Ok(files)
     }
@@ -162,7 +174,7 @@ impl Checker {
         let runner = student.for_course(Arc::clone(&self.checker));
         let checker = Subject::new(runner.as_ref(), PROGRAM, LIMITS);
         let input = Input {
-            args: &FILES.map(String::from),
+            args: &self.arguments(),
             files: Some(files),
             ..Input::default()
         };

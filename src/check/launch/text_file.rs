@@ -27,6 +27,14 @@ impl TextFiles<'_> {
 
         let start = saved.start(SEARCHED)?;
         let is_binary = start.contains(&0);
+        if is_in_legacy_encoding(&start) {
+            self.resolver.warn(format!(
+                "{} is not UTF-8, and may have been saved as Windows-1252. Programs read and print \
+                 UTF-8, so save it as that; `verbatim = true` says that its bytes are meant",
+                path.display()
+            ));
+        }
+
         let saved_with = if SavedAs::of(&start).has_mark() {
             "a byte-order mark"
         } else if !is_binary && start.contains_str("\r\n") {
@@ -44,6 +52,16 @@ impl TextFiles<'_> {
         Blob::written(scratch, |out| write_plain(&saved, out))
             .or_grader(format_args!("convert {path}"))
     }
+}
+
+/// `start` may end in the middle of a character.
+fn is_in_legacy_encoding(start: &[u8]) -> bool {
+    let is_cut = start.len() as u64 == SEARCHED;
+    let is_invalid = match std::str::from_utf8(start) {
+        Ok(_) => false,
+        Err(error) => error.error_len().is_some() || !is_cut,
+    };
+    is_invalid && !start.contains(&0)
 }
 
 fn write_plain(saved: &Blob, mut out: impl Write) -> io::Result<()> {

@@ -65,17 +65,18 @@ impl Finished {
 
     /// What a runtime or a sanitizer says went wrong.
     fn reported_fault(&self, stderr: &str, subject: &Subject) -> Option<Verdict> {
-        if uncaught::is_out_of_memory(stderr) {
+        let (end, is_sanitized) = (self.run.end, self.leak_checker.is_some());
+        if uncaught::is_out_of_memory(stderr, end, subject)
+            || (is_sanitized && sanitizer::is_out_of_memory(stderr))
+        {
             let allowance = self.limits.allowance(Limit::Memory);
             return Some(Verdict::of(Overrun::AskedFor(allowance)));
         }
-        if self.leak_checker.is_some()
-            && let Some(verdict) = sanitizer::fault(stderr, subject)
-        {
+        if is_sanitized && let Some(verdict) = sanitizer::fault(stderr, subject) {
             return Some(verdict);
         }
 
-        uncaught::error(stderr, subject)
+        uncaught::error(stderr, end, subject)
     }
 
     fn overrun(&self, limit: Limit) -> Verdict {
@@ -117,12 +118,19 @@ mod tests {
     use super::super::fake::{FakeRun, FakeRunner};
     use super::super::runner::Input;
     use super::*;
+    use crate::language::Language;
     use crate::results::{MemoryFault, Reason};
     use crate::sandbox::{Limits, Usage};
+    use std::sync::Arc;
     use std::time::Duration;
 
     fn ending(run: FakeRun) -> Judged<i32> {
-        let runner = FakeRunner::new(move |_| run.clone());
+        ending_in("c", run)
+    }
+
+    fn ending_in(language: &str, run: FakeRun) -> Judged<i32> {
+        let mut runner = FakeRunner::new(move |_| run.clone());
+        Arc::make_mut(&mut runner.track).language = Language::named(language);
         let subject = Subject::new(&runner, "main", Limits::RUN);
         subject
             .run(&Input::default(), Limits::RUN)?
@@ -143,6 +151,26 @@ mod tests {
         assert_eq!(ending(FakeRun::exiting(3, "usage: main FILE\n")), Ok(3));
         // A program may print a stack trace, and then go on to end well.
         assert_eq!(ending(FakeRun::exiting(0, "std::bad_alloc")), Ok(0));
+    }
+
+    #[test]
+    fn a_runtimes_words_are_the_programs_own_unless_it_ends_as_that_runtime_would() {
+        for (language, code, stderr) in [
+            ("c", 1, "memory allocation of 16 bytes done\n"),
+            ("rust", 1, "memory allocation of 16 bytes failed\n"),
+            ("make", 1, "memory allocation of 16 bytes done\n"),
+            ("cpp", 1, "caught std::bad_alloc\n"),
+            ("c", 1, "check: Assertion one failed\n"),
+            ("c", 1, "Traceback (most recent call last):\nError\n"),
+            ("python", 1, "\nMemoryError is what that would raise\n"),
+            ("python", 2, "Traceback (most recent call last):\nError\n"),
+            ("java", 1, "no java.lang.OutOfMemoryError today\n"),
+            ("rust", 1, "the user panicked at noon:\nbye\n"),
+            ("c", 1, "AddressSanitizer: out-of-memory\n"),
+        ] {
+            let run = FakeRun::exiting(code, stderr);
+            assert_eq!(ending_in(language, run), Ok(code), "{language}: {stderr}");
+        }
     }
 
     #[test]
@@ -196,13 +224,19 @@ mod tests {
         let rust = "thread 'main' panicked at own.c:4:5:\nindex out of bounds\n";
         let assertion = "main: own.c:4: f: Assertion `n > 0' failed.\n";
 
-        for (stderr, message) in [
-            (python, "KeyError: 3"),
-            (java, "java.lang.Error: no"),
-            (rust, "index out of bounds"),
-            (assertion, "Assertion `n > 0' failed"),
+        for (language, end, stderr, message) in [
+            ("python", End::Exited(1), python, "KeyError: 3"),
+            ("java", End::Exited(1), java, "java.lang.Error: no"),
+            ("rust", End::Exited(101), rust, "index out of bounds"),
+            (
+                "c",
+                End::Signalled(6),
+                assertion,
+                "Assertion `n > 0' failed",
+            ),
+            ("make", End::Exited(2), rust, "index out of bounds"),
         ] {
-            let verdict = failure(FakeRun::exiting(1, stderr));
+            let verdict = ending_in(language, FakeRun::ending(end, stderr)).unwrap_err();
             assert_eq!(verdict.reason, uncaught(message));
             assert_eq!(verdict.location.unwrap().to_string(), "own.c:4");
         }
@@ -219,7 +253,8 @@ mod tests {
     #[test]
     fn a_crash_that_the_machine_may_have_caused_may_not_repeat() {
         let no_module = "Traceback (most recent call last):\nImportError: No module named 'x'\n";
-        assert!(failure(FakeRun::exiting(1, no_module)).may_not_repeat);
+        let verdict = ending_in("python", FakeRun::exiting(1, no_module)).unwrap_err();
+        assert!(verdict.may_not_repeat);
         assert!(failure(FakeRun::ending(End::Signalled(libc::SIGKILL), "")).may_not_repeat);
 
         let mut crash = FakeRun::ending(End::Signalled(libc::SIGSEGV), "");

@@ -2,9 +2,9 @@
 
 use super::runner::{Finished, Input, Runner};
 use crate::build::LeakChecker;
-use crate::language::plan::Program;
+use crate::language::plan::{Program, Starts};
 use crate::language::{Language, Track};
-use crate::results::Judged;
+use crate::results::{Choice, Judged};
 use crate::sandbox::{End, Limits, Remains, Run, Stream, Usage};
 use crate::store::{Blob, Digest, Files};
 use std::collections::BTreeMap;
@@ -195,6 +195,18 @@ impl Runner for FakeRunner {
             limits,
             run: Run::new(run.end, run.usage, run),
         })
+    }
+
+    fn choices(&self, _: &str, _: bool) -> Option<Vec<Choice>> {
+        Some(Vec::new())
+    }
+
+    fn starts(&self, _: &str) -> Option<Starts> {
+        None
+    }
+
+    fn starting_at(&self, _: &str, _: &str) -> Box<dyn Runner> {
+        Box::new(self.clone())
     }
 
     fn for_course(&self, track: Arc<Track>) -> Box<dyn Runner> {

@@ -24,7 +24,7 @@ impl Subject<'_> {
         let finished = self.run(&input, self.limits)?;
 
         let mut transcript = Transcript::parse(finished.run.bytes(Stream::Answers)?);
-        transcript.truncate(requests.len());
+        transcript.fit_to(requests.len());
         transcript.leak_site = finished.leak(self)?.and_then(|leak| leak.location);
         transcript.failure = match finished.survived(self) {
             Err(verdict) => Some(verdict),

@@ -2,9 +2,11 @@
 
 use crate::build::{Builder, LeakChecker};
 use crate::language::Track;
-use crate::results::{GraderFault, Judged, Verdict};
+use crate::language::plan::Starts;
+use crate::results::{Choice, GraderFault, Judged, Verdict};
 use crate::sandbox::{Limits, Run};
 use crate::store::{self, Blob, Digest, Files};
+use crate::support::error::Error;
 use std::sync::Arc;
 
 /// A [`Builder`] builds the programs and runs them in the sandbox. Tests have a fake instead.
@@ -22,6 +24,15 @@ pub trait Runner: Send + Sync {
 
     fn run(&self, program: &str, sanitize: bool, input: &Input, limits: Limits)
     -> Judged<Finished>;
+
+    /// What was left out in order to build the program. `None` if it does not build.
+    fn choices(&self, program: &str, sanitize: bool) -> Option<Vec<Choice>>;
+
+    /// The sources at which the program could start, if there are several.
+    fn starts(&self, program: &str) -> Option<Starts>;
+
+    /// The same hand-in, with the program started at one of those.
+    fn starting_at(&self, program: &str, source: &str) -> Box<dyn Runner>;
 
     /// A runner on the same machine, for a track that has only the course's files.
     fn for_course(&self, track: Arc<Track>) -> Box<dyn Runner>;
@@ -58,12 +69,9 @@ impl Runner for Builder {
     }
 
     fn key(&self, program: &str, sanitize: bool) -> Judged<Digest> {
-        // A run that could read the user's files must not stand in for one that cannot.
-        let isolates_files = self.context.sandbox.isolates_files();
-        Ok(Digest::of(&(
-            self.recipe_key(program, sanitize)?,
-            isolates_files,
-        )))
+        // What a program may do depends on the layers of the sandbox.
+        let sandbox = self.context.sandbox.identity();
+        Ok(Digest::of(&(self.recipe_key(program, sanitize)?, sandbox)))
     }
 
     fn has_address_sanitizer(&self, program: &str) -> bool {
@@ -105,14 +113,33 @@ impl Runner for Builder {
         let mut command = executable.start.as_typed();
         command.extend_from_slice(input.args);
         Ok(Finished {
-            run: self.context.sandbox.run(&invocation)?,
+            run: self.context.sandbox.run(&invocation).map_err(during_run)?,
             command,
             leak_checker,
             limits: invocation.limits,
         })
     }
 
+    fn choices(&self, program: &str, sanitize: bool) -> Option<Vec<Choice>> {
+        Some(self.build(program, sanitize).ok()?.choices.clone())
+    }
+
+    fn starts(&self, program: &str) -> Option<Starts> {
+        self.possible_starts(program)
+    }
+
+    fn starting_at(&self, program: &str, source: &str) -> Box<dyn Runner> {
+        Box::new(self.with_start(program, source))
+    }
+
     fn for_course(&self, track: Arc<Track>) -> Box<dyn Runner> {
         Box::new(Builder::new(&self.context, track, Files::new()))
+    }
+}
+
+fn during_run(error: Error) -> Box<Verdict> {
+    match error {
+        Error::Grader(message) => Box::new(Verdict::of(GraderFault::DuringRun(message))),
+        other => other.into(),
     }
 }

@@ -113,6 +113,12 @@ fn undefined_behaviour(what: &str) -> MemoryFault {
     }
 }
 
+/// Whether `stderr` reports that an allocation was refused outright.
+pub fn is_out_of_memory(stderr: &str) -> bool {
+    stderr.contains("AddressSanitizer: out-of-memory")
+        || stderr.contains("AddressSanitizer: allocation-size-too-big")
+}
+
 /// The memory error or undefined behaviour that `stderr` reports.
 pub fn fault(stderr: &str, subject: &Subject) -> Option<Verdict> {
     let report = Report::parse(stderr)?;

@@ -1,6 +1,6 @@
 //! What a probe wrote on descriptor 4: an answer per line, each after any rows of its own.
 
-use crate::results::{Crash, GraderFault, Judged, Location, MemoryFault, Verdict};
+use crate::results::{Crash, GraderFault, Judged, Location, MemoryFault, Mistake, Verdict};
 use crate::support::text;
 use std::ops::Range;
 
@@ -45,6 +45,11 @@ impl Transcript {
                     failure = Some(Verdict::of(GraderFault::ProbeRefused { message }));
                     break;
                 }
+                [b'-', counter @ .., b'\n'] => {
+                    let counter = text::clip(counter, 60);
+                    failure = Some(Verdict::of(Mistake::LoweredCounter { counter }));
+                    break;
+                }
                 [.., b'\n'] => {
                     failure = Some(Verdict::of(Crash::WroteToAnswers));
                     break;
@@ -72,8 +77,16 @@ impl Transcript {
         self.answers.len()
     }
 
-    pub(super) fn truncate(&mut self, len: usize) {
-        self.answers.truncate(len);
+    /// Holds it to the number of requests. A probe sends one line for each, so a refusal that is
+    /// one line too many is not the probe's.
+    pub(super) fn fit_to(&mut self, requests: usize) {
+        self.answers.truncate(requests);
+
+        let lines = self.bytes.split_inclusive(|&byte| byte == b'\n');
+        let replies = lines.filter(|line| !line.starts_with(b"+"));
+        if self.failure.is_some() && replies.count() > requests {
+            self.failure = Some(Box::new(Verdict::of(Crash::WroteToAnswers)));
+        }
     }
 
     /// An answer as it was sent, with `\n`, `\t` and `\\` still escaped.

@@ -1,58 +1,52 @@
-//! Reads what each language's runtime prints when an error ends a program.
+//! Reads what a language's runtime prints when an error ends a program.
 
 use super::subject::Subject;
+use crate::language::{BUILT_IN, Halt, LastWords};
 use crate::results::{Crash, Location, Verdict};
+use crate::sandbox::End;
 use crate::support::text;
 use regex::Regex;
 use std::sync::LazyLock;
-
-/// What the runtimes say when an allocation is refused outright, which no measuring would see.
-const OUT_OF_MEMORY: [&str; 6] = [
-    "std::bad_alloc",
-    "memory allocation of",
-    "\nMemoryError",
-    "java.lang.OutOfMemoryError",
-    "AddressSanitizer: out-of-memory",
-    "AddressSanitizer: allocation-size-too-big",
-];
-
-/// The message of an uncaught error in Rust, Python, Java and C++, and of a failed `assert`.
-static MESSAGE: LazyLock<Regex> = LazyLock::new(|| {
-    let forms = [
-        r"panicked at [^\n]*:\n([^\n]*)",
-        r"Traceback \(most recent call last\):\n(?: [^\n]*\n)*([^\n]*)\n?\z",
-        r#"Exception in thread "[^"\n]*" ([^\n]*)"#,
-        concat!(
-            "terminate called after throwing an instance of \
-            '",
-            r"(?<thrown>[^\n]*(?:\n  what\(\): [^\n]*)?)"
-        ),
-        r": (Assertion [^\n]* failed)",
-    ];
-    Regex::new(&forms.join("|")).expect("a valid pattern")
-});
 
 /// A file and line in one of those reports.
 static PLACE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"File "([^"\n]+)", line (\d+)|([^\s():]+\.\w+):(\d+)"#).expect("a valid pattern")
 });
 
-pub fn is_out_of_memory(stderr: &str) -> bool {
-    OUT_OF_MEMORY.iter().any(|sign| stderr.contains(sign))
+pub fn is_out_of_memory(stderr: &str, end: End, subject: &Subject) -> bool {
+    let mut forms = forms_for(end, subject).into_iter();
+    forms.any(|form| form.is_out_of_memory && form.pattern.is_match(stderr))
 }
 
 /// The uncaught error that `stderr` reports, placed in the student's code.
-pub fn error(stderr: &str, subject: &Subject) -> Option<Verdict> {
-    let found = MESSAGE.captures(stderr)?;
-    let message = match found.name("thrown") {
-        // C++ gives the type and its `what()` on two lines.
-        Some(thrown) => {
-            let joined = thrown.as_str().replace("'\n  what(): ", ":");
-            text::clip(joined.trim_end_matches('\''), 160)
-        }
-        None => text::clip(found.iter().skip(1).flatten().next()?.as_str(), 160),
-    };
+pub fn error(stderr: &str, end: End, subject: &Subject) -> Option<Verdict> {
+    let mut forms = forms_for(end, subject).into_iter();
+    let found = forms.find_map(|form| form.pattern.captures(stderr))?;
+
+    let parts = found.iter().skip(1).flatten();
+    let parts: Vec<&str> = parts.map(|part| part.as_str()).collect();
+    let message = text::clip(parts.join(": "), 160);
     Some(Verdict::of(Crash::Uncaught { message }).at(innermost_own_line(stderr, subject)))
+}
+
+/// What the program's runtime may have printed, given how it ended. A command of the spec's own may
+/// start any runtime, and turn its end into any other.
+fn forms_for(end: End, subject: &Subject) -> Vec<&'static LastWords> {
+    let track = subject.runner.track();
+    let program = track.programs.get(subject.program);
+    let has_own_command = program.is_some_and(|program| program.run.is_some());
+
+    let (Some(built_in), false) = (track.language.built_in(), has_own_command) else {
+        let all = BUILT_IN.iter();
+        return all.flat_map(|it| it.last_words.iter()).collect();
+    };
+
+    let halt = match end {
+        End::Exited(code) => Halt::Exit(code),
+        End::Signalled(_) | End::Over(_) => Halt::Signal,
+    };
+    let forms = built_in.last_words.iter();
+    forms.filter(|form| form.end == halt).collect()
 }
 
 /// Python lists the innermost call last, and the others list it first.

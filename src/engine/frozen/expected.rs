@@ -5,6 +5,7 @@ use crate::language::{Language, Track};
 use crate::results::{Terms, Visibility};
 use crate::sandbox::Limits;
 use crate::spec::Tokens;
+use crate::store::Files;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -16,6 +17,15 @@ pub struct Expected {
     pub build_limits: Limits,
     pub tokens: Tokens,
     pub tests: Vec<FrozenTest>,
+    /// Only a bundle for staff has it, to show what fails on the machine that it is run on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reference: Option<FrozenReference>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct FrozenReference {
+    pub language: Language,
+    pub files: Files,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

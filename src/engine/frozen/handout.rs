@@ -14,6 +14,7 @@ impl Expected {
     /// The public checks, and of the others only what it takes to count the undecided points.
     pub fn for_handout(&self) -> Result<Expected> {
         let mut handout = self.clone();
+        handout.reference = None;
         for test in &mut handout.tests {
             let mut tasks = Vec::new();
             for task in &test.tasks {

@@ -8,7 +8,7 @@ mod resolve;
 mod selection;
 mod task;
 
-pub use expected::Expected;
+pub use expected::{Expected, FrozenReference};
 pub use resolve::{Resolution, resolve};
 pub use selection::Selection;
-pub use task::{FrozenCheck, Procedure, Task, TaskState};
+pub use task::{FrozenCheck, Procedure, ReferenceDoes, Task, TaskState};

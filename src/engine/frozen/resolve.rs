@@ -4,9 +4,11 @@ use super::expected::{Expected, FrozenTest};
 use super::selection::Selection;
 use super::task::{FrozenCheck, Procedure, Task, TaskState};
 use crate::check::{Keys, Oracle, Part, Resolver};
+use crate::language::Track;
 use crate::spec::{CheckSpec, Spec};
 use crate::support::error::{Error, Result};
-use crate::support::parallel;
+use crate::support::{parallel, text};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -56,7 +58,7 @@ pub fn resolve(
         (tasks_of(table, &resolver), resolver.into_warnings())
     });
 
-    let mut warnings = Vec::new();
+    let mut warnings = idle_sanitizers(spec, &tables);
     for (table, (tasks, more_warnings)) in tables.iter().zip(resolved) {
         tests[table.test].tasks.extend(tasks?);
         warnings.extend(more_warnings);
@@ -68,8 +70,34 @@ pub fn resolve(
         build_limits: spec.build_limits,
         tokens: spec.tokens,
         tests,
+        reference: None,
     });
     Ok(Resolution { expected, warnings })
+}
+
+/// A warning for each program that `sanitize` is asked of, and can do nothing for.
+fn idle_sanitizers(spec: &Spec, tables: &[CheckTable]) -> Vec<String> {
+    let mut warnings = BTreeSet::new();
+    for check in tables.iter().map(|table| table.check) {
+        let (Some(name), true) = (&check.program, check.sanitize) else {
+            continue;
+        };
+        let mut tracks: Vec<&Arc<Track>> = spec.tracks.iter().collect();
+        tracks.retain(|track| check.languages.contains(&track.language));
+        let serves_some = tracks.iter().any(|track| track.can_sanitize(name));
+
+        for track in tracks.iter().filter(|track| !track.can_sanitize(name)) {
+            // One check may well serve both C and Python, which has no memory errors to find.
+            if !serves_some || track.programs[name.as_str()].build.is_some() {
+                let (name, language) = (text::escape(name.as_str()), &track.language);
+                warnings.insert(format!(
+                    "`sanitize` does nothing for the {language} program {name}. It works for \
+                     what is compiled under [language.c], [language.cpp] or [language.rust]"
+                ));
+            }
+        }
+    }
+    Vec::from_iter(warnings)
 }
 
 /// A fault of the grader is no error here. It withholds only the marks that rest on this table.
@@ -112,6 +140,7 @@ fn task(table: &CheckSpec, parts: &[Part], state: TaskState) -> Task {
         },
         visibility: part.visibility.unwrap_or(table.visibility),
         weight: part.weight,
+        reference: None,
     });
 
     Task {

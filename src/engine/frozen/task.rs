@@ -4,6 +4,7 @@ use crate::check::Case;
 use crate::language::Language;
 use crate::results::{CheckResult, Points, Verdict, Visibility};
 use crate::sandbox::Limits;
+use crate::store::Digest;
 use serde::{Deserialize, Serialize, Serializer};
 use tracing::Span;
 
@@ -22,6 +23,16 @@ pub struct FrozenCheck {
     pub name: String,
     pub visibility: Visibility,
     pub weight: Points,
+    /// Set when it is packed, if there is a reference.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reference: Option<ReferenceDoes>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ReferenceDoes {
+    Pass,
+    Fail,
 }
 
 /// All of a task that can change its verdicts.
@@ -55,6 +66,11 @@ impl Task {
         }
     }
 
+    /// Two tasks of one job with the same key have the same verdicts.
+    pub fn key(&self) -> Digest {
+        Digest::of(&(&self.procedure, self.checks.len()))
+    }
+
     /// Puts its name on each line of the log.
     pub fn span(&self) -> Span {
         tracing::info_span!("check", name = %self.name())
@@ -70,6 +86,7 @@ impl Task {
             name: String::new(),
             visibility: check.visibility,
             weight: check.weight,
+            reference: None,
         });
         Task {
             checks: checks.collect(),
@@ -104,6 +121,8 @@ struct StoredTask {
     visibility: Visibility,
     #[serde(default = "Points::one", skip_serializing_if = "Points::is_one")]
     weight: Points,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reference: Option<ReferenceDoes>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     more_checks: Vec<FrozenCheck>,
     languages: Vec<Language>,
@@ -118,6 +137,7 @@ impl From<Task> for StoredTask {
             name: first.name,
             visibility: first.visibility,
             weight: first.weight,
+            reference: first.reference,
             more_checks: task.checks,
             languages: task.languages,
             hint: task.hint,
@@ -132,6 +152,7 @@ impl From<StoredTask> for Task {
             name: stored.name,
             visibility: stored.visibility,
             weight: stored.weight,
+            reference: stored.reference,
         }];
         checks.extend(stored.more_checks);
 

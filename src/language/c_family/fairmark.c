@@ -1,14 +1,15 @@
-/* The body of the probe helper for C and C++. It is compiled once for a whole class. */
+/* The body of the probe helper for C and C++. It is compiled once for a whole class.
+ *
+ * It is linked with a student's code, which may define `read`, `write` or a `strlen` of its own. So of the C library it
+ * calls only `realloc` and `free`, which no program can redefine and still work. */
 #define _POSIX_C_SOURCE 200809L
 #include "fairmark.h"
 #include <errno.h>
+#include <limits.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-enum { REQUESTS = 3, ANSWERS = 4, MAX_WORDS = 32, MAX_COUNTERS = 32, MAX_DEGREE = 1 << 16 };
+enum { STDERR = 2, REQUESTS = 3, ANSWERS = 4, MAX_WORDS = 32, MAX_COUNTERS = 32, MAX_DEGREE = 1 << 16 };
 
 typedef struct {
   char *bytes;
@@ -25,27 +26,78 @@ static struct {
   long value;
 } counters[MAX_COUNTERS];
 
+/* A call of the kernel gives its error as a negative number. */
+#if defined(__linux__) && defined(__x86_64__) && !defined(__ILP32__)
+enum { READ = 0, WRITE = 1, EXIT = 231 };
+
+static long call_kernel(long call, long first, void const *bytes, size_t len) {
+  __asm__ volatile("syscall" : "+a"(call) : "D"(first), "S"(bytes), "d"(len) : "rcx", "r11", "memory");
+  return call;
+}
+#elif defined(__linux__) && defined(__aarch64__)
+enum { READ = 63, WRITE = 64, EXIT = 94 };
+
+static long call_kernel(long call, long first, void const *bytes, size_t len) {
+  register long x8 __asm__("x8") = call, x0 __asm__("x0") = first, x1 __asm__("x1") = (long)bytes;
+  register long x2 __asm__("x2") = (long)len;
+  __asm__ volatile("svc 0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2) : "memory");
+  return x0;
+}
+#else
+/* Elsewhere the library's own names must do. */
+#include <unistd.h>
+enum { READ, WRITE, EXIT };
+
+static long call_kernel(long call, long first, void const *bytes, size_t len) {
+  if (call == EXIT) _exit((int)first);
+  long count = call == READ ? read((int)first, (void *)bytes, len) : write((int)first, bytes, len);
+  return count < 0 ? -errno : count;
+}
+#endif
+
+__attribute__((noreturn)) static void give_up(void) {
+  for (;;) call_kernel(EXIT, 70, NULL, 0);
+}
+
+static size_t length_of(char const *text) {
+  size_t len = 0;
+  while (text[len]) len++;
+  return len;
+}
+
+static int are_same(char const *a, char const *b) {
+  while (*a && *a == *b) a++, b++;
+  return *a == *b;
+}
+
+static char *find(char *text, char wanted) {
+  while (*text && *text != wanted) text++;
+  return *text ? text : NULL;
+}
+
 static void *grow(void *old, size_t size) {
   void *fresh = realloc(old, size);
   if (!fresh) {
-    fputs("memory allocation of the probe failed\n", stderr);
-    abort();
+    char const *why = "\nthe probe's helper is out of memory\n";
+    call_kernel(WRITE, STDERR, why, length_of(why));
+    __builtin_trap();
   }
   return fresh;
 }
 
 static void append(Buffer *buffer, char const *bytes, size_t len) {
   if (buffer->len + len >= buffer->room) buffer->bytes = grow(buffer->bytes, buffer->room = 2 * (buffer->len + len) + 64);
-  memcpy(buffer->bytes + buffer->len, bytes, len);
+  char *end = buffer->bytes + buffer->len;
+  for (size_t i = 0; i < len; i++) end[i] = bytes[i];
   buffer->bytes[buffer->len += len] = 0;
 }
 
-static void put(char const *text) { append(&output, text, strlen(text)); }
+static void put(char const *text) { append(&output, text, length_of(text)); }
 
 static void flush(void) {
   for (size_t done = 0; done < output.len;) {
-    ssize_t count = write(ANSWERS, output.bytes + done, output.len - done);
-    if (count < 0 && errno != EINTR) _exit(70);
+    long count = call_kernel(WRITE, ANSWERS, output.bytes + done, output.len - done);
+    if (count < 0 && count != -EINTR) give_up();
     if (count > 0) done += (size_t)count;
   }
   output.len = 0;
@@ -73,7 +125,7 @@ static void on_free(void const volatile *block) {
 static void start(void) {
   char chunk[1 << 14];
   append(&input, "", 0);
-  for (ssize_t count; (count = read(REQUESTS, chunk, sizeof chunk)) > 0;) append(&input, chunk, (size_t)count);
+  for (long count; (count = call_kernel(READ, REQUESTS, chunk, sizeof chunk)) > 0;) append(&input, chunk, (size_t)count);
   next_line = input.bytes;
 #ifdef FM_SANITIZED
   __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
@@ -81,7 +133,7 @@ static void start(void) {
 }
 
 static int read_request(void) {
-  char *end = strchr(line = next_line, '\n');
+  char *end = find(line = next_line, '\n');
   if (!end) return 0;
   *end = 0;
   next_line = end + 1;
@@ -90,7 +142,7 @@ static int read_request(void) {
   word_count = 0;
   for (char *at = words.bytes; at && word_count < MAX_WORDS;) {
     word[word_count++] = at;
-    if ((at = strchr(at, ' '))) *at++ = 0;
+    if ((at = find(at, ' '))) *at++ = 0;
   }
   return 1;
 }
@@ -124,16 +176,19 @@ int fm_next(void) {
   return 1;
 }
 
-void fm_refuse(char const *why) {
+/* Ends the program, with a last line that is no answer. */
+__attribute__((noreturn)) static void stop(char const *sign, char const *text) {
   output.len = 0;
-  put("!");
-  fm_say(why);
+  put(sign);
+  fm_say(text);
   put("\n");
   flush();
-  _exit(70);
+  give_up();
 }
 
-int fm_is(char const *operation) { return strcmp(word[0], operation) == 0; }
+void fm_refuse(char const *why) { stop("!", why); }
+
+int fm_is(char const *operation) { return are_same(word[0], operation); }
 
 char const *fm_word(int i) {
   if (i < 0 || i >= word_count) fm_refuse("an argument is missing");
@@ -143,9 +198,14 @@ char const *fm_word(int i) {
 char const *fm_rest(int i) { return line + (fm_word(i) - words.bytes); }
 
 long fm_number(int i) {
-  char *end;
-  long number = strtol(fm_word(i), &end, 10);
-  if (*end || end == word[i]) fm_refuse("an argument is not a number");
+  char const *at = fm_word(i);
+  long sign = *at == '-' ? -1 : 1, number = 0;
+  if (*at == '-' || *at == '+') at++;
+  do {
+    if (*at < '0' || *at > '9') fm_refuse("an argument is not a number");
+    if (__builtin_mul_overflow(number, 10, &number) || __builtin_add_overflow(number, sign * (*at - '0'), &number))
+      number = sign < 0 ? LONG_MIN : LONG_MAX;
+  } while (*++at);
   return number;
 }
 
@@ -173,10 +233,11 @@ void fm_say_number(long number) {
 void fm_say_bool(int truth) { put(truth ? "true" : "false"); }
 
 void fm_count(char const *name, long by) {
+  if (by < 0) stop("-", name);
   for (int i = 0; i < MAX_COUNTERS; i++) {
     if (!counters[i].name) counters[i].name = name;
-    if (counters[i].name == name || strcmp(counters[i].name, name) == 0) {
-      counters[i].value += by;
+    if (counters[i].name == name || are_same(counters[i].name, name)) {
+      counters[i].value = by > LONG_MAX - counters[i].value ? LONG_MAX : counters[i].value + by;
       return;
     }
   }
@@ -191,7 +252,7 @@ static void sort(long *items, long *spare, long count, fm_relation less) {
   sort(items + half, spare, count - half, less);
   for (long i = 0; i < count; i++)
     spare[i] = left == half || (right < count && less(items[right], items[left])) ? items[right++] : items[left++];
-  memcpy(items, spare, (size_t)count * sizeof *items);
+  for (long i = 0; i < count; i++) items[i] = spare[i];
 }
 
 int fm_order(long count, fm_relation equal, fm_relation less) {
@@ -241,7 +302,8 @@ static size_t number_of(Seen *seen, void const *node) {
     Slot *old = seen->table;
     size_t more = (size_t)1 << (seen->bits = seen->bits ? seen->bits + 1 : 6);
     seen->nodes = grow(seen->nodes, more / 2 * sizeof *seen->nodes);
-    seen->table = memset(grow(NULL, more * sizeof *old), 0, more * sizeof *old);
+    seen->table = grow(NULL, more * sizeof *old);
+    for (size_t i = 0; i < more; i++) seen->table[i].node = NULL;
     for (size_t i = 0; i < slots; i++)
       if (old[i].node) *slot_of(seen, old[i].node) = old[i];
     free(old);
@@ -333,3 +395,24 @@ int fm_share(fm_graph const *graph, void const *a, void const *b) {
   release(&second);
   return shared;
 }
+
+/* A file of the course's may declare a function by hand, and so know it by its plain name. A student's own thing of such
+ * a name wins. */
+#ifdef __ELF__
+#define ALSO_PLAIN(name) \
+  extern __typeof__(fm_##name) plain_##name __asm__("fm_" #name) __attribute__((alias("__fairmark_" #name), weak))
+ALSO_PLAIN(next);
+ALSO_PLAIN(is);
+ALSO_PLAIN(word);
+ALSO_PLAIN(number);
+ALSO_PLAIN(rest);
+ALSO_PLAIN(say);
+ALSO_PLAIN(say_char);
+ALSO_PLAIN(say_number);
+ALSO_PLAIN(say_bool);
+ALSO_PLAIN(refuse);
+ALSO_PLAIN(order);
+ALSO_PLAIN(dump);
+ALSO_PLAIN(same);
+ALSO_PLAIN(share);
+#endif

@@ -5,31 +5,40 @@
 #ifndef FAIRMARK_H
 #define FAIRMARK_H
 
+/* A function is linked by a name that the language reserves, so that a student may have one of its plain name. Only
+ * fm_count keeps that, since a student's own would silence the counters. */
+#ifdef __ELF__
+#define FM_LINKED_AS(name) __asm__("__fairmark_" #name)
+#else
+#define FM_LINKED_AS(name)
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 /* Sends the answer to the last request and reads the next. Returns 0 when there are no more. */
-int fm_next(void);
+int fm_next(void) FM_LINKED_AS(next);
 /* Whether the request's first word is this one. */
-int fm_is(char const *operation);
+int fm_is(char const *operation) FM_LINKED_AS(is);
 /* Argument i, counted from 1: as a word, as a number, or with all that follows it. */
-char const *fm_word(int i);
-long fm_number(int i);
-char const *fm_rest(int i);
+char const *fm_word(int i) FM_LINKED_AS(word);
+long fm_number(int i) FM_LINKED_AS(number);
+char const *fm_rest(int i) FM_LINKED_AS(rest);
 /* Each adds to the answer, which starts empty. */
-void fm_say(char const *text);
-void fm_say_char(char c);
-void fm_say_number(long number);
-void fm_say_bool(int truth);
+void fm_say(char const *text) FM_LINKED_AS(say);
+void fm_say_char(char c) FM_LINKED_AS(say_char);
+void fm_say_number(long number) FM_LINKED_AS(say_number);
+void fm_say_bool(int truth) FM_LINKED_AS(say_bool);
 /* Refuses the request, as one that this probe does not know or that makes no sense. Does not return. */
-void fm_refuse(char const *why);
-/* Adds to a counter. Add 0 at the start, so that the counter exists even if nothing is counted. */
+void fm_refuse(char const *why) FM_LINKED_AS(refuse);
+/* Adds to a counter. Add 0 at the start, so that the counter exists even if nothing is counted.
+ * A number below 0 fails the check. */
 void fm_count(char const *name, long by);
 
 /* For `order` checks: handles the requests `compare` and `sort`, and returns 0 for any other. */
 typedef int (*fm_relation)(long a, long b);
-int fm_order(long count, fm_relation equal, fm_relation less);
+int fm_order(long count, fm_relation equal, fm_relation less) FM_LINKED_AS(order);
 
 /* How to walk a graph. A node is any pointer; null is allowed anywhere. */
 typedef struct {
@@ -39,11 +48,11 @@ typedef struct {
   void (*tags)(void const *node);                     /* says the node's tags, with spaces between; may be null */
 } fm_graph;
 /* For `graph` checks: reports all that can be reached from start. It ends on a cyclic or endless graph too. */
-void fm_dump(fm_graph const *graph, void const *start);
+void fm_dump(fm_graph const *graph, void const *start) FM_LINKED_AS(dump);
 /* Whether two graphs hold the same values with the same edges, in any order. */
-int fm_same(fm_graph const *graph, void const *a, void const *b);
+int fm_same(fm_graph const *graph, void const *a, void const *b) FM_LINKED_AS(same);
 /* Whether some node can be reached from both starts. */
-int fm_share(fm_graph const *graph, void const *a, void const *b);
+int fm_share(fm_graph const *graph, void const *a, void const *b) FM_LINKED_AS(share);
 
 #ifdef __cplusplus
 }

@@ -1,7 +1,9 @@
 //! The syntax of C and C++.
 
+use super::names;
 use crate::language::syntax::{
-    Declaration, Grammar, Member, OwnCode, Parsed, children, members_of, nodes_of_body,
+    Alias, Declaration, Grammar, Lookup, Member, Named, OwnCode, Parsed, StartRule, children,
+    members_of, nodes_of_body,
 };
 use std::path::Path;
 use tree_sitter::Node;
@@ -48,6 +50,35 @@ impl Grammar for CGrammar {
         own.files
             .iter()
             .any(|file| Path::new(file).ends_with(import))
+    }
+
+    fn aliases(&self, parsed: &Parsed, node: Node) -> Vec<Alias> {
+        Vec::from_iter(names::aliases(parsed, node))
+    }
+
+    fn named_by<'a>(&self, parsed: &Parsed, node: Node<'a>) -> Vec<Named<'a>> {
+        names::named_by(parsed, node)
+    }
+
+    fn lookup(&self) -> Lookup {
+        Lookup::AcrossFiles
+    }
+
+    fn start_rule(&self) -> StartRule {
+        StartRule::OnlyMain
+    }
+
+    /// One that stands under `#ifdef` is left out, as that is how a file keeps its own tests.
+    fn has_main(&self, _: &str, parsed: &Parsed) -> bool {
+        let mut top = children(parsed.root());
+        top.retain(|node| node.kind() == "function_definition");
+
+        let mut functions = top.into_iter().flat_map(|node| self.named_by(parsed, node));
+        functions.any(|function| parsed.text_of(function.token) == "main")
+    }
+
+    fn is_type_in_expression(&self, parsed: &Parsed, word: Node) -> bool {
+        matches!(self, CGrammar::Cpp) && names::is_library_class(parsed, word)
     }
 
     fn declaration<'a>(&self, parsed: &'a Parsed, node: Node<'a>) -> Option<Declaration<'a>> {

@@ -1,18 +1,24 @@
 //! C and C++, which share a toolchain, a probe helper and most of a grammar.
 
+mod apart;
 mod grammar;
+mod names;
 mod preamble;
+mod sanitizer;
 mod toolchain;
 
-use super::built_in::{BuiltIn, Example, SourceFile};
+use super::built_in::{BuiltIn, Example, Halt, LastWords, SourceFile};
 use grammar::CGrammar;
+use std::sync::LazyLock;
 use toolchain::Compiler;
 
-pub const C: BuiltIn = BuiltIn {
+pub static C: BuiltIn = BuiltIn {
     name: "c",
-    extension: "c",
+    extensions: &["c"],
+    boilerplate: &[],
     toolchain: &Compiler {
         variable: "CC",
+        grammar: CGrammar::C,
         default: "cc",
         advice: "Install a C compiler: `sudo apt install gcc` on Debian, Ubuntu or WSL; \
                  `xcode-select --install` on macOS",
@@ -23,6 +29,11 @@ pub const C: BuiltIn = BuiltIn {
         name: "canary.c",
         text: CANARY,
     },
+    probe_canary: Some(SourceFile {
+        name: "canary.c",
+        text: PROBE_CANARY,
+    }),
+    last_words: &LAST_WORDS,
     example: Example {
         solution: SourceFile {
             name: "largest.c",
@@ -37,11 +48,13 @@ pub const C: BuiltIn = BuiltIn {
     is_default_for_handouts: false,
 };
 
-pub const CPP: BuiltIn = BuiltIn {
+pub static CPP: BuiltIn = BuiltIn {
     name: "cpp",
-    extension: "cpp",
+    extensions: &["cpp", "cc", "cxx", "c++", "C"],
+    boilerplate: &[],
     toolchain: &Compiler {
         variable: "CXX",
+        grammar: CGrammar::Cpp,
         default: "c++",
         advice: "Install a C++ compiler: `sudo apt install g++` on Debian, Ubuntu or WSL; \
                  `xcode-select --install` on macOS",
@@ -52,6 +65,11 @@ pub const CPP: BuiltIn = BuiltIn {
         name: "canary.cpp",
         text: CANARY,
     },
+    probe_canary: Some(SourceFile {
+        name: "canary.cpp",
+        text: PROBE_CANARY,
+    }),
+    last_words: &LAST_WORDS,
     example: Example {
         solution: SourceFile {
             name: "largest.cpp",
@@ -64,6 +82,27 @@ pub const CPP: BuiltIn = BuiltIn {
     install_on_gitlab: None,
     is_default_for_handouts: true,
 };
+
+static LAST_WORDS: LazyLock<Vec<LastWords>> = LazyLock::new(|| {
+    let thrown = "terminate called after throwing an instance of";
+    let out_of_memory = format!(
+        "(?m){thrown} 'std::bad_alloc'|uncaught exception of type std::bad_alloc|\
+         ^the probe's helper is out of memory$"
+    );
+    let uncaught = format!(r"{thrown} '([^\n]*)'(?:\n  what\(\):  ?([^\n]*))?");
+    vec![
+        LastWords::of_memory(&out_of_memory, Halt::Signal),
+        LastWords::of_error(&uncaught, Halt::Signal),
+        LastWords::of_error(r": (Assertion [^\n]* failed)", Halt::Signal),
+    ]
+});
+
+const PROBE_CANARY: &str = "#include \"fairmark.h\"
+int main(void) {
+  while (fm_next()) fm_say(\"pong\");
+  return 0;
+}
+";
 
 const CANARY: &str = "#include <stdlib.h>
 static void *volatile block;

@@ -1,11 +1,14 @@
 //! Building C and C++: an object for each source and set of flags, and then a link.
 
+use super::apart::Clashes;
+use super::grammar::CGrammar;
 use super::preamble;
+use super::sanitizer::{self, SANITIZER};
 use crate::language::plan::{
-    Recipe, Shortcut, Sources, StartCommand, Step, StepKind, Toolchain, Tools, argument, tools,
-    words,
+    Recipe, Sanitizer, Shortcut, Sources, StartCommand, Step, StepKind, Toolchain, Tools, argument,
+    tools, words,
 };
-use crate::store::{Blob, Files};
+use crate::store::{Blob, Digest, Files};
 use crate::support::error::Result;
 use crate::support::files::base_name;
 
@@ -14,17 +17,11 @@ const HELPER_SOURCE: &str = "fairmark.c";
 const HELPER_OBJECT: &str = "fairmark.o";
 const PREAMBLE: &str = ".fairmark-preamble.hpp";
 
-const SANITIZER_FLAGS: [&str; 4] = [
-    "-g1",
-    "-fsanitize=address,undefined",
-    "-fno-sanitize-recover=all",
-    "-fno-omit-frame-pointer",
-];
-
 pub struct Compiler {
     /// The environment variable that names it.
     pub variable: &'static str,
     pub default: &'static str,
+    pub grammar: CGrammar,
     /// How to install it.
     pub advice: &'static str,
 }
@@ -52,21 +49,60 @@ impl Toolchain for Compiler {
     }
 
     fn plan(&self, sources: &Sources) -> Result<Recipe> {
-        let mut flags = sources.program.flags.clone();
-        if sources.sanitize {
-            flags.extend(SANITIZER_FLAGS.map(String::from));
+        Planner::new(sources, None)?.recipe()
+    }
+
+    fn plan_apart(&self, sources: &Sources) -> Result<Option<Recipe>> {
+        let mut files = sources.reachable_from(&sources.listed, may_include)?;
+        if sources.is_probe {
+            files.insert(HELPER_HEADER.into(), helper_header());
         }
 
+        match Clashes::among(&files, HELPER_HEADER, sources, &self.grammar)? {
+            Some(clashes) => Planner::new(sources, Some(clashes))?.recipe().map(Some),
+            None => Ok(None),
+        }
+    }
+
+    fn sanitizer(&self) -> Option<&'static Sanitizer> {
+        Some(&SANITIZER)
+    }
+}
+
+/// What all the steps of one program share.
+struct Planner<'a> {
+    sources: &'a Sources<'a>,
+    flags: Vec<String>,
+    /// Whether student code is to be kept from steering the sanitizers.
+    guards_sanitizers: bool,
+    clashes: Option<Clashes>,
+}
+
+impl<'a> Planner<'a> {
+    fn new(sources: &'a Sources, clashes: Option<Clashes>) -> Result<Planner<'a>> {
+        let mut flags = sources.program.flags.clone();
+        if sources.sanitize {
+            flags.extend(words![SANITIZER.flags]);
+        }
+
+        Ok(Planner {
+            sources,
+            flags,
+            guards_sanitizers: sources.sanitize && !sanitizer::is_steered_by_course(sources)?,
+            clashes,
+        })
+    }
+
+    fn recipe(&self) -> Result<Recipe> {
+        let sources = self.sources;
+
         // The student's files come first: their errors are the ones worth reading.
-        let mut names: Vec<&String> = sources
-            .listed
-            .iter()
-            .filter(|name| !is_header(name))
-            .collect();
+        let mut names: Vec<&String> = sources.listed.iter().filter(|it| !is_header(it)).collect();
         names.sort_by_key(|name| !sources.is_students(name));
+
         let mut objects = Vec::new();
         for name in names {
-            objects.push(compile(sources, name, &flags)?);
+            objects.push(self.compile(name)?);
         }
         if sources.is_probe {
             objects.push(compile_helper(sources));
@@ -74,17 +110,69 @@ impl Toolchain for Compiler {
 
         let mut libraries = Vec::new();
         for name in &sources.archive {
-            libraries.push(make_library(sources, compile(sources, name, &flags)?));
+            libraries.push(make_library(sources, self.compile(name)?));
         }
 
         let binary = sources.binary();
-        let link = link(sources, objects, libraries, &flags, &binary);
+        let link = link(sources, objects, libraries, &self.flags, &binary);
         let start = StartCommand::plain(vec![format!("./{binary}")]);
         Ok(Recipe {
             has_address_sanitizer: sources.sanitize,
             ..sources.recipe(Some(link), Files::new(), start)
         })
     }
+
+    fn compile(&self, name: &str) -> Result<Step> {
+        let sources = self.sources;
+        let files = self.files_of(name)?;
+        let is_guarded = self.guards_sanitizers && files.keys().any(|it| sources.is_students(it));
+
+        let mut flags = self.flags.clone();
+        flags.retain(|flag| !is_linker_flag(flag));
+        if is_guarded {
+            flags.extend(sanitizer::flags_against_attributes());
+        }
+
+        let object = object_name(name);
+        let command = words![
+            sources.tools.main,
+            flags,
+            ["-pipe", "-c", &argument(name), "-o", &object]
+        ];
+        let shortcut = precompiled_header(sources, name, &files, &flags);
+
+        let mut step = sources.step(StepKind::Compile, command, files, Vec::new(), &[&object]);
+        step.shortcut = shortcut.map(Box::new);
+        if is_guarded {
+            step.find_tampering = Some(sanitizer::tampering_symbol);
+        }
+        Ok(step)
+    }
+
+    /// All that the compiler may read for one source.
+    fn files_of(&self, source: &str) -> Result<Files> {
+        let sources = self.sources;
+        let mut files = sources.reachable_from(&[source.to_owned()], may_include)?;
+        if sources.is_students(source) {
+            return Ok(files);
+        }
+
+        if sources.is_probe {
+            files.insert(HELPER_HEADER.into(), helper_header());
+        }
+        if let Some(clashes) = &self.clashes {
+            for (name, blob) in &mut files {
+                if name == HELPER_HEADER || !sources.is_students(name) {
+                    *blob = clashes.frame(blob)?;
+                }
+            }
+        }
+        Ok(files)
+    }
+}
+
+fn helper_header() -> Blob {
+    Blob::new(include_str!("fairmark.h"))
 }
 
 fn is_header(name: &str) -> bool {
@@ -107,36 +195,24 @@ fn may_include(text: &str, name: &str) -> bool {
     })
 }
 
-fn compile(sources: &Sources, name: &str, flags: &[String]) -> Result<Step> {
-    let mut files = sources.reachable_from(&[name.to_owned()], may_include)?;
-    if sources.is_probe && !sources.is_students(name) {
-        files.insert(HELPER_HEADER.into(), Blob::new(include_str!("fairmark.h")));
+/// A name that no other source's object has, with no folder, and that no tool takes for an option
+/// or a glob.
+fn object_name(source: &str) -> String {
+    let plain = source.replace(|c: char| !c.is_alphanumeric() && c != '.' && c != '_', "+");
+    if plain == source && !source.contains('+') {
+        return format!("{source}.o");
     }
 
-    let object = object_name(name);
-    let flags: Vec<&String> = flags.iter().filter(|flag| !is_linker_flag(flag)).collect();
-    let command = words![
-        sources.tools.main,
-        flags,
-        ["-pipe", "-c", &argument(name), "-o", &object]
-    ];
-    let shortcut = precompiled_header(sources, name, &files, &flags);
-
-    let mut step = sources.step(StepKind::Compile, command, files, Vec::new(), &[&object]);
-    step.shortcut = shortcut.map(Box::new);
-    Ok(step)
-}
-
-/// A name that has no folder, and that no tool takes for an option or a glob.
-fn object_name(source: &str) -> String {
-    source.replace(|c: char| !c.is_alphanumeric() && c != '.' && c != '_', "+") + ".o"
+    let start: String = plain.chars().take(50).collect();
+    let hash = Digest::of_bytes(source.as_bytes()).number();
+    format!("{start}+{hash:016x}.o")
 }
 
 /// The helper is not instrumented itself. In a sanitized build, it counts allocations through the
 /// sanitizer's hooks.
 fn compile_helper(sources: &Sources) -> Step {
     let files = Files::from([
-        (HELPER_HEADER.into(), Blob::new(include_str!("fairmark.h"))),
+        (HELPER_HEADER.into(), helper_header()),
         (HELPER_SOURCE.into(), Blob::new(include_str!("fairmark.c"))),
     ]);
     let mode = if sources.sanitize {
@@ -146,7 +222,7 @@ fn compile_helper(sources: &Sources) -> Step {
     };
     let command = words![
         sources.tools.main,
-        ["-x", "c", "-O1", mode],
+        ["-x", "c", "-O1", "-fno-builtin", mode],
         ["-c", HELPER_SOURCE, "-o", HELPER_OBJECT]
     ];
 
@@ -191,7 +267,18 @@ fn link(
         .chain(&libraries)
         .flat_map(|step| &step.makes)
         .collect();
-    let command = words![sources.tools.main, inputs, flags, ["-lm", "-o", binary]];
+    let first = if sources.sanitize {
+        sanitizer::LINK_FLAGS
+    } else {
+        &[]
+    };
+    let command = words![
+        sources.tools.main,
+        first,
+        inputs,
+        flags,
+        ["-lm", "-o", binary]
+    ];
 
     let needs = objects.into_iter().chain(libraries).collect();
     sources.step(StepKind::Link, command, Files::new(), needs, &[binary])
@@ -203,7 +290,7 @@ fn precompiled_header(
     sources: &Sources,
     name: &str,
     files: &Files,
-    flags: &[&String],
+    flags: &[String],
 ) -> Option<Shortcut> {
     let is_gcc =
         sources.tools.about.contains("Free Software Foundation") && sources.tools.main.len() == 1;
@@ -235,7 +322,8 @@ fn precompiled_header(
 
 fn leaves_includes_alone(flag: &str) -> bool {
     let harmless = ["-std=", "-O", "-W", "-g", "-f", "-pedantic", "-pthread"];
-    harmless.iter().any(|start| flag.starts_with(start)) && !flag.starts_with("-Wp,")
+    let is_harmless = harmless.iter().any(|start| flag.starts_with(start));
+    (is_harmless && !flag.starts_with("-Wp,")) || sanitizer::is_against_an_attribute(flag)
 }
 
 /// The C headers, such as `stdio.h` and `cstdio`, are too quick to read for precompiling to pay.

@@ -1,7 +1,8 @@
 //! The syntax of Java.
 
 use crate::language::syntax::{
-    Declaration, Grammar, OwnCode, Parsed, children, members_of, nodes_of_body,
+    Alias, Declaration, Grammar, Lookup, Named, OwnCode, Parsed, Sort, StartRule, children,
+    members_of, nodes_of_body,
 };
 use tree_sitter::Node;
 
@@ -33,6 +34,49 @@ impl Grammar for JavaGrammar {
 
     fn is_own_import(&self, import: &str, own: &OwnCode) -> bool {
         !import.starts_with("java") && import.split('.').any(|part| own.has_module(part))
+    }
+
+    fn aliases(&self, parsed: &Parsed, node: Node) -> Vec<Alias> {
+        if node.kind() != "import_declaration" {
+            return Vec::new();
+        }
+        let paths = self.imports(parsed, node);
+        paths.iter().map(|path| Alias::of(path, None)).collect()
+    }
+
+    fn named_by<'a>(&self, _: &Parsed, node: Node<'a>) -> Vec<Named<'a>> {
+        let sort = match node.kind() {
+            "method_declaration" | "constructor_declaration" => Sort::Function,
+            "class_declaration"
+            | "interface_declaration"
+            | "enum_declaration"
+            | "record_declaration"
+            | "annotation_type_declaration" => Sort::Type,
+            "formal_parameter" | "catch_formal_parameter" => Sort::Parameter,
+            "variable_declarator"
+            | "enhanced_for_statement"
+            | "enum_constant"
+            | "resource"
+            | "instanceof_expression" => Sort::Variable,
+            "identifier" if is_parameter_of_lambda(node) => {
+                let (token, sort) = (node, Sort::Parameter);
+                return vec![Named { token, sort }];
+            }
+            _ => return Vec::new(),
+        };
+        Named::by_field(node, sort)
+    }
+
+    fn lookup(&self) -> Lookup {
+        Lookup::AcrossFiles
+    }
+
+    fn start_rule(&self) -> StartRule {
+        StartRule::FirstWithMain
+    }
+
+    fn has_main(&self, _: &str, parsed: &Parsed) -> bool {
+        main_methods(parsed).next().is_some()
     }
 
     fn declaration<'a>(&self, parsed: &'a Parsed, node: Node<'a>) -> Option<Declaration<'a>> {
@@ -68,4 +112,18 @@ fn is_no_part_of_signature(node: Node) -> bool {
             parent.kind() == "formal_parameter" && parent.child_by_field_name("type") != Some(node)
         }),
     }
+}
+
+pub fn main_methods(parsed: &Parsed) -> impl Iterator<Item = Node<'_>> {
+    parsed.nodes().filter(|node| {
+        node.kind() == "method_declaration" && parsed.field(*node, "name") == Some("main")
+    })
+}
+
+fn is_parameter_of_lambda(word: Node) -> bool {
+    word.parent().is_some_and(|parent| match parent.kind() {
+        "inferred_parameters" => true,
+        "lambda_expression" => parent.child_by_field_name("parameters") == Some(word),
+        _ => false,
+    })
 }

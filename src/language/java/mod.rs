@@ -3,11 +3,13 @@
 mod grammar;
 mod toolchain;
 
-use super::built_in::{BuiltIn, Example, SourceFile};
+use super::built_in::{BuiltIn, Example, Halt, LastWords, SourceFile};
+use std::sync::LazyLock;
 
-pub const JAVA: BuiltIn = BuiltIn {
+pub static JAVA: BuiltIn = BuiltIn {
     name: "java",
-    extension: "java",
+    extensions: &["java"],
+    boilerplate: &toolchain::DESCRIPTORS,
     toolchain: &toolchain::Jdk,
     grammar: &grammar::JavaGrammar,
     needs_utf8: |_| true,
@@ -15,6 +17,8 @@ pub const JAVA: BuiltIn = BuiltIn {
         name: "Canary.java",
         text: "public class Canary { public static void main(String[] arguments) {} }\n",
     },
+    probe_canary: None,
+    last_words: &LAST_WORDS,
     example: Example {
         solution: SourceFile {
             name: "Largest.java",
@@ -29,6 +33,15 @@ pub const JAVA: BuiltIn = BuiltIn {
     ),
     is_default_for_handouts: false,
 };
+
+static LAST_WORDS: LazyLock<Vec<LastWords>> = LazyLock::new(|| {
+    let thread = r#"Exception in thread "[^"\n]*""#;
+    let out_of_memory = format!(r"(?:{thread}|Exception:|Caused by:) java\.lang\.OutOfMemoryError");
+    vec![
+        LastWords::of_memory(&out_of_memory, Halt::Exit(1)),
+        LastWords::of_error(&format!(r"{thread} ([^\n]*)"), Halt::Exit(1)),
+    ]
+});
 
 const STARTER: &str = "public class Largest {
     public static void main(String[] args) {

@@ -1,6 +1,6 @@
 //! Building Java: one `javac` run, and then the class that has a `main` method.
 
-use super::grammar::JavaGrammar;
+use super::grammar::{JavaGrammar, main_methods};
 use crate::language::plan::{
     Recipe, Sources, StartCommand, StepKind, Toolchain, Tools, argument, starting_source, tools,
     words,
@@ -25,6 +25,12 @@ const JVM_OPTIONS: [&str; 7] = [
     "-Xlog:all=warning:stderr",
 ];
 
+/// Without a country, money is printed as `¤1.50`. A spec's own `-D` flags come later, and win.
+const LOCALE: [&str; 2] = ["-Duser.language=en", "-Duser.country=US"];
+
+/// They describe a module or a package. A program is built without them, on the class path.
+pub const DESCRIPTORS: [&str; 2] = ["module-info.java", "package-info.java"];
+
 pub struct Jdk;
 
 impl Toolchain for Jdk {
@@ -45,7 +51,29 @@ impl Toolchain for Jdk {
         Ok(tools)
     }
 
+    /// A copy of one of the course's classes, in another folder, would be built in its place.
+    fn leave_out_impostors(&self, sources: &mut Sources) -> Result<()> {
+        for own in sources.extras.clone() {
+            if DESCRIPTORS.contains(&base_name(&own)) && sources.program.build.is_none() {
+                sources.leave_out(&own, None);
+            } else if let Some(courses) = courses_of_same_class(&own, sources)? {
+                sources.prefer(&courses, &own);
+            }
+        }
+        Ok(())
+    }
+
+    fn complete(&self, start: &mut StartCommand, sources: &Sources) {
+        if base_name(start.program()) == "java" {
+            let options = words![LOCALE, properties(sources)];
+            start.words.splice(1..1, options);
+        }
+    }
+
     fn plan(&self, sources: &Sources) -> Result<Recipe> {
+        let mut flags = sources.program.flags.clone();
+        flags.retain(|flag| !is_property(flag));
+
         let javac = Path::new(&sources.tools.main[0]).with_file_name("javac");
         let names: Vec<String> = sources.listed.iter().map(|name| argument(name)).collect();
         let command = words![
@@ -54,7 +82,7 @@ impl Toolchain for Jdk {
             ["-J-XX:TieredStopAtLevel=1"],
             ["-encoding", "UTF-8", "-proc:none", "-nowarn"],
             ["-sourcepath", ".", "-d", "."],
-            sources.program.flags,
+            flags,
             names,
         ];
         let step = sources.step(
@@ -66,7 +94,11 @@ impl Toolchain for Jdk {
         );
 
         let start = StartCommand {
-            words: words![sources.tools.main, [main_class(sources)?]],
+            words: words![
+                sources.tools.main,
+                properties(sources),
+                [main_class(sources)?]
+            ],
             runtime_options: Some(runtime_options),
         };
         Ok(sources.recipe(Some(step), Files::new(), start))
@@ -77,28 +109,46 @@ fn runtime_options(memory_limit: Size) -> Vec<String> {
     let heap = (memory_limit.0 / 4 * 3).max(8 << 20);
     words![
         JVM_OPTIONS,
+        LOCALE,
         // A small young generation lets one array fill most of the heap.
         ["-Xms8m", &format!("-Xmx{heap}"), "-XX:NewRatio=8"],
         ["-Xss8m", "-Dfile.encoding=UTF-8", "-cp", "."],
     ]
 }
 
-/// The class of the source at which the program starts, or else of the first with a `main` method.
-fn main_class(sources: &Sources) -> Result<String> {
-    let start = starting_source(sources, &JavaGrammar, |name, text| {
-        class_with_main(name, text).is_some()
-    })?;
+fn is_property(flag: &str) -> bool {
+    flag.starts_with("-D")
+}
 
-    let mut class = stem(start).to_owned();
-    for name in [start]
-        .into_iter()
-        .chain(sources.listed.iter().map(String::as_str))
-    {
-        if let Some(found) = class_with_main(name, &sources.files[name].text()?) {
-            class = found;
-            break;
+/// The spec's flags that are meant for `java`, and not for `javac`.
+fn properties<'a>(sources: &'a Sources) -> Vec<&'a String> {
+    let flags = sources.program.flags.iter();
+    flags.filter(|flag| is_property(flag)).collect()
+}
+
+/// The course's file that has the same name and the same package as one of the student's.
+fn courses_of_same_class(own: &str, sources: &Sources) -> Result<Option<String>> {
+    for courses in sources.course_files() {
+        if own.ends_with(".java")
+            && base_name(courses) == base_name(own)
+            && package_of(courses, sources)? == package_of(own, sources)?
+        {
+            return Ok(Some(courses.clone()));
         }
     }
+    Ok(None)
+}
+
+fn package_of(name: &str, sources: &Sources) -> Result<Option<String>> {
+    let parsed = JavaGrammar.parse(sources.files[name].text()?);
+    Ok(parsed.as_ref().and_then(package))
+}
+
+/// The class of the source at which the program starts.
+fn main_class(sources: &Sources) -> Result<String> {
+    let start = starting_source(sources, &JavaGrammar)?;
+    let class = class_with_main(start, &sources.files[start].text()?);
+    let class = class.unwrap_or_else(|| stem(start).to_owned());
 
     // `java` must not take it for an option.
     Ok(class.trim_start_matches(['-', '@']).into())
@@ -112,11 +162,8 @@ fn stem(name: &str) -> &str {
 /// the file is named for.
 fn class_with_main(name: &str, text: &str) -> Option<String> {
     let parsed = JavaGrammar.parse(text.into())?;
-    let mains = parsed.nodes().filter(|node| {
-        node.kind() == "method_declaration" && parsed.field(*node, "name") == Some("main")
-    });
-    let classes =
-        mains.map(|main| class_around(&parsed, main).unwrap_or_else(|| stem(name).into()));
+    let classes = main_methods(&parsed)
+        .map(|main| class_around(&parsed, main).unwrap_or_else(|| stem(name).into()));
     let class = classes.min_by_key(|class| class != stem(name))?;
 
     match package(&parsed) {

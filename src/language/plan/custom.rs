@@ -2,10 +2,12 @@
 
 use super::program::Program;
 use super::recipe::{Recipe, StartCommand, StepKind, words};
+use super::sanitizer::Sanitizer;
 use super::sources::Sources;
 use super::tools::{self, Tools};
 use crate::store::Files;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
+use std::path::Path;
 
 const SHELL_WORDS: &[&str] = &[
     "case", "cd", "command", "do", "done", "elif", "else", "esac", "eval", "exec", "exit",
@@ -13,8 +15,52 @@ const SHELL_WORDS: &[&str] = &[
     "while",
 ];
 
-/// Finds the programs that the spec's commands name, so that a missing one is the grader's fault.
-pub fn add_own_commands(tools: &mut Tools, program: &Program) -> Result<()> {
+/// Adds the installed programs and libraries that the spec names for a program. One that is missing
+/// is the grader's fault.
+pub fn add_what_the_spec_names(tools: &mut Tools, program: &Program) -> Result<()> {
+    for name in &program.tools {
+        add_tool(tools, name)?;
+    }
+    for path in program.flags.iter().flat_map(|flag| paths_in(flag)) {
+        tools.depend_on(path);
+    }
+
+    if program.run.is_some() {
+        add_own_commands(tools, program)?;
+    }
+    // What a command calls in its turn cannot be read off.
+    if program.run.is_some() || !program.tools.is_empty() {
+        tools.depend_on_all_programs();
+    }
+    Ok(())
+}
+
+fn add_tool(tools: &mut Tools, name: &str) -> Result<()> {
+    const ADVICE: &str = "The spec's `tools` name it";
+
+    let path = Path::new(name);
+    if !path.is_absolute() || which::which(path).is_ok() {
+        tools.add(&tools::find(name, ADVICE)?);
+    } else if path.exists() {
+        tools.add_library(path);
+    } else {
+        return Err(Error::Grader(format!("{name} is not installed. {ADVICE}")));
+    }
+    Ok(())
+}
+
+/// The absolute paths in a flag such as `-I/opt/include`, or in a class path.
+fn paths_in(flag: &str) -> Vec<&Path> {
+    let values = flag.trim_start_matches("-I").trim_start_matches("-L");
+    let paths = values.split([':', '=', ',']).map(Path::new);
+
+    // A macro's value may be any folder at all, and the root of one is too much to watch.
+    let is_macro = flag.starts_with("-D");
+    let named = paths.filter(|path| path.is_absolute() && path.iter().count() > 2 && !is_macro);
+    named.collect()
+}
+
+fn add_own_commands(tools: &mut Tools, program: &Program) -> Result<()> {
     let script = program
         .build
         .as_deref()
@@ -43,7 +89,8 @@ fn is_name_on_path(word: &str) -> bool {
         && !SHELL_WORDS.contains(&word)
 }
 
-pub fn by_own_commands(sources: &Sources) -> Recipe {
+/// `sanitizer` is the toolchain's, if the program is to be built with it.
+pub fn by_own_commands(sources: &Sources, sanitizer: Option<&Sanitizer>) -> Recipe {
     // The spec's `run` takes the place of this.
     let no_command = StartCommand::plain(Vec::new());
     let Some(script) = &sources.program.build else {
@@ -53,14 +100,31 @@ pub fn by_own_commands(sources: &Sources) -> Recipe {
     let mut keep: Vec<&str> = sources.program.keep.iter().map(String::as_str).collect();
     if keep.is_empty() {
         keep.push("**/*");
+        keep.extend(
+            sources
+                .files
+                .keys()
+                .map(String::as_str)
+                .filter(|it| is_hidden(it)),
+        );
     }
-    let command = words![["/bin/sh", "-c", script]];
-    let step = sources.step(
-        StepKind::Custom,
-        command,
-        sources.files.clone(),
-        Vec::new(),
-        &keep,
-    );
-    sources.recipe(Some(step), Files::new(), no_command)
+
+    let mut script = script.clone();
+    let mut files = sources.files.clone();
+    if let Some(sanitizer) = sanitizer {
+        script.insert_str(0, &sanitizer.prologue());
+        files.extend(sanitizer.shims());
+    }
+
+    let command = words![["/bin/sh", "-c", &script]];
+    let step = sources.step(StepKind::Custom, command, files, Vec::new(), &keep);
+    Recipe {
+        has_address_sanitizer: sanitizer.is_some_and(|it| it.has_address_sanitizer),
+        ..sources.recipe(Some(step), Files::new(), no_command)
+    }
+}
+
+/// No glob matches such a file.
+fn is_hidden(name: &str) -> bool {
+    name.split('/').any(|part| part.starts_with('.'))
 }

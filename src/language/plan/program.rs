@@ -18,6 +18,9 @@ pub struct Program {
     pub run: Option<Vec<String>>,
     /// The program that stands in if this one does not build. It has no fallback of its own.
     pub fallback: Option<String>,
+    /// Further installed programs, files and folders that it needs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tools: Vec<String>,
 }
 
 impl Program {

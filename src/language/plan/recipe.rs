@@ -2,6 +2,7 @@
 //! the program's identity.
 
 use super::tools::Tools;
+use crate::results::Choice;
 use crate::store::{Digest, Files};
 use crate::support::files::base_name;
 use crate::support::units::Size;
@@ -16,6 +17,7 @@ pub struct Recipe {
     pub start: StartCommand,
     pub tools: Arc<Tools>,
     pub has_address_sanitizer: bool,
+    pub choices: Vec<Choice>,
 }
 
 /// One command. Its folder holds `files` and what `needs` made, so its key covers all it can read.
@@ -31,7 +33,11 @@ pub struct Step {
     pub is_shared: bool,
     /// If it fails, the step that needs it goes on without its products.
     pub is_optional: bool,
+    /// It reads nothing but fairmark's own code.
+    pub is_ours: bool,
     pub shortcut: Option<Box<Shortcut>>,
+    /// Finds, in a file that it made, a name by which student code would turn a sanitizer off.
+    pub find_tampering: Option<fn(&[u8]) -> Option<String>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,12 +3,14 @@
 use super::program::Program;
 use super::recipe::{Recipe, StartCommand, Step, StepKind};
 use super::tools::Tools;
+use crate::results::Choice;
 use crate::store::{Digest, Files};
 use crate::support::error::Result;
 use crate::support::text;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+#[derive(Clone)]
 pub struct Sources<'a> {
     /// The program's name.
     pub name: &'a str,
@@ -20,6 +22,14 @@ pub struct Sources<'a> {
     pub files: Files,
     /// Which of `files` are the student's.
     pub students: BTreeSet<String>,
+    /// Those of the student's that the spec knows only by a glob.
+    pub extras: BTreeSet<String>,
+    /// Which of `files` are probes.
+    pub probes: BTreeSet<String>,
+    /// The source that was picked as the start, of several that could be.
+    pub start: Option<String>,
+    /// What was left out, for the student to be told.
+    pub choices: Vec<Choice>,
     pub is_probe: bool,
     pub sanitize: bool,
     pub tools: Arc<Tools>,
@@ -45,6 +55,32 @@ impl Sources<'_> {
 
     pub fn is_students(&self, name: &str) -> bool {
         self.students.contains(name)
+    }
+
+    pub fn course_files(&self) -> impl Iterator<Item = &String> {
+        self.files.keys().filter(|name| !self.is_students(name))
+    }
+
+    /// Takes one of the student's files out of the program, unless the program must start at it.
+    pub fn leave_out(&mut self, file: &str, note: Option<Choice>) {
+        if self.listed == [file] || self.start.as_deref() == Some(file) {
+            return;
+        }
+
+        self.files.remove(file);
+        self.students.remove(file);
+        self.extras.remove(file);
+        self.listed.retain(|name| name != file);
+        self.choices.extend(note);
+    }
+
+    /// The same for a file that would be found in place of the course's file `courses`.
+    pub fn prefer(&mut self, courses: &str, file: &str) {
+        let note = Choice::HidesCourseFile {
+            file: file.to_owned(),
+            courses: courses.to_owned(),
+        };
+        self.leave_out(file, Some(note));
     }
 
     /// `roots`, the files that a flag names, and each file that one of these refers to, in turn.
@@ -100,7 +136,9 @@ impl Sources<'_> {
             makes: text::owned(makes),
             is_shared: !reads_students && needs.iter().all(|need| need.is_shared),
             is_optional: false,
+            is_ours: false,
             shortcut: None,
+            find_tampering: None,
             needs,
         }
     }
@@ -111,14 +149,22 @@ impl Sources<'_> {
         let step_key = step.as_ref().map(|step| step.key);
         let has_options = start.runtime_options.is_some();
 
+        let made_of = (
+            &self.tools.identity,
+            step_key,
+            &files,
+            &start.words,
+            has_options,
+        );
+
+        // These decide what is tried next, should it not build.
+        let mut extras = self.listed.clone();
+        extras.retain(|name| self.extras.contains(name));
+        let second_tries = (&self.start, extras, &self.probes, &self.program.sources);
+
         Recipe {
-            key: Digest::of(&(
-                &self.tools.identity,
-                step_key,
-                &files,
-                &start.words,
-                has_options,
-            )),
+            key: Digest::of(&(made_of, second_tries, &self.choices)),
+            choices: self.choices.clone(),
             step,
             files,
             start,

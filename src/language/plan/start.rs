@@ -1,111 +1,158 @@
-//! Picks the source at which a program starts, where the spec names its sources by a glob.
+//! Finds the sources at which a program could start, where the spec names them by a glob.
 
+use super::outline::Outline;
 use super::sources::Sources;
-use crate::language::syntax::Grammar;
+use crate::language::syntax::{Grammar, StartRule};
 use crate::support::error::Result;
-use crate::support::text;
-use regex::Regex;
-use std::collections::HashSet;
-use std::path::Path;
-use std::sync::LazyLock;
+use bstr::ByteSlice;
+use std::cmp::Reverse;
 
-/// The usual names for a student's own tests.
-static TEST_FILE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:^|/)(?:tests?[/_.]|Test[A-Z])|(?:_tests?|[a-z]Tests?)\.\w+$")
-        .expect("a valid pattern")
-});
+/// The most sources that are weighed as the start, since each may be built and run.
+const MAX_STARTS: usize = 6;
 
-struct Candidate<'a> {
-    name: &'a str,
-    stem: &'a str,
-    is_test: bool,
-    /// It has what the language starts at.
-    has_main: bool,
-    /// The names in its code, which leaves out comments and strings.
-    uses: HashSet<String>,
+/// Several sources, each of which could be the start of one program.
+pub struct Starts {
+    /// The likeliest first.
+    pub files: Vec<String>,
+    /// The first has the name that a start has, and no other does.
+    pub is_first_named: bool,
 }
 
 /// What speaks for a source as the start. An earlier field counts more than all later ones.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Evidence {
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
     is_not_a_test: bool,
     is_named_main_and_has_one: bool,
+    can_start: bool,
     /// A helper may have a `main` for its own tests, so this comes before `has_main`.
     is_not_a_helper: bool,
     has_main: bool,
     uses_another: bool,
+    is_named_by_course: bool,
 }
 
-/// The first source, unless that is a glob. `has_main` is given a source's name and text.
-pub fn starting_source<'a>(
-    sources: &'a Sources,
-    grammar: &dyn Grammar,
-    has_main: impl Fn(&str, &str) -> bool,
-) -> Result<&'a str> {
-    let first = &sources.listed[0];
-    if sources.listed.len() == 1 || sources.program.sources[0] == *first {
-        return Ok(first);
+/// The source that was picked or that the spec names, or else the likeliest.
+pub fn starting_source<'a>(sources: &'a Sources, grammar: &dyn Grammar) -> Result<&'a str> {
+    match settled_start(sources, grammar)? {
+        Some(start) => Ok(start),
+        None => Ok(ranked(sources, grammar)?[0].name),
+    }
+}
+
+/// `None` unless there is a real doubt.
+pub fn starts(sources: &Sources, grammar: &dyn Grammar) -> Result<Option<Starts>> {
+    if sources.extras.is_empty()
+        || !may_have_two_mains(sources, grammar)?
+        || settled_start(sources, grammar)?.is_some()
+    {
+        return Ok(None);
     }
 
-    let mut all = Vec::new();
+    let all = ranked(sources, grammar)?;
+    let first = &all[0];
+    if !sources.is_students(first.name) {
+        return Ok(None);
+    }
+
+    let is_first_named = has_name_of_a_start(first, sources);
+    let mut rivals: Vec<&Outline> = all[1..].iter().collect();
+    rivals.retain(|rival| {
+        let is_its_helper = is_first_named && is_helper(rival, &all);
+        let is_a_test = rival.is_test && !first.is_test;
+        rival.can_start && !is_its_helper && !is_a_test
+    });
+    rivals.truncate(MAX_STARTS - 1);
+    if rivals.is_empty() {
+        return Ok(None);
+    }
+
+    let has_namesake = rivals.iter().any(|it| has_name_of_a_start(it, sources));
+    let files = std::iter::once(first).chain(rivals);
+    Ok(Some(Starts {
+        files: files.map(|file| file.name.to_owned()).collect(),
+        is_first_named: is_first_named && !has_namesake,
+    }))
+}
+
+/// A quick look, which spares most hand-ins from being parsed.
+fn may_have_two_mains(sources: &Sources, grammar: &dyn Grammar) -> Result<bool> {
+    let mut count = 0;
     for name in &sources.listed {
-        let text = sources.files[name].text()?;
-        let stem = Path::new(name)
-            .file_stem()
-            .and_then(|stem| stem.to_str())
-            .unwrap_or_default();
-        let has_main = has_main(name, &text);
-        let mut uses = names_in(grammar, text);
-        uses.remove(stem);
-        all.push(Candidate {
-            name,
-            stem,
-            is_test: TEST_FILE.is_match(name),
-            has_main,
-            uses,
-        });
+        let needs_none = grammar.start_rule() == StartRule::FirstSource;
+        count += usize::from(needs_none || sources.files[name].bytes()?.contains_str("main"));
+    }
+    Ok(count > 1)
+}
+
+/// The start, if the hand-in's other files have no say in it.
+fn settled_start<'a>(sources: &'a Sources, grammar: &dyn Grammar) -> Result<Option<&'a str>> {
+    if let Some(picked) = &sources.start {
+        return Ok(Some(picked));
+    }
+    let first = &sources.listed[0];
+    let rule = grammar.start_rule();
+    if sources.listed.len() == 1 {
+        return Ok(Some(first));
+    }
+    if rule == StartRule::FirstSource {
+        return Ok((sources.program.sources[0] == *first).then_some(first));
     }
 
-    // Searched from the end, so that the first of several equal candidates wins.
-    let Some(best) = all
-        .iter()
-        .rev()
-        .max_by_key(|candidate| candidate.evidence(&all))
-    else {
-        return Ok(first);
-    };
-    tracing::info!(
-        "guessed that it starts at {}, of {}: {:?}",
-        text::escape(best.name),
-        text::escape(text::list(&sources.listed)),
-        best.evidence(&all)
-    );
-    Ok(best.name)
-}
-
-fn names_in(grammar: &dyn Grammar, text: String) -> HashSet<String> {
-    let Some(parsed) = grammar.parse(text) else {
-        return HashSet::new();
-    };
-    let names = parsed
-        .nodes()
-        .filter(|node| node.kind().ends_with("identifier") && node.child_count() == 0);
-    names.map(|node| parsed.text_of(node).to_owned()).collect()
-}
-
-impl Candidate<'_> {
-    fn evidence(&self, all: &[Candidate]) -> Evidence {
-        let is_named_main = self.stem.trim_matches('_').eq_ignore_ascii_case("main");
-        let is_used = all
-            .iter()
-            .any(|other| !other.is_test && other.uses.contains(self.stem));
-
-        Evidence {
-            is_not_a_test: !self.is_test,
-            is_named_main_and_has_one: is_named_main && self.has_main,
-            is_not_a_helper: is_named_main || !is_used,
-            has_main: self.has_main,
-            uses_another: all.iter().any(|other| self.uses.contains(other.stem)),
+    for name in &sources.listed {
+        let is_the_courses_own = rule == StartRule::OnlyMain && !sources.is_students(name);
+        if (is_the_courses_own || sources.program.sources.contains(name))
+            && Outline::of(name, sources, grammar)?.has_main
+        {
+            return Ok(Some(name));
         }
     }
+    Ok(None)
+}
+
+/// The likeliest first, and of equals the first in the spec's order. There is at least one.
+fn ranked<'a>(sources: &'a Sources, grammar: &dyn Grammar) -> Result<Vec<Outline<'a>>> {
+    let mut all = Vec::new();
+    for name in &sources.listed {
+        all.push(Outline::of(name, sources, grammar)?);
+    }
+
+    // Where a start needs a `main`, nothing else can speak for a source that has none.
+    let needs_main = grammar.start_rule() != StartRule::FirstSource;
+    let ranks: Vec<(bool, Rank)> = all
+        .iter()
+        .map(|own| (own.has_main || !needs_main, rank(own, &all, sources)))
+        .collect();
+
+    let mut ranked: Vec<_> = ranks.into_iter().map(Reverse).zip(all).collect();
+    ranked.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(ranked.into_iter().map(|(_, outline)| outline).collect())
+}
+
+fn rank(own: &Outline, all: &[Outline], sources: &Sources) -> Rank {
+    Rank {
+        is_not_a_test: !own.is_test,
+        is_named_main_and_has_one: is_named_main(own) && own.has_main,
+        can_start: own.can_start,
+        is_not_a_helper: is_named_main(own) || !is_helper(own, all),
+        has_main: own.has_main,
+        uses_another: all.iter().any(|other| own.mentions_file(other)),
+        is_named_by_course: is_named_by_course(own, sources),
+    }
+}
+
+fn is_helper(own: &Outline, all: &[Outline]) -> bool {
+    let mut others = all.iter();
+    others.any(|other| !other.is_test && other.mentions_file(own))
+}
+
+fn is_named_main(own: &Outline) -> bool {
+    own.stem.trim_matches('_').eq_ignore_ascii_case("main")
+}
+
+fn is_named_by_course(own: &Outline, sources: &Sources) -> bool {
+    !sources.extras.contains(own.name) || own.stem.eq_ignore_ascii_case(sources.name)
+}
+
+fn has_name_of_a_start(own: &Outline, sources: &Sources) -> bool {
+    is_named_main(own) || is_named_by_course(own, sources)
 }

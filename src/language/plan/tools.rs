@@ -1,7 +1,9 @@
 //! Finds installed programs, and the folders that they need in order to run.
 
+use super::installed::{self, Depth};
 use crate::support::error::{Error, Result};
 use crate::support::text;
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -28,16 +30,28 @@ pub struct Tools {
     pub main: Vec<String>,
     /// What it prints when it is asked for its version.
     pub about: String,
-    /// Changes whenever what it builds might.
+    /// Changes whenever what it builds, or how that runs, might.
     pub identity: String,
     /// All that a sandboxed run of it must be able to read.
     pub folders: Vec<PathBuf>,
     pub env: Vec<(String, String)>,
     /// What comes before the system's folders on the sandbox's PATH.
     pub path: Vec<PathBuf>,
+    /// The library's modules, where a file of the same name would be found before one.
+    pub modules: BTreeSet<String>,
+    /// The places where it is installed, beside the system's own.
+    prefixes: Vec<PathBuf>,
 }
 
 impl Tools {
+    /// No toolchain: only what the system has.
+    pub fn of_system() -> Tools {
+        Tools {
+            identity: installed::of_system(),
+            ..Tools::default()
+        }
+    }
+
     /// The toolchain whose main program is at `program`.
     pub fn new(program: &Path, first_arguments: &[String], version_flag: &str) -> Result<Tools> {
         let about = ask(
@@ -46,12 +60,9 @@ impl Tools {
         )?;
         let main = [&[program.display().to_string()], first_arguments].concat();
 
-        let mut tools = Tools {
-            main,
-            identity: about.clone(),
-            about,
-            ..Tools::default()
-        };
+        let mut tools = Tools::of_system();
+        tools.identity += &about;
+        (tools.main, tools.about) = (main, about);
         tools.add(program);
         Ok(tools)
     }
@@ -65,11 +76,8 @@ impl Tools {
         let real = program
             .canonicalize()
             .unwrap_or_else(|_| program.to_owned());
-        let size_and_time = real
-            .metadata()
-            .map(|found| (found.len(), found.modified().ok()))
-            .ok();
-        self.identity += &format!("{}{size_and_time:?}", real.display());
+        self.identity += &installed::of_path(program, Depth::Top);
+        self.identity += &real.to_string_lossy();
 
         if let Some(folder) = program.parent()
             && !self.path.iter().any(|known| known == folder)
@@ -90,9 +98,13 @@ impl Tools {
     /// Adds the parts of a prefix, and not all of it: it may be a home folder, or hold a package
     /// manager's credentials.
     pub fn add_prefix(&mut self, prefix: &Path) {
-        if prefix == Path::new("/usr") || prefix == Path::new("/") {
+        let is_systems = prefix == Path::new("/usr") || prefix == Path::new("/");
+        if is_systems || self.prefixes.iter().any(|known| known == prefix) {
             return;
         }
+        self.prefixes.push(prefix.to_owned());
+        self.identity += &installed::of_libraries(prefix, Depth::USUAL);
+        self.identity += &installed::of_path(&prefix.join("pyvenv.cfg"), Depth::Top);
 
         for entry in std::fs::read_dir(prefix).into_iter().flatten().flatten() {
             let Ok(name) = entry.file_name().into_string() else {
@@ -102,6 +114,29 @@ impl Tools {
             if PARTS_OF_A_PREFIX.contains(&name.as_str()) || name.contains("-linux-") {
                 self.folders.push(entry.path());
             }
+        }
+    }
+
+    /// Makes readable a file or a folder that the spec names, and lets any change in it count.
+    pub fn add_library(&mut self, path: &Path) {
+        self.folders.push(path.to_owned());
+        self.depend_on(path);
+    }
+
+    /// Lets a change in a file or a folder count, should a run be able to read it.
+    pub fn depend_on(&mut self, path: &Path) {
+        self.identity += &installed::of_path(path, Depth::THOROUGH);
+    }
+
+    /// Lets a change in any program on the sandbox's PATH count.
+    pub fn depend_on_all_programs(&mut self) {
+        let mut folders = self.path.clone();
+        folders.extend(SYSTEM_PATH.map(PathBuf::from));
+        folders.extend(self.prefixes.iter().map(|prefix| prefix.join("bin")));
+
+        let real = folders.iter().filter_map(|it| it.canonicalize().ok());
+        for folder in BTreeSet::from_iter(real) {
+            self.identity += &installed::of_path(&folder, Depth::Top);
         }
     }
 

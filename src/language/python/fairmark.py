@@ -6,13 +6,19 @@ saw. A probe holds no expected value and gives no verdict.
 
 from __future__ import annotations
 
-import operator
 import os
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import Any, NoReturn, TypeVar
 
-N = TypeVar("N")
-Operation = Callable[..., object]
+# A student's `typing.py` or `operator.py` would be found before the library's. Python has loaded `os` by then, and so
+# nothing else is imported.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+    from typing import Any, NoReturn, TypeVar
+
+    N = TypeVar("N")
+    Operation = Callable[..., object]
+else:
+    N = Operation = object
 
 _counters: dict[str, int] = {}
 _max_nodes = 1_000_000
@@ -36,7 +42,13 @@ def refuse(why: str) -> NoReturn:
 
 
 def count(name: str, by: int = 1) -> None:
-    """Adds to a counter. Add 0 at the start, so that the counter exists even if nothing is counted."""
+    """Adds to a counter. Add 0 at the start, so that the counter exists even if nothing is counted.
+
+    A number below 0 fails the check.
+    """
+    if not by >= 0:
+        _send(f"-{_escape(name)}\n")
+        os._exit(70)
     _counters[name] = _counters.get(name, 0) + by
 
 
@@ -69,8 +81,8 @@ def serve(operations: Mapping[str, Operation], raises: tuple[type[Exception], ..
 
 def order(
     make: Callable[[str], Any],
-    equal: Callable[[Any, Any], object] = operator.eq,
-    less: Callable[[Any, Any], object] = operator.lt,
+    equal: Callable[[Any, Any], object] = lambda a, b: a == b,
+    less: Callable[[Any, Any], object] = lambda a, b: a < b,
 ) -> dict[str, Operation]:
     """The operations of an `order` check, over the values that `make` builds from their text."""
     values: list[Any] = []

@@ -1,6 +1,10 @@
 //! The syntax of Python.
 
-use crate::language::syntax::{Declaration, Grammar, OwnCode, Parsed, members_of, nodes_of_body};
+use crate::language::syntax::{
+    Alias, Declaration, Grammar, Lookup, Named, OwnCode, Parsed, Sort, StartRule, children,
+    members_of, nodes_of_body,
+};
+use crate::support::files::base_name;
 use tree_sitter::Node;
 
 pub struct PythonGrammar;
@@ -36,6 +40,60 @@ impl Grammar for PythonGrammar {
         // A relative import starts with a dot.
         let package = import.split('.').next().unwrap_or_default();
         package.is_empty() || own.has_module(package)
+    }
+
+    fn aliases(&self, parsed: &Parsed, node: Node) -> Vec<Alias> {
+        let prefix = match node.kind() {
+            "import_statement" => "",
+            "import_from_statement" => parsed.field(node, "module_name").unwrap_or_default(),
+            _ => return Vec::new(),
+        };
+
+        let mut aliases = Vec::new();
+        for name in node.children_by_field_name("name", &mut node.walk()) {
+            let path = parsed.compact(name.child_by_field_name("name").unwrap_or(name));
+            let renamed = parsed.field(name, "alias");
+            aliases.push(Alias::of(&format!("{prefix}.{path}"), renamed));
+        }
+        if aliases.is_empty() {
+            aliases.push(Alias::of(&format!("{prefix}.*"), None));
+        }
+        aliases
+    }
+
+    fn named_by<'a>(&self, parsed: &Parsed, node: Node<'a>) -> Vec<Named<'a>> {
+        let (target, sort) = match node.kind() {
+            "function_definition" => return Named::by_field(node, Sort::Function),
+            "class_definition" => return Named::by_field(node, Sort::Type),
+            "named_expression" => return Named::by_field(node, Sort::Variable),
+            "default_parameter" | "typed_default_parameter" => {
+                return Named::by_field(node, Sort::Parameter);
+            }
+            "parameters" | "lambda_parameters" => (Some(node), Sort::Parameter),
+            "typed_parameter" => (node.named_child(0), Sort::Parameter),
+            "as_pattern_target" => (Some(node), Sort::Variable),
+            "assignment" | "for_statement" | "for_in_clause" => {
+                (node.child_by_field_name("left"), Sort::Variable)
+            }
+            _ => return Vec::new(),
+        };
+        target.map_or(Vec::new(), |target| names_in_target(parsed, target, sort))
+    }
+
+    fn lookup(&self) -> Lookup {
+        Lookup::ByImport
+    }
+
+    fn start_rule(&self) -> StartRule {
+        StartRule::FirstSource
+    }
+
+    fn has_main(&self, name: &str, parsed: &Parsed) -> bool {
+        matches!(base_name(name), "main.py" | "__main__.py") || parsed.text.contains("__main__")
+    }
+
+    fn can_start(&self, _: &str, parsed: &Parsed) -> bool {
+        children(parsed.root()).into_iter().any(does_something)
     }
 
     fn names_its_types(&self) -> bool {
@@ -86,4 +144,39 @@ fn imported_names(parsed: &Parsed, statement: Node) -> Vec<String> {
     names
         .map(|name| parsed.compact(name.child_by_field_name("name").unwrap_or(name)))
         .collect()
+}
+
+/// The names that are given a value in a target such as `a, (b, *c), self.d`.
+fn names_in_target<'a>(parsed: &Parsed, target: Node<'a>, sort: Sort) -> Vec<Named<'a>> {
+    match target.kind() {
+        "identifier" => vec![Named {
+            token: target,
+            sort,
+        }],
+        "attribute" if matches!(parsed.field(target, "object"), Some("self" | "cls")) => {
+            let token = target.child_by_field_name("attribute");
+            let sort = Sort::Attribute;
+            Vec::from_iter(token.map(|token| Named { token, sort }))
+        }
+        kind if kind.contains("pattern") || kind.ends_with("parameters") => {
+            let parts = children(target).into_iter();
+            parts
+                .flat_map(|part| names_in_target(parsed, part, sort))
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Whether a statement does more than import, define or assign.
+fn does_something(statement: Node) -> bool {
+    match statement.kind() {
+        "expression_statement" => {
+            let expression = statement.named_child(0);
+            expression.is_some_and(|it| !matches!(it.kind(), "string" | "assignment"))
+        }
+        kind => ["if", "for", "while", "try", "with", "match"]
+            .iter()
+            .any(|keyword| kind.strip_suffix("_statement") == Some(keyword)),
+    }
 }

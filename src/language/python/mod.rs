@@ -1,14 +1,17 @@
 //! Python.
 
 mod grammar;
+mod impostors;
 mod toolchain;
 
-use super::built_in::{BuiltIn, Example, SourceFile};
+use super::built_in::{BuiltIn, Example, Halt, LastWords, SourceFile};
 use bstr::ByteSlice;
+use std::sync::LazyLock;
 
-pub const PYTHON: BuiltIn = BuiltIn {
+pub static PYTHON: BuiltIn = BuiltIn {
     name: "python",
-    extension: "py",
+    extensions: &["py"],
+    boilerplate: &[],
     toolchain: &toolchain::Interpreter,
     grammar: &grammar::PythonGrammar,
     needs_utf8: |source| !names_its_encoding(source),
@@ -16,6 +19,11 @@ pub const PYTHON: BuiltIn = BuiltIn {
         name: "canary.py",
         text: "pass\n",
     },
+    probe_canary: Some(SourceFile {
+        name: "canary.py",
+        text: "import fairmark\nfairmark.serve({'ping': lambda: 'pong'})\n",
+    }),
+    last_words: &LAST_WORDS,
     example: Example {
         solution: SourceFile {
             name: "largest.py",
@@ -28,6 +36,17 @@ pub const PYTHON: BuiltIn = BuiltIn {
     install_on_gitlab: None,
     is_default_for_handouts: false,
 };
+
+static LAST_WORDS: LazyLock<Vec<LastWords>> = LazyLock::new(|| {
+    let traceback = r"Traceback \(most recent call last\):\n(?: [^\n]*\n)*([^\n]*)\n?\z";
+    vec![
+        // Without memory, Python may fail to print the lines of the traceback.
+        LastWords::of_memory(r"(?:\A|\n)MemoryError(?::[^\n]*)?\n*\z", Halt::Exit(1)),
+        LastWords::of_error(traceback, Halt::Exit(1)),
+        // An uncaught KeyboardInterrupt ends it by a signal.
+        LastWords::of_error(traceback, Halt::Signal),
+    ]
+});
 
 /// As with `# -*- coding: latin-1 -*-` on one of the first two lines.
 fn names_its_encoding(source: &[u8]) -> bool {

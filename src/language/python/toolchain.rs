@@ -1,16 +1,22 @@
 //! Building Python: the sources are checked for syntax, and the first is run.
 
 use super::grammar::PythonGrammar;
+use super::impostors;
 use crate::language::plan::{
     Recipe, Sources, StartCommand, Step, StepKind, Toolchain, Tools, argument, starting_source,
     tools, words,
 };
 use crate::store::Blob;
 use crate::support::error::Result;
-use crate::support::files::base_name;
+
 use std::path::Path;
 
-const PRINT_PLACES: &str = "import sys; print(sys.executable); print(sys.base_prefix)";
+/// A line each: the interpreter, where it is installed, and the folders of its library.
+const PRINT_PLACES: &str =
+    r"import sys; print(sys.executable, sys.base_prefix, *sys.path, sep='\n')";
+
+/// So that a pool of processes has the same size on every machine, from Python 3.13 on.
+const CORES: &str = "2";
 
 const CHECK_SYNTAX: &str = "import sys
 sys.tracebacklimit = 0
@@ -25,14 +31,20 @@ impl Toolchain for Interpreter {
         let advice = "Install Python 3: `sudo apt install python3` on Debian, Ubuntu or WSL";
         let on_path = tools::find("python3", advice)?;
         let places = tools::ask(&on_path, &["-I", "-c", PRINT_PLACES])?;
-        let (program, base_prefix) = places.split_once('\n').unwrap_or((&places, "/usr"));
+        let mut places = places.lines().map(Path::new);
 
-        let mut tools = Tools::new(Path::new(program), &[], "--version")?;
-        tools.add_prefix(Path::new(base_prefix));
+        let mut tools = Tools::new(places.next().unwrap_or(&on_path), &[], "--version")?;
+        tools.add_prefix(places.next().unwrap_or(Path::new("/usr")));
+        tools.modules = places.flat_map(modules_in).collect();
+        tools.set_env("PYTHON_CPU_COUNT", CORES);
         tools.set_env("PYTHONHASHSEED", "0");
         tools.set_env("PYTHONDONTWRITEBYTECODE", "1");
         tools.set_env("PYTHONUTF8", "1");
         Ok(tools)
+    }
+
+    fn leave_out_impostors(&self, sources: &mut Sources) -> Result<()> {
+        impostors::leave_out(sources)
     }
 
     fn plan(&self, sources: &Sources) -> Result<Recipe> {
@@ -54,7 +66,7 @@ impl Toolchain for Interpreter {
             files.insert("fairmark.py".into(), Blob::new(include_str!("fairmark.py")));
         }
 
-        let script = starting_source(sources, &PythonGrammar, has_main)?;
+        let script = starting_source(sources, &PythonGrammar)?;
         let command = words![
             sources.tools.main,
             sources.program.flags,
@@ -75,6 +87,12 @@ fn check_syntax(sources: &Sources, names: &[String], needs: Vec<Step>) -> Result
     Ok(sources.step(StepKind::Compile, command, files, needs, &[]))
 }
 
-fn has_main(name: &str, text: &str) -> bool {
-    matches!(base_name(name), "main.py" | "__main__.py") || text.contains("__main__")
+fn modules_in(folder: &Path) -> Vec<String> {
+    let mut modules = Vec::new();
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        let file = entry.file_name().to_string_lossy().into_owned();
+        modules.extend(file.split('.').next().map(String::from));
+    }
+    modules.retain(|name| !name.starts_with("__"));
+    modules
 }

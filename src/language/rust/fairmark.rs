@@ -91,7 +91,9 @@ pub fn refuse(why: &str) -> ! {
 
 /// Adds to a counter. Add 0 at the start, so that the counter exists even if nothing is counted.
 pub fn count(name: &'static str, by: u64) {
-    *COUNTERS.lock().unwrap().entry(name).or_default() += by;
+    let mut counters = COUNTERS.lock().unwrap();
+    let count = counters.entry(name).or_default();
+    *count = count.saturating_add(by);
 }
 
 /// One request, and its answer so far.

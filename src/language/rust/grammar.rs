@@ -1,6 +1,9 @@
 //! The syntax of Rust.
 
-use crate::language::syntax::{Declaration, Grammar, OwnCode, Parsed, members_of, nodes_of_body};
+use crate::language::syntax::{
+    Alias, Declaration, Grammar, Lookup, Named, OwnCode, Parsed, Sort, StartRule, members_of,
+    nodes_of_body,
+};
 use tree_sitter::Node;
 
 const LIBRARIES: [&str; 3] = ["std", "core", "alloc"];
@@ -17,10 +20,7 @@ impl Grammar for RustGrammar {
 
     fn imports(&self, parsed: &Parsed, node: Node) -> Vec<String> {
         match node.kind() {
-            "use_declaration" => match node.child_by_field_name("argument") {
-                Some(tree) => paths_of_use(&parsed.tokens(tree, |_| false)),
-                None => Vec::new(),
-            },
+            "use_declaration" => uses(parsed, node).into_iter().map(|it| it.path).collect(),
             "extern_crate_declaration" => {
                 Vec::from_iter(parsed.field(node, "name").map(String::from))
             }
@@ -39,6 +39,62 @@ impl Grammar for RustGrammar {
     fn is_own_import(&self, import: &str, own: &OwnCode) -> bool {
         let root = import.split(':').next().unwrap_or_default();
         !LIBRARIES.contains(&root) && own.names.contains(root)
+    }
+
+    fn aliases(&self, parsed: &Parsed, node: Node) -> Vec<Alias> {
+        let uses = uses(parsed, node).into_iter();
+        uses.map(|it| Alias::of(&it.path, it.renamed.as_deref()))
+            .collect()
+    }
+
+    fn named_by<'a>(&self, parsed: &Parsed, node: Node<'a>) -> Vec<Named<'a>> {
+        let sort = match node.kind() {
+            "function_item" | "function_signature_item" => Sort::Function,
+            "struct_item" | "enum_item" | "union_item" | "type_item" | "trait_item"
+            | "type_parameter" => Sort::Type,
+            "mod_item" => Sort::Namespace,
+            "const_item" | "static_item" | "field_declaration" | "enum_variant" => Sort::Variable,
+            "macro_definition" => Sort::Macro,
+            "identifier" | "shorthand_field_identifier" if is_in_pattern(parsed, node) => {
+                let site = node.parent().unwrap_or(node);
+                let is_parameter = site.kind().contains("parameter");
+                let sort = if is_parameter {
+                    Sort::Parameter
+                } else {
+                    Sort::Variable
+                };
+                return vec![Named { token: node, sort }];
+            }
+            _ => return Vec::new(),
+        };
+        Named::by_field(node, sort)
+    }
+
+    fn lookup(&self) -> Lookup {
+        Lookup::ByImport
+    }
+
+    fn start_rule(&self) -> StartRule {
+        StartRule::FirstSource
+    }
+
+    fn has_main(&self, _: &str, parsed: &Parsed) -> bool {
+        parsed.text.contains("fn main")
+    }
+
+    /// As `HashMap` in `HashMap::new()`.
+    fn is_type_in_expression(&self, parsed: &Parsed, word: Node) -> bool {
+        const CONSTRUCTORS: [&str; 5] = ["new", "with_capacity", "from", "from_iter", "default"];
+        const TRAITS: [&str; 3] = ["From", "FromIterator", "Default"];
+
+        let name = parsed.text_of(word);
+        if word.kind() != "identifier" || !name.starts_with(char::is_uppercase) {
+            return false;
+        }
+
+        let after = parsed.text[word.end_byte()..].strip_prefix("::");
+        let function = after.and_then(|after| after.split('(').next());
+        function.is_some_and(|it| CONSTRUCTORS.contains(&it)) && !TRAITS.contains(&name)
     }
 
     fn declaration<'a>(&self, parsed: &'a Parsed, node: Node<'a>) -> Option<Declaration<'a>> {
@@ -92,42 +148,62 @@ fn is_no_part_of_signature(node: Node) -> bool {
     })
 }
 
+/// Whether a word is a variable that a pattern such as `(mut a, Some(b))` makes.
+fn is_in_pattern(parsed: &Parsed, word: Node) -> bool {
+    let Some(parent) = word.parent() else {
+        return false;
+    };
+    let is_pattern = parent.child_by_field_name("pattern") == Some(word)
+        || parent.kind().ends_with("_pattern")
+        || parent.kind() == "closure_parameters";
+    is_pattern && !parsed.text_of(word).starts_with(char::is_uppercase)
+}
+
+/// One of the things that a `use` brings in.
+struct Use {
+    path: String,
+    renamed: Option<String>,
+}
+
+fn uses(parsed: &Parsed, node: Node) -> Vec<Use> {
+    match node.child_by_field_name("argument") {
+        Some(tree) if node.kind() == "use_declaration" => spread(&parsed.tokens(tree, |_| false)),
+        _ => Vec::new(),
+    }
+}
+
 /// `a::{b, c::d as e}` as `a::b` and `a::c::d`, less the paths into the crate itself.
-fn paths_of_use(tokens: &[&str]) -> Vec<String> {
-    let mut paths = Vec::new();
+fn spread(tokens: &[&str]) -> Vec<Use> {
+    let mut uses = Vec::new();
     let mut open_prefixes: Vec<String> = Vec::new();
     let mut path = String::new();
-    let mut is_after_as = false;
+    let mut renamed: Option<String> = None;
 
     for &token in tokens.iter().chain(&[","]).take(MAX_USE_TOKENS) {
-        match token {
-            "{" => open_prefixes.push(path.clone()),
-            "," | "}" => {
+        match (token, &mut renamed) {
+            ("{", _) => open_prefixes.push(path.clone()),
+            ("," | "}", _) => {
                 if path != open_prefixes.last().map_or("", String::as_str) {
-                    paths.push(
-                        path.trim_start_matches("::")
-                            .trim_end_matches("::self")
-                            .to_owned(),
-                    );
+                    let path = path.trim_start_matches("::").trim_end_matches("::self");
+                    uses.push(Use {
+                        path: path.to_owned(),
+                        renamed: renamed.take(),
+                    });
                 }
                 if token == "}" {
                     open_prefixes.pop();
                 }
                 path = open_prefixes.last().cloned().unwrap_or_default();
-                is_after_as = false;
             }
-            "as" => is_after_as = true,
-            _ if is_after_as => {}
-            _ => path += token,
+            ("as", _) => renamed = Some(String::new()),
+            (_, Some(name)) => *name += token,
+            (_, None) => path += token,
         }
     }
 
-    paths.retain(|path| {
-        !["crate::", "self::", "super::"]
-            .iter()
-            .any(|own| path.starts_with(own))
-    });
-    paths
+    let own = ["crate::", "self::", "super::"];
+    uses.retain(|it| !own.iter().any(|root| it.path.starts_with(root)));
+    uses
 }
 
 #[cfg(test)]

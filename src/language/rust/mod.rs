@@ -3,11 +3,13 @@
 mod grammar;
 mod toolchain;
 
-use super::built_in::{BuiltIn, Example, SourceFile};
+use super::built_in::{BuiltIn, Example, Halt, LastWords, SourceFile};
+use std::sync::LazyLock;
 
-pub const RUST: BuiltIn = BuiltIn {
+pub static RUST: BuiltIn = BuiltIn {
     name: "rust",
-    extension: "rs",
+    extensions: &["rs"],
+    boilerplate: &[],
     toolchain: &toolchain::Rustc,
     grammar: &grammar::RustGrammar,
     needs_utf8: |_| true,
@@ -15,6 +17,11 @@ pub const RUST: BuiltIn = BuiltIn {
         name: "canary.rs",
         text: "fn main() {}\n",
     },
+    probe_canary: Some(SourceFile {
+        name: "canary.rs",
+        text: "fn main() { fairmark::serve(|_, request| request.say(\"pong\")) }\n",
+    }),
+    last_words: &LAST_WORDS,
     example: Example {
         solution: SourceFile {
             name: "largest.rs",
@@ -27,3 +34,12 @@ pub const RUST: BuiltIn = BuiltIn {
     install_on_gitlab: None,
     is_default_for_handouts: false,
 };
+
+static LAST_WORDS: LazyLock<Vec<LastWords>> = LazyLock::new(|| {
+    let panic = r"panicked at [^\n]*:\n([^\n]*)";
+    vec![
+        LastWords::of_memory(r"memory allocation of \d+ bytes failed\n", Halt::Signal),
+        LastWords::of_error(panic, Halt::Exit(101)),
+        LastWords::of_error(panic, Halt::Signal),
+    ]
+});

@@ -3,8 +3,8 @@
 use super::grammar::RustGrammar;
 use crate::language::names::refers_to;
 use crate::language::plan::{
-    Recipe, Sources, StartCommand, Step, StepKind, Toolchain, Tools, argument, starting_source,
-    tools, words,
+    Recipe, Sanitizer, Sources, StartCommand, Step, StepKind, Toolchain, Tools, argument,
+    starting_source, tools, words,
 };
 use crate::store::{Blob, Files};
 use crate::support::error::Result;
@@ -12,6 +12,18 @@ use std::path::Path;
 
 const HELPER_SOURCE: &str = "fairmark.rs";
 const HELPER_LIBRARY: &str = "libfairmark.rlib";
+
+/// It turns the overflow checks on, too.
+const CHECKS: &str = "-Cdebug-assertions";
+
+static SANITIZER: Sanitizer = Sanitizer {
+    compilers: &["rustc"],
+    variables: &[],
+    flags: &[CHECKS, "-Coverflow-checks"],
+    first_flags: &[],
+    has_address_sanitizer: false,
+    find_tampering: |_| Ok(None),
+};
 
 pub struct Rustc;
 
@@ -31,6 +43,28 @@ impl Toolchain for Rustc {
         Ok(tools)
     }
 
+    /// `mod tick;` is an error where there are both `tick.rs` and `tick/mod.rs`.
+    fn leave_out_impostors(&self, sources: &mut Sources) -> Result<()> {
+        for courses in Vec::from_iter(sources.course_files().cloned()) {
+            let other = match courses.strip_suffix("/mod.rs") {
+                Some(module) => format!("{module}.rs"),
+                None => format!("{}/mod.rs", courses.trim_end_matches(".rs")),
+            };
+            if courses.ends_with(".rs") && sources.extras.contains(&other) {
+                sources.prefer(&courses, &other);
+            }
+        }
+        Ok(())
+    }
+
+    fn builds_every_source(&self) -> bool {
+        false
+    }
+
+    fn sanitizer(&self) -> Option<&'static Sanitizer> {
+        Some(&SANITIZER)
+    }
+
     fn plan(&self, sources: &Sources) -> Result<Recipe> {
         let mut flags = sources.program.flags.clone();
         if !flags.iter().any(|flag| flag.starts_with("--edition")) {
@@ -41,7 +75,7 @@ impl Toolchain for Rustc {
             .iter()
             .any(|flag| flag == "-O" || flag.contains("opt-level"));
         if sources.sanitize && is_optimised {
-            flags.push("-Cdebug-assertions".into());
+            flags.push(CHECKS.into());
         }
 
         let mut needs = Vec::new();
@@ -50,7 +84,7 @@ impl Toolchain for Rustc {
             flags.push(format!("--extern=fairmark={HELPER_LIBRARY}"));
         }
 
-        let root = starting_source(sources, &RustGrammar, |_, text| text.contains("fn main"))?;
+        let root = starting_source(sources, &RustGrammar)?;
         let binary = sources.binary();
         // The last word on a lint wins, so a spec's `-Dwarnings` must follow ours.
         let command = words![
@@ -84,5 +118,6 @@ fn compile_helper(sources: &Sources) -> Step {
         &[HELPER_LIBRARY],
     );
     step.is_shared = true;
+    step.is_ours = true;
     step
 }

@@ -1,4 +1,5 @@
-//! What a language must be able to say about its syntax, for source rules and for mutants.
+//! What a language must be able to say about its syntax: for source rules, for mutants, and for
+//! telling which of a hand-in's files make its program.
 
 use super::parsed::Parsed;
 use std::collections::HashSet;
@@ -17,6 +18,30 @@ pub trait Grammar: Sync {
 
     /// Whether one of those leads to the student's own code.
     fn is_own_import(&self, import: &str, own: &OwnCode) -> bool;
+
+    /// The other names that this very node gives to what a library has.
+    fn aliases(&self, parsed: &Parsed, node: Node) -> Vec<Alias>;
+
+    /// The names that this very node gives to things of the program's own.
+    fn named_by<'a>(&self, parsed: &Parsed, node: Node<'a>) -> Vec<Named<'a>>;
+
+    fn lookup(&self) -> Lookup;
+
+    fn start_rule(&self) -> StartRule;
+
+    /// Whether the file of this name says that a program starts in it.
+    fn has_main(&self, name: &str, parsed: &Parsed) -> bool;
+
+    /// Whether a program that is started at this file would do anything.
+    fn can_start(&self, name: &str, parsed: &Parsed) -> bool {
+        self.has_main(name, parsed)
+    }
+
+    /// Whether this word names a type of the library's, though the grammar cannot tell that it is
+    /// a type, as in `std::map<int, int>()`.
+    fn is_type_in_expression(&self, _: &Parsed, _: Node) -> bool {
+        false
+    }
 
     /// Whether a program must name the types that it uses, so that a rule can limit them.
     fn names_its_types(&self) -> bool {
@@ -40,11 +65,81 @@ pub trait Grammar: Sync {
     }
 }
 
+/// What a name without a qualifier can stand for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lookup {
+    /// Only what its own file defines or imports, and never a member.
+    ByImport,
+    /// What any file defines, a member too. Functions of one name are told apart by arguments.
+    AcrossFiles,
+}
+
+/// Which of a program's sources it starts at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StartRule {
+    FirstSource,
+    FirstWithMain,
+    /// Only one of them may have a `main`.
+    OnlyMain,
+}
+
+/// A name that is being given to something.
+pub struct Named<'a> {
+    pub token: Node<'a>,
+    pub sort: Sort,
+}
+
+impl<'a> Named<'a> {
+    /// The child of `node` that the grammar calls `name`, if it has one.
+    pub fn by_field(node: Node<'a>, sort: Sort) -> Vec<Named<'a>> {
+        let token = node.child_by_field_name("name");
+        Vec::from_iter(token.map(|token| Named { token, sort }))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    Function,
+    /// A function or a variable that is defined elsewhere.
+    Prototype,
+    Type,
+    Namespace,
+    Variable,
+    Parameter,
+    /// A member that a method makes by assigning to it, as in `self.size = 0`.
+    Attribute,
+    Macro,
+}
+
+/// Another way to spell a path such as `std::sort`.
+pub struct Alias {
+    /// `None` where all that the path holds can be named without it.
+    pub name: Option<String>,
+    pub path: Vec<String>,
+}
+
+impl Alias {
+    /// `path` is written with `.` or `::`. It goes by its last part unless it is `renamed`, and it
+    /// may end in `*`.
+    pub fn of(path: &str, renamed: Option<&str>) -> Alias {
+        let parts = path.split(['.', ':']).filter(|part| !part.is_empty());
+        let mut path: Vec<String> = parts.map(String::from).collect();
+
+        if path.pop_if(|last| last == "*").is_some() {
+            return Alias { name: None, path };
+        }
+        let name = renamed.map(String::from).or(path.last().cloned());
+        Alias { name, path }
+    }
+}
+
 /// The files that a rule covers, and the names that they define.
 #[derive(Default)]
 pub struct OwnCode<'a> {
     pub files: Vec<&'a str>,
     pub names: HashSet<&'a str>,
+    /// Those of `names` that are types, or that hold types.
+    pub types: HashSet<&'a str>,
 }
 
 impl OwnCode<'_> {

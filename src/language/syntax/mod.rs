@@ -1,9 +1,11 @@
 //! Reading source code: syntax trees, and what each language must say about its own.
 
+mod bindings;
 mod grammar;
 mod members;
 mod parsed;
 
-pub use grammar::{Declaration, Grammar, Member, OwnCode};
+pub use bindings::{Binding, Scope, around, bindings, function_around};
+pub use grammar::{Alias, Declaration, Grammar, Lookup, Member, Named, OwnCode, Sort, StartRule};
 pub use members::{is_member, members_of, nodes_of_body};
 pub use parsed::{MAX_BYTES, Parsed, children, line};

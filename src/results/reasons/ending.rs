@@ -18,6 +18,10 @@ pub enum Crash {
         code: i32,
     },
     WroteToAnswers,
+    /// The probe refused a request that it does not refuse with the reference.
+    Refused {
+        message: String,
+    },
     /// A segmentation fault, as a sanitizer reports it.
     BadPointer,
     /// An arithmetic fault, as a sanitizer reports it.
@@ -36,7 +40,10 @@ impl Crash {
                 Some(format!("{UNCAUGHT}: {}", without_digits(class)))
             }
             Crash::BadPointer | Crash::Arithmetic | Crash::StackOverflow => Some(self.to_string()),
-            Crash::Signal(_) | Crash::EndedEarly { .. } | Crash::WroteToAnswers => None,
+            Crash::Signal(_)
+            | Crash::EndedEarly { .. }
+            | Crash::WroteToAnswers
+            | Crash::Refused { .. } => None,
         }
     }
 }
@@ -50,6 +57,10 @@ impl Display for Crash {
             }
             Crash::WroteToAnswers => {
                 return f.write_str("the program wrote to descriptor 4, which is the grader's");
+            }
+            Crash::Refused { message } => {
+                let refused = "the probe refused a request, which it does not with right code";
+                return write!(f, "{refused}: {message}");
             }
             Crash::Signal(signal) => &signal_in_words(*signal),
             Crash::BadPointer => "a segmentation fault (SIGSEGV). It used a null or bad pointer",

@@ -32,6 +32,10 @@ pub enum Mistake {
         count: u64,
         bound: u64,
     },
+    /// A number below 0 was added to a counter.
+    LoweredCounter {
+        counter: String,
+    },
     Order(OrderFault, Operators),
     /// `own_words` are the spec's for this fault.
     Graph {
@@ -51,7 +55,7 @@ impl Mistake {
             Mistake::TooMuchWork { counter, .. } => Some(format!("too much work: `{counter}`")),
             Mistake::Order(fault, operators) => fault.cause(operators),
             Mistake::Graph { fault, .. } => fault.cause(),
-            Mistake::Rejected { .. } | Mistake::Source(_) => None,
+            Mistake::Rejected { .. } | Mistake::LoweredCounter { .. } | Mistake::Source(_) => None,
         }
     }
 }
@@ -82,6 +86,9 @@ impl Display for Mistake {
                 grouped(*count),
                 grouped(*bound)
             ),
+            Mistake::LoweredCounter { counter } => {
+                write!(f, "the counter `{counter}` was lowered, and may only go up")
+            }
             Mistake::Order(fault, operators) => f.write_str(&fault.summary(operators)),
             Mistake::Graph { fault, own_words } => match own_words {
                 Some(words) => f.write_str(words),

@@ -61,6 +61,11 @@ impl Reason {
         }
     }
 
+    /// Whether it is a fault of the grader that [a student can provoke](GraderFault::can_be_provoked).
+    pub fn is_provokable_fault(&self) -> bool {
+        matches!(self, Reason::GraderError(fault) if fault.can_be_provoked())
+    }
+
     /// Whether only spacing, letter case or invisible bytes were wrong.
     pub fn is_near_miss(&self) -> bool {
         match self {
@@ -110,11 +115,24 @@ impl Display for Skip {
 pub enum GraderFault {
     /// The machine, a toolchain or fairmark itself failed, with this message.
     Machine(String),
+    /// The same, while the student's program was running.
+    DuringRun(String),
     Stopped(Stopped),
     /// A step failed, or was stopped, that compiles none of the student's files.
     CourseFile(Option<BuildStop>),
     /// The reference meets this very failure too.
     ReferenceFailsAlike(Box<Reason>),
+    /// The reference fails the check too, in a way of its own.
+    ReferenceFails,
+    /// The answer is in Windows-1252, and the output is the same text in UTF-8.
+    AnswerNotUtf8,
+    /// The program could start at either file, and `other` does better in this check.
+    TwoStarts {
+        chosen: String,
+        other: String,
+    },
+    /// The spec's own build made nothing that has the sanitizers.
+    NotSanitized,
     ProbeRefused {
         message: String,
     },
@@ -141,10 +159,36 @@ pub enum GraderFault {
     HiddenCase,
 }
 
+impl GraderFault {
+    /// Whether a student's code can bring it about, and so send a bit about a hidden input by it.
+    pub fn can_be_provoked(&self) -> bool {
+        match self {
+            Self::Machine(_)
+            | Self::Stopped(_)
+            | Self::CourseFile(_)
+            | Self::ReferenceFailsAlike(_)
+            | Self::ReferenceFails
+            | Self::NotSanitized
+            | Self::InputNamedAsProgram { .. }
+            | Self::HiddenCase => false,
+            Self::DuringRun(_)
+            | Self::AnswerNotUtf8
+            | Self::TwoStarts { .. }
+            | Self::ProbeRefused { .. }
+            | Self::NoSuchCounter { .. }
+            | Self::CheckerFailed(_)
+            | Self::CheckerExited { .. }
+            | Self::CheckerUnclear { .. }
+            | Self::NoLeakChecker
+            | Self::Unsettled { .. } => true,
+        }
+    }
+}
+
 impl Display for GraderFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Machine(message) => f.write_str(message),
+            Self::Machine(message) | Self::DuringRun(message) => f.write_str(message),
             Self::Stopped(stopped) => stopped.fmt(f),
             Self::CourseFile(Some(stop)) => stop.fmt(f),
             Self::CourseFile(None) => f.write_str(
@@ -153,6 +197,22 @@ impl Display for GraderFault {
             Self::ReferenceFailsAlike(reason) => write!(
                 f,
                 "the reference fails in the same way, so the spec is at fault: {reason}"
+            ),
+            Self::ReferenceFails => f.write_str(
+                "the reference fails this check too, so the spec or this machine is at fault",
+            ),
+            Self::AnswerNotUtf8 => f.write_str(
+                "the output is right, but the course's answer is saved in Windows-1252. \
+                 Save that file as UTF-8",
+            ),
+            Self::TwoStarts { chosen, other } => write!(
+                f,
+                "the program could start at {chosen} or at {other}, and they do not get the same \
+                 mark. Take one of them out, or name the start first in the spec's `sources`"
+            ),
+            Self::NotSanitized => f.write_str(
+                "this check needs a sanitized build, and the spec's `build` made none. \
+                 Have it call the compiler as cc, c++, $CC or $CXX, and not by a path",
             ),
             Self::ProbeRefused { message } => {
                 write!(f, "the course's probe refused a request: {message}")

@@ -10,6 +10,7 @@ pub enum SourceMistake {
     Import { name: String },
     Type { name: String },
     Word { word: String },
+    TurnsSanitizerOff { word: String },
     MemberAdded { owner: Option<String> },
     MemberChanged { owner: Option<String> },
     PartMissing { owner: Option<String> },
@@ -26,6 +27,9 @@ impl Display for SourceMistake {
             Self::Import { name } => write!(f, "{name} may not be included or imported"),
             Self::Type { name } => write!(f, "the type {name} is not allowed"),
             Self::Word { word } => write!(f, "`{word}` may not be used"),
+            Self::TurnsSanitizerOff { word } => {
+                write!(f, "`{word}` may not be used: it turns a sanitizer off")
+            }
             Self::MemberAdded { owner } => {
                 write!(f, "a public member is added to {}", named(owner))
             }

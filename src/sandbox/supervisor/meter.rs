@@ -64,13 +64,16 @@ impl Meter {
         }
     }
 
-    /// An endless allocation can reach the limits on CPU and memory at about one time, and which
-    /// came first would vary. So a program that holds much memory gets a second more to show
-    /// itself. It is over a limit either way.
-    pub fn may_be_allocating(&self, limits: &Limits) -> bool {
-        let has_time =
-            self.peak.cpu < limits.cpu.0 + Duration::from_secs(1) && !self.is_out_of_time(limits);
-        has_time && self.peak.memory > limits.memory.0 / 4
+    /// Whether a program that is over its CPU limit is let run on. It is over a limit either way.
+    ///
+    /// Each gets as long as it takes to show whether it was near. And an endless allocation can
+    /// reach the limits on CPU and memory at about one time, so that which came first would vary.
+    /// So one that holds much memory gets a second more to show itself.
+    pub fn is_worth_watching(&self, limits: &Limits) -> bool {
+        let may_be_near = self.peak.cpu < limits.far_over_cpu();
+        let may_be_allocating = self.peak.memory > limits.memory.0 / 4
+            && self.peak.cpu < limits.cpu.0 + Duration::from_secs(1);
+        (may_be_near || may_be_allocating) && !self.is_out_of_time(limits)
     }
 
     pub fn is_out_of_time(&self, limits: &Limits) -> bool {

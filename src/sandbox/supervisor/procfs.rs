@@ -66,9 +66,13 @@ impl Process {
         self.state != b'Z' || self.thread_count > 1
     }
 
-    /// It is computing, or waiting for a core or the disk.
-    pub fn is_runnable(&self) -> bool {
-        matches!(self.state, b'R' | b'D')
+    /// Or it would be, if it had a core.
+    pub fn is_computing(&self) -> bool {
+        self.state == b'R'
+    }
+
+    pub fn is_waiting_for_disk(&self) -> bool {
+        self.state == b'D'
     }
 
     pub fn threads(&self) -> Vec<Process> {
@@ -143,6 +147,6 @@ mod tests {
         let process = Process::parse(7, stat).unwrap();
 
         assert_eq!((process.parent, process.thread_count), (6, 3));
-        assert!(process.is_runnable());
+        assert!(process.is_computing());
     }
 }

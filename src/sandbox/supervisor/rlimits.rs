@@ -8,7 +8,8 @@ use std::io;
 const STACK_BYTES: u64 = 8 << 20;
 
 pub fn apply(limits: &Limits) -> io::Result<()> {
-    lower(Resource::Cpu, limits.cpu.0.as_secs() + 2)?;
+    // The kernel counts this one in ticks, which on a busy machine can be far more than the truth.
+    lower(Resource::Cpu, limits.cpu.0.as_secs() * 2 + 10)?;
     lower(Resource::Fsize, limits.disk.0 + 1)?;
     lower(Resource::Core, 0)?;
     lower(Resource::Nofile, 1024)?;

@@ -10,7 +10,6 @@ use super::watch::Watch;
 use super::{rlimits, sys};
 use crate::sandbox::disk::WorkFolder;
 use crate::sandbox::layers::Refusal;
-use crate::sandbox::limits::Limits;
 use crate::sandbox::protocol::{
     self, OUTPUTS, REQUESTS, Ready, Reply, Request, STDIN, SUPERVISOR, Setup,
 };
@@ -118,6 +117,7 @@ impl<'a> Supervisor<'a> {
             work: self.confinement.work.clone(),
             uid: self.confinement.uid(),
             gaps: self.confinement.gaps.clone(),
+            landlock: self.confinement.landlock,
         }
     }
 
@@ -149,7 +149,7 @@ impl<'a> Supervisor<'a> {
         }
 
         let folder = WorkFolder::new(&self.confinement.work, limits);
-        let child = self.spawn(command, probe_files, *limits)?;
+        let child = self.spawn(command, probe_files, request)?;
         let input_bytes = request.stdin_bytes.unwrap_or(0) + request.request_bytes.unwrap_or(0);
         let family = self.confinement.follow(child, input_bytes);
 
@@ -178,12 +178,13 @@ impl<'a> Supervisor<'a> {
         &self,
         mut command: Command,
         probe_files: Vec<(File, RawFd)>,
-        limits: Limits,
+        request: &Request,
     ) -> io::Result<Child> {
+        let (limits, is_ours) = (request.limits, request.is_ours);
         let confinement = Arc::clone(&self.confinement);
         sys::before_exec(&mut command, probe_files, move || {
             rlimits::apply(&limits)?;
-            confinement.enter(&limits)
+            confinement.enter(&limits, is_ours)
         });
 
         // A thread of the harness may have forked while the program's file was open for writing.

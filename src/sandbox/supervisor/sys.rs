@@ -194,7 +194,7 @@ mod linux {
     }
 
     /// Negative if the kernel has no Landlock.
-    pub fn landlock_version() -> libc::c_long {
+    pub fn landlock_version() -> i64 {
         const ASK_VERSION: u32 = 1;
         // SAFETY: with this flag, the call takes no pointer and only gives the version.
         unsafe {
@@ -203,7 +203,7 @@ mod linux {
                 0usize,
                 0usize,
                 ASK_VERSION,
-            )
+            ) as i64
         }
     }
 

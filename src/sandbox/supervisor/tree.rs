@@ -186,7 +186,11 @@ impl Family for Tree {
                 .map(|task| task.resident_bytes)
                 .max()
                 .unwrap_or(0);
-            sample.is_runnable |= all.clone().any(Process::is_runnable);
+            // A parent that waits after `vfork` looks as if it waited for the disk.
+            let is_parent = processes.iter().any(|other| other.parent == process.pid);
+            sample.is_runnable |= all
+                .clone()
+                .any(|task| task.is_computing() || (task.is_waiting_for_disk() && !is_parent));
             sample.cpu += process.cpu;
             if process.is_alive() {
                 sample.tasks += process.thread_count.max(1);

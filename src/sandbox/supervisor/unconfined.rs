@@ -12,6 +12,7 @@ use std::process::Child;
 pub struct Confinement {
     pub gaps: Gaps,
     pub work: PathBuf,
+    pub landlock: i64,
 }
 
 impl Confinement {
@@ -22,6 +23,7 @@ impl Confinement {
         Ok(Confinement {
             gaps,
             work: setup.folder.join(WORK),
+            landlock: 0,
         })
     }
 
@@ -29,7 +31,7 @@ impl Confinement {
         None
     }
 
-    pub fn enter(&self, _: &Limits) -> io::Result<()> {
+    pub fn enter(&self, _: &Limits, _: bool) -> io::Result<()> {
         Ok(())
     }
 

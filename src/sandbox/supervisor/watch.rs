@@ -130,7 +130,7 @@ impl<'a> Watch<'a> {
         self.meter.add(sample);
 
         match self.meter.over(self.limits) {
-            Some(Limit::Cpu) if self.meter.may_be_allocating(self.limits) => {}
+            Some(Limit::Cpu) if self.meter.is_worth_watching(self.limits) => {}
             Some(limit) => return Some(limit),
             None => {}
         }

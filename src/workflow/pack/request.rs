@@ -4,14 +4,16 @@ use super::archive::{self, BINARY};
 use super::binary::portable_binary;
 use super::gradescope::{self, Platform};
 use super::{ci, giveaways};
-use crate::engine::{Assignment, Engine, Job};
+use crate::engine::frozen::{Expected, FrozenReference};
+use crate::engine::{Assignment, Engine};
 use crate::language::Track;
 use crate::spec::Spec;
-use crate::store::{self, Files};
+use crate::store::{self, Files, Scratch};
 use crate::support::error::{Error, Result};
 use crate::support::stop::Stop;
 use crate::support::text;
 use crate::workflow::listener::{Listener, start_job};
+use crate::workflow::reference;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -24,6 +26,8 @@ pub struct Request {
     pub language: Option<String>,
     /// The binary to carry, if one is carried. By default it is the running one.
     pub binary: Option<PathBuf>,
+    /// Pack it even if the reference lacks full marks.
+    pub anyway: bool,
 }
 
 pub enum Target {
@@ -59,23 +63,39 @@ pub fn pack(engine: &Engine, request: &Request, listener: &dyn Listener) -> Resu
         )));
     }
 
+    if request.anyway {
+        job.try_reference();
+        listener.warn_of(reference::warning(&job).as_slice());
+    } else {
+        reference::demand_full_marks(&job)?;
+    }
+    let mut expected = job.expected_with_record();
+
     let mut files = Files::new();
     if request.target.carries_binary() {
         files.insert(BINARY.into(), portable_binary(request.binary.as_deref())?);
     }
 
     if let Target::Gradescope(platform) = &request.target {
+        expected.reference = assignment
+            .reference()
+            .map(|(track, files)| FrozenReference {
+                language: track.language.clone(),
+                files: files.clone(),
+            });
         let scratch = job.sandbox().scratch();
-        files.extend(gradescope::bundle(
-            &job.expected,
-            platform,
-            scratch,
-            listener,
-        )?);
+        files.extend(gradescope::bundle(&expected, platform, scratch, listener)?);
         return archive::write_zip(&request.out, &files);
     }
 
-    let handout = handout(&spec, track, &assignment, &job, listener)?;
+    let handout = handout(
+        &spec,
+        track,
+        &assignment,
+        &expected,
+        job.sandbox().scratch(),
+        listener,
+    )?;
     let mut files = store::overlay([&handout, &files]);
     if let Target::Ci { git } = &request.target {
         files.extend(ci::repository_files(&track.language, git.as_deref()));
@@ -115,18 +135,19 @@ fn handout(
     spec: &Spec,
     track: &Track,
     assignment: &Assignment,
-    job: &Job,
+    expected: &Expected,
+    scratch: &Scratch,
     listener: &dyn Listener,
 ) -> Result<Files> {
-    let public = job.expected.for_handout()?;
+    let public = expected.for_handout()?;
 
     let secrets = giveaways::Secrets {
-        hidden_cases: &job.expected.case_files()? - &public.case_files()?,
-        reference: assignment.reference().map(|work| &work.files),
+        hidden_cases: &expected.case_files()? - &public.case_files()?,
+        reference: assignment.reference().map(|(_, files)| files),
     };
     listener.warn_of(&secrets.warnings(track, &spec.handout));
 
-    let checks = public.to_files(job.sandbox().scratch())?;
+    let checks = public.to_files(scratch)?;
     Ok(store::overlay([
         &checks,
         &spec.handout,

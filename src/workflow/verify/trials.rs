@@ -35,7 +35,10 @@ pub fn try_claim(claim: &Claim, job: &Job, bless: bool) -> Result<Vec<String>, S
 fn grade(hand_in: &HandIn, job: &Job) -> Result<Submission, String> {
     let submission = job.grade_one(hand_in);
     match submission.withheld() {
-        Some(why) => Err(format!("its mark is withheld: {why}")),
+        Some(why) => Err(format!(
+            "its mark is withheld: {why}\n\n{}",
+            plain_text(&submission)
+        )),
         None => Ok(submission),
     }
 }

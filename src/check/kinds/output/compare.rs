@@ -1,5 +1,6 @@
 //! Finds the first place at which two streams differ, under a check's rules.
 
+use super::numbers::Leeway;
 use super::symbols::{self, Placed, Symbols};
 use super::tokens::{Token, tokens};
 use crate::results::Likeness;
@@ -43,7 +44,12 @@ pub enum Ignore {
 pub struct Comparison {
     pub mode: Mode,
     pub ignore: Vec<Ignore>,
+    /// Stands for both of the other two.
     pub tolerance: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub absolute_tolerance: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub relative_tolerance: Option<f64>,
 }
 
 /// The offsets at which two streams first differ.
@@ -97,8 +103,20 @@ impl Comparison {
     fn accepts(&self, expected: &Token, got: &Token) -> bool {
         expected == got
             || self
-                .tolerance
-                .is_some_and(|off_by| expected.is_close_to(got, off_by))
+                .leeway()
+                .is_some_and(|it| expected.is_close_to(got, it))
+    }
+
+    /// `None` if numbers are compared as text.
+    fn leeway(&self) -> Option<Leeway> {
+        let absolute = self.absolute_tolerance.or(self.tolerance);
+        let relative = self.relative_tolerance.or(self.tolerance);
+        absolute.or(relative)?;
+
+        Some(Leeway {
+            absolute: absolute.unwrap_or_default(),
+            relative: relative.unwrap_or_default(),
+        })
     }
 
     /// The expected text as a pattern for the whole output.
@@ -218,6 +236,7 @@ mod tests {
             mode,
             ignore: ignore.to_vec(),
             tolerance: Some(0.01),
+            ..Comparison::default()
         };
         passes(&comparison, expected, got)
     }
@@ -243,6 +262,7 @@ mod tests {
             mode: Mode::Tokens,
             ignore: Vec::new(),
             tolerance: Some(0.0),
+            ..Comparison::default()
         };
         assert!(passes(&exact, "150 0 0.5", "1.50e2 -0.0 +.5"));
         assert!(!passes(&exact, "150", "15"));

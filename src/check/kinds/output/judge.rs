@@ -4,15 +4,19 @@ use super::compare::{Comparison, Mode};
 use super::diff;
 use crate::check::launch::Launch;
 use crate::check::run::{Finished, Subject};
-use crate::results::{Judged, OutputMistake, Points, Target, Verdict};
+use crate::results::{GraderFault, Judged, OutputMistake, Points, Status, Target, Verdict};
 use crate::sandbox::{End, Stream};
 use crate::store::Blob;
+use crate::support::decoding::{self, SavedAs};
 use crate::support::error::Result;
 use crate::support::text;
 use serde::{Deserialize, Serialize};
 
 /// How many further mistakes are named after the first.
 const MORE_NAMED: usize = 3;
+
+/// The longest answer that is tried in another encoding, which needs it whole in memory.
+const MAX_RECODED: u64 = 16 << 20;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Output {
@@ -22,6 +26,9 @@ pub struct Output {
     pub(super) exit_code: Option<i32>,
     pub(super) comparison: Comparison,
     pub(super) near_miss: Option<Points>,
+    /// The answers' bytes are meant, even if they are not UTF-8.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_verbatim: bool,
 }
 
 impl Output {
@@ -93,12 +100,29 @@ impl Output {
             let verdict = Verdict::of(OutputMistake::NotWritten(target.clone()));
             return Ok(Some(verdict.text("It must be a plain file, not a link.")));
         };
-        diff::explain(target, &self.comparison, expected, &got)
+        let mistake = diff::explain(target, &self.comparison, expected, &got)?;
+        if mistake.is_some() && self.is_right_but_for_encoding(expected, &got)? {
+            return Ok(Some(Verdict::of(GraderFault::AnswerNotUtf8)));
+        }
+        Ok(mistake)
+    }
+
+    fn is_right_but_for_encoding(&self, expected: &Blob, got: &Blob) -> Result<bool> {
+        if self.is_verbatim || expected.len > MAX_RECODED {
+            return Ok(false);
+        }
+
+        let bytes = expected.bytes()?;
+        if SavedAs::of(&bytes) != SavedAs::Windows1252 {
+            return Ok(false);
+        }
+        let meant = Blob::new(decoding::decode(&bytes));
+        Ok(self.comparison.first_difference(&meant, got)?.is_none())
     }
 
     /// The first mistake that is no near miss, or else the first. It names the others too.
     fn worst_of(&self, mut mistakes: Vec<Verdict>) -> Option<Verdict> {
-        mistakes.sort_by_key(|mistake| mistake.reason.is_near_miss());
+        mistakes.sort_by_key(|it| (it.status() == Status::GraderError, it.reason.is_near_miss()));
         let mut mistakes = mistakes.into_iter();
 
         let mut worst = mistakes.next()?;

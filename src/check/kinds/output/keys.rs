@@ -44,6 +44,10 @@ keys_with_launch! {
     /// With compare = "tokens": how far a number may be off, absolutely or relative to the expected
     /// one.
     tolerance: Option<At<f64>>,
+    /// In place of `tolerance`: how far a number may be off, whatever its size.
+    absolute_tolerance: Option<At<f64>>,
+    /// In place of `tolerance`: how far a number may be off, as a share of the expected one.
+    relative_tolerance: Option<At<f64>>,
     /// The share, from 0 to 1, that a near miss earns. The default is 0.
     near_miss: Option<At<Points>>,
 }
@@ -105,6 +109,7 @@ impl Kind for Output {
                 exit_code: keys.exit_code(),
                 comparison: comparison.clone(),
                 near_miss,
+                is_verbatim: keys.verbatim || !keys.from_reference.is_empty(),
             };
             keys.add_references_answers(&mut case, resolver)?;
             keys.check_answers(&case, name.as_deref(), resolver)?;
@@ -132,16 +137,25 @@ impl Keys {
     }
 
     fn comparison(&self, resolver: &Resolver) -> Result<Comparison> {
-        if let Some(tolerance) = &self.tolerance
-            && (self.compare != Mode::Tokens || !(0.0..f64::INFINITY).contains(&**tolerance))
-        {
-            let help = "give 0 or more, and set compare = \"tokens\"";
-            return Err(resolver.error_at(tolerance.span(), "this tolerance cannot be used", help));
+        let apart = [&self.absolute_tolerance, &self.relative_tolerance];
+        for tolerance in apart.into_iter().chain([&self.tolerance]).flatten() {
+            if self.compare != Mode::Tokens || !(0.0..f64::INFINITY).contains(&**tolerance) {
+                let problem = "this tolerance cannot be used";
+                let help = "give 0 or more, and set compare = \"tokens\"";
+                return Err(resolver.error_at(tolerance.span(), problem, help));
+            }
         }
+        if let (Some(_), Some(other)) = (&self.tolerance, apart.into_iter().flatten().next()) {
+            let problem = "`tolerance` sets both the absolute and the relative one";
+            return Err(resolver.error_at(other.span(), problem, "remove it, or this"));
+        }
+
         Ok(Comparison {
             mode: self.compare,
             ignore: self.ignore.clone(),
             tolerance: self.tolerance.as_deref().copied(),
+            absolute_tolerance: self.absolute_tolerance.as_deref().copied(),
+            relative_tolerance: self.relative_tolerance.as_deref().copied(),
         })
     }
 

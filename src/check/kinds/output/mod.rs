@@ -5,6 +5,7 @@ mod compare;
 mod diff;
 mod judge;
 mod keys;
+mod numbers;
 mod spot;
 mod symbols;
 mod tokens;

@@ -1,5 +1,6 @@
-//! A stream as words, and words as numbers.
+//! A stream as words.
 
+use super::numbers::{self, Leeway};
 use super::symbols::{Placed, Symbol, Symbols};
 use std::iter::from_fn;
 
@@ -40,44 +41,19 @@ fn is_space((_, symbol): &(u64, Symbol)) -> bool {
     symbol.is_ok_and(|c| c.is_ascii_whitespace())
 }
 
-struct Number {
-    value: f64,
-    text: String,
-}
-
-impl Number {
-    /// Its digits from the first to the last that is not 0.
-    fn significant_digits(&self) -> String {
-        let before_exponent = self.text.split(['e', 'E']).next().unwrap_or_default();
-        let digits = before_exponent.replace(['+', '-', '.'], "");
-        digits.trim_matches('0').to_owned()
-    }
-}
-
 impl Token {
-    /// Whether both are numbers, and `got` is within the tolerance of this one.
-    pub fn is_close_to(&self, got: &Token, tolerance: f64) -> bool {
-        let (Some(expected), Some(got)) = (self.number(), got.number()) else {
-            return false;
-        };
-        if tolerance == 0.0 {
-            // A float has only 15 digits, so it cannot tell two longer numbers apart.
-            return expected.value == got.value
-                && expected.significant_digits() == got.significant_digits();
+    /// Whether `got` differs from this one only in its numbers, and there only by the leeway.
+    pub fn is_close_to(&self, got: &Token, leeway: Leeway) -> bool {
+        match (self.whole_word(), got.whole_word()) {
+            (Some(expected), Some(got)) => numbers::are_close(&expected, &got, leeway),
+            _ => false,
         }
-
-        // Decimals are rounded when they are read, which must not fail a number at the very edge.
-        let allowed = tolerance * expected.value.abs().max(1.0) * (1.0 + 1e-9);
-        (expected.value - got.value).abs() <= allowed
     }
 
-    fn number(&self) -> Option<Number> {
+    fn whole_word(&self) -> Option<String> {
         if !self.starts_word || self.symbols.len() == MAX_TOKEN {
             return None;
         }
-        let text = self.symbols.iter().map(|symbol| symbol.ok());
-        let text: String = text.collect::<Option<_>>()?;
-        let value: f64 = text.parse().ok()?;
-        value.is_finite().then_some(Number { value, text })
+        self.symbols.iter().map(|symbol| symbol.ok()).collect()
     }
 }

@@ -1,12 +1,15 @@
 //! The keys of a `source` check, and whether each language can be held to them.
 
 use super::rules::SourceRules;
+use super::words;
 use crate::check::kind::{Kind, Resolved};
 use crate::check::resolver::Resolver;
-use crate::check::run::Subject;
+use crate::check::run::{Runner, Subject};
+use crate::language::syntax::Grammar;
 use crate::language::{Track, matches};
 use crate::results::{Judged, Verdict};
 use crate::spec::{At, plain};
+use crate::store::Digest;
 use crate::support::error::Result;
 use crate::support::text;
 use schemars::JsonSchema;
@@ -23,7 +26,8 @@ pub struct Keys {
     imports: Option<Vec<String>>,
     /// The only types that may be named, beside primitives and those that the files define.
     types: Option<Vec<String>>,
-    /// Keywords and names that may not be used, such as "goto" or "std::sort".
+    /// Keywords, operators and names of the library that may not be used, such as "goto" or
+    /// "std::sort".
     #[serde(default)]
     forbid: Vec<String>,
     /// The public interface must be that of the starter files.
@@ -47,6 +51,8 @@ impl Kind for SourceRules {
             }
         }
 
+        keys.warn_of_idle_words(resolver);
+
         let rules = SourceRules {
             files: plain(&keys.files),
             imports: keys.imports.clone(),
@@ -57,10 +63,25 @@ impl Kind for SourceRules {
         Ok(vec![Resolved::single(None, rules)])
     }
 
+    fn own_tools(&self, runner: &dyn Runner) -> Judged<Option<Digest>> {
+        Ok(runner.track().language.grammar().map(version_of))
+    }
+
     fn judge(&self, subject: &Subject) -> Judged<Vec<Verdict>> {
         self.examine(subject.runner.track(), subject.runner.files())?;
         Ok(vec![Verdict::passed()])
     }
+}
+
+/// A build that ignores `Cargo.lock` may have any version of a grammar, and this tells them apart.
+fn version_of(grammar: &dyn Grammar) -> Digest {
+    let grammar = grammar.tree_sitter();
+    let sizes = [
+        grammar.abi_version(),
+        grammar.node_kind_count(),
+        grammar.parse_state_count(),
+    ];
+    Digest::of(&sizes)
 }
 
 impl Keys {
@@ -69,6 +90,21 @@ impl Keys {
             || self.types.is_some()
             || !self.forbid.is_empty()
             || self.same_interface
+    }
+
+    /// An entry need serve only one of the check's languages.
+    fn warn_of_idle_words(&self, resolver: &Resolver) {
+        for word in &self.forbid {
+            let languages = resolver.check.languages.iter();
+            let grammars = languages.filter_map(|language| language.grammar());
+            let doubts: Option<Vec<String>> =
+                grammars.map(|it| words::doubt_about(word, it)).collect();
+
+            if let Some(doubt) = doubts.into_iter().flatten().next() {
+                let (check, word) = (&resolver.check.name, text::escape(word));
+                resolver.warn(format!("in {check}, \"{word}\" of `forbid` {doubt}"));
+            }
+        }
     }
 
     fn check_against(&self, track: &Track, resolver: &Resolver) -> Result<()> {

@@ -5,8 +5,11 @@ mod breach;
 mod imports;
 mod interface;
 mod keys;
+mod own_names;
 mod rules;
 mod types;
 mod words;
 
+#[cfg(any(test, fuzzing))]
+pub use rules::Covered;
 pub use rules::SourceRules;

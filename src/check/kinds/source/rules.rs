@@ -1,9 +1,10 @@
 //! The rules of one `source` check, and how a hand-in's files are held to them.
 
 use super::breach::Breach;
+use super::own_names::OwnNames;
 use super::{imports, interface, types, words};
 use crate::build;
-use crate::language::syntax::{self, Grammar, OwnCode, Parsed};
+use crate::language::syntax::{self, Alias, Grammar, Lookup, OwnCode, Parsed};
 use crate::language::{Track, matches};
 use crate::results::{Judged, Location, SourceMistake, Verdict};
 use crate::store::Files;
@@ -31,17 +32,12 @@ impl SourceRules {
             .ok_or_else(|| Error::Grader(format!("cannot parse {language}")))?;
 
         let files = self.parse_covered(grammar, own)?;
-        let defined = files
-            .iter()
-            .flat_map(|(_, parsed)| types::defined_names(parsed));
-        let own_code = OwnCode {
-            files: files.iter().map(|(name, _)| *name).collect(),
-            names: defined.collect(),
-        };
+        let code = own_code(grammar, &files);
+        let hand_in = Covered::of(grammar, &code, files.iter().map(|(_, parsed)| parsed));
 
         for (name, parsed) in &files {
             let starter = self.starter_of(name, track, grammar)?;
-            if let Some(breach) = self.breach(grammar, parsed, starter.as_ref(), &own_code) {
+            if let Some(breach) = self.breach(&hand_in, parsed, starter.as_ref()) {
                 return with_its_line(breach, name, parsed).fail();
             }
         }
@@ -83,29 +79,83 @@ impl SourceRules {
         }
     }
 
-    /// The first rule that one file breaks.
+    /// The first rule that one of the covered files breaks.
     pub fn breach(
         &self,
-        grammar: &dyn Grammar,
+        covered: &Covered,
         parsed: &Parsed,
         starter: Option<&Parsed>,
-        own: &OwnCode,
     ) -> Option<Breach> {
+        let Covered { grammar, code, .. } = *covered;
         if let Some(allowed) = &self.imports
-            && let Some(breach) = imports::check(grammar, parsed, allowed, own)
+            && let Some(breach) = imports::check(grammar, parsed, allowed, code)
         {
             return Some(breach);
         }
         if let Some(allowed) = &self.types
-            && let Some(breach) = types::check(parsed, allowed, &own.names)
+            && let Some(breach) = types::check(grammar, parsed, allowed, code)
         {
             return Some(breach);
         }
-        if let Some(breach) = words::check(parsed, &self.forbid) {
-            return Some(breach);
+        if !self.forbid.is_empty() {
+            let aliases = covered.aliases_in(parsed);
+            if let Some(breach) = words::check(parsed, &self.forbid, &covered.names, &aliases) {
+                return Some(breach);
+            }
         }
         interface::check(grammar, parsed, starter?)
     }
+}
+
+/// What the rules know of all the covered files together.
+pub struct Covered<'a> {
+    grammar: &'a dyn Grammar,
+    code: &'a OwnCode<'a>,
+    files: Vec<&'a Parsed>,
+    names: OwnNames<'a>,
+}
+
+impl<'a> Covered<'a> {
+    pub fn of(
+        grammar: &'a dyn Grammar,
+        code: &'a OwnCode<'a>,
+        files: impl IntoIterator<Item = &'a Parsed>,
+    ) -> Covered<'a> {
+        let files = Vec::from_iter(files);
+        Covered {
+            grammar,
+            code,
+            names: OwnNames::of(grammar, code, files.iter().copied()),
+            files,
+        }
+    }
+
+    /// A `using` in a header holds in the files that include it, too.
+    fn aliases_in(&self, parsed: &Parsed) -> Vec<Alias> {
+        let files = match self.grammar.lookup() {
+            Lookup::AcrossFiles => &self.files[..],
+            Lookup::ByImport => &[parsed],
+        };
+
+        let mut aliases = Vec::new();
+        for file in files {
+            aliases.extend(
+                file.nodes()
+                    .flat_map(|node| self.grammar.aliases(file, node)),
+            );
+        }
+        aliases
+    }
+}
+
+fn own_code<'a>(grammar: &dyn Grammar, files: &'a [(&'a str, Parsed)]) -> OwnCode<'a> {
+    let mut code = OwnCode::default();
+    for (name, parsed) in files {
+        code.files.push(name);
+        code.names.extend(types::defined_names(parsed));
+        code.types.extend(types::defined_types(grammar, parsed));
+    }
+    code
 }
 
 fn with_its_line(Breach { line, verdict }: Breach, name: &str, parsed: &Parsed) -> Verdict {

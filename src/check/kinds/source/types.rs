@@ -1,7 +1,7 @@
 //! The rule on which types a file may name. It reads the kinds of node that the grammars share.
 
 use super::breach::Breach;
-use crate::language::syntax::{Parsed, children, line};
+use crate::language::syntax::{Grammar, OwnCode, Parsed, Sort, bindings, children, line};
 use crate::results::{SourceMistake, Verdict};
 use crate::support::text;
 use std::collections::HashSet;
@@ -36,6 +36,16 @@ pub fn defined_names(parsed: &Parsed) -> Vec<&str> {
     names
 }
 
+/// Those of the names that can be called, or be given template arguments, or hold other names.
+pub fn defined_types<'a>(grammar: &dyn Grammar, parsed: &'a Parsed) -> Vec<&'a str> {
+    let mut found = bindings(grammar, parsed);
+    found.retain(|it| {
+        let is_template_parameter = it.token.kind() == "type_identifier";
+        is_template_parameter || !matches!(it.sort, Sort::Variable | Sort::Parameter)
+    });
+    found.into_iter().map(|binding| binding.name).collect()
+}
+
 fn defined_by(node: Node) -> Vec<Node> {
     let kind = node.kind();
     let mut found: Vec<Node> = node
@@ -65,12 +75,20 @@ fn defined_by(node: Node) -> Vec<Node> {
     found
 }
 
-pub fn check(parsed: &Parsed, allowed: &[String], defined: &HashSet<&str>) -> Option<Breach> {
+pub fn check(
+    grammar: &dyn Grammar,
+    parsed: &Parsed,
+    allowed: &[String],
+    own: &OwnCode,
+) -> Option<Breach> {
     let mut nodes = parsed.walk(parsed.root(), |node| names_no_data(parsed, node));
     let foreign = nodes.find(|&node| {
-        node.kind() == "type_identifier"
-            && !is_allowed(parsed.text_of(node), allowed, defined)
-            && !is_lesser_part(parsed, node, defined)
+        let is_type =
+            node.kind() == "type_identifier" || grammar.is_type_in_expression(parsed, node);
+        is_type
+            && !is_allowed(parsed.text_of(node), allowed)
+            && !is_students(parsed, node, own)
+            && !is_lesser_part(parsed, node, &own.names)
     })?;
 
     let always = ["primitives", "pointers", "arrays", "your own types"];
@@ -83,14 +101,31 @@ pub fn check(parsed: &Parsed, allowed: &[String], defined: &HashSet<&str>) -> Op
     })
 }
 
-fn is_allowed(name: &str, allowed: &[String], defined: &HashSet<&str>) -> bool {
+fn is_allowed(name: &str, allowed: &[String]) -> bool {
     // The parser puts in an empty name where one is missing.
     name.is_empty()
         || ALWAYS_ALLOWED.contains(&name)
-        || defined.contains(name)
         || allowed
             .iter()
             .any(|path| path.rsplit([':', '.']).next() == Some(name))
+}
+
+/// A name of the student's does not excuse the library's type of that name, as in
+/// `std::map<int, int> map;` or `using map = std::map<int, int>;`.
+fn is_students(parsed: &Parsed, word: Node, own: &OwnCode) -> bool {
+    let name = parsed.text_of(word);
+    if parsed.text[..word.start_byte()].ends_with("std::") {
+        return false;
+    }
+
+    let has_arguments = word
+        .next_sibling()
+        .is_some_and(|next| next.kind().contains("argument"));
+    if has_arguments {
+        own.types.contains(name)
+    } else {
+        own.names.contains(name)
+    }
 }
 
 /// What an import, a trait, a friend or a bare `class A;` names is not a type of data.

@@ -1,10 +1,15 @@
 //! The rule on keywords, operators and names that a file may not use.
 
 use super::breach::Breach;
-use crate::language::syntax::{Parsed, line};
+use super::own_names::OwnNames;
+use crate::language::syntax::{Alias, Grammar, Parsed, line};
 use crate::results::{SourceMistake, Verdict};
 use crate::support::text;
 use tree_sitter::Node;
+
+/// A file may use a name of its own that is also a forbidden one so many times. This bounds the
+/// work on a hostile file.
+const MAX_EXCUSED: usize = 1000;
 
 /// A word or a sign of the code, and the token that it is in.
 struct Piece<'a> {
@@ -12,28 +17,31 @@ struct Piece<'a> {
     token: Node<'a>,
 }
 
-pub fn check(parsed: &Parsed, forbidden: &[String]) -> Option<Breach> {
-    let tokens: Vec<Node> = parsed
-        .walk(parsed.root(), is_deleted_or_default)
-        .filter(|node| is_code_token(*node))
-        .collect();
-    let pieces: Vec<Piece> = tokens
-        .iter()
-        .flat_map(|token| pieces_of(parsed, *token))
-        .collect();
+/// One file, as the rule searches it.
+struct Code<'a> {
+    parsed: &'a Parsed,
+    tokens: Vec<Node<'a>>,
+    pieces: Vec<Piece<'a>>,
+    own: &'a OwnNames<'a>,
+}
+
+/// `aliases` are those that hold in this file.
+pub fn check(
+    parsed: &Parsed,
+    forbidden: &[String],
+    own: &OwnNames,
+    aliases: &[Alias],
+) -> Option<Breach> {
+    let code = Code::of(parsed, own);
 
     let mut uses = Vec::new();
     for word in forbidden {
-        let first_use = if word.contains(is_in_word) {
-            first_run(&pieces, &split(word))
-        } else {
-            // An operator is one token, and no run of others that spell it.
-            tokens
-                .iter()
-                .copied()
-                .find(|token| parsed.text_of(*token) == word)
-        };
-        uses.extend(first_use.map(|token| (line(token), word)));
+        let mut spellings = vec![word.clone()];
+        spellings.extend(aliases.iter().filter_map(|alias| respelt(word, alias)));
+        for spelling in &spellings {
+            let first_use = code.first_use(spelling, spelling != word);
+            uses.extend(first_use.map(|token| (line(token), word)));
+        }
     }
 
     let (line, word) = uses.into_iter().min()?;
@@ -41,6 +49,97 @@ pub fn check(parsed: &Parsed, forbidden: &[String]) -> Option<Breach> {
         word: text::escape(word),
     });
     Some(Breach { line, verdict })
+}
+
+/// Why an entry of `forbid` would not catch what its author meant, if it would not.
+pub fn doubt_about(word: &str, grammar: &dyn Grammar) -> Option<String> {
+    let name = word.trim_end_matches("()");
+    if name != word && name.ends_with(is_in_word) && name != "operator" {
+        return Some(format!(
+            "matches only a call with no arguments. Write \"{}\" for every use",
+            text::escape(name)
+        ));
+    }
+    if word.contains(['"', '\'']) || (word.contains("#include") && word.trim() != "#include") {
+        return Some("can match nothing, since strings and headers' names do not count".into());
+    }
+    if word.contains(is_in_word) {
+        let is_glob = word.ends_with(".*") || word.contains("_*") || word.contains(['|', '\\']);
+        return is_glob.then(|| "is taken as it stands, and not as a pattern".into());
+    }
+
+    let is_operator = grammar.tree_sitter().id_for_node_kind(word, false) != 0;
+    (word.is_empty() || !is_operator).then(|| "can match nothing: it is no single operator".into())
+}
+
+/// How the path `word` is written where an alias holds, such as `s::sort` for `std::sort`.
+fn respelt(word: &str, alias: &Alias) -> Option<String> {
+    let separator = if word.contains("::") { "::" } else { "." };
+    let path: Vec<&str> = word.split(separator).collect();
+    if path.len() < 2 {
+        return None;
+    }
+
+    let mut lengths = (1..=path.len().min(alias.path.len())).rev();
+    let covered = lengths.find(|&len| alias.path[alias.path.len() - len..] == path[..len])?;
+
+    let mut parts = Vec::from_iter(alias.name.as_deref());
+    parts.extend(&path[covered..]);
+    (!parts.is_empty()).then(|| parts.join(separator))
+}
+
+impl<'a> Code<'a> {
+    fn of(parsed: &'a Parsed, own: &'a OwnNames) -> Code<'a> {
+        let nodes = parsed.walk(parsed.root(), is_deleted_or_default);
+        let tokens: Vec<Node> = nodes.filter(|node| is_code_token(*node)).collect();
+        let pieces = tokens.iter().flat_map(|token| pieces_of(parsed, *token));
+        Code {
+            parsed,
+            pieces: pieces.collect(),
+            tokens,
+            own,
+        }
+    }
+
+    /// With `starts_a_path`, the spelling does not count after a qualifier.
+    fn first_use(&self, spelling: &str, starts_a_path: bool) -> Option<Node<'a>> {
+        // An operator is one token, and no run of others that spell it.
+        if !spelling.contains(is_in_word) {
+            let mut tokens = self.tokens.iter().copied();
+            return tokens.find(|token| self.parsed.text_of(*token) == spelling);
+        }
+
+        let wanted = split(spelling);
+        let mut excused = 0;
+        for (start, run) in self.pieces.windows(wanted.len()).enumerate() {
+            if !run.iter().map(|piece| &piece.text).eq(&wanted) {
+                continue;
+            }
+            if starts_a_path && self.is_qualified(start) {
+                continue;
+            }
+
+            excused += 1;
+            if excused > MAX_EXCUSED || !self.is_students(run) {
+                return Some(run[0].token);
+            }
+        }
+        None
+    }
+
+    fn is_qualified(&self, piece: usize) -> bool {
+        let before = self.pieces[..piece].last();
+        before.is_some_and(|it| matches!(it.token.kind(), "." | "->" | "::"))
+    }
+
+    /// Whether a run with one name in it is a use of something that the student has defined.
+    fn is_students(&self, run: &[Piece]) -> bool {
+        let mut names = run.iter().filter(|piece| piece.text.contains(is_in_word));
+        match (names.next(), names.next()) {
+            (Some(name), None) => self.own.is_own(self.parsed, name.token, name.text),
+            _ => false,
+        }
+    }
 }
 
 /// `= delete` is no use of `delete`.
@@ -66,13 +165,6 @@ fn pieces_of<'a>(parsed: &'a Parsed, token: Node<'a>) -> impl Iterator<Item = Pi
     outside_strings
         .flat_map(split)
         .map(move |text| Piece { text, token })
-}
-
-/// The token at which the code first has these pieces in a row.
-fn first_run<'a>(pieces: &[Piece<'a>], wanted: &[&str]) -> Option<Node<'a>> {
-    let mut runs = pieces.windows(wanted.len());
-    let run = runs.find(|run| run.iter().map(|piece| &piece.text).eq(wanted))?;
-    Some(run[0].token)
 }
 
 fn is_in_word(c: char) -> bool {

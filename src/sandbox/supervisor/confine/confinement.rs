@@ -19,12 +19,17 @@ use std::path::PathBuf;
 use std::process::Child;
 
 /// The version of Landlock that began to keep signals inside the sandbox.
-const LANDLOCK_SCOPES_SIGNALS: libc::c_long = 6;
+const LANDLOCK_SCOPES_SIGNALS: i64 = 6;
+
+/// This version refuses every rename from one folder to another, which rustc makes for a library.
+const FIRST_LANDLOCK: i64 = 1;
 
 pub struct Confinement {
     pub gaps: Gaps,
     /// The work folder, as programs see it.
     pub work: PathBuf,
+    /// The version of Landlock that programs are held to, or 0.
+    pub landlock: i64,
     identity: Identity,
     /// See [`Identity::prepare_to_inspect`].
     inspecting_uid: Option<u32>,
@@ -52,7 +57,7 @@ impl Confinement {
         let mut secrets_in_view = &setup.secrets[..];
         let has_namespaces = !gaps.contains_key(&Layer::Namespaces);
         if has_namespaces {
-            work = namespaces::enter(&setup.folder, &work, &readable, &setup.secrets)
+            work = namespaces::enter(setup, &work, &readable, identity.uid)
                 .map_err(|why| Refusal::Layer(Layer::Namespaces, why.to_string()))?;
             secrets_in_view = &[];
             readable.retain(|path| path.exists());
@@ -64,8 +69,13 @@ impl Confinement {
             Layer::FixedAddresses,
             sys::turn_off_address_randomisation,
         );
+        let version = landlock_version(setup);
         let landlock_rules = attempt(&mut gaps, Layer::Landlock, || {
-            files::landlock_rules(&readable, secrets_in_view, &work)
+            if version == FIRST_LANDLOCK && has_namespaces {
+                let why = "its first version refuses renames, and namespaces do without it";
+                return Err(io::Error::other(why));
+            }
+            files::landlock_rules(&readable, secrets_in_view, &work, setup.has_first_landlock)
         });
         let has_landlock = landlock_rules.is_some();
 
@@ -83,15 +93,16 @@ impl Confinement {
         let exposure = syscalls::Exposure {
             shares_uid: identity.uid.is_none() && !has_namespaces,
             opens_own_files: !has_landlock || files::any_is_own(&readable),
+            reaches_local_sockets: !has_namespaces,
         };
         let has_seccomp =
             attempt(&mut gaps, Layer::Seccomp, || syscalls::install(exposure)).is_some();
-        let landlock_stops_signals =
-            has_landlock && sys::landlock_version() >= LANDLOCK_SCOPES_SIGNALS;
+        let landlock_stops_signals = has_landlock && version >= LANDLOCK_SCOPES_SIGNALS;
 
         let confinement = Confinement {
             gaps,
             work,
+            landlock: if has_landlock { version } else { 0 },
             inspecting_uid: identity.prepare_to_inspect(),
             identity,
             landlock_rules,
@@ -107,7 +118,7 @@ impl Confinement {
     /// The root folder is never in the rules, so listing it shows whether they have any effect.
     fn prove_landlock(&self) -> Result<(), Refusal> {
         let can_list_root = in_child(|| {
-            self.enter(&Limits::RUN)?;
+            self.enter(&Limits::RUN, false)?;
             Ok(std::fs::read_dir("/").is_ok())
         });
         let why = match can_list_root {
@@ -122,8 +133,9 @@ impl Confinement {
         self.identity.uid
     }
 
-    /// Confines the calling process, a child of the supervisor, for good.
-    pub fn enter(&self, limits: &Limits) -> io::Result<()> {
+    /// Confines the calling process, a child of the supervisor, for good. `is_ours` says that it
+    /// will read nothing but fairmark's own code.
+    pub fn enter(&self, limits: &Limits, is_ours: bool) -> io::Result<()> {
         // A little over the limit, so that the watcher sees it passed and can say so.
         let tasks = u64::from(limits.processes) + u64::from(tree::FREE_ZOMBIES) + 16;
         rlimits::lower(Resource::Nproc, self.other_tasks + tasks)?;
@@ -133,7 +145,8 @@ impl Confinement {
         set_parent_process_death_signal(Some(Signal::KILL))?;
         rustix::thread::set_no_new_privs(true)?;
 
-        if let Some(rules) = &self.landlock_rules {
+        let is_let_off = is_ours && self.landlock == FIRST_LANDLOCK;
+        if let (Some(rules), false) = (&self.landlock_rules, is_let_off) {
             sys::obey_landlock(rules)?;
         }
         if self.must_filter_signals {
@@ -153,6 +166,14 @@ impl Confinement {
             self.inspecting_uid,
         ))
     }
+}
+
+fn landlock_version(setup: &Setup) -> i64 {
+    let kernels = sys::landlock_version();
+    if setup.has_first_landlock {
+        return kernels.min(FIRST_LANDLOCK);
+    }
+    kernels
 }
 
 /// Sets a layer up, unless it is known not to hold. A failure becomes a gap.

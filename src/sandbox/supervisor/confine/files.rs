@@ -73,7 +73,10 @@ pub fn landlock_rules(
     readable: &[PathBuf],
     secrets: &[PathBuf],
     work: &Path,
+    is_first_version: bool,
 ) -> io::Result<OwnedFd> {
+    let version = if is_first_version { ABI::V1 } else { LANDLOCK };
+
     let mut to_read = vec![PathBuf::from("/proc")];
     for path in readable.iter().filter(|path| !path.is_symlink()) {
         allow_around_secrets(path, secrets, &mut to_read);
@@ -92,7 +95,7 @@ pub fn landlock_rules(
     let make_devices = AccessFs::MakeChar | AccessFs::MakeBlock;
     rules.push((work, AccessFs::from_all(LANDLOCK) & !make_devices));
 
-    let ruleset = create_ruleset(rules).map_err(io::Error::other)?;
+    let ruleset = create_ruleset(rules, version).map_err(io::Error::other)?;
     ruleset.ok_or_else(|| io::Error::other("the kernel does not offer it"))
 }
 
@@ -117,17 +120,22 @@ fn allow_around_secrets(path: &Path, secrets: &[PathBuf], allowed: &mut Vec<Path
 
 fn create_ruleset(
     rules: Vec<(&Path, BitFlags<AccessFs>)>,
+    version: ABI,
 ) -> Result<Option<OwnedFd>, RulesetError> {
-    let mut ruleset = Ruleset::default()
-        .handle_access(AccessFs::from_all(LANDLOCK))?
-        .handle_access(AccessNet::from_all(LANDLOCK))?
-        .scope(Scope::from_all(LANDLOCK))?
-        .create()?;
+    let mut handled = Ruleset::default().handle_access(AccessFs::from_all(version))?;
+    if version == LANDLOCK {
+        handled = handled
+            .handle_access(AccessNet::from_all(version))?
+            .scope(Scope::from_all(version))?;
+    }
+
+    let mut ruleset = handled.create()?;
 
     for (path, mut access) in rules {
         let Ok(opened) = PathFd::new(path) else {
             continue;
         };
+        access &= AccessFs::from_all(version);
         if !path.is_dir() {
             access &= AccessFs::from_file(LANDLOCK);
         }

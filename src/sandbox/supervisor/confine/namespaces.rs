@@ -2,6 +2,7 @@
 //! there to reach.
 
 use super::files::DEVICES;
+use crate::sandbox::protocol::Setup;
 use crate::sandbox::supervisor::sys;
 use rustix::fs::StatVfsMountFlags;
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
@@ -15,24 +16,30 @@ use std::path::{Path, PathBuf};
 /// Where every program finds its work folder, whichever worker runs it.
 const WORK: &str = "/box";
 
+const PASSWD: &str = "/etc/passwd";
+const GROUP: &str = "/etc/group";
+
 const READ_ONLY: MountFlags = MountFlags::RDONLY.union(MountFlags::NOSUID);
 
 /// Returns in a child, with the path of the work folder. The caller's own process only waits for
-/// that child.
+/// that child. `uid` is the one that programs get, if they get one.
 pub fn enter(
-    folder: &Path,
+    setup: &Setup,
     work: &Path,
     readable: &[PathBuf],
-    secrets: &[PathBuf],
+    uid: Option<u32>,
 ) -> io::Result<PathBuf> {
     unshare()?;
     become_first_process()?;
 
-    let root = NewRoot::create(folder.join("root"))?;
+    let root = NewRoot::create(setup.folder.join("root"))?;
+    root.add_account(uid)?;
     for path in readable {
-        root.add_read_only(path)?;
+        if ![PASSWD, GROUP].iter().any(|own| path == Path::new(own)) {
+            root.add_read_only(path)?;
+        }
     }
-    for secret in secrets {
+    for secret in &setup.secrets {
         if readable
             .iter()
             .any(|path| secret.starts_with(path) && secret != path)
@@ -92,6 +99,17 @@ impl NewRoot {
     fn place(&self, path: impl AsRef<Path>) -> PathBuf {
         let path = path.as_ref();
         self.0.join(path.strip_prefix("/").unwrap_or(path))
+    }
+
+    /// Makes the program's user the only one that there is, under the name that `$USER` gives.
+    fn add_account(&self, own_uid: Option<u32>) -> io::Result<()> {
+        let uid = own_uid.unwrap_or(process::geteuid().as_raw());
+        let gid = own_uid.unwrap_or(process::getegid().as_raw());
+
+        create_parents(&self.place(PASSWD))?;
+        let user = format!("student:x:{uid}:{gid}:student:{WORK}:/bin/sh\n");
+        fs::write(self.place(PASSWD), user)?;
+        fs::write(self.place(GROUP), format!("student:x:{gid}:\n"))
     }
 
     fn add_read_only(&self, path: &Path) -> io::Result<()> {

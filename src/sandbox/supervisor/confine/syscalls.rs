@@ -16,10 +16,7 @@ const FCHMODAT2: c_long = 452;
 const XATTR_AT: [c_long; 3] = [463, 466, 469];
 
 const REFUSED: &[c_long] = &[
-    // The network, and ways round a filter.
-    SYS_socket,
-    SYS_connect,
-    SYS_bind,
+    // Ways round a filter.
     SYS_io_uring_setup,
     SYS_io_uring_enter,
     SYS_io_uring_register,
@@ -150,16 +147,15 @@ pub struct Exposure {
     pub shares_uid: bool,
     /// They can open some of that user's files outside their work folder.
     pub opens_own_files: bool,
+    /// A local socket could lead them to a service of the host's.
+    pub reaches_local_sockets: bool,
 }
 
 /// Filters this process and all that it starts.
 pub fn install(exposure: Exposure) -> io::Result<()> {
     let mut refused = Rule::on_each(&[REFUSED, &XATTR_AT].concat());
     refused.push(Rule::on(SYS_clone).when_bits(0, CLONE_NEWUSER, CLONE_NEWUSER));
-    // A datagram socket can send to any named socket without connecting.
-    for socket_type in [SOCK_DGRAM, SOCK_RAW] {
-        refused.push(Rule::on(SYS_socketpair).when_bits(1, 0xf, socket_type));
-    }
+    refused.extend(ways_to_the_network(exposure));
 
     if exposure.shares_uid {
         refused.extend(harmful_under_a_shared_uid());
@@ -174,6 +170,21 @@ pub fn install(exposure: Exposure) -> io::Result<()> {
 
     answer_with(EPERM, refused)?;
     answer_with(ENOSYS, Rule::on_each(UNKNOWN))
+}
+
+/// Where nothing else can be reached by one, a program's processes may talk through local sockets,
+/// as those of Python's `multiprocessing` do.
+fn ways_to_the_network(exposure: Exposure) -> Vec<Rule> {
+    if !exposure.reaches_local_sockets {
+        return vec![Rule::on(SYS_socket).when(0, Ne, AF_UNIX as u64)];
+    }
+
+    let mut rules = Rule::on_each(&[SYS_socket, SYS_connect, SYS_bind]);
+    // A datagram socket can send to any named socket without connecting.
+    for socket_type in [SOCK_DGRAM, SOCK_RAW] {
+        rules.push(Rule::on(SYS_socketpair).when_bits(1, 0xf, socket_type));
+    }
+    rules
 }
 
 /// Calls that could change the user's other processes or files.
