@@ -12,18 +12,18 @@ jobs:
   grade:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           path: course
           persist-credentials: false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           repository: ${{ github.repository_owner }}/lab1-${{ inputs.student }}
           token: ${{ secrets.READ_STUDENT_REPOSITORIES }}
           path: hand-in
           persist-credentials: false
       - run: course/fairmark grade course/lab1 hand-in --out marks --format github
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: always()
         with:
           name: marks

@@ -5,7 +5,7 @@ use super::exit::Exit;
 use super::options::RunningFlags;
 use crate::support::error::{Error, Result};
 use crate::support::units::{Size, Time};
-use crate::workflow::pack::{Platform, Request, Target, pack};
+use crate::workflow::pack::{Platform, Request, Supply, Target, pack};
 use std::path::PathBuf;
 
 /// Write the student's handout, a student repository with CI, or a Gradescope autograder
@@ -33,6 +33,9 @@ pub struct Args {
     /// For CI: build fairmark from this git repository, and carry no binary
     #[arg(long, value_name = "URL", conflicts_with = "binary")]
     git: Option<String>,
+    /// For CI: download a Linux binary of fairmark from here, and carry none
+    #[arg(long, value_name = "URL", conflicts_with_all = ["binary", "git"])]
+    binary_url: Option<String>,
     /// For Gradescope: the assignment's timeout there [default: 10min]
     #[arg(long, value_name = "TIME")]
     timeout: Option<Time>,
@@ -65,18 +68,24 @@ impl Args {
         Ok(Exit::Done)
     }
 
+    fn supply(&self) -> Supply {
+        match (&self.git, &self.binary_url) {
+            (Some(url), _) => Supply::Git(url.clone()),
+            (_, Some(url)) => Supply::Download(url.clone()),
+            _ => Supply::Carried,
+        }
+    }
+
     fn target(&self) -> Result<Target> {
-        let has_git = self.git.is_some();
+        let has_url = self.git.is_some() || self.binary_url.is_some();
         let has_platform = self.timeout.is_some() || self.memory.is_some();
 
         match self.whom {
-            Whom::Student if !has_git && !has_platform => Ok(Target::Student {
+            Whom::Student if !has_url && !has_platform => Ok(Target::Student {
                 carries_binary: self.binary.is_some(),
             }),
-            Whom::Ci if !has_platform => Ok(Target::Ci {
-                git: self.git.clone(),
-            }),
-            Whom::Gradescope if !has_git => {
+            Whom::Ci if !has_platform => Ok(Target::Ci(self.supply())),
+            Whom::Gradescope if !has_url => {
                 let usual = Platform::default();
                 Ok(Target::Gradescope(Platform {
                     timeout: self.timeout.unwrap_or(usual.timeout),
@@ -84,7 +93,7 @@ impl Args {
                 }))
             }
             _ => {
-                let problem = "--git goes only with --for ci, \
+                let problem = "--git and --binary-url go only with --for ci, \
                                and --timeout and --memory only with --for gradescope";
                 Err(Error::Usage(problem.into()))
             }

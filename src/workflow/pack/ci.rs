@@ -1,24 +1,51 @@
 //! The files that turn a handout into a repository with CI, for GitHub and GitLab.
 
-use crate::language::Language;
+use super::archive::BINARY;
+use crate::language::{BuiltIn, Track};
 use crate::store::{Blob, Files};
+use std::collections::BTreeSet;
 
 const GITHUB: &str = include_str!("../../../templates/pack/github.yml");
 const GITLAB: &str = include_str!("../../../templates/pack/gitlab.yml");
-const IGNORED: &str = "*.o\n*.a\n*.class\n*.zip\nfairmark.xml\n__pycache__/\n";
+const IGNORED: &str =
+    "*.o\n*.a\n*.class\n*.exe\n*.zip\n*.dSYM/\na.out\nfairmark.xml\n__pycache__/\n/target/\n";
 const ATTRIBUTES: &str = "/.fairmark/** -text\n/fairmark binary\n";
 
-/// The jobs build fairmark from the repository at `git`, or else use the handout's own.
-pub fn repository_files(language: &Language, git: Option<&str>) -> Files {
-    let get_fairmark = yaml_string(&match git {
-        Some(url) => format!(
-            "cargo install --locked --root /tmp/fairmark --git {} fairmark \
-             && cp /tmp/fairmark/bin/fairmark .",
-            shlex::try_quote(url).unwrap_or_default()
-        ),
-        None => "chmod +x fairmark".into(),
-    });
-    let install_step = match language
+pub const ADVICE_ON_BINARY: &str = "each student's repository will hold a copy of the fairmark \
+    binary. To keep it out, publish the binary, and pack with --binary-url URL";
+
+/// Where a repository's jobs get fairmark.
+pub enum Supply {
+    /// The repository holds the binary.
+    Carried,
+    /// They build it from the git repository at this URL.
+    Git(String),
+    /// They download the binary from this URL.
+    Download(String),
+}
+
+impl Supply {
+    fn command(&self) -> String {
+        match self {
+            Supply::Carried => "chmod +x fairmark".into(),
+            Supply::Git(url) => format!(
+                "cargo install --locked --root /tmp/fairmark --git {} fairmark \
+                 && cp /tmp/fairmark/bin/fairmark .",
+                shlex::try_quote(url).unwrap_or_default()
+            ),
+            Supply::Download(url) => format!(
+                "curl --fail --silent --show-error --location --output fairmark --url {} \
+                 && chmod +x fairmark",
+                shlex::try_quote(url).unwrap_or_default()
+            ),
+        }
+    }
+}
+
+pub fn repository_files(track: &Track, supply: &Supply) -> Files {
+    let get_fairmark = yaml_string(&supply.command());
+    let install_step = match track
+        .language
         .built_in()
         .and_then(|built_in| built_in.install_on_gitlab)
     {
@@ -33,9 +60,40 @@ pub fn repository_files(language: &Language, git: Option<&str>) -> Files {
     Files::from([
         (".github/workflows/fairmark.yml".into(), Blob::new(github)),
         (".gitlab-ci.yml".into(), Blob::new(gitlab)),
-        (".gitignore".into(), Blob::new(IGNORED)),
+        (".gitignore".into(), Blob::new(gitignore(track, supply))),
         (".gitattributes".into(), Blob::new(ATTRIBUTES)),
     ])
+}
+
+fn gitignore(track: &Track, supply: &Supply) -> String {
+    let mut lines = String::new();
+    for name in program_names(track) {
+        lines += &format!("/{name}\n");
+    }
+    if !matches!(supply, Supply::Carried) {
+        lines += "/fairmark\n";
+    }
+
+    // A folder may have a program's name, as a Rust module's or a Python package's does.
+    format!("{lines}!/*/\n{IGNORED}")
+}
+
+/// What a student's own build may leave at the top: `driver1` for `driver1.cpp`, and so on.
+fn program_names(track: &Track) -> BTreeSet<&str> {
+    let mut names: BTreeSet<&str> = track.programs.keys().map(String::as_str).collect();
+    for file in track.patterns().chain(track.provided.keys()) {
+        if BuiltIn::of_file(file).is_some() {
+            names.extend(file.rsplit_once('.').map(|(stem, _)| stem));
+        }
+    }
+
+    names.retain(|name| {
+        let is_plain = name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_-".contains(c));
+        is_plain && *name != BINARY && !track.is_handed_in(name) && !track.is_course_file(name)
+    });
+    names
 }
 
 /// A JSON string is a YAML string.

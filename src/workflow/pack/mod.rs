@@ -8,5 +8,6 @@ mod gradescope;
 mod request;
 
 pub use archive::write_zip;
+pub use ci::Supply;
 pub use gradescope::Platform;
 pub use request::{Request, Target, pack};

@@ -30,10 +30,8 @@ pub enum Target {
     Student {
         carries_binary: bool,
     },
-    /// A handout with CI, which builds fairmark from this git repository or else carries a binary.
-    Ci {
-        git: Option<String>,
-    },
+    /// A handout with CI.
+    Ci(ci::Supply),
     Gradescope(Platform),
 }
 
@@ -41,7 +39,7 @@ impl Target {
     fn carries_binary(&self) -> bool {
         match self {
             Target::Student { carries_binary } => *carries_binary,
-            Target::Ci { git } => git.is_none(),
+            Target::Ci(supply) => matches!(supply, ci::Supply::Carried),
             Target::Gradescope(_) => true,
         }
     }
@@ -77,8 +75,11 @@ pub fn pack(engine: &Engine, request: &Request, listener: &dyn Listener) -> Resu
 
     let handout = handout(&spec, track, &assignment, &job, listener)?;
     let mut files = store::overlay([&handout, &files]);
-    if let Target::Ci { git } = &request.target {
-        files.extend(ci::repository_files(&track.language, git.as_deref()));
+    if let Target::Ci(supply) = &request.target {
+        files.extend(ci::repository_files(track, supply));
+        if request.target.carries_binary() {
+            listener.note(ci::ADVICE_ON_BINARY);
+        }
     }
     archive::write_zip_or_folder(&request.out, &files)
 }
