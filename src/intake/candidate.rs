@@ -1,9 +1,11 @@
 //! One way to read a hand-in: in one language, and from one of its folders.
 
-use super::file_names::{expected_name, restore_names};
+use super::archive::Format;
+use super::file_names::{expected_name, listed_in_any_case, possible_names};
 use super::listing::Listing;
 use super::paths::is_archive;
 use super::plain_text::as_plain_text;
+use super::restore::{both_could_be, is_code, restore_names};
 use crate::language::{Track, matches};
 use crate::results::Note;
 use crate::store::{Blob, Files};
@@ -16,6 +18,7 @@ use std::sync::Arc;
 
 const MAX_SOURCES: usize = 500;
 
+#[derive(Clone)]
 pub struct Candidate<'a> {
     pub track: &'a Arc<Track>,
     /// A folder with its closing `/`, or nothing for the top of the hand-in.
@@ -32,22 +35,27 @@ pub struct Fit {
     pub has_any_file: bool,
 }
 
+impl Fit {
+    pub fn is_whole(self) -> bool {
+        self.thousandths == 1000
+    }
+}
+
 /// A candidate whose files have been read.
 pub struct Loaded<'a> {
     pub candidate: Candidate<'a>,
     pub files: Files,
     pub notes: Vec<Note>,
+    /// Why it cannot be graded, should it be the one that is chosen.
+    pub doubt: Option<String>,
 }
 
 impl<'a> Candidate<'a> {
     pub fn new(track: &'a Arc<Track>, root: &str, listing: &Listing) -> Candidate<'a> {
         let mut found: BTreeMap<String, Vec<String>> = BTreeMap::new();
-        for (path, _) in listing.files.range(root.to_owned()..) {
-            let Some(name) = path.strip_prefix(root) else {
-                break;
-            };
+        for (path, name) in listing.files_under(root) {
             if let Some(expected) = expected_name(track, name) {
-                found.entry(expected).or_default().push(path.clone());
+                found.entry(expected).or_default().push(path.to_owned());
             }
         }
 
@@ -71,9 +79,7 @@ impl<'a> Candidate<'a> {
 
     pub fn fit(&self) -> Fit {
         let required = &self.track.files;
-        let present = required
-            .iter()
-            .filter(|pattern| self.found.keys().any(|name| matches(pattern, name)));
+        let present = required.iter().filter(|pattern| self.has_match(pattern));
         Fit {
             thousandths: present.count() * 1000 / required.len().max(1),
             has_any_file: !self.found.is_empty(),
@@ -93,6 +99,51 @@ impl<'a> Candidate<'a> {
         } else {
             format!("{language} files in {}", escape(&self.root))
         }
+    }
+
+    /// The paths of all the files that it takes.
+    pub fn paths(&self) -> impl Iterator<Item = &String> {
+        self.found.values().flatten()
+    }
+
+    pub fn uses(&self, path: &str) -> bool {
+        self.paths().any(|used| used == path)
+    }
+
+    /// Takes each missing file from one whose name it may have had, such as `sum - Copy.c`.
+    pub fn gather_renamed(&mut self, listing: &Listing) {
+        let mut renamed = Vec::new();
+        for (path, name) in listing.files_under(&self.root) {
+            let expected = expected_name(self.track, name);
+            if expected.is_some_and(|name| self.track.lists(&name)) {
+                continue;
+            }
+            let mut earlier_names = possible_names(name).into_iter();
+            if let Some(missing) = earlier_names.find_map(|earlier| self.as_missing(&earlier)) {
+                renamed.push((missing, path, name));
+            }
+        }
+
+        for (missing, path, name) in renamed {
+            // A glob may have taken it under its own name.
+            self.found.remove(name);
+            self.found.entry(missing).or_default().push(path.to_owned());
+        }
+    }
+
+    /// The spec's name for this file, if the candidate lacks it.
+    fn as_missing(&self, name: &str) -> Option<String> {
+        if let Some(listed) = listed_in_any_case(self.track, name) {
+            return (!self.found.contains_key(&listed)).then_some(listed);
+        }
+
+        let mut required = self.track.files.iter();
+        let is_missing = required.any(|glob| matches(glob, name) && !self.has_match(glob));
+        (is_missing && !self.track.is_course_file(name)).then(|| name.to_owned())
+    }
+
+    fn has_match(&self, pattern: &str) -> bool {
+        self.found.keys().any(|name| matches(pattern, name))
     }
 
     /// Takes each file that is not at the root from wherever else it is, as with a header in
@@ -127,17 +178,22 @@ impl<'a> Candidate<'a> {
         }
 
         let mut files = Files::new();
+        let mut packed = Vec::new();
         for (name, paths) in &self.found {
             let bytes = self.read_one(name, paths, listing, &mut notes)?;
+            if is_code(name) {
+                packed.extend(Format::of(&bytes).map(|format| not_source_code(name, format)));
+            }
             let plain = as_plain_text(name, bytes, &mut notes);
             files.insert(name.clone(), Blob::new(plain));
         }
-        restore_names(self.track, &mut files, &mut notes);
+        let restored = restore_names(self.track, &mut files, &mut notes);
 
         Ok(Loaded {
             candidate: self,
             files,
             notes,
+            doubt: packed.pop().or(restored.err()),
         })
     }
 
@@ -159,12 +215,7 @@ impl<'a> Candidate<'a> {
         let bytes = listing.read(chosen)?;
         for other in paths {
             if other != chosen && listing.read(other)? != bytes {
-                return Err(format!(
-                    "both {} and {} could be {}, and they differ",
-                    escape(chosen),
-                    escape(other),
-                    escape(name)
-                ));
+                return Err(both_could_be(chosen, other, name));
             }
         }
 
@@ -183,6 +234,10 @@ impl Loaded<'_> {
         self.candidate.track.starter.get(name) == Some(blob)
     }
 
+    pub fn lacks_files(&self) -> bool {
+        self.candidate.track.lacking(&self.files).next().is_some()
+    }
+
     pub fn is_untouched_starter(&self) -> bool {
         self.files
             .iter()
@@ -191,10 +246,27 @@ impl Loaded<'_> {
 
     /// Whether it holds work of the student's that `other` does not.
     pub fn has_work_beyond(&self, other: &Loaded) -> bool {
+        // A `**` glob takes the files of the folders below its root, under longer names.
+        if self
+            .candidate
+            .paths()
+            .all(|path| other.candidate.uses(path))
+        {
+            return false;
+        }
+
         self.files.iter().any(|(name, blob)| {
             other.files.get(name) != Some(blob) && !self.is_from_starter(name, blob)
         })
     }
+}
+
+fn not_source_code(name: &str, format: Format) -> String {
+    format!(
+        "{} is not source code, but a file in the {format} format. \
+         Unpack it, and hand in its files",
+        escape(name)
+    )
 }
 
 fn extension(name: &str) -> Option<OsString> {

@@ -1,23 +1,23 @@
 //! Splits a folder or a zip of many hand-ins into one for each student. Nobody is dropped without
 //! a word.
 
-use super::content::{Content, Part, parts_of_zip};
+use super::archive::Format;
+use super::content::{Content, Entries, Part, parts_of_zip};
 use super::hand_in::HandIn;
 use super::level::Level;
+use super::limits::MAX_ENTRIES;
 use super::lms::{self, Lms};
-use super::paths::{self, SEPARATORS};
-use super::zip::{ZIP_START, Zip};
+use super::paths::{self, CACHE_FOLDER, SEPARATORS};
+use super::zip::Zip;
 use crate::language::Track;
 use crate::support::error::{Context, Error, Result};
-use crate::support::text::escape;
+use crate::support::text::{count, escape};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::{self, Display};
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::sync::Arc;
-
-const MAX_ENTRIES: usize = 500_000;
 
 /// How many lone folders may be wrapped around a class.
 const MAX_WRAPPINGS: usize = 3;
@@ -37,6 +37,7 @@ pub enum ClassNote {
     ReadAs(&'static Lms),
     NotAHandIn { file: String },
     Hidden { folder: String },
+    Cache { folder: String },
     FoundIn { folder: String },
     TakenForOneHandIn { folder: String },
 }
@@ -50,6 +51,9 @@ impl Display for ClassNote {
             }
             Self::Hidden { folder } => {
                 write!(f, "passed over {}/, which is hidden", escape(folder))
+            }
+            Self::Cache { folder } => {
+                write!(f, "passed over {}/, which holds the cache", escape(folder))
             }
             Self::FoundIn { folder } => write!(f, "found the class in {}/", escape(folder)),
             Self::TakenForOneHandIn { folder } => write!(
@@ -84,7 +88,15 @@ pub fn read_class(path: &Path, tracks: &[Arc<Track>]) -> Result<Class> {
         top_of_folder(path)?
     };
 
-    let level = Level::of(&top.parts).reading(path)?;
+    let mut level = Level::of(&top.parts).reading(path)?;
+    let mut caches = Vec::new();
+    for folder in level.names() {
+        if !is_zip && holds_only_cache(&path.join(&folder)) {
+            level.remove(&folder);
+            caches.push(ClassNote::Cache { folder });
+        }
+    }
+
     let mut class = Splitter { tracks, is_zip }
         .split(level, 0)
         .map_err(|why| Error::in_file(path, why))?;
@@ -95,6 +107,7 @@ pub fn read_class(path: &Path, tracks: &[Arc<Track>]) -> Result<Class> {
         ));
     }
 
+    class.notes.extend(caches);
     for folder in top.folders {
         if paths::is_hidden(&folder) && folder != ".git" {
             class.notes.push(ClassNote::Hidden { folder });
@@ -102,6 +115,20 @@ pub fn read_class(path: &Path, tracks: &[Arc<Track>]) -> Result<Class> {
     }
     class.hand_ins.sort_by(|a, b| a.id.cmp(&b.id));
     Ok(class)
+}
+
+/// Whether a folder was made for `--cache-dir`, and has had nothing else put in it.
+fn holds_only_cache(folder: &Path) -> bool {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return false;
+    };
+    let mut entries = entries.flatten();
+    let (Some(only), None) = (entries.next(), entries.next()) else {
+        return false;
+    };
+
+    let is_folder = only.file_type().is_ok_and(|kind| kind.is_dir());
+    is_folder && (only.file_name() == CACHE_FOLDER || holds_only_cache(&only.path()))
 }
 
 fn top_of_folder(path: &Path) -> Result<Top> {
@@ -118,10 +145,12 @@ fn top_of_folder(path: &Path) -> Result<Top> {
 
 fn top_of_zip(path: &Path) -> Result<Top> {
     let mut file = BufReader::new(File::open(path).reading(path)?);
-    let entries = if file.fill_buf().reading(path)?.starts_with(ZIP_START) {
-        Zip::open(file).and_then(|zip| parts_of_zip(&zip, MAX_ENTRIES))
-    } else {
-        Err("this is not a zip archive".into())
+    let entries = match Format::of(file.fill_buf().reading(path)?) {
+        Some(Format::Zip) => entries_of_zip(file),
+        Some(other) => Err(format!(
+            "this is not a zip archive, but in the {other} format"
+        )),
+        None => Err("this is not a zip archive".into()),
     };
     let entries = entries.map_err(|why| {
         let fix = "A class is a folder or a zip: download it again, or unpack it first";
@@ -132,8 +161,25 @@ fn top_of_zip(path: &Path) -> Result<Top> {
         .iter()
         .filter_map(|entry| Some(entry.path.split_once('/')?.0.to_owned()))
         .collect();
-    let parts = entries.into_iter().filter_map(place_entry).collect();
+
+    let mut parts = Vec::new();
+    let mut files = Entries::default();
+    for part in entries.into_iter().filter_map(place_entry) {
+        match part.content {
+            Content::FolderMark | Content::Refused(_) => parts.push(part),
+            _ => files.add(part.path, part.content),
+        }
+    }
+    parts.extend(files.into_parts());
     Ok(Top { parts, folders })
+}
+
+fn entries_of_zip(file: BufReader<File>) -> Result<Vec<Part>, String> {
+    let zip = Zip::open(file)?;
+    if zip.entry_count() > MAX_ENTRIES {
+        return Err(format!("it has more than {}", count(MAX_ENTRIES, "file")));
+    }
+    parts_of_zip(&zip)
 }
 
 /// An entry of a class's zip under its clean path.

@@ -1,12 +1,14 @@
 //! One entry of a folder or an archive, not yet read.
 
-use super::limits::Budget;
+use super::limits::{Budget, MAX_BYTES, TOO_LARGE};
 use super::paths::is_litter;
-use super::zip::{Zip, ZipEntry};
+use super::spool::Spooled;
+use super::zip::{Zip, ZipEntry, Zipped};
 use crate::store::Blob;
 use crate::support::text;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone)]
@@ -15,7 +17,13 @@ pub enum Content {
     File(PathBuf),
     /// A symbolic link or a special file. A link is never followed: it could lead to the answers.
     Link,
-    Zipped(Zip, usize),
+    Zipped(Zipped),
+    /// Unpacked from a tar archive or a compressed file.
+    Spooled(Spooled),
+    /// A file of a tar archive that was not kept, since it could never be graded.
+    TooLarge,
+    /// The last of several entries that have one name in an archive.
+    Repeated(Box<Content>),
     Blob(Blob),
     /// An archive's entry for a folder. It only shows that the folder is there.
     FolderMark,
@@ -42,20 +50,77 @@ impl Part {
 impl Content {
     /// The bytes of a file. An error calls it by `path`.
     pub fn read(&self, path: &str, budget: &mut Budget) -> Result<Vec<u8>, String> {
-        let bytes = match self {
-            Content::File(place) => match File::open(place) {
-                Ok(file) => budget.read(file),
-                Err(cause) => Err(cause.to_string()),
-            },
-            Content::Zipped(zip, index) => zip.read(*index, budget),
-            // These bytes were taken off the budget when their archive was unpacked.
-            Content::Blob(blob) => blob.bytes().map_err(|error| error.to_string()),
+        let bytes = if self.size() > MAX_BYTES {
+            Err(TOO_LARGE.into())
+        } else {
+            self.stream(|stream| budget.read(stream)).flatten()
+        };
+        bytes.map_err(|why| format!("{} cannot be read: {why}", text::escape(path)))
+    }
+
+    /// The first bytes of a file.
+    pub fn start(&self, length: u64) -> Result<Vec<u8>, String> {
+        self.stream(|stream| Budget::full().read(stream.take(length)))?
+    }
+
+    /// 0 for what is not a file.
+    pub fn size(&self) -> u64 {
+        match self {
+            Content::File(place) => place.metadata().map_or(0, |file| file.len()),
+            Content::Zipped(file) => file.size(),
+            Content::Spooled(file) => file.size(),
+            Content::Repeated(last) => last.size(),
+            Content::Blob(blob) => blob.len,
+            _ => 0,
+        }
+    }
+
+    /// Hands the bytes of a file to `consume`.
+    pub fn stream<T>(&self, consume: impl FnOnce(&mut dyn Read) -> T) -> Result<T, String> {
+        match self {
+            Content::File(place) => {
+                let mut file = File::open(place).map_err(|cause| cause.to_string())?;
+                Ok(consume(&mut file))
+            }
+            Content::Blob(blob) => {
+                let mut file = blob.open().map_err(|cause| cause.to_string())?;
+                Ok(consume(&mut file))
+            }
+            Content::Zipped(file) => file.stream(consume),
+            Content::Spooled(file) => Ok(consume(&mut file.clone())),
+            Content::Repeated(last) => last.stream(consume),
+            Content::TooLarge => Err(TOO_LARGE.into()),
             Content::Refused(why) => Err(why.clone()),
             Content::Folder(_) | Content::FolderMark | Content::Link => {
                 Err("it is a link or a special file. Hand in the file itself".into())
             }
-        };
-        bytes.map_err(|why| format!("{} cannot be read: {why}", text::escape(path)))
+        }
+    }
+}
+
+/// The files of one archive. Of several with one path, the last counts, as it does when the archive
+/// is unpacked by hand.
+#[derive(Default)]
+pub struct Entries(BTreeMap<String, Content>);
+
+impl Entries {
+    pub fn add(&mut self, path: String, mut content: Content) {
+        let is_marked = matches!(content, Content::Repeated(_));
+        if self.0.contains_key(&path) && !is_marked {
+            content = Content::Repeated(Box::new(content));
+        }
+        self.0.insert(path, content);
+    }
+
+    pub fn get(&self, path: &str) -> Option<&Content> {
+        self.0.get(path)
+    }
+
+    pub fn into_parts(self) -> Vec<Part> {
+        let files = self.0.into_iter();
+        files
+            .map(|(path, content)| Part::new(path, content))
+            .collect()
     }
 }
 
@@ -85,13 +150,13 @@ pub fn parts_of_folder(folder: &Path) -> io::Result<Vec<Part>> {
 }
 
 /// The entries of a zip archive, under paths that are not yet cleaned.
-pub fn parts_of_zip(zip: &Zip, most: usize) -> Result<Vec<Part>, String> {
+pub fn parts_of_zip(zip: &Zip) -> Result<Vec<Part>, String> {
     let mut parts = Vec::new();
-    for (name, entry) in zip.entries(most)? {
+    for (name, entry) in zip.entries()? {
         let content = match entry {
             ZipEntry::Folder => Content::FolderMark,
             ZipEntry::Link => Content::Link,
-            ZipEntry::File { index } => Content::Zipped(zip.clone(), index),
+            ZipEntry::File(file) => Content::Zipped(file),
         };
         parts.push(Part::new(name, content));
     }

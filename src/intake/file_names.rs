@@ -1,12 +1,29 @@
 //! Undoes what an LMS, a browser or an editor has done to a file's name.
 
-use super::paths::without_copy_suffix;
-use crate::language::{Track, refers_to};
-use crate::results::Note;
-use crate::store::Files;
+use super::paths::{MAX_COPY_SUFFIXES, NUMBERING, without_copy_suffix};
+use crate::language::Track;
+use crate::support::files::base_name;
+use regex::Regex;
+use std::sync::LazyLock;
 
-/// How many suffixes one name may have gathered, as in `list-1 (2).h`.
-const MAX_COPY_SUFFIXES: usize = 3;
+/// How many additions to one name are taken off again.
+const MAX_ADDITIONS: usize = 8;
+
+/// What file managers call a copy, in some of their languages.
+const COPY_WORDS: &str = "copy|copie|copia|cópia|kopie|kopia|kopya|копия|副本|コピー|복사본";
+
+/// Such as ` - Copy`, ` copy 2`, ` (another copy)`, ` 2` or `[1]`, or a numbering, before the
+/// extensions.
+static SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
+    let copy = format!(r"(?i:{COPY_WORDS})(?: [0-9]+)?");
+    let suffixes = format!(r" - {copy}| {copy}| \((?:\w+ )?{copy}\)| [0-9]{{1,2}}|\[[0-9]+\]");
+    let pattern = format!(r"^(.+?)(?:{suffixes}|{NUMBERING})((?:\.[0-9A-Za-z]+)*)$");
+    Regex::new(&pattern).expect("a valid pattern")
+});
+
+/// Google Drive's `Copy of `, or a student's number as in `301234567_sum.c`.
+static PREFIX: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^(?:Copy of |[0-9]+[_ -]+)([^.].*)$").expect("a valid pattern"));
 
 /// The name that the spec has for a student's file, if it has one.
 pub fn expected_name(track: &Track, name: &str) -> Option<String> {
@@ -36,7 +53,7 @@ pub fn expected_name(track: &Track, name: &str) -> Option<String> {
     track.is_handed_in(&lowered).then_some(lowered)
 }
 
-/// What a file may have been called before anything was added to its name.
+/// What a file was called before it was numbered, or saved by Notepad.
 fn earlier_names(name: &str) -> Vec<String> {
     // Windows hides the extension that Notepad adds.
     let mut name = name.trim_end_matches(".txt").to_owned();
@@ -52,7 +69,7 @@ fn earlier_names(name: &str) -> Vec<String> {
     names
 }
 
-fn listed_in_any_case(track: &Track, name: &str) -> Option<String> {
+pub fn listed_in_any_case(track: &Track, name: &str) -> Option<String> {
     let name = name.to_lowercase();
     track
         .patterns()
@@ -60,31 +77,69 @@ fn listed_in_any_case(track: &Track, name: &str) -> Option<String> {
         .cloned()
 }
 
-/// A glob takes `list-1.h` as it is. That is an LMS's name for `list.h` if the code refers to
-/// `list.h`, and there is none.
-pub fn restore_names(track: &Track, files: &mut Files, notes: &mut Vec<Note>) {
-    let names: Vec<String> = files.keys().cloned().collect();
-    for name in names {
-        let bare = without_copy_suffix(&name);
-        let is_free = !files.contains_key(&bare) && track.is_handed_in(&bare);
-        if !is_free || track.lists(&name) || !is_referred_to(&bare, track, files) {
-            continue;
-        }
+/// All that a file may have been called, with the nearest name first. These are weaker guesses than
+/// [`expected_name`] makes, so each needs evidence, such as that the file is missing otherwise.
+pub fn possible_names(name: &str) -> Vec<String> {
+    let mut base = base_name(name).to_owned();
+    let folder = &name[..name.len() - base.len()];
 
-        if let Some(blob) = files.remove(&name) {
-            files.insert(bare.clone(), blob);
-            notes.push(Note::TookAs {
-                path: name,
-                name: bare,
-            });
-        }
+    let mut names = Vec::new();
+    while names.len() < MAX_ADDITIONS
+        && let Some(shorter) = without_one_addition(&base)
+    {
+        names.push(format!("{folder}{shorter}"));
+        base = shorter;
     }
+    names
 }
 
-fn is_referred_to(name: &str, track: &Track, files: &Files) -> bool {
-    files
-        .values()
-        .chain(track.provided.values())
-        .chain(track.probes.values())
-        .any(|blob| blob.text().is_ok_and(|text| refers_to(&text, name)))
+fn without_one_addition(name: &str) -> Option<String> {
+    if let Some(parts) = SUFFIX.captures(name) {
+        return Some(format!("{}{}", &parts[1], &parts[2]));
+    }
+    if let Some(parts) = PREFIX.captures(name) {
+        return Some(parts[1].to_owned());
+    }
+    let shorter = name.strip_suffix(".txt")?;
+    shorter.contains('.').then(|| shorter.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stacked_additions_come_off_one_by_one() {
+        assert_eq!(
+            possible_names("src/part-1 (2)-1.c"),
+            ["src/part-1 (2).c", "src/part-1.c", "src/part.c"]
+        );
+    }
+
+    #[test]
+    fn what_systems_add_to_a_copy_comes_off() {
+        for name in [
+            "a - Copy.c",
+            "a - Copy (2)-1.c",
+            "a - Kopie.c",
+            "a copy.c",
+            "a copy 2.c",
+            "a (another copy).c",
+            "a 2.c",
+            "a[1].c",
+            "a(1)-0b9d6f2e-1c3a-4e5f-8a7b-9c0d1e2f3a4b.c",
+            "Copy of a.c",
+            "301234567_a-1.c",
+            "a.c-1.txt",
+        ] {
+            assert_eq!(possible_names(name).last().unwrap(), "a.c", "{name}");
+        }
+    }
+
+    #[test]
+    fn an_ordinary_name_has_no_earlier_one() {
+        for name in ["a_1.c", "a2.c", "deep_copy.c", "copy.c", "-1.c", "a.txt"] {
+            assert!(possible_names(name).is_empty(), "{name}");
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::candidate::Candidate;
 use super::listing::Listing;
+use super::paths::without_compression;
 use crate::results::Note;
 use crate::store::Blob;
 use crate::support::decoding::without_crlf;
@@ -60,8 +61,7 @@ fn unused_work(listing: &Listing, chosen: &Candidate) -> Option<Note> {
 }
 
 fn is_used(path: &str, chosen: &Candidate) -> bool {
-    chosen.found.values().flatten().any(|used| used == path)
-        || chosen.track.is_course_file(base_name(path))
+    chosen.uses(path) || chosen.track.is_course_file(base_name(path))
 }
 
 /// Where nothing was found, any file may be the work. Otherwise it is one that lies beside the
@@ -74,8 +74,13 @@ fn looks_like_work(path: &str, chosen: &Candidate) -> bool {
     let is_beside = path
         .strip_prefix(&chosen.root)
         .is_some_and(|name| !name.contains('/'));
+    let unwrapped = without_compression(path).trim_end_matches(".txt");
+    is_beside && (has_graded_extension(path, chosen) || has_graded_extension(unwrapped, chosen))
+}
+
+fn has_graded_extension(path: &str, chosen: &Candidate) -> bool {
     let own = extension(path);
-    is_beside && own.is_some() && chosen.track.patterns().any(|name| extension(name) == own)
+    own.is_some() && chosen.track.patterns().any(|name| extension(name) == own)
 }
 
 fn extension(name: &str) -> Option<String> {

@@ -5,9 +5,11 @@
 //! and the rest of the class is still graded.
 
 mod archive;
+mod build_output;
 mod candidate;
 mod class;
 mod content;
+mod elsewhere;
 mod file_names;
 mod fixes;
 #[cfg(any(test, fuzzing))]
@@ -18,13 +20,20 @@ mod level;
 mod limits;
 mod listing;
 mod lms;
+mod mentions;
 mod paths;
 mod plain_text;
+mod restore;
+mod rivals;
+mod search;
 mod select;
+mod spool;
+mod wrapping;
 mod zip;
 
 pub use class::read_class;
 pub use fixes::apply_fixes;
 pub use hand_in::HandIn;
 pub use listing::has_file;
-pub use select::{SUBMIT_ARCHIVE, Work, open};
+pub use rivals::SUBMIT_ARCHIVE;
+pub use select::{Work, open};

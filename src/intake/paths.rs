@@ -4,27 +4,41 @@ use crate::support::text;
 use regex::Regex;
 use std::sync::LazyLock;
 
-const ARCHIVE_ENDINGS: [&str; 8] = [
-    ".zip", ".tar.gz", ".tgz", ".tar", ".7z", ".rar", ".tar.xz", ".tar.bz2",
+const ARCHIVE_ENDINGS: [&str; 15] = [
+    ".zip", ".zipx", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz", ".tbz2", ".tar.xz", ".txz",
+    ".tar.zst", ".tzst", ".tar.lz", ".7z", ".rar",
 ];
 
-const LITTER: [&str; 5] = [
+/// Those of one compressed file.
+const COMPRESSION_ENDINGS: [&str; 4] = [".gz", ".bz2", ".xz", ".zst"];
+
+/// These are zips inside, and hold no files of the student's.
+const DOCUMENT_ENDINGS: [&str; 7] = [".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".pages"];
+
+/// The folder that fairmark's own cache makes inside `--cache-dir`.
+pub const CACHE_FOLDER: &str = "fairmark-cache";
+
+const LITTER: [&str; 6] = [
     "__MACOSX",
     "__pycache__",
     "Thumbs.db",
     "desktop.ini",
     "node_modules",
+    CACHE_FOLDER,
 ];
 
 /// Archives made on Windows may use either.
 pub const SEPARATORS: [char; 2] = ['/', '\\'];
 
-/// What an LMS or a browser adds before the extension when a name is taken: `-1`, ` (2)`, or `-`
-/// and a UUID.
+/// What an LMS or a browser adds to a name that is taken: `-1`, ` (2)`, or `-` and a UUID.
+pub const NUMBERING: &str =
+    r"-[0-9]{1,3}| ?\([0-9]{1,3}\)|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
+
+/// How many suffixes one name may have gathered, as in `list-1 (2).h`.
+pub const MAX_COPY_SUFFIXES: usize = 3;
+
 static COPY_SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
-    let uuid = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
-    let pattern = format!(r"(?:-[0-9]{{1,3}}| ?\([0-9]{{1,3}}\)|-{uuid})(\.[^./]+)?$");
-    Regex::new(&pattern).expect("a valid pattern")
+    Regex::new(&format!(r"(?:{NUMBERING})(\.[^./]+)?$")).expect("a valid pattern")
 });
 
 /// `list-1.h` as `list.h`.
@@ -52,17 +66,47 @@ fn archive_ending(name: &str) -> Option<usize> {
 
     // An LMS or a browser may have made it `a.tar-1.gz` or `a.tar (1).gz`.
     let start = lower.rfind(".tar")?;
-    (without_copy_suffix(&lower[start..]) == ".tar.gz").then_some(start)
+    let mut ending = lower[start..].to_owned();
+    for _ in 0..MAX_COPY_SUFFIXES {
+        ending = without_copy_suffix(&ending);
+    }
+    ARCHIVE_ENDINGS.contains(&ending.as_str()).then_some(start)
 }
 
 pub fn is_archive(name: &str) -> bool {
     archive_ending(name).is_some()
 }
 
+pub fn is_document(name: &str) -> bool {
+    let lower = name.to_ascii_lowercase();
+    DOCUMENT_ENDINGS
+        .iter()
+        .any(|ending| lower.ends_with(ending))
+}
+
+/// `sum.c.gz` as `sum.c`.
+pub fn without_compression(name: &str) -> &str {
+    let lower = name.to_ascii_lowercase();
+    for ending in COMPRESSION_ENDINGS {
+        if let Some(rest) = lower.strip_suffix(ending)
+            && !rest.is_empty()
+        {
+            return &name[..rest.len()];
+        }
+    }
+    name
+}
+
+/// `a/` and `a/b/` for `a/b/c`.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(slash, _)| &path[..=slash])
+}
+
 /// A file's name without its extension, which may be a double one such as `.tar.gz`.
 pub fn stem(name: &str) -> &str {
-    match archive_ending(name).or(name.rfind('.')) {
-        None | Some(0) => name,
+    let plain = without_compression(name);
+    match archive_ending(name).or(plain.rfind('.')) {
+        None | Some(0) => plain,
         Some(end) => &name[..end],
     }
 }
@@ -95,7 +139,9 @@ mod tests {
         assert_eq!(stem("ada.tar.gz"), "ada");
         assert_eq!(stem("ada.tar (1).gz"), "ada");
         assert_eq!(stem("ada.l.ZIP"), "ada.l");
+        assert_eq!(stem("ada.tar (1)-1.xz"), "ada");
         assert_eq!(stem("ada.c"), "ada");
+        assert_eq!(stem("ada.c.gz"), "ada");
         assert_eq!(stem(".zip"), ".zip");
     }
 

@@ -5,7 +5,8 @@ use crate::language::BuiltIn;
 use crate::results::Note;
 use crate::support::decoding::{self, SavedAs};
 
-/// The file in UTF-8 with plain line ends, and a note if that changed it.
+/// The file in UTF-8 with plain line ends, and a note if its encoding was changed. Line ends alone
+/// get no note, since nearly every file from Windows would have it.
 pub fn as_plain_text(name: &str, bytes: Vec<u8>, notes: &mut Vec<Note>) -> Vec<u8> {
     let saved_as = SavedAs::of(&bytes);
     let is_binary = !saved_as.has_mark() && bytes.contains(&0);
@@ -22,12 +23,11 @@ pub fn as_plain_text(name: &str, bytes: Vec<u8>, notes: &mut Vec<Note>) -> Vec<u
     };
 
     let plain = decoding::without_crlf(&bytes);
-    let had_crlf = plain.len() < bytes.len();
-    if encoding.is_some() || had_crlf {
+    if let Some(encoding) = encoding {
         notes.push(Note::ReadAsPlainText {
             name: name.to_owned(),
             encoding,
-            had_crlf,
+            had_crlf: plain.len() < bytes.len(),
         });
     }
     plain
@@ -54,6 +54,11 @@ mod tests {
             (b"a\xe9\n".into(), 1)
         );
         assert_eq!(read("a.c", b"\xff\xfea\0\r\0\n\0"), (b"a\n".into(), 1));
+    }
+
+    #[test]
+    fn windows_line_ends_alone_go_without_a_note() {
+        assert_eq!(read("a.c", b"a\r\n"), (b"a\n".into(), 0));
     }
 
     #[test]

@@ -1,25 +1,18 @@
 //! Picks the language of a hand-in and the files to grade. Each guess is noted, and a real doubt
 //! withholds the mark.
 
-use super::candidate::{Candidate, Fit, Loaded};
-use super::content::Content;
+use super::candidate::{Candidate, Loaded};
+use super::elsewhere::{refuse_pointers, unread_places};
 use super::hand_in::HandIn;
 use super::leftovers::notes_on_leftovers;
 use super::listing::Listing;
-use super::paths::is_archive;
-use crate::language::{Language, Track};
+use super::rivals::{backups, lesser_sets, shortlist};
+use super::search::{best_fit, find_candidates};
+use super::wrapping::is_better_unwrapped;
+use crate::language::Track;
 use crate::results::Note;
 use crate::store::Files;
-use crate::support::text::escape;
-use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::sync::Arc;
-
-/// What `fairmark submit` calls its archive.
-pub const SUBMIT_ARCHIVE: &str = "hand-in.zip";
-
-/// How many candidates are read and compared.
-const MAX_CANDIDATES: usize = 20;
 
 /// What is graded of a hand-in.
 pub struct Work {
@@ -30,27 +23,50 @@ pub struct Work {
 
 /// Reads a hand-in, and tells its language from its files.
 pub fn open(hand_in: &HandIn, tracks: &[Arc<Track>]) -> Result<Work, String> {
-    let mut listing = Listing::of(hand_in, tracks)?;
-    let candidates = all_candidates(&listing, tracks);
-    let best = candidates.iter().map(Candidate::fit).max();
-    let best = best.unwrap_or_default();
+    let (mut listing, candidates) = find_candidates(hand_in, tracks)?;
+    let work = choose(&mut listing, candidates)?;
+    if work.files.is_empty() && !listing.is_working_folder {
+        refuse_pointers(&listing)?;
+    }
+    Ok(work)
+}
+
+/// As [`open`], for an attempt that need not hold any work, since earlier ones may.
+pub fn open_last_attempt(hand_in: &HandIn, tracks: &[Arc<Track>]) -> Result<Work, String> {
+    let (mut listing, candidates) = find_candidates(hand_in, tracks)?;
+    choose(&mut listing, candidates)
+}
+
+fn choose(listing: &mut Listing, candidates: Vec<Candidate>) -> Result<Work, String> {
+    let best = best_fit(&candidates);
+    let (likely, unlikely) = shortlist(candidates, best);
 
     let mut loaded = Vec::new();
-    for mut candidate in shortlist(candidates, best) {
+    for mut candidate in likely {
         if candidate.fit() == best && !listing.is_working_folder {
-            candidate.gather_strays(&listing);
+            candidate.gather_strays(listing);
         }
-        loaded.push(candidate.load(&mut listing)?);
+        loaded.push(candidate.load(listing)?);
     }
     loaded.sort_by_key(Loaded::is_untouched_starter);
+    let mut places = 1..loaded.len();
+    if let Some(place) = places.find(|place| is_better_unwrapped(&loaded[0], &loaded[*place])) {
+        loaded.swap(0, place);
+    }
+
     let (chosen, others) = loaded
         .split_first()
         .ok_or("the assignment has no language")?;
+    if let Some(doubt) = &chosen.doubt {
+        return Err(doubt.clone());
+    }
 
-    let mut notes = chosen.notes.clone();
+    let mut notes = notes_on_unpacking(listing, &chosen.candidate);
+    notes.extend(chosen.notes.clone());
     notes.extend(backups(chosen, others)?);
-    refuse_links_for_files(&listing, chosen)?;
-    notes.extend(notes_on_leftovers(&mut listing, &chosen.candidate));
+    notes.extend(unread_places(listing, chosen)?);
+    notes.extend(notes_on_leftovers(listing, &chosen.candidate));
+    notes.extend(lesser_sets(listing, chosen, unlikely));
 
     Ok(Work {
         track: chosen.candidate.track.clone(),
@@ -59,102 +75,22 @@ pub fn open(hand_in: &HandIn, tracks: &[Arc<Track>]) -> Result<Work, String> {
     })
 }
 
-/// Each language in each folder.
-fn all_candidates<'a>(listing: &Listing, tracks: &'a [Arc<Track>]) -> Vec<Candidate<'a>> {
-    let mut roots = BTreeSet::from([""]);
-    if !listing.is_working_folder {
-        for path in listing.files.keys() {
-            roots.extend(path.match_indices('/').map(|(slash, _)| &path[..=slash]));
-        }
-    }
-
-    let mut candidates = Vec::new();
-    for root in roots {
-        for track in tracks {
-            candidates.push(Candidate::new(track, root, listing));
-        }
-    }
-    candidates
-}
-
-/// The candidates that are worth reading, with the likeliest first.
-fn shortlist(mut candidates: Vec<Candidate>, best: Fit) -> Vec<Candidate> {
-    let fullest: Vec<(Language, String)> = candidates
-        .iter()
-        .filter(|candidate| candidate.fit() == best)
-        .map(|candidate| (candidate.track.language.clone(), candidate.root.clone()))
-        .take(MAX_CANDIDATES)
-        .collect();
-
-    // A folder with only some of the files is still a rival to a fuller one inside it, which may be
-    // an old backup.
-    candidates.retain(|candidate| {
-        let fit = candidate.fit();
-        let holds_a_fullest = fullest.iter().any(|(language, root)| {
-            *language == candidate.track.language && root.starts_with(&candidate.root)
-        });
-        fit == best || (fit.has_any_file && holds_a_fullest)
-    });
-
-    candidates.sort_by_cached_key(|candidate| (Reverse(candidate.fit()), candidate.depth()));
-    candidates.truncate(if best.has_any_file { MAX_CANDIDATES } else { 1 });
-    candidates
-}
-
-/// A note for each other set of files that is a backup. One that could as well be the student's
-/// final work is an error. An untouched starter, or a copy of the chosen files, is neither.
-fn backups(chosen: &Loaded, others: &[Loaded]) -> Result<Vec<Note>, String> {
+/// Those that are about a graded file, or an archive that holds one.
+fn notes_on_unpacking(listing: &Listing, chosen: &Candidate) -> Vec<Note> {
     let mut notes = Vec::new();
-    for other in others {
-        if !other.has_work_beyond(chosen) {
-            continue;
-        }
-        if !is_backup(&other.candidate.root, &chosen.candidate.root) {
-            return Err(format!(
-                "the hand-in has both {} and {}, and they differ. Keep one set",
-                chosen.candidate.describe(),
-                other.candidate.describe()
-            ));
-        }
-
-        let folder = other.candidate.root.clone();
-        notes.push(Note::BackupPassedOver { folder });
-    }
-    Ok(notes)
-}
-
-/// A folder inside the chosen one is a backup, and so is the archive that `submit` left there. Any
-/// other archive there may be the newer work.
-fn is_backup(root: &str, chosen_root: &str) -> bool {
-    let below = root.strip_prefix(chosen_root).unwrap_or_default();
-    match below.split_once('/') {
-        Some((name, _)) => name == SUBMIT_ARCHIVE || !is_archive(name),
-        None => false,
-    }
-}
-
-/// Where files are missing, a link may be what the student meant to hand in, so a zero would be
-/// wrong.
-fn refuse_links_for_files(listing: &Listing, chosen: &Loaded) -> Result<(), String> {
-    let mut lacking = chosen.candidate.track.lacking(&chosen.files);
-    if listing.is_working_folder || lacking.next().is_none() {
-        return Ok(());
-    }
-
-    for (path, content) in &listing.files {
-        if matches!(content, Content::Link) {
-            return Err(format!(
-                "files are missing, and {} is a link, which is not followed",
-                escape(path)
-            ));
+    for (path, note) in &listing.notes_by_path {
+        let as_archive = format!("{path}/");
+        if chosen.uses(path) || chosen.paths().any(|used| used.starts_with(&as_archive)) {
+            notes.push(note.clone());
         }
     }
-    Ok(())
+    notes
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::language::Language;
     use crate::store::Blob;
     use crate::support::text::owned;
 
@@ -254,6 +190,43 @@ mod tests {
         assert!(!work.files.contains_key("node.h"));
         let name = "node.h".into();
         assert_eq!(work.notes, [Note::CourseFileChanged { name }]);
+    }
+
+    #[test]
+    fn a_copy_stands_in_only_for_a_missing_file() {
+        let alone = work(&[("list - Copy.c", "c"), ("301_list.h", "h")]).unwrap();
+        assert_eq!(alone.files, files(&[("list.c", "c"), ("list.h", "h")]));
+
+        let beside = work(&[("a/list.py", "new"), ("b/list - Copy.py", "old")]).unwrap();
+        assert_eq!(beside.files, files(&[("list.py", "new")]));
+    }
+
+    #[test]
+    fn work_that_lost_for_being_incomplete_gets_a_note() {
+        let python = work(&[("list.py", "p"), ("list.c", "c")]).unwrap();
+        let (chosen, other) = ("python".into(), "c".into());
+        assert_eq!(python.notes, [Note::LanguageChosen { chosen, other }]);
+
+        let c = work(&[("list.c", "c"), ("list.h", "h"), ("new/list.c", "n")]).unwrap();
+        let folder = "new/".into();
+        assert_eq!(c.notes, [Note::BackupPassedOver { folder }]);
+
+        let with_starter = work(&[("list.py", "p"), ("list.c", "todo")]).unwrap();
+        assert_eq!(with_starter.notes, []);
+    }
+
+    #[test]
+    fn a_double_star_glob_is_unwrapped_if_the_course_names_the_file_and_not_the_folder() {
+        for (probe, name) in [("import bag", "bag.py"), ("import lab.bag", "lab/bag.py")] {
+            let track = Track {
+                files: owned(["**/*.py"]),
+                probes: files(&[("probe.py", probe)]),
+                ..Track::empty(Language::named("python"))
+            };
+            let hand_in = HandIn::of_files("ada", &files(&[("lab/bag.py", "b")]));
+            let work = open(&hand_in, &[Arc::new(track)]).unwrap();
+            assert_eq!(work.files, files(&[(name, "b")]));
+        }
     }
 
     #[test]

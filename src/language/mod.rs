@@ -14,5 +14,5 @@ mod track;
 
 pub use built_in::BuiltIn;
 pub use list::{BUILT_IN, Language};
-pub use names::{matches, refers_to};
+pub use names::matches;
 pub use track::Track;

@@ -49,6 +49,8 @@ pub struct Card {
     pub undecided: Option<Points>,
     pub language: Option<String>,
     pub notes: Vec<String>,
+    /// For staff: those of the notes that are guesses, if the hand-in lacks full marks.
+    guesses: Vec<String>,
     pub standing: Option<Standing>,
     pub regrade_failed: Option<String>,
     pub release: Option<Release>,
@@ -81,6 +83,7 @@ impl Card {
             undecided: None,
             language: submission.language.clone(),
             notes: submission.notes.iter().map(ToString::to_string).collect(),
+            guesses: costly_guesses(submission),
             standing: submission.standing.clone(),
             regrade_failed: submission.regrade_failed().map(ToString::to_string),
             release: None,
@@ -108,6 +111,7 @@ impl Card {
             undecided: view.undecided,
             language: view.language.clone(),
             notes: view.notes.iter().map(ToString::to_string).collect(),
+            guesses: Vec::new(),
             standing: view.standing.clone(),
             regrade_failed: None,
             release: view.release.clone(),
@@ -142,8 +146,17 @@ impl Card {
         }
     }
 
-    /// What stands beside the score: why it is withheld, and what the course's policy makes of it.
+    /// What stands beside the score where the notes are not shown, as in a table of the class.
     pub fn remarks(&self) -> Vec<String> {
+        let mut remarks = self.remarks_on_mark();
+        for guess in &self.guesses {
+            remarks.push(format!("a guess may have cost points: {guess}"));
+        }
+        remarks
+    }
+
+    /// Why the mark is withheld, and what the course's policy makes of it.
+    pub fn remarks_on_mark(&self) -> Vec<String> {
         let mut remarks = match &self.mark {
             ShownMark::Score(_) => vec![],
             ShownMark::Withheld(why) => vec![format!("the mark is withheld: {why}")],
@@ -219,6 +232,21 @@ impl Card {
         let outlook = self.outlook().into_iter();
         outlook.chain(self.release_lines()).collect()
     }
+}
+
+fn costly_guesses(submission: &Submission) -> Vec<String> {
+    if has_full_marks(submission) {
+        return Vec::new();
+    }
+    let guesses = submission.notes.iter().filter(|note| note.is_guess());
+    guesses.map(ToString::to_string).collect()
+}
+
+/// Extra credit is not needed for that, and does not make up for another test.
+fn has_full_marks(submission: &Submission) -> bool {
+    let mut tests = submission.tests.iter();
+    submission.withheld().is_none()
+        && tests.all(|test| test.terms.extra || test.score >= test.terms.max_score)
 }
 
 impl TestCard {

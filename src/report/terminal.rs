@@ -74,7 +74,7 @@ fn write_heading(out: &mut dyn Write, card: &Card) -> io::Result<()> {
     writeln!(out, "{BOLD}{id}  {total}{BOLD:#}{DIM}{language}{DIM:#}")?;
 
     if card.mark != ShownMark::Absent {
-        for remark in card.remarks() {
+        for remark in card.remarks_on_mark() {
             writeln!(out, "  {UNSURE}{remark}{UNSURE:#}")?;
         }
     }

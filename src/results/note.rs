@@ -22,10 +22,40 @@ pub enum Note {
     BackupPassedOver {
         folder: String,
     },
-    /// `encoding` is `None` where the file was plain UTF-8.
+    /// The hand-in also holds some work in the `other` language.
+    LanguageChosen {
+        chosen: String,
+        other: String,
+    },
+    /// A file that is named like a copy of `name` differs from it.
+    CopyPassedOver {
+        copy: String,
+        name: String,
+    },
+    SameCopyLeftOut {
+        copy: String,
+        name: String,
+    },
+    /// An archive has several entries at this path.
+    LastOfOneName {
+        path: String,
+    },
+    Decompressed {
+        path: String,
+    },
+    /// An archive or a folder was not looked through, and the work was found outside it.
+    Unread {
+        path: String,
+        why: String,
+    },
+    /// Another number in this file's name could be the id of its Canvas user.
+    CanvasUser {
+        file: String,
+        user: String,
+    },
     ReadAsPlainText {
         name: String,
-        encoding: Option<SavedAs>,
+        encoding: SavedAs,
         had_crlf: bool,
     },
     /// The student handed in a changed copy of a file that the course provides.
@@ -55,6 +85,56 @@ pub enum Note {
     Chose(Choice),
     /// Read back from a results file, which keeps only the words.
     Stored(String),
+    /// The same, for a note that the file lists as a guess.
+    StoredGuess(String),
+}
+
+impl Note {
+    /// Whether another reading of the hand-in might have given another mark.
+    pub fn is_guess(&self) -> bool {
+        match self {
+            Note::TookAs { .. }
+            | Note::FoundIn { .. }
+            | Note::BackupPassedOver { .. }
+            | Note::LanguageChosen { .. }
+            | Note::CopyPassedOver { .. }
+            | Note::LastOfOneName { .. }
+            | Note::Unread { .. }
+            | Note::CanvasUser { .. }
+            | Note::NotUsed { .. }
+            | Note::FromEarlierAttempt { .. }
+            | Note::StoredGuess(_) => true,
+
+            // A byte-order mark proves an encoding, and Windows-1252 has none.
+            Note::ReadAsPlainText { encoding, .. } => !encoding.has_mark(),
+            Note::LastAttempt { attempts, .. } => *attempts > 1,
+            Note::Chose(choice) => choice.is_guess(),
+
+            Note::ReplacedByStaff
+            | Note::SameCopyLeftOut { .. }
+            | Note::Decompressed { .. }
+            | Note::CourseFileChanged { .. }
+            | Note::CourseFileCopied { .. }
+            | Note::OlderMarksKept { .. }
+            | Note::Stored(_) => false,
+        }
+    }
+
+    /// Which of `notes` are guesses, counted from 0. A results file keeps this beside their words.
+    pub(super) fn places_of_guesses(notes: &[Note]) -> Vec<usize> {
+        let places = 0..notes.len();
+        places.filter(|place| notes[*place].is_guess()).collect()
+    }
+
+    /// The notes of a results file, with those at `places` known as guesses again.
+    pub(super) fn with_guesses(mut notes: Vec<Note>, places: &[usize]) -> Vec<Note> {
+        for place in places {
+            if let Some(note) = notes.get_mut(*place) {
+                *note = Note::StoredGuess(note.to_string());
+            }
+        }
+        notes
+    }
 }
 
 impl Display for Note {
@@ -63,7 +143,27 @@ impl Display for Note {
             Note::ReplacedByStaff => "staff replaced the files".into(),
             Note::TookAs { path, name } => format!("took {path} as {name}"),
             Note::FoundIn { folder } => format!("found the files in {folder}"),
+            Note::BackupPassedOver { folder } if folder.is_empty() => {
+                "passed over the other files in the top folder".into()
+            }
             Note::BackupPassedOver { folder } => format!("passed over the other files in {folder}"),
+            Note::LanguageChosen { chosen, other } => {
+                format!("graded the {chosen} files, and passed over an incomplete set in {other}")
+            }
+            Note::CopyPassedOver { copy, name } => {
+                format!("took {name} as it is, although {copy} may be another version of it")
+            }
+            Note::SameCopyLeftOut { copy, name } => {
+                format!("left out {copy}, which is the same as {name}")
+            }
+            Note::LastOfOneName { path } => {
+                format!("the archive has more than one entry for {path}, and the last was taken")
+            }
+            Note::Decompressed { path } => format!("unpacked {path}"),
+            Note::Unread { path, why } => format!("graded without {path}: {why}"),
+            Note::CanvasUser { file, user } => {
+                format!("took {user} for the Canvas user's id in {file}")
+            }
             Note::ReadAsPlainText {
                 name,
                 encoding,
@@ -94,18 +194,18 @@ impl Display for Note {
                 format!("the marks for {tests} are from an earlier version of the files")
             }
             Note::Chose(choice) => choice.to_string(),
-            Note::Stored(words) => return f.write_str(words),
+            Note::Stored(words) | Note::StoredGuess(words) => return f.write_str(words),
         };
         f.write_str(&escape(words))
     }
 }
 
-fn how_saved(encoding: Option<SavedAs>, had_crlf: bool) -> String {
+fn how_saved(encoding: SavedAs, had_crlf: bool) -> String {
     let mut traits = match encoding {
-        None | Some(SavedAs::Utf8) => vec![],
-        Some(SavedAs::Utf8WithMark) => vec!["a byte-order mark"],
-        Some(SavedAs::Utf16) => vec!["UTF-16"],
-        Some(SavedAs::Windows1252) => vec!["Windows-1252"],
+        SavedAs::Utf8 => vec![],
+        SavedAs::Utf8WithMark => vec!["a byte-order mark"],
+        SavedAs::Utf16 => vec!["UTF-16"],
+        SavedAs::Windows1252 => vec!["Windows-1252"],
     };
     if had_crlf {
         traits.push("CRLF line ends");
@@ -142,6 +242,7 @@ impl<'de> Deserialize<'de> for Note {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::results::marks::{Mark, Submission};
 
     #[test]
     fn a_students_path_stays_text() {
@@ -149,6 +250,18 @@ mod tests {
             folder: "lab\u{1b}[2J\n".into(),
         };
         assert!(!note.to_string().contains(['\u{1b}', '\n']), "{note}");
+    }
+
+    #[test]
+    fn a_guess_is_still_one_when_its_submission_is_read_back() {
+        let mut submission = Submission::new("ada", Mark::Absent);
+        let folder = "lab/".into();
+        submission.notes = vec![Note::ReplacedByStaff, Note::FoundIn { folder }];
+
+        let json = serde_json::to_string(&submission).unwrap();
+        let stored: Submission = serde_json::from_str(&json).unwrap();
+        assert_eq!(Note::places_of_guesses(&stored.notes), [1]);
+        assert_eq!(serde_json::to_string(&stored).unwrap(), json);
     }
 
     #[test]

@@ -26,6 +26,8 @@ struct StoredSubmission<Tests> {
     language: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     notes: Vec<Note>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    guesses: Vec<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     files: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -56,6 +58,7 @@ impl Serialize for Submission {
             withheld: self.withheld().map(Withheld::to_string),
             language: self.language.clone(),
             notes: self.notes.clone(),
+            guesses: Note::places_of_guesses(&self.notes),
             files: self.files.clone(),
             spec: self.spec.clone(),
             people: self.people.clone(),
@@ -80,6 +83,7 @@ impl Serialize for StudentView {
             withheld: self.mark().withheld().map(str::to_owned),
             language: self.language.clone(),
             notes: self.notes.clone(),
+            guesses: Vec::new(),
             files: self.files.clone(),
             spec: None,
             people: self.people.clone(),
@@ -111,7 +115,7 @@ impl<'de> Deserialize<'de> for Submission {
             mark,
             max_score: stored.max_score,
             language: stored.language,
-            notes: stored.notes,
+            notes: Note::with_guesses(stored.notes, &stored.guesses),
             files: stored.files,
             spec: stored.spec,
             people: stored.people,

@@ -1,9 +1,10 @@
 //! CourSys's download: `summary.csv`, and a folder for each user id or group.
 
 use crate::intake::content::Part;
+use crate::intake::elsewhere::typed_text;
 use crate::intake::hand_in::HandIn;
 use crate::intake::level::Level;
-use crate::intake::select::{Work, open};
+use crate::intake::select::{Work, open, open_last_attempt};
 use crate::language::{Track, matches};
 use crate::results::{Note, Received};
 use crate::support::sheet::Sheet;
@@ -13,6 +14,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 const SUMMARY: &str = "summary.csv";
+const HEADINGS: [&str; 2] = ["Userid", "Last Submission"];
+const LATE_NOTICE: &str = "LATE.txt";
 
 /// One of the times that a student handed in, where the download has them all.
 struct Attempt {
@@ -48,15 +51,14 @@ pub fn read(level: &mut Level, tracks: &[Arc<Track>]) -> Result<Option<Vec<HandI
 /// When each student last handed in, or `None` if this summary is not CourSys's.
 fn times_by_id(summary: &[u8]) -> Option<BTreeMap<String, String>> {
     let sheet = Sheet::parse(SUMMARY.as_ref(), summary).ok()?;
-    if sheet.rows.is_empty() || sheet.columns(0, &["Userid", "Last Submission"]) != [0, 1] {
-        return None;
-    }
+    let heading = (0..sheet.rows.len()).find(|row| sheet.columns(*row, &HEADINGS).len() == 2)?;
+    let columns = sheet.columns(heading, &HEADINGS);
 
     let mut times = BTreeMap::new();
-    for row in 1..sheet.rows.len() {
-        let id = sheet.cell(row, 0);
+    for row in heading + 1..sheet.rows.len() {
+        let id = sheet.cell(row, columns[0]);
         if !id.is_empty() {
-            times.insert(id.to_owned(), sheet.cell(row, 1).to_owned());
+            times.insert(id.to_owned(), sheet.cell(row, columns[1]).to_owned());
         }
     }
     Some(times)
@@ -100,11 +102,16 @@ fn read_folder(
     }
     fill_in(&mut hand_in, attempts, tracks);
 
+    if let Some(name) = only_text(&levels)
+        && open(&hand_in, tracks).is_ok_and(|work| work.files.is_empty())
+    {
+        hand_in.parts = Err(typed_text(&name));
+    }
     if levels.iter().any(|level| level.has("MISSING_FILE.txt")) {
         let why = "CourSys has lost a file of this hand-in, as its MISSING_FILE.txt says";
         hand_in.parts = Err(why.into());
     }
-    let is_late = levels.iter().any(|level| level.has("LATE.txt"));
+    let is_late = levels.iter().any(|level| level.has(LATE_NOTICE));
     if time.is_some() || is_late {
         hand_in.received = Some(Received {
             at: time.map(|time| time.to_string()),
@@ -112,6 +119,18 @@ fn read_folder(
         });
     }
     Ok(hand_in)
+}
+
+/// The name of a text file, if nothing else was handed in. That is how CourSys stores typed text.
+fn only_text(levels: &[Level]) -> Option<String> {
+    let mut names: Vec<String> = levels.iter().flat_map(Level::names).collect();
+    names.retain(|name| name != LATE_NOTICE);
+
+    if names.iter().all(|name| name.ends_with(".txt")) {
+        names.pop()
+    } else {
+        None
+    }
 }
 
 /// With the oldest first.
@@ -132,7 +151,7 @@ fn fill_in(hand_in: &mut HandIn, earlier: Vec<Attempt>, tracks: &[Arc<Track>]) {
     if earlier.is_empty() {
         return;
     }
-    let Ok(mut work) = open(hand_in, tracks) else {
+    let Ok(mut work) = open_last_attempt(hand_in, tracks) else {
         return;
     };
 
@@ -178,5 +197,17 @@ fn take_lacking_files(work: &mut Work, old: Work, time: &str) {
             let time = time.to_owned();
             work.notes.push(Note::FromEarlierAttempt { name, time });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_summary_keeps_its_times_under_a_title_and_in_any_order() {
+        let times = times_by_id(b"Lab 1,\nLast Submission,Userid\n2031/03/04 09:15:00,ada\n");
+        assert_eq!(times.unwrap()["ada"], "2031/03/04 09:15:00");
+        assert_eq!(times_by_id(b"Userid,Mark\nada,3\n"), None);
     }
 }

@@ -6,14 +6,22 @@ use crate::language::Track;
 use crate::results::{Person, PersonId, Received};
 use crate::support::decoding::decode_utf8;
 use jiff::Timestamp;
+use regex::Regex;
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::{Yaml, YamlLoader};
 
 const METADATA: &str = "submission_metadata.yml";
 const MAX_DEPTH: usize = 64;
 const MAX_VALUES: usize = 10_000_000;
+
+/// Gradescope writes YAML 1.1, where these three characters end a line, and the library reads YAML
+/// 1.2, where they do not. What follows is the next line's indentation, or a top-level line.
+static OLD_LINE_BREAKS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"[\u{85}\u{2028}\u{2029}]+([ \r\n]|submission_|\.\.\.|---|$)")
+        .expect("a valid pattern")
+});
 
 pub fn read(level: &mut Level, _: &[Arc<Track>]) -> Result<Option<Vec<HandIn>>, String> {
     let Some(bytes) = level.read(METADATA)? else {
@@ -79,14 +87,17 @@ fn received(entry: &Yaml) -> Option<Received> {
 fn scalar(value: &Yaml) -> Option<String> {
     match value {
         Yaml::String(text) if !text.is_empty() => Some(text.clone()),
+        // Ruby leaves an id such as `12e34` without quotes.
+        Yaml::Real(text) => Some(text.clone()),
         Yaml::Integer(number) => Some(number.to_string()),
         _ => None,
     }
 }
 
 fn load(text: &str) -> Result<Vec<Yaml>, String> {
-    check_size(text)?;
-    YamlLoader::load_from_str(text).map_err(|why| why.to_string())
+    let text = OLD_LINE_BREAKS.replace_all(text, "\n$1");
+    check_size(&text)?;
+    YamlLoader::load_from_str(&text).map_err(|why| why.to_string())
 }
 
 /// The loader copies what an alias names and recurses into each level, so both are bounded first.
@@ -117,6 +128,27 @@ fn check_size(text: &str) -> Result<(), String> {
         if open.len() > MAX_DEPTH || values > MAX_VALUES {
             let why = "it is nested more than 64 deep, or has more than 10,000,000 values";
             return Err(why.into());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_separator_ends_a_line_wherever_ruby_puts_one() {
+        for output in [
+            "|2-\n\u{2028}    x\n    y\n",
+            "|\n    x\n\u{2029}\u{2028}    y\n",
+            "|\n    x\n    y\u{2028}",
+            "'x\u{2028}    y'\n",
+            "x\u{2028}y\n",
+        ] {
+            let text = format!("submission_1:\n  a: {output}  b: {output}submission_2: 2\n");
+            let top = load(&text).unwrap().remove(0);
+            assert!(top["submission_1"]["b"].as_str().is_some(), "{output:?}");
+            assert_eq!(top["submission_2"].as_i64(), Some(2), "{output:?}");
         }
     }
 }

@@ -1,0 +1,363 @@
+//! Gives the files that a glob took the names that their code needs.
+//!
+//! A glob takes `list-1.h` as it is. That may be an LMS's name for `list.h`, or the student's own
+//! choice, and only the code can tell.
+
+use super::file_names::possible_names;
+use super::mentions::Mentions;
+use crate::language::{BuiltIn, Track};
+use crate::results::Note;
+use crate::store::{Blob, Files};
+use crate::support::files::base_name;
+use crate::support::text::escape;
+use std::collections::BTreeMap;
+
+const HEADER_EXTENSIONS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
+
+/// Like headers, these are never named by a module or by a class.
+const C_SOURCE_EXTENSIONS: [&str; 4] = ["c", "cc", "cpp", "cxx"];
+
+/// Such a file stands for the module that its folder is named after.
+const FOLDER_MODULES: [&str; 2] = ["mod", "__init__"];
+
+/// Why a file should have an earlier name again, with the strongest reason last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Evidence {
+    /// A file of that name is there, and has the same bytes.
+    SameBytes,
+    /// The name is `main`, which tells where a program starts.
+    UsualStart,
+    /// The spec or another file needs that name.
+    Needed,
+    /// The file declares a type of that name.
+    OwnType,
+}
+
+/// A file that may once have had another name.
+struct Claim {
+    file: String,
+    evidence: Evidence,
+}
+
+/// Fails where two files that differ could be the one that the code needs.
+pub fn restore_names(
+    track: &Track,
+    files: &mut Files,
+    notes: &mut Vec<Note>,
+) -> Result<(), String> {
+    for (name, claims) in claims_by_name(track, files) {
+        if !files.contains_key(&name) {
+            rename(&name, &claims, files, notes)?;
+        }
+        if files.contains_key(&name) {
+            for claim in claims {
+                settle_copy(&name, claim, files, notes);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn claims_by_name(track: &Track, files: &Files) -> BTreeMap<String, Vec<Claim>> {
+    let mut claims: BTreeMap<String, Vec<Claim>> = BTreeMap::new();
+    let mut in_doubt = Vec::new();
+    for file in files.keys() {
+        if !track.lists(file) && (is_header(file) || !possible_names(file).is_empty()) {
+            in_doubt.push(file);
+        }
+    }
+    if in_doubt.is_empty() {
+        return claims;
+    }
+
+    let code = Code::of(track, files);
+    for file in in_doubt {
+        if let Some((name, evidence)) = code.earlier_name(file) {
+            let file = file.clone();
+            claims
+                .entry(name)
+                .or_default()
+                .push(Claim { file, evidence });
+        }
+    }
+    claims
+}
+
+/// Gives the free `name` to the file that claims it.
+fn rename(
+    name: &str,
+    claims: &[Claim],
+    files: &mut Files,
+    notes: &mut Vec<Note>,
+) -> Result<(), String> {
+    let first = &claims[0].file;
+    let rival = claims
+        .iter()
+        .find(|claim| files.get(&claim.file) != files.get(first));
+
+    if let Some(rival) = rival {
+        // Nothing breaks if `main-1.c` and `main-2.c`, or a series of data files, keep their names.
+        if rival.evidence < Evidence::Needed || !is_code(name) {
+            return Ok(());
+        }
+        return Err(both_could_be(first, &rival.file, name));
+    }
+
+    if let Some(blob) = files.remove(first) {
+        files.insert(name.to_owned(), blob);
+        notes.push(Note::TookAs {
+            path: first.clone(),
+            name: name.to_owned(),
+        });
+    }
+    Ok(())
+}
+
+pub fn both_could_be(one: &str, other: &str, name: &str) -> String {
+    let [one, other, name] = [one, other, name].map(escape);
+    format!("both {one} and {other} could be {name}, and they differ. Keep one")
+}
+
+/// A copy beside the file `name` is left out where it would define the same things again.
+fn settle_copy(name: &str, claim: Claim, files: &mut Files, notes: &mut Vec<Note>) {
+    let copy = claim.file;
+    if !is_code(name) || !files.contains_key(&copy) {
+        return;
+    }
+
+    let name = name.to_owned();
+    if files.get(&copy) == files.get(&name) {
+        files.remove(&copy);
+        notes.push(Note::SameCopyLeftOut { copy, name });
+    } else if claim.evidence >= Evidence::Needed {
+        if claim.evidence == Evidence::OwnType {
+            files.remove(&copy);
+        }
+        notes.push(Note::CopyPassedOver { copy, name });
+    }
+}
+
+/// What the student's files and the course's say of each other.
+struct Code<'a> {
+    track: &'a Track,
+    files: &'a Files,
+    mentions: BTreeMap<&'a str, Mentions>,
+}
+
+impl<'a> Code<'a> {
+    fn of(track: &'a Track, files: &'a Files) -> Code<'a> {
+        let mut mentions = BTreeMap::new();
+        for (name, blob) in track.provided.iter().chain(&track.probes).chain(files) {
+            mentions.insert(name.as_str(), mentions_of(blob));
+        }
+        Code {
+            track,
+            files,
+            mentions,
+        }
+    }
+
+    /// The name that `file` should have, unless that is its own.
+    fn earlier_name(&self, file: &str) -> Option<(String, Evidence)> {
+        // A module whose name has a dash can still be loaded by that name in quotes.
+        let is_loaded = is_module(file) && self.is_named_by_others(stem(file), file);
+        if is_loaded || self.is_needed(file, file) {
+            return None;
+        }
+
+        let mut names = possible_names(file);
+        if is_header(file) {
+            names.insert(0, file.to_owned());
+            names = names
+                .iter()
+                .map(|name| self.as_included(name, file))
+                .collect();
+        }
+
+        for name in names {
+            let may_have = self.track.is_handed_in(&name) && !self.track.is_course_file(&name);
+            if may_have
+                && name != file
+                && let Some(evidence) = self.evidence(&name, file)
+            {
+                return Some((name, evidence));
+            }
+        }
+        None
+    }
+
+    fn evidence(&self, name: &str, file: &str) -> Option<Evidence> {
+        if is_module(name) && self.mentions[file].types.contains(stem(name)) {
+            Some(Evidence::OwnType)
+        } else if self.is_needed(name, file) {
+            Some(Evidence::Needed)
+        } else if self.files.get(name) == self.files.get(file) {
+            Some(Evidence::SameBytes)
+        } else if stem(name).eq_ignore_ascii_case("main") && is_code(name) {
+            Some(Evidence::UsualStart)
+        } else {
+            None
+        }
+    }
+
+    /// What `file` itself says does not count: `random-1.py` may import the library's `random`.
+    fn is_needed(&self, name: &str, file: &str) -> bool {
+        let mut programs = self.track.programs.values();
+        if programs.any(|program| program.names(name))
+            || self.is_named_by_others(base_name(name), file)
+        {
+            return true;
+        }
+
+        if C_SOURCE_EXTENSIONS.contains(&extension(name)) {
+            return self.is_named_by_others(&format!("{}.o", stem(name)), file);
+        }
+        let module = module_of(name);
+        is_module(name) && self.others(file).any(|own| own.modules.contains(module))
+    }
+
+    fn is_named_by_others(&self, word: &str, file: &str) -> bool {
+        self.others(file).any(|own| own.files.contains(word))
+    }
+
+    /// A header's name in the letter case of its `#include`, which Windows and macOS ignore.
+    fn as_included(&self, name: &str, file: &str) -> String {
+        let base = base_name(name);
+        if self.is_named_by_others(base, file) {
+            return name.to_owned();
+        }
+
+        let named = self.others(file).flat_map(|own| &own.files);
+        match named.filter(|word| word.eq_ignore_ascii_case(base)).min() {
+            Some(included) => format!("{}{included}", &name[..name.len() - base.len()]),
+            None => name.to_owned(),
+        }
+    }
+
+    fn others(&self, file: &str) -> impl Iterator<Item = &Mentions> {
+        let others = self.mentions.iter().filter(move |(name, _)| **name != file);
+        others.map(|(_, mentions)| mentions)
+    }
+}
+
+fn mentions_of(blob: &Blob) -> Mentions {
+    Mentions::of(&blob.bytes().unwrap_or_default())
+}
+
+fn module_of(name: &str) -> &str {
+    match name.rsplit('/').nth(1) {
+        Some(folder) if FOLDER_MODULES.contains(&stem(name)) => folder,
+        _ => stem(name),
+    }
+}
+
+fn stem(name: &str) -> &str {
+    let base = base_name(name);
+    base.rsplit_once('.').map_or(base, |(stem, _)| stem)
+}
+
+fn extension(name: &str) -> &str {
+    let base = base_name(name);
+    base.rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+fn is_header(name: &str) -> bool {
+    HEADER_EXTENSIONS.contains(&extension(name))
+}
+
+/// Whether code may name it without its extension.
+fn is_module(name: &str) -> bool {
+    !is_header(name) && !C_SOURCE_EXTENSIONS.contains(&extension(name))
+}
+
+pub fn is_code(name: &str) -> bool {
+    BuiltIn::of_file(name).is_some() || !is_module(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::Language;
+    use crate::support::text::owned;
+
+    fn restore(handed_in: &[(&str, &str)]) -> Result<(Vec<String>, Vec<Note>), String> {
+        let track = Track {
+            files: owned(["**/*"]),
+            ..Track::empty(Language::named("any"))
+        };
+        let mut files = Files::new();
+        for (name, text) in handed_in {
+            files.insert(name.to_string(), Blob::new(text));
+        }
+
+        let mut notes = Vec::new();
+        restore_names(&track, &mut files, &mut notes)?;
+        Ok((files.into_keys().collect(), notes))
+    }
+
+    fn names(handed_in: &[(&str, &str)]) -> Vec<String> {
+        restore(handed_in).unwrap().0
+    }
+
+    #[test]
+    fn a_file_gets_the_name_that_another_needs() {
+        for (user, came_as, name) in [
+            ("import helper", "helper (1)-1.py", "helper.py"),
+            ("from pkg import x", "pkg/__init__-1.py", "pkg/__init__.py"),
+            ("mod list;", "list - Copy (2).rs", "list.rs"),
+            ("#include \"part-1.h\"", "part-1-1.h", "part-1.h"),
+            ("#include \"list.h\"", "List copy.h", "list.h"),
+            ("#include \"List.h\"", "list.h", "List.h"),
+            ("all: list.o", "list-1.c", "list.c"),
+        ] {
+            assert_eq!(names(&[("0", user), (came_as, "")]), ["0", name]);
+        }
+    }
+
+    #[test]
+    fn a_file_is_named_after_the_type_that_it_declares() {
+        for kind in ["class", "interface", "enum", "record"] {
+            let source = format!("public {kind} Shape {{}}");
+            assert_eq!(names(&[("Shape (1)-1.java", &source)]), ["Shape.java"]);
+        }
+    }
+
+    #[test]
+    fn a_name_that_the_student_chose_stays() {
+        for (user, name, text) in [
+            ("#include \"part.h\"", "part-1.c", "enum part { A };"),
+            ("#include \"a-1.h\"\n#include \"a.h\"", "a-1.h", ""),
+            ("#[path = \"a-1.rs\"] mod a;", "a-1.rs", ""),
+            ("#include \"mylist.h\"", "list-1.h", ""),
+            ("", "random-1.py", "import random"),
+            ("import queue", "Queue.py", ""),
+        ] {
+            assert_eq!(names(&[("0", user), (name, text)]), ["0", name]);
+        }
+    }
+
+    #[test]
+    fn two_files_for_one_needed_name_must_agree() {
+        let user = ("m.py", "import a");
+        assert!(restore(&[user, ("a-1.py", "1"), ("a-2.py", "2")]).is_err());
+        assert_eq!(
+            names(&[user, ("a-1.py", "1"), ("a-2.py", "1")]),
+            ["a.py", "m.py"]
+        );
+        assert_eq!(
+            names(&[("main-1.c", "1"), ("main-2.c", "2")]),
+            ["main-1.c", "main-2.c"]
+        );
+    }
+
+    #[test]
+    fn a_copy_beside_its_original_goes_if_it_would_break_the_build() {
+        assert_eq!(names(&[("a.c", "x"), ("a (1).c", "x")]), ["a.c"]);
+        assert_eq!(names(&[("a.c", "x"), ("a-1.c", "y")]), ["a-1.c", "a.c"]);
+
+        let java = [("A.java", "class A {}"), ("A copy.java", "class A { }")];
+        let (names, notes) = restore(&java).unwrap();
+        assert_eq!(names, ["A.java"]);
+        assert!(notes[0].is_guess());
+    }
+}
