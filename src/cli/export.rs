@@ -2,7 +2,9 @@
 
 use super::console::{self, Console};
 use super::exit::Exit;
+use crate::course::export::Scale;
 use crate::report::Report;
+use crate::results::Points;
 use crate::support::error::Result;
 use crate::support::text;
 use crate::workflow::export::{Request, Target, export};
@@ -12,7 +14,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   fairmark export marks --to canvas --sheet gradebook.csv --column \"Lab 1\" --out upload.csv
-  fairmark export marks --to moodle --sheet worksheet.csv --cap --out upload.csv
+  fairmark export marks --to moodle --sheet worksheet.csv --scale --cap --out upload.csv
   fairmark export marks --to coursys --column auto-tests --out marks.json")]
 pub struct Args {
     /// The folder that `grade --out` wrote, or its results.json
@@ -29,6 +31,9 @@ pub struct Args {
     /// Lower each mark that is above the maximum to it
     #[arg(long)]
     cap: bool,
+    /// Scale the marks to the column's maximum, or to MAX, which CourSys needs
+    #[arg(long, value_name = "MAX")]
+    scale: Option<Option<Points>>,
     /// The file to write
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
@@ -54,6 +59,7 @@ impl Args {
             },
             column: self.column,
             cap: self.cap,
+            scale: self.scale.map(|to| to.map_or(Scale::ToColumn, Scale::To)),
             out: self.out,
         };
         let exported = export(&request, &Console)?;

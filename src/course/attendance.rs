@@ -1,35 +1,115 @@
 //! Holds the hand-ins against the roster: who wrote each, and who handed in nothing.
 
-use super::people::{Directory, Listed, Match};
+use super::people::{Directory, Listed, Match, labelled};
 use super::roster::Roster;
 use crate::results::{Mark, Person, Submission};
+use crate::support::text::first_few;
 use std::collections::HashSet;
 
 /// Adds what the roster knows to each submission, and adds a submission for each absent student.
 pub fn take(roster: &Roster, submissions: &mut Vec<Submission>, warnings: &mut Vec<String>) {
-    let theirs = Directory::new(&roster.people).assign(submissions, "the roster", warnings);
+    let directory = Directory::new(&roster.people);
+    forget_members(&directory, submissions);
+    if roster.headings.has_github_accounts {
+        name_owners_of_repositories(&directory, submissions);
+    }
+
+    let theirs = directory.assign(submissions, "the roster", warnings);
+    let mut absent = Vec::new();
+    for (place, listed) in roster.people.iter().enumerate() {
+        for &own in &theirs[place] {
+            add_author(&mut submissions[own].people, &listed.person);
+        }
+        if theirs[place].is_empty() {
+            absent.push(place);
+        }
+    }
+
+    let has_no_ids = roster.people.iter().all(|own| own.person.ids.is_empty());
+    if has_no_ids && absent.len() == roster.people.len() {
+        let warning = "the roster has only names, and no hand-in has one of them. \
+                       If it has a column of ids, call that column `id`";
+        warnings.push(warning.into());
+    }
+    add_absent(roster, &absent, submissions, warnings);
+}
+
+/// Where a hand-in's id is a group's name, its members are those whom the roster lists today.
+fn forget_members(directory: &Directory, submissions: &mut [Submission]) {
+    for submission in submissions {
+        if directory.is_group(&labelled(&submission.id)) {
+            submission.people.clear();
+        }
+    }
+}
+
+/// GitHub Classroom calls each repository `ASSIGNMENT-ACCOUNT`, and both may have dashes. The
+/// assignment's name is the start, shared by all, that leaves the most accounts.
+fn name_owners_of_repositories(directory: &Directory, submissions: &mut [Submission]) {
+    let first = submissions.first().map_or("", |own| &own.id).to_owned();
+    let mut starts = vec![""];
+    starts.extend(first.match_indices('-').map(|(at, _)| &first[..=at]));
+    starts.retain(|start| submissions.iter().all(|own| own.id.starts_with(start)));
+
+    // Searched from the end, so that the shortest of equally good starts wins.
+    let starts = starts.into_iter().rev();
+    let best = starts.max_by_key(|start| {
+        let owners = submissions
+            .iter()
+            .filter_map(|own| owner(directory, own, start));
+        owners.count()
+    });
+    let Some(start) = best.filter(|start| !start.is_empty()) else {
+        return;
+    };
+
+    for submission in submissions {
+        if submission.people.is_empty() {
+            let owner = owner(directory, submission, start);
+            submission.people.extend(owner);
+        }
+    }
+}
+
+fn owner(directory: &Directory, repository: &Submission, start: &str) -> Option<Person> {
+    let owner = labelled(repository.id.strip_prefix(start)?);
+    matches!(directory.find(&owner), Match::These(_)).then_some(owner)
+}
+
+/// `places` are in the roster.
+fn add_absent(
+    roster: &Roster,
+    places: &[usize],
+    submissions: &mut Vec<Submission>,
+    warnings: &mut Vec<String>,
+) {
     let max_score = submissions.iter().map(|own| own.max_score).max();
     let mut used_ids: HashSet<String> = submissions.iter().map(|own| own.id.clone()).collect();
-    let mut absent = HashSet::new();
+    let mut struck_out = Vec::new();
 
-    for (index, listed) in roster.people.iter().enumerate() {
-        let person = &listed.person;
-        for &own in &theirs[index] {
-            add_author(&mut submissions[own].people, person);
+    for &place in places {
+        let person = &roster.people[place].person;
+        let mut id = person.label().unwrap_or_default();
+        if roster.may_be_struck_out(place) {
+            struck_out.push(id);
+            continue;
         }
 
-        // A student who is listed twice is absent once.
-        if theirs[index].is_empty() && absent.insert((&person.name, &person.ids)) {
-            let mut id = person.label().unwrap_or_default();
-            if !used_ids.insert(id.clone()) {
-                id += &format!(" (row {})", roster.rows[index] + 1);
-            }
-            submissions.push(Submission {
-                people: vec![person.clone()],
-                max_score: max_score.unwrap_or_default(),
-                ..Submission::new(&id, Mark::Absent)
-            });
+        if !used_ids.insert(id.clone()) {
+            id += &format!(" (row {})", roster.rows[place][0] + 1);
         }
+        submissions.push(Submission {
+            people: vec![person.clone()],
+            max_score: max_score.unwrap_or_default(),
+            ..Submission::new(&id, Mark::Absent)
+        });
+    }
+
+    if !struck_out.is_empty() {
+        warnings.push(format!(
+            "not listed as absent, since a `#` seems to strike them out of the roster: {}",
+            first_few(struck_out)
+        ));
     }
 }
 

@@ -1,9 +1,11 @@
 //! Finds the headings of a sheet of students, and works out what each column holds.
 
+use super::worksheet::Worksheet;
 use crate::support::error::{Error, Result};
 use crate::support::sheet::Sheet;
-use std::collections::HashSet;
+use crate::support::text::letters;
 
+/// The headings of the ids that a download may have too. The best to call a student by is first.
 const ID_HEADINGS: [&str; 13] = [
     "userid",
     "username",
@@ -19,13 +21,37 @@ const ID_HEADINGS: [&str; 13] = [
     "email address",
     "identifier",
 ];
+
+/// Any other heading of an id is one of these owners, one of these kinds, or one and then the other.
+const ID_OWNERS: &str = "student user net network campus university school college login account \
+                         computing directory roster orgdefined github gitlab andrew sunet utor";
+const ID_KINDS: &str = "id login loginid username email emailaddress mail identifier handle";
+/// These are ids as they stand.
+const LOCAL_IDS: &str = "user account github gitlab uid uni uniqname unikey upi cwl onyen \
+                         studentno studentnum loginname";
+/// A heading such as "CruzID" is of an id too, unless it starts with one of these.
+const NOT_OWNERS: &str = "section course class group team term lab assignment submission partner \
+                          advis instructor teacher tutor grader marker parent program";
+
 const NAME_HEADINGS: [&str; 4] = ["name", "full name", "student", "student name"];
-const NAME_PART_HEADINGS: [&str; 3] = ["first name", "last name", "surname"];
+const NAME_PART_HEADINGS: [&str; 5] = [
+    "first name",
+    "given name",
+    "last name",
+    "family name",
+    "surname",
+];
+const GROUP_HEADINGS: [&str; 6] = [
+    "group",
+    "group slug",
+    "group name",
+    "groups",
+    "team",
+    "team name",
+];
 
 /// Titles and notes may stand above the headings, which are within this many rows of the top.
 const TOP_ROWS: usize = 20;
-/// A Moodle worksheet has at least this many columns.
-const WORKSHEET_WIDTH: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
@@ -38,28 +64,16 @@ pub struct Headings {
     pub row: usize,
     pub layout: Layout,
     pub ids: Vec<usize>,
+    /// Ids of a campus or of another service, which a download may well know nothing of.
+    pub other_ids: Vec<usize>,
     /// The one of `ids` that holds Canvas's own number.
     pub canvas_id: Option<usize>,
+    /// Whether it lists accounts on GitHub, after which repositories are named.
+    pub has_github_accounts: bool,
     /// The column of whole names, or else those of their parts.
     pub name: Vec<usize>,
+    /// The columns that may hold a group, with the likeliest first.
     pub groups: Vec<usize>,
-}
-
-/// Moodle's "Participant 3301", whatever the language.
-pub struct Participant<'a> {
-    pub word: &'a str,
-    pub number: &'a str,
-}
-
-impl Participant<'_> {
-    pub fn parse(cell: &str) -> Option<Participant<'_>> {
-        let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
-        let number = &cell[word.len()..];
-        if number.is_empty() || !word.contains(char::is_alphabetic) {
-            return None;
-        }
-        Some(Participant { word, number })
-    }
 }
 
 impl Headings {
@@ -69,44 +83,64 @@ impl Headings {
                            The first row needs a column called id, login, email or name";
             return Err(Error::in_file(&sheet.path, problem));
         };
-        let layout = layout(sheet, row);
 
-        let mut whole_name = sheet.columns(row, &NAME_HEADINGS).first().copied();
-        let mut groups = sheet.columns(row, &["group"]);
-        if layout == Layout::Moodle && sheet.column(row, "identifier").is_none() {
-            let worksheet = ForeignWorksheet::new(sheet, row);
-            whole_name = whole_name.or(worksheet.name_column());
-            let possible = worksheet.possible_group_columns();
-            groups.extend(possible.filter(|&column| Some(column) != whole_name));
+        let mut headings = Headings {
+            row,
+            layout: layout(sheet, row),
+            ids: sheet.columns(row, &ID_HEADINGS),
+            other_ids: Vec::new(),
+            canvas_id: None,
+            has_github_accounts: sheet.column(row, "github username").is_some(),
+            name: name_columns(sheet, row),
+            groups: sheet.columns(row, &GROUP_HEADINGS),
+        };
+        match headings.layout {
+            Layout::Plain => headings.other_ids = other_id_columns(sheet, row),
+            Layout::Canvas => headings.canvas_id = sheet.column(row, "id"),
+            Layout::Moodle => headings.add_columns_of(&Worksheet::new(sheet, row)),
+        }
+        Ok(headings)
+    }
+
+    fn add_columns_of(&mut self, worksheet: &Worksheet) {
+        // The first column holds the participant, which is no id as it stands.
+        self.ids.retain(|&column| column != 0);
+        if worksheet.is_english() {
+            return;
         }
 
-        Ok(Headings {
-            row,
-            layout,
-            ids: sheet.columns(row, &ID_HEADINGS),
-            canvas_id: match layout {
-                Layout::Canvas => sheet.column(row, "id"),
-                Layout::Plain | Layout::Moodle => None,
-            },
-            name: match whole_name {
-                Some(column) => vec![column],
-                None => sheet.columns(row, &NAME_PART_HEADINGS),
-            },
-            groups,
-        })
+        if self.name.is_empty() {
+            self.name.extend(worksheet.name_column());
+        }
+        let email = worksheet.email_column();
+        self.other_ids
+            .extend(email.filter(|column| !self.ids.contains(column)));
+        if self.groups.is_empty() {
+            self.groups = worksheet.possible_group_columns();
+        }
     }
 }
 
+/// The first row that has a heading of ids, or else the first that has one of names.
 fn heading_row(sheet: &Sheet) -> Option<usize> {
-    let mut top = 0..sheet.rows.len().min(TOP_ROWS);
-    for known in [&ID_HEADINGS[..], &NAME_HEADINGS] {
-        for row in top.clone() {
-            if !sheet.columns(row, known).is_empty() {
-                return Some(row);
-            }
+    let top = 0..sheet.rows.len().min(TOP_ROWS);
+    let with_ids = top
+        .clone()
+        .find(|&row| !sheet.columns(row, &ID_HEADINGS).is_empty() || heads_a_worksheet(sheet, row));
+    let with_names = top.clone().find(|&row| {
+        let has_parts = sheet.columns(row, &NAME_PART_HEADINGS).len() > 1;
+        has_parts || !sheet.columns(row, &NAME_HEADINGS).is_empty()
+    });
+    let mut with_other_ids = top.filter(|&row| !other_id_columns(sheet, row).is_empty());
+
+    // Under a heading such as "NetID", a cell that says "Student" is somebody's role.
+    match (with_ids, with_other_ids.next()) {
+        (Some(row), _) => Some(row),
+        (None, Some(row)) if with_names.is_none() || sheet.filled_cells(row) > 1 => {
+            Some(row.min(with_names.unwrap_or(row)))
         }
+        (None, _) => with_names,
     }
-    top.find(|&row| heads_a_worksheet(sheet, row))
 }
 
 fn layout(sheet: &Sheet, row: usize) -> Layout {
@@ -114,67 +148,85 @@ fn layout(sheet: &Sheet, row: usize) -> Layout {
     let has_names = !sheet.columns(row, &["student", "lastname"]).is_empty();
     if has_ids && has_names {
         Layout::Canvas
-    } else if sheet.column(row, "identifier") == Some(0) || heads_a_worksheet(sheet, row) {
+    } else if heads_a_worksheet(sheet, row) {
         Layout::Moodle
     } else {
         Layout::Plain
     }
 }
 
-/// A worksheet in any language is known by the participant under its headings.
+/// A roster may start with a column of cells such as "Team 1" or "Student 1".
 fn heads_a_worksheet(sheet: &Sheet, row: usize) -> bool {
-    let mut below = row + 1..sheet.rows.len();
-    let Some(next) = below.find(|&next| filled_cells(sheet, next) > 0) else {
-        return false;
-    };
-    let first = sheet.cell(next, 0);
-    filled_cells(sheet, row) >= WORKSHEET_WIDTH
-        && first.contains([' ', '/'])
-        && Participant::parse(first).is_some()
+    let mut of_a_roster = [&ID_HEADINGS[..], &NAME_HEADINGS, &GROUP_HEADINGS].concat();
+    of_a_roster.retain(|heading| !["id", "identifier"].contains(heading));
+
+    sheet.filled_cells(row) > 1
+        && !sheet.columns(row, &of_a_roster).contains(&0)
+        && Worksheet::new(sheet, row).is_genuine()
 }
 
-fn filled_cells(sheet: &Sheet, row: usize) -> usize {
-    let cells = sheet.rows[row].iter();
-    cells.filter(|cell| !cell.trim().is_empty()).count()
+fn name_columns(sheet: &Sheet, row: usize) -> Vec<usize> {
+    let whole_names = sheet.columns(row, &NAME_HEADINGS);
+    let mut whole_names = whole_names.into_iter();
+    match whole_names.find(|&column| !is_other_id(sheet.cell(row, column))) {
+        Some(column) => vec![column],
+        None => sheet.columns(row, &NAME_PART_HEADINGS),
+    }
 }
 
-/// A Moodle worksheet that is not in English. Its columns are known by their places and contents.
-struct ForeignWorksheet<'a> {
-    sheet: &'a Sheet,
-    width: usize,
-    participant_rows: Vec<usize>,
+fn other_id_columns(sheet: &Sheet, row: usize) -> Vec<usize> {
+    let mut taken = sheet.columns(row, &ID_HEADINGS);
+
+    // Beside the account's name, this is GitHub's own number, which could be someone's student id.
+    if sheet.column(row, "github username").is_some() {
+        taken.extend(sheet.column(row, "github id"));
+    }
+
+    let mut columns: Vec<usize> = (0..sheet.rows[row].len()).collect();
+    columns.retain(|&column| !taken.contains(&column) && is_other_id(sheet.cell(row, column)));
+    columns
 }
 
-impl<'a> ForeignWorksheet<'a> {
-    fn new(sheet: &'a Sheet, heading_row: usize) -> ForeignWorksheet<'a> {
-        let rows = heading_row + 1..sheet.rows.len();
-        ForeignWorksheet {
-            sheet,
-            width: sheet.rows[heading_row].len(),
-            participant_rows: rows
-                .filter(|&row| Participant::parse(sheet.cell(row, 0)).is_some())
-                .collect(),
+fn is_other_id(heading: &str) -> bool {
+    let plain = letters(heading);
+    let is_student_number = plain == "student" && heading.ends_with('#');
+    if is_student_number || is_in(LOCAL_IDS, &plain) || is_in(ID_KINDS, &plain) {
+        return true;
+    }
+
+    let mut kinds = ID_OWNERS.split(' ').filter_map(|it| plain.strip_prefix(it));
+    if kinds.any(|kind| is_in(ID_KINDS, kind)) {
+        return true;
+    }
+
+    let is_one_word = heading.chars().all(char::is_alphabetic);
+    let is_anothers = NOT_OWNERS.split(' ').any(|owner| plain.starts_with(owner));
+    is_one_word && heading.ends_with("ID") && !is_anothers
+}
+
+fn is_in(words: &str, wanted: &str) -> bool {
+    words.split(' ').any(|word| word == wanted)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_students_id_is_told_from_that_of_anything_else() {
+        for heading in ["NetID", "net_id", "CruzID", "Student #", "Campus E-mail"] {
+            assert!(is_other_id(heading), "{heading}");
+        }
+        for heading in ["SectionID", "Course ID", "Partner login", "Paid", "#", ""] {
+            assert!(!is_other_id(heading), "{heading}");
         }
     }
 
-    fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
-        let rows = self.participant_rows.iter();
-        rows.map(move |&row| self.sheet.cell(row, column))
+    #[test]
+    fn a_cell_below_the_headings_is_not_taken_for_one() {
+        for text in ["NetID,Role\nada,Student\n", "Name,Town\nAda,MADRID\n"] {
+            let sheet = Sheet::parse("a.csv".as_ref(), text.as_bytes()).unwrap();
+            assert_eq!(Headings::find(&sheet).unwrap().row, 0, "{text}");
+        }
     }
-
-    /// Names are second, unless marking is blind. Then a status is there, which most rows share.
-    fn name_column(&self) -> Option<usize> {
-        let distinct: HashSet<&str> = self.cells(1).collect();
-        (2 * distinct.len() > self.participant_rows.len()).then_some(1)
-    }
-
-    /// The group is somewhere before the maximum grade. All that a student can write is after it.
-    fn possible_group_columns(&self) -> impl Iterator<Item = usize> {
-        let maximum = (2..self.width).find(|&column| self.cells(column).all(is_decimal));
-        2..maximum.unwrap_or(0)
-    }
-}
-
-fn is_decimal(cell: &str) -> bool {
-    cell.contains(['.', ',']) && cell.replace(',', ".").parse::<f64>().is_ok()
 }

@@ -6,13 +6,17 @@ mod changes;
 pub mod export;
 mod files;
 mod folder;
+mod groups;
 mod headings;
 mod merge;
+mod names;
 mod people;
 mod policy;
+mod repeats;
 mod roster;
 mod shards;
 pub mod tokens;
+mod worksheet;
 
 #[cfg(any(test, fuzzing))]
 pub use attendance::fuzz;

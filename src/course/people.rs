@@ -1,5 +1,7 @@
 //! Tells which of a list of people another is: by an id, else by a group, else by name.
 
+use super::groups::{Group, Groups};
+use super::names::{name_keys, same_name};
 use crate::results::{Person, PersonId, Submission};
 use crate::support::text::letters;
 use std::collections::{BTreeSet, HashMap};
@@ -8,8 +10,10 @@ use std::collections::{BTreeSet, HashMap};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Listed {
     pub person: Person,
-    /// The names of the groups that they are in.
-    pub groups: Vec<String>,
+    pub groups: Vec<Group>,
+    /// Their ids are all of a campus or of another service. So a namesake in a download who has
+    /// none of them may still be this person.
+    pub has_only_other_ids: bool,
     /// A Moodle worksheet's word for "Participant". Under blind marking, it is everyone's name.
     pub participant_word: Option<String>,
 }
@@ -76,33 +80,35 @@ pub struct Directory<'a> {
     people: &'a [Listed],
     by_id: Index,
     by_name: Index,
-    by_group: Index,
+    groups: Groups<'a>,
 }
 
 impl<'a> Directory<'a> {
     pub fn new(people: &'a [Listed]) -> Directory<'a> {
-        let (mut by_id, mut by_name, mut by_group) = <(Index, Index, Index)>::default();
+        let (mut by_id, mut by_name, mut groups) = <(Index, Index, Groups)>::default();
         for (place, listed) in people.iter().enumerate() {
             by_id.add(listed.person.ids.iter().flat_map(id_keys), place);
             by_name.add(name_keys(name_of(&listed.person)), place);
-            by_group.add(listed.groups.iter().map(|group| letters(group)), place);
+            for group in &listed.groups {
+                groups.add(group, place);
+            }
         }
         Directory {
             people,
             by_id,
             by_name,
-            by_group,
+            groups,
         }
     }
 
     pub fn find(&self, wanted: &Person) -> Match {
         let mut found = self.find_by_id(wanted);
         if found.is_empty() {
-            let members = self.by_group.get([letters(name_of(wanted))]);
-            if !members.is_empty() {
-                return Match::These(members);
+            match self.groups.find(wanted) {
+                Some(members) if members.is_ambiguous => return Match::Unsure(members.places),
+                Some(members) => return Match::These(members.places),
+                None => found = self.find_by_name(wanted),
             }
-            found = self.find_by_name(wanted);
         }
         match found.len() {
             0 => Match::Nobody,
@@ -111,10 +117,20 @@ impl<'a> Directory<'a> {
         }
     }
 
+    /// Whether `wanted` is a group of the list, and not a person.
+    pub fn is_group(&self, wanted: &Person) -> bool {
+        self.find_by_id(wanted).is_empty() && self.groups.find(wanted).is_some()
+    }
+
     /// Those who have one of the ids just as it is written come before those who have a likeness.
     fn find_by_id(&self, wanted: &Person) -> Vec<usize> {
         let mut alike = self.by_id.get(wanted.ids.iter().flat_map(id_keys));
         alike.retain(|&place| could_be(wanted, &self.people[place]));
+
+        // The number of a Moodle group may by chance be an id in a list that has no names.
+        if moodle_number(wanted).is_some() && self.groups.find(wanted).is_some() {
+            alike.retain(|&place| self.people[place].person.name.is_some());
+        }
 
         let mut exact = alike.clone();
         exact.retain(|&place| shares_exact_id(wanted, &self.people[place].person));
@@ -124,12 +140,19 @@ impl<'a> Directory<'a> {
     fn find_by_name(&self, wanted: &Person) -> Vec<usize> {
         let as_written = name_keys(name_of(wanted)).into_iter().take(1);
         let mut namesakes = self.by_name.get(as_written);
+        if namesakes.is_empty() {
+            // Canvas runs the numbers in a group's name together.
+            namesakes = self.by_name.get([letters(name_of(wanted))]);
+            namesakes.retain(|&place| canvas_number(&self.people[place].person).is_some());
+        }
+
         namesakes.retain(|&place| {
             let other = &self.people[place];
             // No id matched. So if both have ids, they are two people of one name.
             let both_have_ids = !is_only_a_label(wanted)
                 && !plain_keys(wanted).is_empty()
-                && !plain_keys(&other.person).is_empty();
+                && !plain_keys(&other.person).is_empty()
+                && !other.has_only_other_ids;
             could_be(wanted, other) && !both_have_ids
         });
         namesakes
@@ -250,8 +273,9 @@ fn plain_keys(person: &Person) -> Vec<String> {
 }
 
 /// An id as it is compared: in lower case, and an e-mail address also as its login.
-fn id_keys(id: &PersonId) -> Vec<String> {
-    let id = id.value().to_lowercase();
+pub fn id_keys(id: &PersonId) -> Vec<String> {
+    // Some systems put a `#` before each id, so that a spreadsheet leaves it alone.
+    let id = id.value().trim_start_matches('#').to_lowercase();
 
     // A spreadsheet drops the zeros before a number, or adds `.0` after it.
     let digits = id.strip_suffix(".0").unwrap_or(&id).trim_start_matches('0');
@@ -263,35 +287,6 @@ fn id_keys(id: &PersonId) -> Vec<String> {
         Some((login, _)) => vec![login.to_owned(), id],
         None => vec![id],
     }
-}
-
-/// The letters of a name, starting from each of its words. "Pat Sample", "Sample, Pat" and Canvas's
-/// "samplepat" share one key. The first key is the name as it is written.
-fn name_keys(name: &str) -> Vec<String> {
-    const MOST_KEYS: usize = 6;
-    let mut words: Vec<String> = name
-        .split(|c: char| c.is_whitespace() || ",_".contains(c))
-        .map(letters)
-        .filter(|word| !word.is_empty())
-        .collect();
-
-    let mut keys = Vec::new();
-    for _ in 0..words.len().min(MOST_KEYS) {
-        keys.push(words.concat());
-        words.rotate_left(1);
-    }
-    keys
-}
-
-fn same_name(a: &str, b: &str) -> bool {
-    let of_b = spellings(b);
-    spellings(a).iter().any(|key| of_b.contains(key))
-}
-
-/// Some systems drop the letters that are not ASCII.
-fn spellings(name: &str) -> Vec<String> {
-    let ascii = name.replace(|c: char| !c.is_ascii(), "");
-    [name_keys(name), name_keys(&ascii)].concat()
 }
 
 #[cfg(test)]
@@ -318,6 +313,7 @@ mod tests {
             "ada@example.edu",
             "417",
             "417.0",
+            "#417",
             "Byron, Ada",
             "byronada",
         ] {
@@ -376,7 +372,11 @@ mod tests {
     fn a_moodle_groups_number_is_not_taken_for_a_participants() {
         let member = |name, id| Listed {
             person: person(name, &[id]),
-            groups: vec!["Team 1".into()],
+            groups: vec![Group {
+                rank: 0,
+                name: "Team 1".into(),
+            }],
+            has_only_other_ids: false,
             participant_word: Some("Participant ".into()),
         };
         let list = [

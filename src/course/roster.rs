@@ -1,7 +1,10 @@
 //! The students in a CSV file: a plain roster, a Canvas gradebook or a Moodle worksheet.
 
-use super::headings::{Headings, Layout, Participant};
+use super::groups::Group;
+use super::headings::{Headings, Layout};
 use super::people::Listed;
+use super::repeats::{self, Entry};
+use super::worksheet::Participant;
 use crate::results::{Person, PersonId};
 use crate::support::error::{Error, Result};
 use crate::support::sheet::Sheet;
@@ -12,8 +15,10 @@ pub struct Roster {
     pub sheet: Sheet,
     pub headings: Headings,
     pub people: Vec<Listed>,
-    /// The row of each person.
-    pub rows: Vec<usize>,
+    /// The rows of each person: one, unless they are listed again.
+    pub rows: Vec<Vec<usize>>,
+    /// Whether a `#` starts some students' rows and not others'.
+    has_some_hashes: bool,
 }
 
 impl Roster {
@@ -27,65 +32,107 @@ impl Roster {
             sheet,
             people: Vec::new(),
             rows: Vec::new(),
+            has_some_hashes: false,
         };
-        for row in roster.headings.row + 1..roster.sheet.rows.len() {
-            if let Some(listed) = roster.student_in(row) {
-                roster.people.push(listed);
-                roster.rows.push(row);
-            }
+
+        let below = roster.headings.row + 1..roster.sheet.rows.len();
+        let entries = below.filter_map(|row| roster.student_in(row)).collect();
+        for entry in repeats::join(entries, &roster.sheet.rows) {
+            roster.people.push(entry.listed);
+            roster.rows.push(entry.rows);
         }
+
+        let everyone = 0..roster.people.len();
+        let hashes = everyone.filter(|&place| roster.has_hash(place)).count();
+        roster.has_some_hashes = hashes < roster.people.len() && hashes > 0;
+
         roster.check()?;
         Ok(roster)
     }
 
-    fn student_in(&self, row: usize) -> Option<Listed> {
-        // A pasted export may repeat its headings.
-        let is_note = self.sheet.cell(row, 0).starts_with(['#', '`']);
-        if is_note || self.sheet.rows[row] == self.sheet.rows[self.headings.row] {
+    /// Whether the `#` before this person may strike them out, rather than be part of their id.
+    pub fn may_be_struck_out(&self, place: usize) -> bool {
+        self.has_some_hashes && self.has_hash(place)
+    }
+
+    fn has_hash(&self, place: usize) -> bool {
+        let mut rows = self.rows[place].iter();
+        rows.all(|&row| self.sheet.cell(row, 0).starts_with('#'))
+    }
+
+    fn student_in(&self, row: usize) -> Option<Entry> {
+        if self.is_note(row) {
             return None;
         }
+        let (sheet, headings) = (&self.sheet, &self.headings);
 
-        let participant = match self.headings.layout {
-            Layout::Moodle => Participant::parse(self.sheet.cell(row, 0)),
-            Layout::Plain | Layout::Canvas => None,
-        };
-        let mut ids = self.ids_in(row);
-        ids.extend(participant.as_ref().map(|own| PersonId::moodle(own.number)));
-        let person = Person::new(Some(&self.cells(row, &self.headings.name).join(" ")), ids);
+        let mut ids = self.ids_in(row, &headings.ids);
+        let has_only_other_ids = ids.iter().all(|id| id.value().is_empty());
+        ids.extend(self.ids_in(row, &headings.other_ids));
+
+        let mut participant_word = None;
+        if headings.layout == Layout::Moodle {
+            let participant = Participant::parse(sheet.cell(row, 0));
+            let number = participant.as_ref().map_or("", |own| own.number);
+            ids.push(PersonId::moodle(number));
+            participant_word = participant.map(|own| escape(own.word));
+        }
+
+        let name_parts = headings.name.iter().map(|&column| sheet.cell(row, column));
+        let name = name_parts.collect::<Vec<_>>().join(" ");
+        let person = Person::new(Some(&name), ids.clone());
 
         // Canvas's rows of points and of posting marks have a name but no id.
-        let is_known_by_name = self.headings.layout == Layout::Plain && person.name.is_some();
+        let is_known_by_name = headings.layout == Layout::Plain && person.name.is_some();
         if person.ids.is_empty() && !is_known_by_name {
             return None;
         }
 
-        let groups = self.cells(row, &self.headings.groups);
-        Some(Listed {
+        let listed = Listed {
             person,
-            groups: groups.into_iter().map(escape).collect(),
-            participant_word: participant.map(|own| escape(own.word)),
+            groups: self.groups_in(row),
+            has_only_other_ids,
+            participant_word,
+        };
+        Some(Entry {
+            listed,
+            id_cells: ids,
+            rows: vec![row],
         })
     }
 
-    fn ids_in(&self, row: usize) -> Vec<PersonId> {
+    /// A comment, or the headings that a pasted export repeats. An id may start with `#` too.
+    fn is_note(&self, row: usize) -> bool {
+        let (sheet, heading_row) = (&self.sheet, self.headings.row);
+        let first = sheet.cell(row, 0);
+        if let Some(rest) = first.strip_prefix('#') {
+            let is_id = rest.starts_with(char::is_alphanumeric) && !rest.contains(' ');
+            let is_alone = sheet.rows[row].len() == 1 && sheet.rows[heading_row].len() > 1;
+            return !is_id || is_alone;
+        }
+        first.starts_with('`') || sheet.rows[row] == sheet.rows[heading_row]
+    }
+
+    fn ids_in(&self, row: usize, columns: &[usize]) -> Vec<PersonId> {
         let mut ids = Vec::new();
-        for &column in &self.headings.ids {
+        for &column in columns {
             let cell = self.sheet.cell(row, column);
-            let is_participant = self.headings.layout == Layout::Moodle && column == 0;
             if self.headings.canvas_id == Some(column) {
                 ids.push(PersonId::canvas(cell));
-            } else if !is_participant {
+            } else {
                 ids.push(PersonId::parse(cell));
             }
         }
         ids
     }
 
-    fn cells(&self, row: usize, columns: &[usize]) -> Vec<&str> {
-        let columns = columns.iter();
-        columns
-            .map(|&column| self.sheet.cell(row, column))
-            .collect()
+    fn groups_in(&self, row: usize) -> Vec<Group> {
+        let mut groups = Vec::new();
+        for (rank, &column) in self.headings.groups.iter().enumerate() {
+            let name = escape(self.sheet.cell(row, column));
+            groups.push(Group { rank, name });
+        }
+        groups
     }
 
     fn check(&self) -> Result<()> {
@@ -126,7 +173,7 @@ mod tests {
         let roster = read(text).unwrap();
         assert_eq!(
             (roster.headings.layout, &roster.rows[..]),
-            (Layout::Canvas, &[2][..])
+            (Layout::Canvas, &[vec![2]][..])
         );
         let ids = [PersonId::parse("ada"), PersonId::canvas("41")];
         assert_eq!(roster.people[0].person.ids, ids);
@@ -141,7 +188,29 @@ mod tests {
             ada.person,
             Person::new(Some("Ada Byron"), [PersonId::moodle("7")])
         );
-        assert!(ada.groups.contains(&"Team 1".into()) && !ada.groups.contains(&"Team 2".into()));
+        let groups: Vec<&str> = ada.groups.iter().map(|group| &*group.name).collect();
+        assert_eq!(groups, ["Team 1"]);
+    }
+
+    #[test]
+    fn rows_that_agree_are_one_student_and_rows_that_differ_are_two() {
+        let text = "login,email,name,section\n\
+                    bob,,Bob Ray,A\nBOB,b@x.edu,\"Ray, Bob\",B\n\
+                    cy,none,Cy Young,A\ncy2,none,Cy Young,A\n\
+                    ,,Di Lee,A\n,,Di Lee,A\n,,Di Lee,B\n";
+        let roster = read(text).unwrap();
+        let rows = [vec![1, 2], vec![3], vec![4], vec![5, 6], vec![7]];
+        assert_eq!(roster.rows, rows);
+        assert_eq!(roster.people[0].person.ids.len(), 2);
+    }
+
+    #[test]
+    fn a_hash_starts_an_id_or_a_comment() {
+        let all = read("id,name\n# from the registry\n#41,Ada\n#end\n").unwrap();
+        assert_eq!((all.people.len(), all.may_be_struck_out(0)), (1, false));
+
+        let some = read("id,name\nada,Ada\n#bob,Bob\n").unwrap();
+        assert!(!some.may_be_struck_out(0) && some.may_be_struck_out(1));
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use super::decoding::{self, SavedAs};
 use super::error::{Error, Result};
-use super::{files, text};
+use super::{files, text, units};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -75,6 +75,11 @@ impl Sheet {
         cell.map_or("", |cell| cell.trim())
     }
 
+    pub fn filled_cells(&self, row: usize) -> usize {
+        let cells = self.rows[row].iter();
+        cells.filter(|cell| !cell.trim().is_empty()).count()
+    }
+
     pub fn set(&mut self, row: usize, column: usize, value: String) {
         let cells = &mut self.rows[row];
         if cells.len() <= column {
@@ -120,6 +125,17 @@ impl Sheet {
         }
         writer.flush()
     }
+}
+
+/// The number in a cell, as a plain decimal. Its last point or comma is the decimal mark, and any
+/// others, like spaces, set thousands apart.
+pub fn number(cell: &str) -> Option<String> {
+    let (whole, fraction) = cell.rsplit_once(['.', ',', '٫']).unwrap_or((cell, "0"));
+    let whole = whole.replace(|c: char| c.is_whitespace() || ".,'’".contains(c), "");
+    let plain = format!("{whole}.{fraction}");
+
+    let has_digit = cell.contains(|c: char| c.is_ascii_digit());
+    (has_digit && units::millionths(&plain).is_some()).then_some(plain)
 }
 
 fn records(text: &str, delimiter: u8) -> csv::StringRecordsIntoIter<&[u8]> {
@@ -175,6 +191,22 @@ mod tests {
     fn a_comma_inside_a_name_is_not_taken_for_the_delimiter() {
         let sheet = sheet(b"id;name\n1;Sample, Pat\n2;Kim\n");
         assert_eq!(sheet.cell(1, 1), "Sample, Pat");
+    }
+
+    #[test]
+    fn a_number_is_read_as_each_language_writes_it() {
+        for cell in [
+            "1000.50",
+            "1000,50",
+            "1,000.50",
+            "1.000,50",
+            "1\u{a0}000,50",
+        ] {
+            assert_eq!(number(cell).as_deref(), Some("1000.50"), "{cell}");
+        }
+        for cell in ["", "-", "N/A", "1e3", "10%"] {
+            assert_eq!(number(cell), None, "{cell}");
+        }
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Puts a class's marks in a file that its LMS imports.
 
 use super::listener::Listener;
-use crate::course::export::{Export, canvas, check_one_scale, coursys, moodle};
+use crate::course::export::{Export, Scale, canvas, check_one_scale, coursys, moodle};
 use crate::course::read_results;
 use crate::results::Results;
 use crate::support::error::{Error, Result};
@@ -17,6 +17,7 @@ pub struct Request {
     pub column: Option<String>,
     /// Lower each mark that is above the maximum to it.
     pub cap: bool,
+    pub scale: Option<Scale>,
     pub out: PathBuf,
 }
 
@@ -39,11 +40,16 @@ pub fn export(request: &Request, listener: &dyn Listener) -> Result<Exported> {
         results: &results,
         column: request.column.as_deref(),
         cap: request.cap,
+        scale: request.scale,
+        notes: Vec::new(),
         warnings: Vec::new(),
         written: 0,
     };
     write_marks(&mut export, &request.target, &request.out)?;
 
+    for note in &export.notes {
+        listener.note(note);
+    }
     listener.warn_of(&export.warnings);
     let marks_written = export.written;
     Ok(Exported {

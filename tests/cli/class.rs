@@ -392,8 +392,8 @@ fn moodle_gets_no_mark_above_its_maximum_and_no_groups_number_is_taken_for_a_stu
             "export out --to moodle --sheet sheet.csv --out up.csv{flags}"
         ))
     };
-    export("").exits(2).says(&["--column"]);
-    export(" --column Bewertung")
+    export(" --column Note").exits(2).says(&["--column"]);
+    export("")
         .exits(2)
         .says(&["Team Blue_12 (10/7.5)", "--cap"]);
     export(" --column Bewertung --cap").exits(0);

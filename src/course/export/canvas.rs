@@ -1,7 +1,8 @@
 //! Fills one column of a Canvas gradebook.
 
-use super::marks::{Export, MarkedRow, number, read_download};
+use super::marks::{Export, MarkedRow, points_in, read_download};
 use crate::course::headings::Layout;
+use crate::course::names::spelling;
 use crate::course::roster::Roster;
 use crate::results::Points;
 use crate::support::error::{Error, Result};
@@ -26,36 +27,47 @@ pub fn fill(export: &mut Export, path: &Path) -> Result<Sheet> {
     let roster = read_download(path, Layout::Canvas, looks)?;
     let gradebook = Gradebook::new(&roster);
     let column = gradebook.choose_column(export)?;
-
     let possible = gradebook.points_possible(column);
-    let submissions = export.results.submissions.iter();
-    let max_score = submissions.map(|own| own.max_score).max();
-    if let (Some(possible), Some(own)) = (possible, max_score)
-        && possible != own
-    {
-        export.warnings.push(format!(
-            "the column is out of {possible} and the marks are out of {own}. They are not scaled"
-        ));
-    }
-
+    let heading = escape(gradebook.heading(column));
     let rows = export.marked_rows(&roster)?;
-    export
-        .warnings
-        .extend(gradebook.warn_of_changes(column, &rows));
 
     let mut sheet = roster.sheet;
-    for MarkedRow { row, id, mut mark } in rows {
-        if sheet.cell(row, column).eq_ignore_ascii_case("ex") {
-            export.leave(&id, "the student is excused");
+    let mut changed = 0;
+    for MarkedRow { row, id, mark } in rows {
+        let old = sheet.cell(row, column);
+        if let Some(why) = why_closed(old) {
+            export.leave(&id, why);
             continue;
         }
-        if let (true, Some(most)) = (export.cap, possible.or(max_score)) {
-            mark = mark.min(most);
+
+        let mark = export.scaled(mark, possible)?;
+        let mut score = mark.score;
+        if export.cap {
+            score = score.min(possible.unwrap_or(mark.out_of));
         }
-        sheet.set(row, column, mark.to_string());
+
+        if points_in(old).is_some_and(|old| old.as_shown() != score.as_shown()) {
+            changed += 1;
+        }
+        sheet.set(row, column, score.to_string());
         export.written += 1;
     }
+
+    if changed > 0 {
+        let grades = count(changed, "grade");
+        let warning = format!("this changes {grades} that \"{heading}\" has already");
+        export.warnings.push(warning);
+    }
     Ok(sheet)
+}
+
+/// Why a cell must keep what it holds.
+fn why_closed(cell: &str) -> Option<&'static str> {
+    match letters(cell).as_str() {
+        "ex" | "excused" => Some("the student is excused"),
+        "na" => Some("Canvas has N/A, so the work is not assigned to them, or is still anonymous"),
+        _ => None,
+    }
 }
 
 struct Gradebook<'a> {
@@ -82,10 +94,11 @@ impl<'a> Gradebook<'a> {
     }
 
     fn points_possible(&self, column: usize) -> Option<Points> {
-        number(self.points_cell(column))
+        points_in(self.points_cell(column))
     }
 
-    fn assignment_columns(&self) -> Vec<usize> {
+    /// The columns after the student's own, less those that Canvas works out.
+    fn writable_columns(&self) -> Vec<usize> {
         let (sheet, heading_row) = (&self.roster.sheet, self.roster.headings.row);
         let fixed = sheet.columns(heading_row, &NOT_ASSIGNMENTS);
 
@@ -100,42 +113,72 @@ impl<'a> Gradebook<'a> {
         columns
     }
 
-    fn choose_column(&self, export: &Export) -> Result<usize> {
-        let assignments = self.assignment_columns();
-        let wanted = letters(export.column.unwrap_or(&export.results.assignment));
-        let mut named = assignments.clone();
-        named.retain(|&column| is_titled(self.heading(column), &wanted));
+    fn choose_column(&self, export: &mut Export) -> Result<usize> {
+        let (assignments, mut others): (Vec<usize>, Vec<usize>) = self
+            .writable_columns()
+            .into_iter()
+            .partition(|&column| title(self.heading(column)).is_some());
 
-        match (&named[..], &assignments[..]) {
-            (&[column], _) => return Ok(column),
-            // The only column is taken for this assignment's only if that overwrites nothing.
-            ([], &[only]) if export.column.is_none() && self.is_blank(only) => return Ok(only),
-            _ => {}
+        // Canvas also imports a bare title that was typed by hand. Its own columns of notes have
+        // no points, and come only in an export, which has a row of points.
+        let is_typed = self.points_row.is_none() && assignments.is_empty();
+        others.retain(|&column| is_typed || self.points_possible(column).is_some());
+
+        let wanted = export.column.unwrap_or(&export.results.assignment);
+        let mut named = self.named(&assignments, wanted);
+        if named.is_empty() {
+            named = self.named(&others, wanted);
         }
 
-        let headings = assignments.iter().map(|&column| self.heading(column));
+        match (&named[..], &assignments[..]) {
+            (&[column], _) => Ok(column),
+            ([], &[only]) if export.column.is_none() && others.is_empty() && self.is_free(only) => {
+                let heading = escape(self.heading(only));
+                let note = format!("the marks go in \"{heading}\", which is the only assignment");
+                export.notes.push(note);
+                Ok(only)
+            }
+            _ => Err(self.no_column(&[assignments, others].concat())),
+        }
+    }
+
+    /// Those of `columns` that are called just `wanted`, or else those that are spelt like it.
+    fn named(&self, columns: &[usize], wanted: &str) -> Vec<usize> {
+        let (mut exact, mut alike) = (Vec::new(), Vec::new());
+        for &column in columns {
+            let heading = self.heading(column);
+            let names = [heading, title(heading).unwrap_or(heading)];
+            if names.contains(&wanted) {
+                exact.push(column);
+            } else if names.map(spelling).contains(&spelling(wanted)) {
+                alike.push(column);
+            }
+        }
+        if exact.is_empty() { alike } else { exact }
+    }
+
+    /// Whether it takes points, and marks would overwrite nothing in it.
+    fn is_free(&self, column: usize) -> bool {
+        let takes_points = self.points_row.is_none() || self.points_possible(column).is_some();
+        let rows = self.roster.rows.iter().flatten();
+        let mut cells = rows.map(|&row| self.roster.sheet.cell(row, column));
+        takes_points && cells.all(|cell| cell.is_empty() || why_closed(cell).is_some())
+    }
+
+    fn no_column(&self, columns: &[usize]) -> Error {
+        let path = &self.roster.sheet.path;
+        if columns.is_empty() {
+            let problem = "it has no assignment's column, with a heading like \"Lab 1 (9001)\". \
+                           Publish the assignment in Canvas, and export the gradebook again";
+            return Error::in_file(path, problem);
+        }
+
+        let headings = columns.iter().map(|&column| self.heading(column));
         let choices = list(headings.map(|heading| format!("\"{}\"", escape(heading))));
         let problem = format!(
             "no single column is this assignment's. Name one with --column: it has {choices}"
         );
-        Err(Error::in_file(&self.roster.sheet.path, problem))
-    }
-
-    fn is_blank(&self, column: usize) -> bool {
-        let mut rows = self.roster.rows.iter();
-        rows.all(|&row| self.roster.sheet.cell(row, column).is_empty())
-    }
-
-    fn warn_of_changes(&self, column: usize, rows: &[MarkedRow]) -> Option<String> {
-        let mut changed = 0;
-        for MarkedRow { row, mark, .. } in rows {
-            let old = number(self.roster.sheet.cell(*row, column));
-            if old.is_some_and(|old| old.as_shown() != mark.as_shown()) {
-                changed += 1;
-            }
-        }
-        let (grades, heading) = (count(changed, "grade"), escape(self.heading(column)));
-        (changed > 0).then(|| format!("this changes {grades} that \"{heading}\" has already"))
+        Error::in_file(path, problem)
     }
 }
 
@@ -151,10 +194,9 @@ fn is_total(heading: &str) -> bool {
     false
 }
 
-/// Canvas puts its own number after a title, as in "Lab 1 (5301)".
-fn is_titled(heading: &str, wanted: &str) -> bool {
-    let title = heading
-        .rsplit_once(" (")
-        .map_or(heading, |(title, _)| title);
-    letters(heading) == wanted || letters(title) == wanted
+/// The title in an assignment's heading. Canvas puts its number after that, as in "Lab 1 (5301)".
+fn title(heading: &str) -> Option<&str> {
+    let (title, number) = heading.strip_suffix(')')?.rsplit_once('(')?;
+    let is_number = !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit());
+    (is_number && title.ends_with(char::is_whitespace)).then(|| title.trim_end())
 }

@@ -1,6 +1,8 @@
 //! Writes CourSys's marking JSON, for one marking component.
 
 use super::marks::Export;
+use super::scale::Marked;
+use crate::course::groups::SLUG_START;
 use crate::course::people::authors;
 use crate::results::{Person, PersonId, Submission};
 use crate::support::error::{Error, Result};
@@ -29,32 +31,34 @@ pub fn marks(export: &mut Export) -> Result<Value> {
         return Err(Error::Usage(fix.into()));
     }
 
+    let submissions = &export.results.submissions;
+    let is_group_activity = submissions.iter().any(is_groups);
+
     let mut records = Vec::new();
     let mut seen = HashSet::new();
-    for submission in &export.results.submissions {
-        let Some(entry) = entry(export, submission) else {
+    for submission in submissions {
+        let Some(mark) = export.mark(submission) else {
             continue;
         };
-        for author in authors(submission) {
-            let Some(id) = user_id(&author) else {
-                export.warnings.push(format!(
-                    "{} is left out: no user id is known. Grade with a --roster that has one",
-                    submission.id
-                ));
-                continue;
-            };
-            if !seen.insert(id.to_owned()) {
+        if is_group_activity && submission.is_absent() {
+            let why = "CourSys cannot import one student's mark into a group activity";
+            export.leave(&submission.id, why);
+            continue;
+        }
+
+        let entry = entry(export, submission, mark)?;
+        let key = if is_groups(submission) {
+            "group"
+        } else {
+            "userid"
+        };
+        for id in recipients(submission, is_group_activity, &mut export.warnings) {
+            if !seen.insert(id.clone()) {
                 return Err(Error::Usage(format!(
                     "{id} has two hand-ins, and CourSys refuses a repeated student. \
                      Remove one, and grade again"
                 )));
             }
-            // CourSys starts the slug of every group in this way.
-            let key = if id.starts_with("g-") {
-                "group"
-            } else {
-                "userid"
-            };
             records.push(json!({key: id, component: entry}));
         }
     }
@@ -63,26 +67,65 @@ pub fn marks(export: &mut Export) -> Result<Value> {
     Ok(json!({"combine": true, "marks": records}))
 }
 
-/// The policy is in the mark already, so CourSys is given no late percentage of its own.
-fn entry(export: &mut Export, submission: &Submission) -> Option<Value> {
-    let mut mark = export.mark(submission)?;
-    if export.cap {
-        mark = mark.min(submission.max_score);
+/// Whether its id is the slug of a group.
+fn is_groups(submission: &Submission) -> bool {
+    submission.id.starts_with(SLUG_START) && !submission.id.contains('@')
+}
+
+/// A group's slug, whoever its members are, or else the user id of each author.
+fn recipients(
+    submission: &Submission,
+    is_group_activity: bool,
+    warnings: &mut Vec<String>,
+) -> Vec<String> {
+    let id = &submission.id;
+    if is_groups(submission) {
+        return vec![id.clone()];
+    }
+    if is_group_activity {
+        warnings.push(format!(
+            "{id} is one student among groups. If this is a group activity, \
+             take that record out of the file, since CourSys cannot import it"
+        ));
     }
 
-    let raw = submission.score()?.out_of(submission.max_score);
-    let mut lines = vec![format!("Tests: {raw}")];
+    let mut user_ids = Vec::new();
+    for author in authors(submission) {
+        match user_id(&author) {
+            Some(user_id) => user_ids.push(user_id.to_owned()),
+            None => warnings.push(format!(
+                "{id} is left out: no user id is known. Grade with a --roster that has one"
+            )),
+        }
+    }
+    user_ids
+}
+
+/// The policy is in the mark already, so CourSys is given no late percentage of its own.
+fn entry(export: &mut Export, submission: &Submission, mark: Marked) -> Result<Value> {
+    let scaled = export.scaled(mark, None)?;
+    let mut score = scaled.score;
+    if export.cap {
+        score = score.min(scaled.out_of);
+    }
+
+    let raw = submission.score().unwrap_or_default();
+    let mut lines = vec![format!("Tests: {}", raw.out_of(mark.out_of))];
     if let Some(standing) = &submission.standing {
         lines.extend(standing.reasons.iter().cloned());
     }
+    if scaled.out_of != mark.out_of {
+        lines.push(format!("Scaled to {}", score.out_of(scaled.out_of)));
+    }
+
     let comment: String = lines.join("\n").chars().take(MAX_COMMENT).collect();
-    Some(json!({"mark": mark.as_shown(), "comment": comment, "display_raw": true}))
+    Ok(json!({"mark": score.as_shown(), "comment": comment, "display_raw": true}))
 }
 
 /// A login, or that of an e-mail address.
 fn user_id(person: &Person) -> Option<&str> {
     person.ids.iter().find_map(|id| match id {
-        PersonId::Plain(id) => id.split('@').next(),
+        PersonId::Plain(id) => id.trim_start_matches('#').split('@').next(),
         _ => None,
     })
 }

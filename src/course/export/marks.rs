@@ -1,10 +1,12 @@
 //! Chooses the marks that may be exported, and finds the row of each in a downloaded sheet.
 
+use super::scale::{Marked, Scale};
 use crate::course::headings::Layout;
 use crate::course::people::Directory;
 use crate::course::roster::Roster;
 use crate::results::{Points, Results, Submission};
 use crate::support::error::{Error, Result};
+use crate::support::sheet;
 use crate::support::text::list;
 use std::path::Path;
 
@@ -15,6 +17,8 @@ pub struct Export<'a> {
     pub column: Option<&'a str>,
     /// Lower each mark that is above the maximum to it.
     pub cap: bool,
+    pub scale: Option<Scale>,
+    pub notes: Vec<String>,
     pub warnings: Vec<String>,
     pub written: usize,
 }
@@ -24,7 +28,7 @@ pub struct MarkedRow {
     pub row: usize,
     /// The submission's.
     pub id: String,
-    pub mark: Points,
+    pub mark: Marked,
 }
 
 /// Refuses marks that cannot stand in one column, as after a regrade of some students with other
@@ -49,7 +53,7 @@ fn marked_out_of(submission: &Submission) -> String {
 
 impl Export<'_> {
     /// The final score, or `None` with a warning that says why there is none to write.
-    pub(super) fn mark(&mut self, submission: &Submission) -> Option<Points> {
+    pub(super) fn mark(&mut self, submission: &Submission) -> Option<Marked> {
         let id = &submission.id;
         if submission.regrade_failed().is_some() {
             let warning = format!("{id} has an earlier mark, since its last regrade failed");
@@ -62,7 +66,10 @@ impl Export<'_> {
             None => "the mark is withheld",
             Some(_) if submission.is_absent() && !is_adjusted => "there is no hand-in",
             Some(_) if self.results.is_partial(submission) => "only some tests were graded",
-            Some(score) => return Some(score),
+            Some(score) => {
+                let out_of = submission.max_score;
+                return Some(Marked { score, out_of });
+            }
         };
         self.leave(id, why);
         None
@@ -71,6 +78,30 @@ impl Export<'_> {
     /// Warns that a student's entry in the LMS is not changed.
     pub(super) fn leave(&mut self, id: &str, why: &str) {
         self.warnings.push(format!("{id} is left as it is: {why}"));
+    }
+
+    /// The mark as `--scale` asks for it. `most` is the column's maximum, if the sheet has one.
+    pub(super) fn scaled(&mut self, mark: Marked, most: Option<Points>) -> Result<Marked> {
+        let scaled = match self.scale {
+            Some(scale) => mark.scaled(scale, most)?,
+            None => mark,
+        };
+
+        if let Some(most) = most.filter(|&most| most != scaled.out_of) {
+            let (most, own) = (most.in_full(), scaled.out_of.in_full());
+            let mut warning = format!("the column is out of {most} and the marks are out of {own}");
+            if self.scale.is_none() {
+                warning += ". They are not scaled: give --scale to scale them";
+            }
+            add_once(&mut self.warnings, warning);
+        } else if most.is_none() && self.scale.is_none() {
+            let note = format!(
+                "the marks are out of {}. If the LMS has another maximum, give it as --scale MAX",
+                mark.out_of.in_full()
+            );
+            add_once(&mut self.notes, note);
+        }
+        Ok(scaled)
     }
 
     pub(super) fn marked_rows(&mut self, roster: &Roster) -> Result<Vec<MarkedRow>> {
@@ -84,13 +115,15 @@ impl Export<'_> {
         }
 
         let mut rows = Vec::new();
-        for (&row, theirs) in roster.rows.iter().zip(theirs) {
+        for (own_rows, theirs) in roster.rows.iter().zip(theirs) {
             match theirs[..] {
                 [] => {}
                 [own] => {
                     if let Some(mark) = self.mark(&submissions[own]) {
-                        let id = submissions[own].id.clone();
-                        rows.push(MarkedRow { row, id, mark });
+                        for &row in own_rows {
+                            let id = submissions[own].id.clone();
+                            rows.push(MarkedRow { row, id, mark });
+                        }
                     }
                 }
                 _ => {
@@ -105,6 +138,12 @@ impl Export<'_> {
     }
 }
 
+fn add_once(messages: &mut Vec<String>, message: String) {
+    if !messages.contains(&message) {
+        messages.push(message);
+    }
+}
+
 /// Reads a sheet that must have this layout, which `looks` describes.
 pub fn read_download(path: &Path, layout: Layout, looks: &str) -> Result<Roster> {
     let roster = Roster::load(path)?;
@@ -114,7 +153,6 @@ pub fn read_download(path: &Path, layout: Layout, looks: &str) -> Result<Roster>
     Ok(roster)
 }
 
-/// A number with either decimal mark.
-pub fn number(cell: &str) -> Option<Points> {
-    cell.replace(',', ".").parse().ok()
+pub fn points_in(cell: &str) -> Option<Points> {
+    sheet::number(cell)?.parse().ok()
 }

@@ -4,5 +4,7 @@ pub mod canvas;
 pub mod coursys;
 mod marks;
 pub mod moodle;
+mod scale;
 
 pub use marks::{Export, check_one_scale};
+pub use scale::Scale;

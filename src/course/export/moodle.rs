@@ -1,69 +1,91 @@
 //! Fills the grades of a Moodle offline grading worksheet.
 
-use super::marks::{Export, MarkedRow, number, read_download};
+use super::marks::{Export, MarkedRow, points_in, read_download};
 use crate::course::headings::Layout;
 use crate::course::roster::Roster;
+use crate::course::worksheet::Worksheet;
 use crate::support::error::{Error, Result};
 use crate::support::sheet::Sheet;
-use crate::support::text::{clip, list};
+use crate::support::text::{clip, escape, list};
+use std::collections::HashSet;
 use std::path::Path;
 
-struct Columns {
-    grade: usize,
-    maximum: usize,
-    can_change: Option<usize>,
+struct Places {
+    grade_column: usize,
+    maximum_column: usize,
+    locked_rows: HashSet<usize>,
 }
 
 pub fn fill(export: &mut Export, path: &Path) -> Result<Sheet> {
     let looks = "a Moodle grading worksheet, whose rows start like \"Participant 3301\"";
     let roster = read_download(path, Layout::Moodle, looks)?;
-    let columns = find_columns(&roster, export.column.unwrap_or("Grade"))?;
+    let places = find_places(&roster, export)?;
     let rows = export.marked_rows(&roster)?;
 
     let mut sheet = roster.sheet;
     let mut too_high = Vec::new();
     for MarkedRow { row, id, mark } in rows {
-        let maximum = sheet.cell(row, columns.maximum);
-        let most = number(maximum).ok_or_else(|| not_in_points(path, &id, maximum))?;
-        let can_change = columns.can_change.map_or("", |at| sheet.cell(row, at));
-        if can_change.eq_ignore_ascii_case("no") {
+        let maximum = sheet.cell(row, places.maximum_column);
+        let most = points_in(maximum).ok_or_else(|| not_in_points(path, &id, maximum))?;
+        if places.locked_rows.contains(&row) {
             export.leave(&id, "the grade is locked in Moodle");
             continue;
         }
-        if mark > most && !export.cap {
-            too_high.push(format!("{id} ({})", mark.out_of(most)));
+
+        let score = export.scaled(mark, Some(most))?.score;
+        if score > most && !export.cap {
+            too_high.push(format!("{id} ({})", score.out_of(most)));
         }
 
         // Moodle reads a number as the user's language writes it.
         let decimal_mark = if maximum.contains(',') { "," } else { "." };
-        let grade = mark.min(most).to_string().replace('.', decimal_mark);
-        sheet.set(row, columns.grade, grade);
+        let grade = score.min(most).to_string().replace('.', decimal_mark);
+        sheet.set(row, places.grade_column, grade);
         export.written += 1;
     }
 
     if !too_high.is_empty() {
-        let problem = format!(
+        let mut problem = format!(
             "Moodle would skip these marks, which are above its maximum: {}. \
              Give --cap to lower them to it",
             list(too_high)
         );
+        if export.scale.is_none() {
+            problem += ", or --scale to scale all marks to it";
+        }
         return Err(Error::in_file(path, problem));
     }
     Ok(sheet)
 }
 
-fn find_columns(roster: &Roster, grade_heading: &str) -> Result<Columns> {
+fn find_places(roster: &Roster, export: &mut Export) -> Result<Places> {
     let (sheet, row) = (&roster.sheet, roster.headings.row);
-    let Some(grade) = sheet.column(row, grade_heading) else {
-        let problem = "it has no such column of grades. \
+    let worksheet = Worksheet::new(sheet, row);
+    let grade_column = match export.column {
+        Some(heading) => sheet.column(row, heading),
+        None => worksheet.grade_column(),
+    };
+    let Some(grade_column) = grade_column else {
+        let problem = "its column of grades was not found. \
                        Give that heading, in the worksheet's language, with --column";
         return Err(Error::in_file(&sheet.path, problem));
     };
-    Ok(Columns {
-        grade,
-        // In every language, the maximum follows the grade.
-        maximum: sheet.column(row, "Maximum grade").unwrap_or(grade + 1),
-        can_change: sheet.column(row, "Grade can be changed"),
+
+    let maximum_column = worksheet.maximum_column(grade_column);
+    let locked_rows = worksheet.locked_rows(maximum_column);
+    if !worksheet.is_english() {
+        let heading = escape(sheet.cell(row, grade_column));
+        export.notes.push(format!("the grades go in \"{heading}\""));
+        if locked_rows.is_none() {
+            let warning = "it is not known which grades are locked. Moodle will skip any that are";
+            export.warnings.push(warning.into());
+        }
+    }
+
+    Ok(Places {
+        grade_column,
+        maximum_column,
+        locked_rows: locked_rows.unwrap_or_default(),
     })
 }
 
