@@ -1,11 +1,12 @@
 //! The course's own files, its roster and its policy, and how they are applied to results.
 
-use super::attendance;
 use super::policy::Policy;
 use super::roster::Roster;
-use crate::results::{Results, Submission};
-use crate::support::error::Result;
-use std::path::PathBuf;
+use super::{attendance, places};
+use crate::results::Results;
+use crate::support::error::{Error, Result};
+use std::fs;
+use std::path::{Path, PathBuf};
 
 /// Where the files are, if there are any.
 #[derive(Clone, Default)]
@@ -14,7 +15,65 @@ pub struct CourseFiles {
     pub roster: Option<PathBuf>,
 }
 
-/// The files, read and checked before any grading.
+impl CourseFiles {
+    /// These, and for any that is lacking the one that the `earlier` results in `folder` were made
+    /// with.
+    pub fn or_remembered(
+        &self,
+        earlier: &Results,
+        folder: &Path,
+        warnings: &mut Vec<String>,
+    ) -> Result<CourseFiles> {
+        let mut files = self.clone();
+        if let (None, Some(place)) = (&self.policy, &earlier.policy_file) {
+            let way = earlier.policy_from_here.as_deref();
+            files.policy = Some(find_again("policy", place, way, folder, warnings)?);
+        }
+        if let (None, Some(place)) = (&self.roster, &earlier.roster_file) {
+            let way = earlier.roster_from_here.as_deref();
+            files.roster = Some(find_again("roster", place, way, folder, warnings)?);
+        }
+        Ok(files)
+    }
+}
+
+/// `what` is the name of the file's flag.
+fn find_again(
+    what: &str,
+    place: &Path,
+    way: Option<&Path>,
+    folder: &Path,
+    warnings: &mut Vec<String>,
+) -> Result<PathBuf> {
+    let old = place.display();
+    let Some(found) = places::find(place, way, folder) else {
+        let problem = format!(
+            "these marks were made with the {what} {old}, which is not there now. \
+             Give --{what} with the place of that file"
+        );
+        return Err(Error::in_file(folder, problem));
+    };
+
+    let new = found.display();
+    if found != place && way.is_none() {
+        warnings.push(format!(
+            "the {what} {old} is gone, so {new} is taken for it. If it is not, give --{what}"
+        ));
+    } else if found != place && differ(&found, place) {
+        warnings.push(format!(
+            "this folder was copied or moved, so the {what} is now {new}, which differs from \
+             {old}. To use that one, give --{what}"
+        ));
+    }
+    Ok(found)
+}
+
+fn differ(a: &Path, b: &Path) -> bool {
+    matches!((fs::read(a), fs::read(b)), (Ok(a), Ok(b)) if a != b)
+}
+
+/// The files, read and checked.
+#[derive(Default)]
 pub struct Course {
     files: CourseFiles,
     policy: Option<Policy>,
@@ -22,49 +81,56 @@ pub struct Course {
 }
 
 impl Course {
-    /// Where a file is not given, the one that `earlier` results were made with still holds.
-    pub fn load(given: &CourseFiles, earlier: Option<&Results>) -> Result<Course> {
-        let mut files = CourseFiles {
-            policy: given.policy.clone().map(absolute),
-            roster: given.roster.clone().map(absolute),
-        };
-        if let Some(earlier) = earlier {
-            files.policy = files.policy.or(earlier.policy_file.clone());
-            files.roster = files.roster.or(earlier.roster_file.clone());
-        }
-        Ok(Course {
-            policy: files.policy.as_deref().map(Policy::load).transpose()?,
-            roster: files.roster.as_deref().map(Roster::load).transpose()?,
-            files,
-        })
+    pub fn load(files: &CourseFiles) -> Result<Course> {
+        Course::default().reload(files)
     }
 
-    /// Lists those who handed in nothing, and puts each final score beside its raw one. Gives
-    /// warnings.
-    pub fn apply(&self, results: &mut Results) -> Vec<String> {
+    /// Reads `files` as they are now. One that cannot be read twice, such as a pipe, stays as it
+    /// was read.
+    pub fn reload(mut self, files: &CourseFiles) -> Result<Course> {
+        let files = CourseFiles {
+            policy: files.policy.clone().map(absolute),
+            roster: files.roster.clone().map(absolute),
+        };
+        if let Some(path) = to_be_read(&files.policy, &self.files.policy) {
+            self.policy = Some(Policy::load(path)?);
+        }
+        if let Some(path) = to_be_read(&files.roster, &self.files.roster) {
+            self.roster = Some(Roster::load(path)?);
+        }
+        Ok(Course { files, ..self })
+    }
+
+    /// Lists those who handed in nothing, and puts each final score beside its raw one. What may be
+    /// amiss is left in the results' warnings.
+    pub fn apply(&self, results: &mut Results) -> Result<()> {
         results.policy_file.clone_from(&self.files.policy);
         results.roster_file.clone_from(&self.files.roster);
         results.submissions.retain(|own| !own.is_absent());
+        results.warnings.clear();
 
         // A shard has only some of the class. Who is absent, and whom the policy names, shows once
         // the shards are merged.
-        let mut warnings = Vec::new();
         if results.shard.is_some() {
-            return warnings;
+            return Ok(());
         }
 
-        let submissions: &mut Vec<Submission> = &mut results.submissions;
         if let Some(roster) = &self.roster {
-            attendance::take(roster, submissions, &mut warnings);
+            attendance::take(roster, &mut results.submissions, &mut results.warnings);
         }
         if let Some(policy) = &self.policy {
-            policy.apply(submissions, &mut warnings);
+            policy.apply(&mut results.submissions, &mut results.warnings)?;
         }
-        warnings
+        Ok(())
     }
 }
 
+fn to_be_read<'a>(path: &'a Option<PathBuf>, loaded: &Option<PathBuf>) -> Option<&'a Path> {
+    let is_new = path != loaded;
+    path.as_deref().filter(|path| is_new || path.is_file())
+}
+
 /// A regrade may be started from another folder.
-fn absolute(path: PathBuf) -> PathBuf {
+pub(super) fn absolute(path: PathBuf) -> PathBuf {
     std::path::absolute(&path).unwrap_or(path)
 }

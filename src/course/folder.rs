@@ -1,14 +1,18 @@
 //! The `--out` folder: results, the table of marks, and the pages for staff and for students.
 
 use super::changes::MarksBefore;
-use super::files::Course;
+use super::files::{Course, CourseFiles};
+use super::fixes::{self, FIXED};
 use super::merge::regrade;
-use crate::report::{self, csv, page_name};
-use crate::results::{self, ClassView, Results, Reveal, Shard, StudentView, Submission};
+use super::stand_ins::Origins;
+use super::{pages, places};
+use crate::report::csv;
+use crate::results::{self, ClassView, Results, Shard};
 use crate::support::error::{self, Context, Error, Result};
-use crate::support::files::{update_whole, write_durably, write_whole};
+use crate::support::files::{write_durably, write_whole};
 use crate::support::parallel;
 use serde::{Deserialize, Serialize};
+use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, DirBuilder, File};
 use std::io::{BufReader, Write};
 use std::os::unix::fs::DirBuilderExt;
@@ -51,6 +55,20 @@ fn open(path: &Path) -> Result<BufReader<File>> {
 
 pub struct OutFolder(PathBuf);
 
+/// A run's marks, and all that decides how they join those in a folder.
+pub struct Update {
+    pub results: Results,
+    /// The files that the run was given. Any other is the one that the folder remembers.
+    pub given: CourseFiles,
+    /// As it was read before the run.
+    pub course: Course,
+    pub origins: Origins,
+    /// The ids whose earlier marks stay, if they have any.
+    pub outdated: BTreeSet<String>,
+    /// Without this, the students' pages show as much as they did.
+    pub reveal: Option<bool>,
+}
+
 /// What a folder holds after a save.
 pub struct Saved {
     pub results: Results,
@@ -91,9 +109,22 @@ impl OutFolder {
         }
     }
 
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
     /// Where staff put files that stand in for a hand-in's own, under its id.
     pub fn fixes(&self) -> PathBuf {
-        self.0.join("fixed")
+        self.0.join(FIXED)
+    }
+
+    /// The folder that this shard was last merged into, whose fixes serve it too.
+    pub fn merged_into(&self, assignment: &str) -> Option<OutFolder> {
+        let merged = OutFolder(fixes::merged_folder(&self.0)?);
+
+        // Since then, the folder may have been used for another assignment.
+        let whole = Results::new(assignment, Vec::new());
+        merged.earlier(&whole).is_ok().then_some(merged)
     }
 
     /// The results that are here already. It is an error if results like `new` could not be added
@@ -102,14 +133,14 @@ impl OutFolder {
         self.earlier_within(&Scope::of(new))
     }
 
-    /// Refuses to put what students see of this assignment in the place of any other results.
-    pub fn check_for_students(&self, assignment: &str) -> Result<()> {
+    /// What students see of this assignment. It is an error if any other results are here.
+    pub fn earlier_for_students(&self, assignment: &str) -> Result<Option<Results>> {
         let scope = Scope {
             assignment,
             is_for_students: true,
             shard: None,
         };
-        self.earlier_within(&scope).map(drop)
+        self.earlier_within(&scope)
     }
 
     fn earlier_within(&self, new: &Scope) -> Result<Option<Results>> {
@@ -134,30 +165,42 @@ impl OutFolder {
         Err(Error::in_file(&path, problem))
     }
 
-    /// Merges `new` in, applies the course's files, and writes every report. Without `reveal`, the
-    /// students' pages show as much as they did.
-    pub fn save(
-        &self,
-        mut new: Results,
-        course: &Course,
-        reveal: Option<bool>,
-        jobs: usize,
-    ) -> Result<Saved> {
+    /// Merges a run's marks in, applies the course's files, and writes every report. All that the
+    /// folder remembers is read during this turn, since another run may have changed it.
+    pub fn save(&self, update: Update, jobs: usize) -> Result<Saved> {
         let _turn = self.wait_for_turn()?;
+        let mut new = update.results;
         let old = self.earlier(&new)?;
         let before = old.as_ref().map(MarksBefore::of);
-        new.revealed = reveal.unwrap_or(old.as_ref().is_some_and(|old| old.revealed));
 
         let mut warnings = Vec::new();
+        let mut files = update.given;
+        if let Some(old) = &old {
+            files = files.or_remembered(old, &self.0, &mut warnings)?;
+            new.revealed = old.revealed;
+            new.submissions
+                .retain(|own| !(update.outdated.contains(&own.id) && has_mark(old, &own.id)));
+        }
+        new.revealed = update.reveal.unwrap_or(new.revealed);
+
+        let origins = update.origins;
+        origins.settle(old.as_ref(), &mut new, &self.0, &mut warnings);
         let mut results = match old {
             Some(old) => regrade(old, new, &mut warnings),
             None => new,
         };
-        warnings.extend(course.apply(&mut results));
+
+        update.course.reload(&files)?.apply(&mut results)?;
+        warnings.extend(results.warnings.iter().cloned());
+        results.policy_from_here = self.way_to(results.policy_file.as_deref());
+        results.roster_from_here = self.way_to(results.roster_file.as_deref());
 
         self.write_results(&results)?;
         if results.shard.is_none() {
-            self.write_reports(&results, jobs)?;
+            write_whole(&self.0.join("grades.csv"), |file| {
+                csv::write(file, &results)
+            })?;
+            pages::write_all(&self.0, &results, jobs)?;
         }
         Ok(Saved {
             changes: before.map(|before| before.changes(&results)),
@@ -166,13 +209,27 @@ impl OutFolder {
         })
     }
 
-    /// Writes only what students may see, in the place of any earlier view.
-    pub fn save_for_students(&self, class: &ClassView, jobs: usize) -> Result<()> {
+    fn way_to(&self, file: Option<&Path>) -> Option<PathBuf> {
+        places::way_to(file?, &self.0)
+    }
+
+    /// Writes only what students may see, in the place of any earlier view. If this is the whole
+    /// class, the pages of those who have left it go.
+    pub fn save_for_students(&self, view: &ClassView, is_whole: bool, jobs: usize) -> Result<()> {
         let _turn = self.wait_for_turn()?;
-        self.check_for_students(&class.assignment)?;
-        self.write_results(class)?;
-        let written = parallel::map(&class.submissions, jobs, |view| {
-            self.write_student_page(&class.assignment, view)
+        let earlier = self.earlier_for_students(&view.assignment)?;
+        if let (Some(earlier), true) = (earlier, is_whole) {
+            let ids: HashSet<&String> = view.submissions.iter().map(|own| &own.id).collect();
+            for gone in earlier.submissions {
+                if !ids.contains(&gone.id) {
+                    pages::remove_for_student(&self.0, &gone.id)?;
+                }
+            }
+        }
+
+        self.write_results(view)?;
+        let written = parallel::map(&view.submissions, jobs, |own| {
+            pages::write_for_student(&self.0, &view.assignment, own)
         });
         written.into_iter().collect()
     }
@@ -187,36 +244,15 @@ impl OutFolder {
     }
 
     fn write_results(&self, results: &impl Serialize) -> Result<()> {
+        pages::remove_parts(&self.0);
         write_durably(&self.0.join(RESULTS), |file| {
             serde_json::to_writer_pretty(&mut *file, results)?;
             writeln!(file)
         })
     }
+}
 
-    fn write_reports(&self, results: &Results, jobs: usize) -> Result<()> {
-        write_whole(&self.0.join("grades.csv"), |file| csv::write(file, results))?;
-        let class_page = report::class_page(results)?;
-        update_whole(&self.0.join("staff/index.html"), &class_page)?;
-
-        let written = parallel::map(&results.submissions, jobs, |submission| {
-            self.write_pages(results, submission)
-        });
-        written.into_iter().collect()
-    }
-
-    fn write_pages(&self, results: &Results, submission: &Submission) -> Result<()> {
-        let path = self
-            .0
-            .join("staff/hand-ins")
-            .join(page_name(&submission.id));
-        update_whole(&path, &report::staff_page(&results.assignment, submission)?)?;
-
-        let view = StudentView::of(submission, Reveal::outcomes_if(results.revealed));
-        self.write_student_page(&results.assignment, &view)
-    }
-
-    fn write_student_page(&self, assignment: &str, view: &StudentView) -> Result<()> {
-        let path = self.0.join("students").join(page_name(&view.id));
-        update_whole(&path, &report::student_page(assignment, view)?)
-    }
+fn has_mark(results: &Results, id: &str) -> bool {
+    let mut submissions = results.submissions.iter();
+    submissions.any(|own| own.id == id && !own.is_absent() && own.score().is_some())
 }

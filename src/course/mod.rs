@@ -5,21 +5,27 @@ mod attendance;
 mod changes;
 pub mod export;
 mod files;
+mod fixes;
 mod folder;
 mod groups;
 mod headings;
 mod merge;
 mod names;
+mod pages;
 mod people;
+mod places;
 mod policy;
 mod repeats;
 mod roster;
 mod shards;
+mod stand_ins;
 pub mod tokens;
 mod worksheet;
 
 #[cfg(any(test, fuzzing))]
 pub use attendance::fuzz;
 pub use files::{Course, CourseFiles};
-pub use folder::{OutFolder, Saved, read_results};
+pub use fixes::share_fixes;
+pub use folder::{OutFolder, Saved, Update, read_results};
 pub use shards::{join_shards, shard_of};
+pub use stand_ins::Origins;

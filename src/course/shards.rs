@@ -13,11 +13,11 @@ pub fn shard_of(id: &str, count: u32) -> u32 {
 }
 
 /// The whole class. Shards that are missing, repeated or from another run are refused by name.
-pub fn join_shards(parts: Vec<(PathBuf, Results)>) -> Result<Results> {
+pub fn join_shards(parts: &[(PathBuf, Results)]) -> Result<Results> {
     let parts_in_hand = parts.iter().map(|(path, results)| Part::of(path, results));
     check_complete(&parts_in_hand.collect::<Result<Vec<Part>>>()?)?;
 
-    let mut parts = parts.into_iter().map(|(_, results)| results);
+    let mut parts = parts.iter().map(|(_, results)| results.clone());
     let mut whole = parts.next().unwrap_or_default();
     for part in parts {
         whole.sandbox.retain(|layer| part.sandbox.contains(layer));

@@ -3,6 +3,8 @@
 
 use super::points::Points;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 /// What the download says of when a hand-in came.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,6 +37,22 @@ pub struct Shard {
     pub count: u32,
     /// A hash of the ids of the whole class.
     pub class: String,
+    /// The ids of the hand-ins whose files staff replaced.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub fixed: BTreeSet<String>,
+}
+
+/// Files that were graded alone, in the place of those that the class has for that student.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StandIn {
+    pub path: PathBuf,
+    /// The same, from the folder of the results.
+    pub from_here: PathBuf,
+    /// The hash of the files that were graded before, if any were.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replaced: Option<String>,
+    /// A hash of the names that the spec took then, which decide the files that are hashed.
+    pub takes: String,
 }
 
 /// The answer to a request for a release token.

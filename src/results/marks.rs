@@ -1,6 +1,6 @@
 //! The marks of a class, as staff see them: submissions, their tests, and the tests' checks.
 
-use super::course::{Received, Shard, Standing};
+use super::course::{Received, Shard, StandIn, Standing};
 use super::note::Note;
 use super::person::Person;
 use super::points::Points;
@@ -9,6 +9,7 @@ use super::status::Status;
 use super::terms::{Terms, Visibility};
 use super::verdict::Verdict;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::ops::Not;
 use std::path::PathBuf;
@@ -42,6 +43,17 @@ pub struct Results {
     pub policy_file: Option<PathBuf>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub roster_file: Option<PathBuf>,
+    /// The same files, from the folder of the results, in case all are moved together.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub policy_from_here: Option<PathBuf>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub roster_from_here: Option<PathBuf>,
+    /// By the id of the submission.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub stand_ins: BTreeMap<String, StandIn>,
+    /// What did not fit when the roster and the policy were applied.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     pub submissions: Vec<Submission>,
 }
 

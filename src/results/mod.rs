@@ -20,7 +20,7 @@ mod view;
 
 pub use allowance::Allowance;
 pub use choice::Choice;
-pub use course::{Received, Release, ReleasedTest, Shard, Standing};
+pub use course::{Received, Release, ReleasedTest, Shard, StandIn, Standing};
 pub use explanation::{Block, Explanation, Figure, Location};
 pub use marks::{CheckResult, FORMAT, Mark, Results, Submission, TestResult, Withheld};
 pub use note::Note;

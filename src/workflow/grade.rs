@@ -2,11 +2,11 @@
 
 use super::listener::{Listener, grade_with_progress, start_job};
 use super::saving::{Marking, announce};
-use crate::course::{self, Course, OutFolder};
+use crate::course::{self, Course, Origins, OutFolder, Update};
 use crate::engine::{Assignment, Engine, Job};
 use crate::intake::{self, HandIn};
 use crate::report::Report;
-use crate::results::{ClassView, Results, Reveal, Shard, Submission};
+use crate::results::{ClassView, Mark, Points, Results, Reveal, Shard, Submission};
 use crate::spec::Spec;
 use crate::store::Digest;
 use crate::support::error::{Context, Error, Result};
@@ -26,6 +26,12 @@ pub struct Request {
     /// Only these tests are run, with those that they need. With none, all are.
     pub tests: Vec<String>,
     pub marking: Marking,
+}
+
+impl Request {
+    fn is_whole_class(&self) -> bool {
+        self.class.is_some() && self.shard.is_none()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -65,19 +71,41 @@ impl<'a> Prepared<'a> {
         }
 
         let out = request.out.as_deref().map(OutFolder::create).transpose()?;
+        let merged = out.as_ref().and_then(|out| out.merged_into(&spec.name));
+        if let Some(merged) = &merged {
+            use_fixes(merged, &mut hand_ins, request, listener)?;
+        }
+
         let mut earlier = None;
         if let Some(out) = &out {
-            use_fixes(out, &mut hand_ins, request, listener)?;
             match request.audience {
                 Audience::Staff => earlier = out.earlier(&results)?,
-                Audience::Student => out.check_for_students(&spec.name)?,
+                Audience::Student => _ = out.earlier_for_students(&spec.name)?,
             }
+            use_fixes(out, &mut hand_ins, request, listener)?;
         }
+
+        let mut origins = Origins::new(&hand_ins, &request.hand_ins, &spec.tracks);
+        let mut files = request.marking.files.clone();
+        if let (Some(out), Some(earlier)) = (&out, &earlier) {
+            origins.follow(earlier, out.path(), &mut hand_ins, &spec.tracks);
+            // Any warning comes when the marks are saved, and the files are looked for again.
+            files = files.or_remembered(earlier, out.path(), &mut Vec::new())?;
+        }
+        tell_origins(&origins, listener);
+        if let Some(shard) = &mut results.shard {
+            shard.fixed.clone_from(origins.fixed());
+        }
+
+        let course = Course::load(&files)?;
+        try_course(&course, &results, &hand_ins)?;
 
         let destination = Destination {
             request,
-            course: Course::load(&request.marking.files, earlier.as_ref())?,
+            course,
+            origins,
             out,
+            merged,
             listener,
         };
         Ok(Prepared {
@@ -98,7 +126,7 @@ impl<'a> Prepared<'a> {
         } = self;
         let (request, listener) = (destination.request, destination.listener);
 
-        let _hidden = engine.hide(&request.students_files())?;
+        let _hidden = engine.hide(&destination.students_files())?;
         let assignment = Assignment::of_spec(engine, &spec, &request.tests)?;
         let job = start_job(&assignment, stop, listener)?;
         results.submissions = grade_with_progress(&job, &hand_ins, listener);
@@ -114,13 +142,26 @@ impl<'a> Prepared<'a> {
     }
 }
 
-impl Request {
-    /// The paths that hold students' work or marks, which no other student's code may read.
-    fn students_files(&self) -> Vec<PathBuf> {
-        let mut paths = self.hand_ins.clone();
-        paths.extend(self.class.clone());
-        paths.extend(self.out.clone());
-        paths
+/// Refuses a policy that cannot be applied to these people, before any of them is graded.
+fn try_course(course: &Course, results: &Results, hand_ins: &[HandIn]) -> Result<()> {
+    let mut trial = results.clone();
+    for hand_in in hand_ins {
+        let unmarked = hand_in.submission(Mark::graded(Points::ZERO));
+        trial.submissions.push(unmarked);
+    }
+    course.apply(&mut trial)
+}
+
+fn tell_origins(origins: &Origins, listener: &dyn Listener) {
+    for (id, path) in origins.followed() {
+        let path = path.display();
+        listener.note(&format!("{id} is graded from {path}, as the last time"));
+    }
+    for id in origins.overruled() {
+        listener.warn(&format!(
+            "{id} is graded from `fixed` in the --out folder, and not from the files that you \
+             named. To use those, remove the fix"
+        ));
     }
 }
 
@@ -171,6 +212,7 @@ fn shard_of_class(choice: ShardChoice, class: &[HandIn]) -> Shard {
         index: choice.index,
         count: choice.count,
         class: Digest::of(&ids).to_string(),
+        fixed: BTreeSet::new(),
     }
 }
 
@@ -187,8 +229,7 @@ fn use_fixes(
     }
 
     let unused = intake::apply_fixes(&fixes, hand_ins)?;
-    let is_whole_class = request.class.is_some() && request.shard.is_none();
-    if is_whole_class {
+    if request.is_whole_class() {
         for id in unused {
             let fixes = fixes.display();
             listener.warn(&format!("{fixes}/{id} is not used: no hand-in has that id"));
@@ -219,14 +260,28 @@ fn record_conditions(results: &mut Results, job: &Job, spec: &Spec) {
 struct Destination<'a> {
     request: &'a Request,
     course: Course,
+    origins: Origins,
     out: Option<OutFolder>,
+    /// The folder that `out`, if it is a shard's, was merged into.
+    merged: Option<OutFolder>,
     listener: &'a dyn Listener,
 }
 
 impl Destination<'_> {
-    fn for_staff(&self, mut results: Results, threads: usize) -> Result<Results> {
+    /// The paths that hold students' work or marks, which no other student's code may read.
+    fn students_files(&self) -> Vec<PathBuf> {
+        let mut paths = self.request.hand_ins.clone();
+        paths.extend(self.request.class.clone());
+        paths.extend(self.request.out.clone());
+        paths.extend(self.origins.followed().values().cloned());
+        paths.extend(self.merged.iter().map(|merged| merged.path().to_owned()));
+        paths
+    }
+
+    fn for_staff(mut self, mut results: Results, threads: usize) -> Result<Results> {
         let Some(out) = &self.out else {
-            self.listener.warn_of(&self.course.apply(&mut results));
+            self.course.apply(&mut results)?;
+            self.listener.warn_of(&results.warnings);
             self.drop_absent_unless_a_class(&mut results);
             return Ok(results);
         };
@@ -240,8 +295,15 @@ impl Destination<'_> {
             }
         }
 
-        let saved = out.save(results, &self.course, self.request.marking.reveal, threads)?;
-        let mut results = announce(saved, self.listener);
+        let update = Update {
+            results,
+            given: self.request.marking.files.clone(),
+            course: std::mem::take(&mut self.course),
+            origins: std::mem::take(&mut self.origins),
+            outdated: BTreeSet::new(),
+            reveal: self.request.marking.reveal,
+        };
+        let mut results = announce(out.save(update, threads)?, self.listener);
 
         let is_class = self.request.class.is_some();
         let submissions = &mut results.submissions;
@@ -253,13 +315,13 @@ impl Destination<'_> {
 
     /// The course's warnings are left out, since they may be about other students.
     fn for_students(&self, mut results: Results, threads: usize) -> Result<ClassView> {
-        self.course.apply(&mut results);
+        self.course.apply(&mut results)?;
         self.drop_absent_unless_a_class(&mut results);
 
         let reveal = Reveal::outcomes_if(self.request.marking.reveal == Some(true));
         let view = ClassView::of(&results, reveal);
         if let Some(out) = &self.out {
-            out.save_for_students(&view, threads)?;
+            out.save_for_students(&view, self.request.is_whole_class(), threads)?;
             self.advise_on_unread(out, &results.submissions);
         }
         Ok(view)

@@ -2,9 +2,11 @@
 
 use super::listener::Listener;
 use super::saving::{Marking, announce};
-use crate::course::{self, Course, OutFolder};
+use crate::course::{self, Course, Origins, OutFolder, Update};
 use crate::results::Results;
 use crate::support::error::Result;
+use crate::support::files::folder_of;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// Gives all the results that `out` then holds.
@@ -18,18 +20,37 @@ pub fn merge(
     for path in shards {
         parts.push((path.clone(), course::read_results(path)?));
     }
-    let whole = course::join_shards(parts)?;
+    let whole = course::join_shards(&parts)?;
+    let out = OutFolder::create(out)?;
+    out.earlier(&whole)?;
 
     // The files that the shards were graded with count before those that the folder remembers.
-    let out = OutFolder::create(out)?;
-    let earlier = out.earlier(&whole)?;
-    let remembered = if whole.policy_file.is_some() || whole.roster_file.is_some() {
-        Some(&whole)
-    } else {
-        earlier.as_ref()
-    };
-    let course = Course::load(&marking.files, remembered)?;
+    let mut given = marking.files.clone();
+    let mut warnings = Vec::new();
+    for (path, part) in &parts {
+        given = given.or_remembered(part, shard_folder(path), &mut warnings)?;
+    }
+    let course = Course::load(&given)?;
 
-    let saved = out.save(whole, &course, marking.reveal, 1)?;
-    Ok(announce(saved, listener))
+    let mut outdated = BTreeSet::new();
+    for (path, part) in &parts {
+        let unused = course::share_fixes(shard_folder(path), part, out.path(), &mut warnings)?;
+        outdated.extend(unused);
+    }
+    listener.warn_of(&warnings);
+
+    let update = Update {
+        results: whole,
+        given,
+        course,
+        origins: Origins::of_shards(parts.iter().map(|(_, part)| part)),
+        outdated,
+        reveal: marking.reveal,
+    };
+    Ok(announce(out.save(update, 1)?, listener))
+}
+
+/// A shard is named by its folder, or by its results file.
+fn shard_folder(path: &Path) -> &Path {
+    if path.is_dir() { path } else { folder_of(path) }
 }

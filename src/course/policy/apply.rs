@@ -1,22 +1,15 @@
 //! Applies a policy: works out each submission's lateness, adjustments and final score.
 
+use super::exceptions::Exceptions;
 use super::file::{Adjustment, Penalty, Policy};
 use super::times;
-use crate::course::people::{Directory, Listed, Match, labelled};
 use crate::results::{Points, Standing, Submission};
-use crate::support::text::{count, escape, first_few};
+use crate::support::error::Result;
+use crate::support::text::{escape, first_few};
 use crate::support::units::Time;
-use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use jiff::{Timestamp, ZonedDateTime};
 use num_rational::BigRational;
-
-/// What the policy says of one submission in particular.
-#[derive(Clone, Default)]
-struct Exceptions<'a> {
-    extension: Option<Timestamp>,
-    received: Option<Timestamp>,
-    adjustments: Vec<&'a Adjustment>,
-}
 
 /// What is known of when a hand-in came.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,15 +23,18 @@ enum Arrival {
 }
 
 enum Lateness {
-    By(Time),
+    By {
+        time: Time,
+        periods: i64,
+    },
     /// A flag says only that it was late, so it costs the least that it could.
     Flagged,
 }
 
 impl Policy {
     /// Gives each submission its standing.
-    pub fn apply(&self, submissions: &mut [Submission], warnings: &mut Vec<String>) {
-        let exceptions = self.exceptions(submissions, warnings);
+    pub fn apply(&self, submissions: &mut [Submission], warnings: &mut Vec<String>) -> Result<()> {
+        let exceptions = self.exceptions(submissions, warnings)?;
         let mut untimed = Vec::new();
         let mut lacks_zone = false;
 
@@ -75,38 +71,7 @@ impl Policy {
                 first_few(untimed)
             ));
         }
-    }
-
-    /// One for each submission. Where a group has several times, the latest counts.
-    fn exceptions(
-        &self,
-        submissions: &[Submission],
-        warnings: &mut Vec<String>,
-    ) -> Vec<Exceptions<'_>> {
-        let (people, places) = people_of(submissions);
-        let mut finder = Finder {
-            directory: Directory::new(&people),
-            places,
-            warnings,
-        };
-
-        let mut all = vec![Exceptions::default(); submissions.len()];
-        for entry in &self.extensions {
-            if let Some(place) = finder.find(&entry.student) {
-                all[place].extension = all[place].extension.max(Some(entry.time));
-            }
-        }
-        for entry in &self.received {
-            if let Some(place) = finder.find(&entry.student) {
-                all[place].received = all[place].received.max(Some(entry.time));
-            }
-        }
-        for adjustment in &self.adjustments {
-            if let Some(place) = finder.find(&adjustment.student) {
-                all[place].adjustments.push(adjustment);
-            }
-        }
-        all
+        Ok(())
     }
 
     fn stated_time(&self, submission: &Submission) -> Option<Timestamp> {
@@ -126,19 +91,19 @@ impl Policy {
 
     fn standing(&self, raw: Option<Points>, arrival: Arrival, own: &Exceptions) -> Standing {
         let mut standing = Standing::default();
-        if let Some(until) = own.extension {
-            let until = until.to_zoned_datetime(self.zone.clone().unwrap_or(TimeZone::UTC));
+        if let Some(until) = &own.extension {
+            let until = until.with_time_zone(self.zone.clone().unwrap_or(TimeZone::UTC));
             let until = until.strftime("%Y-%m-%d %H:%M %Z");
             standing.reasons.push(format!("extension until {until}"));
         }
 
-        if let Some(lateness) = self.lateness(arrival, own.extension) {
+        if let Some(lateness) = self.lateness(arrival, own.extension.as_ref()) {
             if let Some(penalty) = &self.penalty {
                 standing.late_percent = penalty.percent_for(&lateness);
             }
             let percent = standing.late_percent.in_full();
             standing.reasons.push(match lateness {
-                Lateness::By(time) => format!("{time} late: {percent}% off"),
+                Lateness::By { time, .. } => format!("{time} late: {percent}% off"),
                 Lateness::Flagged => format!("flagged late, with no time: {percent}% off"),
             });
         }
@@ -154,14 +119,24 @@ impl Policy {
         standing
     }
 
-    fn lateness(&self, arrival: Arrival, extension: Option<Timestamp>) -> Option<Lateness> {
-        let deadline = self.deadline.max(extension)?;
+    fn lateness(&self, arrival: Arrival, extension: Option<&ZonedDateTime>) -> Option<Lateness> {
+        let deadline = self.deadline.as_ref().max(extension)?;
         match arrival {
             Arrival::At(time) => {
-                let over = u64::try_from(time.as_second() - deadline.as_second()).ok()?;
-                let grace = self.penalty.as_ref().and_then(|penalty| penalty.grace);
-                let is_late = over > grace.unwrap_or_default().0.as_secs();
-                is_late.then(|| Lateness::By(Time::secs(over)))
+                // A fraction of the deadline's last second is still that second.
+                let time = Timestamp::from_second(time.as_second()).ok()?;
+                let over = u64::try_from(time.as_second() - deadline.timestamp().as_second());
+
+                let penalty = self.penalty.as_ref();
+                let grace = penalty.and_then(|it| it.grace).unwrap_or_default();
+                if !grace.is_past(1, deadline, time) {
+                    return None;
+                }
+                let per = penalty.and_then(|it| it.per);
+                Some(Lateness::By {
+                    time: Time::secs(over.ok()?),
+                    periods: per.map_or(1, |per| per.begun(deadline, time)),
+                })
             }
             // The LMS's flag knows nothing of an extension.
             Arrival::Flagged { is_late: true } if extension.is_none() => Some(Lateness::Flagged),
@@ -172,12 +147,12 @@ impl Policy {
 
 impl Penalty {
     fn percent_for(&self, lateness: &Lateness) -> Points {
-        let periods = match (lateness, self.per) {
-            (Lateness::By(over), Some(per)) => over.0.as_millis().div_ceil(per.0.as_millis()),
-            _ => 1,
+        let periods = match lateness {
+            Lateness::By { periods, .. } => *periods,
+            Lateness::Flagged => 1,
         };
-        let percent = self.percent.exact() * BigRational::from_integer(periods.into());
-        Points::floor(&percent).min(self.max_percent.unwrap_or(Points::HUNDRED))
+        let percent = self.percent.0.exact() * BigRational::from_integer(periods.into());
+        Points::floor(&percent).min(self.max_percent.map_or(Points::HUNDRED, |most| most.0))
     }
 }
 
@@ -188,57 +163,17 @@ fn final_score(raw: Points, standing: &Standing) -> Points {
     (after_penalty + standing.adjustment).max(Points::ZERO)
 }
 
-/// Each author, and each hand-in under its own id, with the place of the submission of each.
-fn people_of(submissions: &[Submission]) -> (Vec<Listed>, Vec<usize>) {
-    let (mut people, mut places) = (Vec::new(), Vec::new());
-    for (place, submission) in submissions.iter().enumerate() {
-        people.extend(submission.people.iter().cloned().map(Listed::from));
-        people.push(labelled(&submission.id).into());
-        places.resize(people.len(), place);
-    }
-    (people, places)
-}
-
-/// Finds the submission of a student whom the policy names.
-struct Finder<'a> {
-    directory: Directory<'a>,
-    /// For each person in the directory, the place of their submission.
-    places: Vec<usize>,
-    warnings: &'a mut Vec<String>,
-}
-
-impl Finder<'_> {
-    fn find(&mut self, student: &str) -> Option<usize> {
-        let people = match self.directory.find(&labelled(student)) {
-            Match::Nobody => Vec::new(),
-            Match::These(people) | Match::Unsure(people) => people,
-        };
-        let mut places: Vec<usize> = people.iter().map(|&person| self.places[person]).collect();
-        places.dedup();
-        if let [only] = places[..] {
-            return Some(only);
-        }
-
-        self.warnings.push(format!(
-            "the policy names {}, which matches {}, so that entry is not applied",
-            escape(student),
-            count(places.len(), "hand-in")
-        ));
-        None
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::results::testing::points;
-    use crate::results::{Mark, Received, Withheld};
+    use crate::results::{Mark, Person, PersonId, Received, Withheld};
     use crate::spec::Source;
 
     const TERMS: &str = "format = 1\ntime_zone = 'UTC'\ndeadline = '2031-03-04 23:59'\n\
                          late = { percent = 10, per = '24h', grace = '5m', max_percent = 30 }\n";
 
-    fn policy(more: &str) -> crate::support::error::Result<Policy> {
+    fn policy(more: &str) -> Result<Policy> {
         Policy::parse(&Source::new(
             "policy.toml".as_ref(),
             &format!("{TERMS}{more}"),
@@ -256,7 +191,10 @@ mod tests {
     /// The final scores, and how many warnings there were.
     fn applied(more: &str, mut class: Vec<Submission>) -> (Vec<Option<Points>>, usize) {
         let mut warnings = Vec::new();
-        policy(more).unwrap().apply(&mut class, &mut warnings);
+        policy(more)
+            .unwrap()
+            .apply(&mut class, &mut warnings)
+            .unwrap();
         (
             class.iter().map(Submission::final_score).collect(),
             warnings.len(),
@@ -313,11 +251,25 @@ mod tests {
     }
 
     #[test]
+    fn a_groups_members_may_have_two_times_but_one_student_may_not() {
+        let person = |name, id| Person::new(Some(name), [PersonId::parse(id)]);
+        let mut team = handed_in("team", Some("2031-03-07T12:00Z"), None);
+        team.people = vec![person("Ada Byron", "ada"), person("Bob Ray", "bob")];
+
+        let of_two = "[extension]\nada = 2031-03-06\nbob = 2031-03-08";
+        assert_eq!(applied(of_two, vec![team.clone()]).0, [Some(points("20"))]);
+
+        let of_one = policy("[extension]\n'Bob Ray' = 2031-03-06\nbob = 2031-03-08").unwrap();
+        assert!(of_one.apply(&mut [team], &mut Vec::new()).is_err());
+    }
+
+    #[test]
     fn a_policy_that_cannot_be_meant_is_refused() {
         let no_reason = "adjustment = [{ student = 'ada', points = 1, reason = ' ' }]";
         for more in [
             "[extension]\nada = 2031-03-01",
             "[received]\nada = 'soon'",
+            "[received]\nada = 2031-03-05\nAda = 2031-03-06",
             no_reason,
         ] {
             assert!(policy(more).is_err(), "{more}");

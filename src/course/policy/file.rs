@@ -1,16 +1,17 @@
 //! Reads a policy file, and refuses one that cannot be applied.
 
+use super::period::Period;
 use super::times::{self, BadTime};
-use crate::results::Points;
+use crate::course::people::id_keys;
+use crate::results::{PersonId, Points};
 use crate::spec::{At, Source};
-use crate::support::error::Result;
-use crate::support::units::Time;
-use jiff::Timestamp;
+use crate::support::error::{Error, Result};
 use jiff::tz::TimeZone;
-use serde::Deserialize;
+use jiff::{Timestamp, ZonedDateTime};
+use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
 
 /// A TOML date and time, bare or in quotes.
 type WrittenTime = At<Value>;
@@ -36,10 +37,25 @@ struct PolicyTable {
 #[serde(deny_unknown_fields)]
 pub struct Penalty {
     /// Of the raw score, for each period begun, or once if there is no period.
-    pub percent: Points,
-    pub per: Option<Time>,
-    pub grace: Option<Time>,
-    pub max_percent: Option<Points>,
+    pub percent: Percent,
+    pub per: Option<Period>,
+    pub grace: Option<Period>,
+    pub max_percent: Option<Percent>,
+}
+
+/// Written as `10` or as `"10%"`.
+#[derive(Clone, Copy)]
+pub struct Percent(pub Points);
+
+impl<'de> Deserialize<'de> for Percent {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Percent, D::Error> {
+        let points = match Value::deserialize(deserializer)? {
+            Value::String(text) => text.trim().trim_end_matches('%').parse().ok(),
+            number => Points::deserialize(number).ok(),
+        };
+        let help = "write a number with at most six decimals, such as 10 or \"2.5%\"";
+        points.map(Percent).ok_or_else(|| de::Error::custom(help))
+    }
 }
 
 #[derive(Deserialize)]
@@ -51,18 +67,19 @@ pub struct Adjustment {
 }
 
 /// A time for the student whom the policy calls `student`.
-pub struct StudentTime {
+pub struct StudentTime<T> {
     pub student: String,
-    pub time: Timestamp,
+    pub time: T,
 }
 
 pub struct Policy {
+    pub(super) path: PathBuf,
     pub(super) zone: Option<TimeZone>,
-    pub(super) deadline: Option<Timestamp>,
+    pub(super) deadline: Option<ZonedDateTime>,
     pub(super) penalty: Option<Penalty>,
-    pub(super) extensions: Vec<StudentTime>,
+    pub(super) extensions: Vec<StudentTime<ZonedDateTime>>,
     /// Times of hand-in that the download lacks or has wrong.
-    pub(super) received: Vec<StudentTime>,
+    pub(super) received: Vec<StudentTime<Timestamp>>,
     pub(super) adjustments: Vec<Adjustment>,
 }
 
@@ -84,11 +101,11 @@ impl Policy {
 
         check_penalty(source, &table)?;
         let deadline = match &table.deadline {
-            Some(written) => Some(reader.read(written)?),
+            Some(written) => Some(reader.deadline(written)?),
             None => None,
         };
         for written in table.extension.values() {
-            if Some(reader.read(written)?) < deadline {
+            if Some(reader.deadline(written)?) < deadline {
                 let problem = "this extension ends before the deadline";
                 return Err(source.error(written.span(), problem, "check its date"));
             }
@@ -100,11 +117,17 @@ impl Policy {
             }
         }
 
+        // A hand-in of the deadline's own minute is on time, whichever second that ends on.
+        let second = deadline.as_ref().map_or(59, ZonedDateTime::second);
+        let received = reader.each(&table.received, |written| reader.arrival(written, second))?;
+        let extensions = reader.each(&table.extension, |written| reader.deadline(written))?;
+
         Ok(Policy {
+            path: source.path.clone(),
             deadline,
             penalty: table.late.as_deref().cloned(),
-            extensions: reader.read_each(&table.extension)?,
-            received: reader.read_each(&table.received)?,
+            extensions,
+            received,
             adjustments: table.adjustment,
             zone,
         })
@@ -113,18 +136,24 @@ impl Policy {
 
 fn time_zone(source: &Source, name: &At<String>) -> Result<TimeZone> {
     let help = "use a name such as \"America/Vancouver\" or \"UTC\"";
-    TimeZone::get(name).map_err(|_| source.error(name.span(), "there is no such time zone", help))
+    let zone = times::zone_named(name.trim());
+    zone.ok_or_else(|| source.error(name.span(), "there is no such time zone", help))
 }
 
 fn check_penalty(source: &Source, table: &PolicyTable) -> Result<()> {
     let Some(late) = &table.late else {
         return Ok(());
     };
+    if late.per.is_some_and(Period::is_zero) {
+        let help = "give it a length, or leave it out to take the percentage once";
+        return Err(source.error(late.span(), "`per` is no time at all", help));
+    }
+
     let percentages = Points::ZERO..=Points::HUNDRED;
-    let is_in_range = percentages.contains(&late.percent)
+    let is_in_range = percentages.contains(&late.percent.0)
         && late
             .max_percent
-            .is_none_or(|most| percentages.contains(&most));
+            .is_none_or(|most| percentages.contains(&most.0));
     if table.deadline.is_some() && is_in_range {
         return Ok(());
     }
@@ -138,35 +167,62 @@ struct TimeReader<'a> {
 }
 
 impl TimeReader<'_> {
-    fn read(&self, written: &WrittenTime) -> Result<Timestamp> {
-        // serde is given a bare TOML date as a table with one entry.
-        let text = match &**written {
-            Value::Object(bare) => bare.values().next().and_then(Value::as_str),
-            quoted => quoted.as_str(),
-        };
-        times::end_of(text.unwrap_or_default().trim(), self.zone).map_err(|bad| {
-            let (problem, help) = match bad {
-                BadTime::NoZone => (
-                    "this time has no zone",
-                    "add a `time_zone` at the top of the file",
-                ),
-                BadTime::NotATime => (
-                    "this is not a date and time",
-                    "write it as \"2031-03-04 23:59\"",
-                ),
-            };
-            self.source.error(written.span(), problem, help)
-        })
+    fn deadline(&self, written: &WrittenTime) -> Result<ZonedDateTime> {
+        times::end_of(text_of(written), self.zone).map_err(|bad| self.error(written, bad))
     }
 
-    fn read_each(&self, table: &BTreeMap<String, WrittenTime>) -> Result<Vec<StudentTime>> {
+    fn arrival(&self, written: &WrittenTime, second: i8) -> Result<Timestamp> {
+        times::arrival(text_of(written), second, self.zone).map_err(|bad| self.error(written, bad))
+    }
+
+    /// Refuses a table that has two times under spellings of one id, such as `bob` and `Bob`.
+    fn each<T: Clone + PartialEq>(
+        &self,
+        table: &BTreeMap<String, WrittenTime>,
+        read: impl Fn(&WrittenTime) -> Result<T>,
+    ) -> Result<Vec<StudentTime<T>>> {
         let mut times = Vec::new();
+        let mut seen = HashMap::new();
         for (student, written) in table {
-            times.push(StudentTime {
-                student: student.clone(),
-                time: self.read(written)?,
-            });
+            let time = read(written)?;
+            let keys = id_keys(&PersonId::parse(student.trim()));
+            if let Some((other, other_time)) = seen.insert(keys, (student, time.clone()))
+                && other_time != time
+            {
+                let problem = format!("`{student}` and `{other}` are one student, with two times");
+                return Err(self.source.error(written.span(), problem, "remove one"));
+            }
+
+            let student = student.clone();
+            times.push(StudentTime { student, time });
         }
         Ok(times)
     }
+
+    fn error(&self, written: &WrittenTime, bad: BadTime) -> Error {
+        let (problem, help) = match bad {
+            BadTime::NoZone => (
+                "this time has no zone",
+                "add a `time_zone` at the top of the file",
+            ),
+            BadTime::UnknownZone => (
+                "what follows the time is no zone, or not the policy's zone on that day",
+                "leave it out and set `time_zone`, or write UTC or an offset such as -05:00",
+            ),
+            BadTime::NotATime => (
+                "this is not a date and time",
+                "write it as \"2031-03-04 23:59\"",
+            ),
+        };
+        self.source.error(written.span(), problem, help)
+    }
+}
+
+fn text_of(written: &WrittenTime) -> &str {
+    // serde is given a bare TOML date as a table with one entry.
+    let text = match &**written {
+        Value::Object(bare) => bare.values().next().and_then(Value::as_str),
+        quoted => quoted.as_str(),
+    };
+    text.unwrap_or_default()
 }

@@ -2,7 +2,9 @@
 //! changes a raw score.
 
 mod apply;
+mod exceptions;
 mod file;
+mod period;
 mod times;
 
 pub use file::Policy;
