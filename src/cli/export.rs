@@ -66,6 +66,9 @@ impl Args {
 
         let marks = text::count(exported.marks_written, "mark");
         console::print(|out| writeln!(out, "Wrote {marks} to {}", request.out.display()))?;
-        Ok(Exit::for_marks(&Report::Staff(exported.results), None))
+        Ok(Exit::for_marks(
+            &Report::Staff(exported.results.into()),
+            None,
+        ))
     }
 }

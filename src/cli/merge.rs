@@ -29,7 +29,7 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         let results = merge(&self.results, &self.out, &self.course.marking(), &Console)?;
 
-        let report = Report::Staff(results);
+        let report = Report::Staff(results.into());
         console::print_report(&report, self.format)?;
         Ok(Exit::for_marks(&report, None))
     }

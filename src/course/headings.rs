@@ -22,7 +22,7 @@ const ID_HEADINGS: [&str; 13] = [
     "identifier",
 ];
 
-/// Any other heading of an id is one of these owners, one of these kinds, or one and then the other.
+/// Another heading of an id is one of these kinds, perhaps after one of these owners.
 const ID_OWNERS: &str = "student user net network campus university school college login account \
                          computing directory roster orgdefined github gitlab andrew sunet utor";
 const ID_KINDS: &str = "id login loginid username email emailaddress mail identifier handle";

@@ -39,7 +39,8 @@ pub enum Match {
 
 /// Someone known only by one word, such as a folder's name. It may be an id or a name.
 pub fn labelled(label: &str) -> Person {
-    Person::new(Some(label), [PersonId::parse(label)])
+    let label = label.split_whitespace().collect::<Vec<_>>().join(" ");
+    Person::new(Some(&label), [PersonId::parse(&label)])
 }
 
 /// Whose work it is. Where the download does not say, its id is all that is known.
@@ -213,7 +214,7 @@ fn could_be(wanted: &Person, listed: &Listed) -> bool {
     }
 
     let names_agree = match &other.name {
-        Some(name) => same_name(name, name_of(wanted)),
+        Some(name) => same_name(name, name_of(wanted)) || follows_a_group(name, wanted),
         None => true,
     };
 
@@ -235,6 +236,13 @@ fn could_be(wanted: &Person, listed: &Listed) -> bool {
         .iter()
         .any(|key| other_keys.contains(key));
     share_a_number || share_an_id || names_agree || is_only_a_label(wanted)
+}
+
+/// Older Moodles give each member of a group a folder such as `Team Blue-Pat Sample_3301`.
+fn follows_a_group(name: &str, wanted: &Person) -> bool {
+    let whole = name_of(wanted);
+    let mut endings = whole.match_indices('-').map(|(at, _)| &whole[at + 1..]);
+    moodle_number(wanted).is_some() && endings.any(|ending| same_name(name, ending))
 }
 
 fn name_of(person: &Person) -> &str {
@@ -316,6 +324,7 @@ mod tests {
             "#417",
             "Byron, Ada",
             "byronada",
+            " Ada\u{a0} Byron",
         ] {
             assert_eq!(
                 find(&list, labelled(label)),
@@ -387,6 +396,8 @@ mod tests {
 
         let team = person("Team 1", &["moodle:5"]);
         assert_eq!(directory.find(&team), Match::These(vec![0, 1]));
+        let one_member = person("Team 1-Bob Ray", &["moodle:6"]);
+        assert_eq!(directory.find(&one_member), Match::These(vec![1]));
         let blind = person("Participant", &["moodle:6"]);
         assert_eq!(directory.find(&blind), Match::These(vec![1]));
     }

@@ -56,42 +56,41 @@ impl<'a> Worksheet<'a> {
 
     /// Whether this is a worksheet, and not a roster whose logins end in numbers.
     pub fn is_genuine(&self) -> bool {
+        let mut words = self.participant_words();
+        if self.is_english() && words.any(|word| letters(word) == "participant") {
+            return true;
+        }
+
         let (sheet, heading_row) = (self.sheet, self.heading_row);
         let mut below = heading_row + 1..sheet.rows.len();
         let first_row = below.find(|&row| sheet.filled_cells(row) > 1);
-        let Some(word) = self.participant_word() else {
+        let Some(word) = only(self.participant_words()) else {
             return false;
         };
         if first_row != self.rows.first().copied() {
             return false;
         }
 
-        if self.is_english() && letters(word) == "participant" {
-            return true;
-        }
+        let is_wide = sheet.filled_cells(heading_row) >= LEAST_WIDTH;
         let is_whole_word = word.len() >= 6 && !word.starts_with(|c: char| c.is_ascii_lowercase());
-        let has_moodles_columns = !self.possible_maximums().is_empty() || self.has_times();
-        sheet.filled_cells(heading_row) >= LEAST_WIDTH
-            && (word.contains([' ', '/']) || (is_whole_word && has_moodles_columns))
+        let has_moodles_columns =
+            !self.possible_maximums().is_empty() || (is_wide && self.has_times());
+        (is_wide && word.contains([' ', '/'])) || (is_whole_word && has_moodles_columns)
     }
 
     pub fn is_english(&self) -> bool {
         self.sheet.column(self.heading_row, "identifier") == Some(0)
     }
 
-    /// The word that stands before every participant's number.
-    fn participant_word(&self) -> Option<&str> {
+    fn participant_words(&self) -> impl Iterator<Item = &str> {
         let participants = self.cells(0).filter_map(Participant::parse);
-        only(participants.map(|participant| participant.word))
+        participants.map(|participant| participant.word)
     }
 
     /// Names are second, unless marking is blind. Then a status is there, which most rows share.
     pub fn name_column(&self) -> Option<usize> {
         let distinct: HashSet<&str> = self.cells(1).collect();
-        let has_names = match self.possible_maximums().first() {
-            Some(..=3) => false,
-            _ => self.email_column().is_some() || 2 * distinct.len() > self.rows.len(),
-        };
+        let has_names = self.email_column().is_some() || 2 * distinct.len() > self.rows.len();
         has_names.then_some(1)
     }
 

@@ -7,7 +7,7 @@ use crate::results::{
 
 /// Results, as one audience may see them.
 pub enum Report {
-    Staff(Results),
+    Staff(Box<Results>),
     Students(ClassView),
 }
 

@@ -56,7 +56,7 @@ impl Sheet {
         }
 
         let mut rows = Vec::new();
-        for record in records(body, delimiter) {
+        for record in records(&without_spaces_before_quotes(body, delimiter), delimiter) {
             let record = record.map_err(|why| Error::in_file(path, why))?;
             rows.push(record.iter().map(String::from).collect());
         }
@@ -138,6 +138,29 @@ pub fn number(cell: &str) -> Option<String> {
     (has_digit && units::millionths(&plain).is_some()).then_some(plain)
 }
 
+/// People type `ada, "Byron, Ada"`, but CSV knows a quote only at the very start of a cell.
+fn without_spaces_before_quotes(text: &str, delimiter: u8) -> String {
+    let mut tight = String::with_capacity(text.len());
+    let (mut is_at_start, mut is_quoted_cell, mut is_in_quotes) = (true, false, false);
+    for c in text.chars() {
+        if c == '"' && is_at_start {
+            tight.truncate(tight.trim_end_matches(' ').len());
+            is_quoted_cell = true;
+        }
+        if c == '"' && is_quoted_cell {
+            is_in_quotes = !is_in_quotes;
+        }
+
+        if !is_in_quotes && [char::from(delimiter), '\n', '\r'].contains(&c) {
+            (is_at_start, is_quoted_cell) = (true, false);
+        } else if c != ' ' {
+            is_at_start = false;
+        }
+        tight.push(c);
+    }
+    tight
+}
+
 fn records(text: &str, delimiter: u8) -> csv::StringRecordsIntoIter<&[u8]> {
     csv::ReaderBuilder::new()
         .delimiter(delimiter)
@@ -207,6 +230,12 @@ mod tests {
         for cell in ["", "-", "N/A", "1e3", "10%"] {
             assert_eq!(number(cell), None, "{cell}");
         }
+    }
+
+    #[test]
+    fn a_quote_after_a_space_starts_a_cell_unless_it_is_inside_one() {
+        let sheet = sheet(b"a,b,c\n5\" tall, \"Ray, Bob\",\"x, \"\"y\"\"\"\n");
+        assert_eq!(sheet.rows[1], ["5\" tall", "Ray, Bob", "x, \"y\""]);
     }
 
     #[test]

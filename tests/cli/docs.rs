@@ -44,7 +44,7 @@ fn the_commands_of_the_docs_run() {
         .write("roster.csv", "login\nada\nbob\n");
     lab.write(
         "gradebook.csv",
-        "Student,ID,SIS Login ID,Section,Lab (7)\nA,1,ada,s,\nB,2,bob,s,\n",
+        "Student,ID,SIS Login ID,Section,Lab\nA,1,ada,s,\nB,2,bob,s,\n",
     );
     shell(
         &lab,

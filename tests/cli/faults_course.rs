@@ -158,7 +158,13 @@ fn canvas_gets_marks_only_in_an_assignments_open_cells() {
             .exits(2)
             .says(&["no assignment's column"]);
     }
-    export(&lab, "canvas", &sheet.replace("Notes", "Notes (2031)"), "").exits(2);
+    for other in [
+        sheet.replace("Notes", "Notes (2031)"),
+        sheet.replace("Notes", "Seat"),
+        sheet.replace("Points Possible,,,,\n", ""),
+    ] {
+        export(&lab, "canvas", &other, "").exits(2);
+    }
 
     let sheet = "Student,ID,SIS Login ID,Section,t,Lab 11 (9)\nPoints Possible,,,,,10\n\
         Ada,1,ada,A,,\nBob,2,bob,A,,N/A\n";

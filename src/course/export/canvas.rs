@@ -80,7 +80,10 @@ impl<'a> Gradebook<'a> {
     fn new(roster: &'a Roster) -> Gradebook<'a> {
         let sheet = &roster.sheet;
         let mut rows = roster.headings.row..sheet.rows.len();
-        let points_row = rows.find(|&row| letters(sheet.cell(row, 0)).contains("pointspossible"));
+        let points_row = rows.find(|&row| {
+            let mut cells = sheet.rows[row].iter();
+            cells.any(|cell| letters(cell).starts_with("pointspossible"))
+        });
         Gradebook { roster, points_row }
     }
 
@@ -121,6 +124,7 @@ impl<'a> Gradebook<'a> {
 
         // Canvas also imports a bare title that was typed by hand. Its own columns of notes have
         // no points, and come only in an export, which has a row of points.
+        others.retain(|&column| letters(self.heading(column)) != "notes");
         let is_typed = self.points_row.is_none() && assignments.is_empty();
         others.retain(|&column| is_typed || self.points_possible(column).is_some());
 
@@ -130,15 +134,16 @@ impl<'a> Gradebook<'a> {
             named = self.named(&others, wanted);
         }
 
-        match (&named[..], &assignments[..]) {
+        let all = [assignments, others].concat();
+        match (&named[..], &all[..]) {
             (&[column], _) => Ok(column),
-            ([], &[only]) if export.column.is_none() && others.is_empty() && self.is_free(only) => {
+            ([], &[only]) if export.column.is_none() && self.is_free(only) => {
                 let heading = escape(self.heading(only));
                 let note = format!("the marks go in \"{heading}\", which is the only assignment");
                 export.notes.push(note);
                 Ok(only)
             }
-            _ => Err(self.no_column(&[assignments, others].concat())),
+            _ => Err(self.no_column(&all)),
         }
     }
 

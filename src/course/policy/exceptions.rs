@@ -119,7 +119,7 @@ impl Finder<'_> {
     }
 
     fn find(&mut self, table: &str, student: &str) -> Option<Found> {
-        let people = match self.directory.find(&labelled(student.trim())) {
+        let people = match self.directory.find(&labelled(student)) {
             Match::Nobody => Vec::new(),
             Match::These(people) | Match::Unsure(people) => people,
         };

@@ -1,7 +1,7 @@
 //! Reads the dates and times of a policy, and those of an LMS's download.
 
 use jiff::civil::{Date, DateTime, Time};
-use jiff::tz::{AmbiguousTimestamp, Offset, TimeZone, TimeZoneDatabase};
+use jiff::tz::{Offset, TimeZone, TimeZoneDatabase};
 use jiff::{Timestamp, ZonedDateTime};
 use regex::{Captures, Regex};
 use std::sync::LazyLock;
@@ -64,7 +64,7 @@ pub fn received_at(stated: &str, zone: Option<&TimeZone>) -> Option<Timestamp> {
     if let Ok(with_offset) = stated.parse() {
         return Some(with_offset);
     }
-    let local: AmbiguousTimestamp = zone?.to_ambiguous_timestamp(stated.parse().ok()?);
+    let local = zone?.to_ambiguous_timestamp(stated.parse().ok()?);
     local.earlier().ok()
 }
 

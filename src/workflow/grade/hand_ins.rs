@@ -1,0 +1,88 @@
+//! Finds the files to grade for each student.
+
+use super::request::Request;
+use crate::course::{Origins, OutFolder};
+use crate::intake::{self, HandIn};
+use crate::spec::Spec;
+use crate::support::error::{Context, Error, Result};
+use crate::workflow::listener::Listener;
+use std::path::Path;
+
+pub fn find_hand_ins(
+    request: &Request,
+    spec: &Spec,
+    listener: &dyn Listener,
+) -> Result<Vec<HandIn>> {
+    let mut hand_ins = Vec::new();
+    if let Some(path) = &request.class {
+        let class = intake::read_class(path, &spec.tracks)?;
+        for note in &class.notes {
+            listener.note(&note.to_string());
+        }
+        hand_ins = class.hand_ins;
+
+        // The results, or the spec itself, may be kept in the class's folder.
+        leave_out(spec.source.folder(), path, &mut hand_ins);
+        if let Some(out) = &request.out {
+            leave_out(out, path, &mut hand_ins);
+        }
+    }
+
+    for path in &request.hand_ins {
+        path.metadata().reading(path)?;
+        let hand_in = HandIn::at(path);
+        if hand_ins.iter().any(|other| other.id == hand_in.id) {
+            let problem = format!("another hand-in is also called {}. Rename one", hand_in.id);
+            return Err(Error::in_file(path, problem));
+        }
+        hand_ins.push(hand_in);
+    }
+
+    if hand_ins.is_empty() {
+        let problem = "there is nothing to grade. Name a hand-in, or give --class";
+        return Err(Error::Usage(problem.into()));
+    }
+    Ok(hand_ins)
+}
+
+/// Drops the hand-in that stands for `folder`, if that lies directly in the class's folder.
+fn leave_out(folder: &Path, class: &Path, hand_ins: &mut Vec<HandIn>) {
+    if let (Ok(folder), Ok(class)) = (folder.canonicalize(), class.canonicalize()) {
+        hand_ins.retain(|hand_in| class.join(&hand_in.id) != folder);
+    }
+}
+
+/// Puts the files that staff have left in the folder in the place of hand-ins' own.
+pub fn use_fixes(
+    out: &OutFolder,
+    hand_ins: &mut [HandIn],
+    request: &Request,
+    listener: &dyn Listener,
+) -> Result<()> {
+    let fixes = out.fixes();
+    if !fixes.is_dir() {
+        return Ok(());
+    }
+
+    let unused = intake::apply_fixes(&fixes, hand_ins)?;
+    if request.is_whole_class() {
+        for id in unused {
+            let fixes = fixes.display();
+            listener.warn(&format!("{fixes}/{id} is not used: no hand-in has that id"));
+        }
+    }
+    Ok(())
+}
+
+pub fn tell_origins(origins: &Origins, listener: &dyn Listener) {
+    for (id, path) in origins.followed() {
+        let path = path.display();
+        listener.note(&format!("{id} is graded from {path}, as the last time"));
+    }
+    for id in origins.overruled() {
+        listener.warn(&format!(
+            "{id} is graded from `fixed` in the --out folder, and not from the files that you \
+             named. To use those, remove the fix"
+        ));
+    }
+}

@@ -1,0 +1,149 @@
+//! Reads all that a run needs, and then grades.
+
+use super::destination::Destination;
+use super::hand_ins::{find_hand_ins, tell_origins, use_fixes};
+use super::request::{Audience, Request, ShardChoice};
+use crate::course::{self, Course, Origins, OutFolder};
+use crate::engine::{Assignment, Engine, Job};
+use crate::intake::HandIn;
+use crate::report::Report;
+use crate::results::{Mark, Points, Results, Shard};
+use crate::spec::Spec;
+use crate::store::Digest;
+use crate::support::error::Result;
+use crate::support::stop::Stop;
+use crate::workflow::listener::{Listener, grade_with_progress, start_job};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// A request whose files have been read. All that can be refused is refused here, so that a slip
+/// does not cost a whole run.
+pub struct Prepared<'a> {
+    spec: Arc<Spec>,
+    hand_ins: Vec<HandIn>,
+    /// With no submissions yet.
+    results: Results,
+    destination: Destination<'a>,
+}
+
+impl<'a> Prepared<'a> {
+    pub fn read(request: &'a Request, listener: &'a dyn Listener) -> Result<Prepared<'a>> {
+        let spec = Arc::new(Spec::load(&request.spec)?);
+        let mut hand_ins = find_hand_ins(request, &spec, listener)?;
+        let mut results = Results::new(&spec.name, Vec::new());
+
+        if let Some(choice) = request.shard {
+            if request.audience == Audience::Staff {
+                results.shard = Some(shard_of_class(choice, &hand_ins));
+            }
+            hand_ins.retain(|hand_in| course::shard_of(&hand_in.id, choice.count) == choice.index);
+        }
+
+        let out = request.out.as_deref().map(OutFolder::create).transpose()?;
+        let merged = out.as_ref().and_then(|out| out.merged_into(&spec.name));
+        if let Some(merged) = &merged {
+            use_fixes(merged, &mut hand_ins, request, listener)?;
+        }
+
+        let mut earlier = None;
+        if let Some(out) = &out {
+            match request.audience {
+                Audience::Staff => earlier = out.earlier(&results)?,
+                Audience::Student => _ = out.earlier_for_students(&spec.name)?,
+            }
+            use_fixes(out, &mut hand_ins, request, listener)?;
+        }
+
+        let mut origins = Origins::new(&hand_ins, &request.hand_ins, &spec.tracks);
+        let mut files = request.marking.files.clone();
+        if let (Some(out), Some(earlier)) = (&out, &earlier) {
+            origins.follow(earlier, out.path(), &mut hand_ins, &spec.tracks);
+            // Any warning comes when the marks are saved, and the files are looked for again.
+            files = files.or_remembered(earlier, out.path(), &mut Vec::new())?;
+        }
+        tell_origins(&origins, listener);
+        if let Some(shard) = &mut results.shard {
+            shard.fixed.clone_from(origins.fixed());
+        }
+
+        let course = Course::load(&files)?;
+        try_course(&course, &results, &hand_ins)?;
+
+        let destination = Destination {
+            request,
+            course,
+            origins,
+            out,
+            merged,
+            listener,
+        };
+        Ok(Prepared {
+            spec,
+            hand_ins,
+            results,
+            destination,
+        })
+    }
+
+    /// Reports on the hand-ins that it graded, and for a class also on those who are absent.
+    pub fn grade(self, engine: &Engine, stop: Stop) -> Result<Report> {
+        let Prepared {
+            spec,
+            hand_ins,
+            mut results,
+            destination,
+        } = self;
+        let (request, listener) = (destination.request, destination.listener);
+
+        let _hidden = engine.hide(&destination.students_files())?;
+        let assignment = Assignment::of_spec(engine, &spec, &request.tests)?;
+        let job = start_job(&assignment, stop, listener)?;
+        results.submissions = grade_with_progress(&job, &hand_ins, listener);
+        record_conditions(&mut results, &job, &spec);
+
+        let threads = engine.threads();
+        Ok(match request.audience {
+            Audience::Staff => Report::Staff(destination.for_staff(results, threads)?.into()),
+            Audience::Student => Report::Students(destination.for_students(results, threads)?),
+        })
+    }
+}
+
+/// Refuses a policy that cannot be applied to these people, before any of them is graded.
+fn try_course(course: &Course, results: &Results, hand_ins: &[HandIn]) -> Result<()> {
+    let mut trial = results.clone();
+    for hand_in in hand_ins {
+        let unmarked = hand_in.submission(Mark::graded(Points::ZERO));
+        trial.submissions.push(unmarked);
+    }
+    course.apply(&mut trial)
+}
+
+/// With a hash of the whole class's ids, by which `merge` knows that the shards belong together.
+fn shard_of_class(choice: ShardChoice, class: &[HandIn]) -> Shard {
+    let ids: BTreeSet<&String> = class.iter().map(|hand_in| &hand_in.id).collect();
+    Shard {
+        index: choice.index,
+        count: choice.count,
+        class: Digest::of(&ids).to_string(),
+        fixed: BTreeSet::new(),
+    }
+}
+
+/// Notes what the marks were made with, so that a regrade or a merge can tell what has changed.
+fn record_conditions(results: &mut Results, job: &Job, spec: &Spec) {
+    let checks = Digest::of(&(env!("CARGO_PKG_VERSION"), &job.expected));
+    results.spec = Some(checks.to_string());
+    results.sandbox = job.sandbox().layers();
+    results.tests = spec
+        .tests
+        .iter()
+        .map(|test| test.terms.name.clone())
+        .collect();
+
+    if job.expected.tests.len() == spec.tests.len() {
+        for submission in &mut results.submissions {
+            submission.spec.clone_from(&results.spec);
+        }
+    }
+}
