@@ -2,7 +2,7 @@
 
 use super::decoding::{self, SavedAs};
 use super::error::{Error, Result};
-use super::{files, text};
+use super::{files, text, units};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -56,7 +56,7 @@ impl Sheet {
         }
 
         let mut rows = Vec::new();
-        for record in records(body, delimiter) {
+        for record in records(&without_spaces_before_quotes(body, delimiter), delimiter) {
             let record = record.map_err(|why| Error::in_file(path, why))?;
             rows.push(record.iter().map(String::from).collect());
         }
@@ -73,6 +73,11 @@ impl Sheet {
     pub fn cell(&self, row: usize, column: usize) -> &str {
         let cell = self.rows.get(row).and_then(|cells| cells.get(column));
         cell.map_or("", |cell| cell.trim())
+    }
+
+    pub fn filled_cells(&self, row: usize) -> usize {
+        let cells = self.rows[row].iter();
+        cells.filter(|cell| !cell.trim().is_empty()).count()
     }
 
     pub fn set(&mut self, row: usize, column: usize, value: String) {
@@ -120,6 +125,40 @@ impl Sheet {
         }
         writer.flush()
     }
+}
+
+/// The number in a cell, as a plain decimal. Its last point or comma is the decimal mark, and any
+/// others, like spaces, set thousands apart.
+pub fn number(cell: &str) -> Option<String> {
+    let (whole, fraction) = cell.rsplit_once(['.', ',', '٫']).unwrap_or((cell, "0"));
+    let whole = whole.replace(|c: char| c.is_whitespace() || ".,'’".contains(c), "");
+    let plain = format!("{whole}.{fraction}");
+
+    let has_digit = cell.contains(|c: char| c.is_ascii_digit());
+    (has_digit && units::millionths(&plain).is_some()).then_some(plain)
+}
+
+/// People type `ada, "Byron, Ada"`, but CSV knows a quote only at the very start of a cell.
+fn without_spaces_before_quotes(text: &str, delimiter: u8) -> String {
+    let mut tight = String::with_capacity(text.len());
+    let (mut is_at_start, mut is_quoted_cell, mut is_in_quotes) = (true, false, false);
+    for c in text.chars() {
+        if c == '"' && is_at_start {
+            tight.truncate(tight.trim_end_matches(' ').len());
+            is_quoted_cell = true;
+        }
+        if c == '"' && is_quoted_cell {
+            is_in_quotes = !is_in_quotes;
+        }
+
+        if !is_in_quotes && [char::from(delimiter), '\n', '\r'].contains(&c) {
+            (is_at_start, is_quoted_cell) = (true, false);
+        } else if c != ' ' {
+            is_at_start = false;
+        }
+        tight.push(c);
+    }
+    tight
 }
 
 fn records(text: &str, delimiter: u8) -> csv::StringRecordsIntoIter<&[u8]> {
@@ -175,6 +214,28 @@ mod tests {
     fn a_comma_inside_a_name_is_not_taken_for_the_delimiter() {
         let sheet = sheet(b"id;name\n1;Sample, Pat\n2;Kim\n");
         assert_eq!(sheet.cell(1, 1), "Sample, Pat");
+    }
+
+    #[test]
+    fn a_number_is_read_as_each_language_writes_it() {
+        for cell in [
+            "1000.50",
+            "1000,50",
+            "1,000.50",
+            "1.000,50",
+            "1\u{a0}000,50",
+        ] {
+            assert_eq!(number(cell).as_deref(), Some("1000.50"), "{cell}");
+        }
+        for cell in ["", "-", "N/A", "1e3", "10%"] {
+            assert_eq!(number(cell), None, "{cell}");
+        }
+    }
+
+    #[test]
+    fn a_quote_after_a_space_starts_a_cell_unless_it_is_inside_one() {
+        let sheet = sheet(b"a,b,c\n5\" tall, \"Ray, Bob\",\"x, \"\"y\"\"\"\n");
+        assert_eq!(sheet.rows[1], ["5\" tall", "Ray, Bob", "x, \"y\""]);
     }
 
     #[test]
