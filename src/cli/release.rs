@@ -51,7 +51,7 @@ impl Args {
 
         console::print_report(&Report::Students(view), self.format)?;
         match answer {
-            Answer::GraderFailed => Ok(Exit::Withheld),
+            Answer::GraderFailed | Answer::SpentInVain => Ok(Exit::Withheld),
             _ => Ok(Exit::Done),
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::results::{Points, Results, Submission};
 use crate::support::text::list;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::{self, Display};
 
 /// The marks of a class before a regrade, by id.
@@ -74,7 +74,8 @@ impl Marks {
     }
 
     fn change_to(&self, now: &Marks) -> String {
-        let changed = now.tests.iter().filter(|test| !self.tests.contains(test));
+        let before: BTreeSet<_> = self.tests.iter().collect();
+        let changed = now.tests.iter().filter(|test| !before.contains(test));
         let names: Vec<&String> = changed.map(|(name, _)| name).collect();
         if names.is_empty() || self.tests.is_empty() {
             format!("{} → {}", self.total, now.total)

@@ -2,7 +2,7 @@
 
 use crate::results::{Mark, Note, Results, Submission, TestResult};
 use crate::support::text::first_few;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// `new`, with all of `old` that it does not replace.
 pub fn regrade(old: Results, mut new: Results, warnings: &mut Vec<String>) -> Results {
@@ -69,14 +69,18 @@ fn update(mut earlier: Submission, mut fresh: Submission, names: &[String]) -> S
     }
 
     let mut kept: Vec<TestResult> = earlier.tests;
-    kept.retain(|test| names.contains(&test.terms.name) && fresh.test(&test.terms.name).is_none());
+    let places: HashMap<&String, usize> = names.iter().zip(0..).collect();
+    let regraded = fresh.tests_by_name();
+    kept.retain(|test| {
+        places.contains_key(&test.terms.name) && !regraded.contains_key(test.terms.name.as_str())
+    });
     if !kept.is_empty() && fresh.files != earlier.files {
         fresh.notes.push(Note::OlderMarksKept { tests: kept.len() });
     }
 
     let tests = &mut fresh.tests;
     tests.extend(kept);
-    tests.sort_by_key(|test| names.iter().position(|name| *name == test.terms.name));
+    tests.sort_by_key(|test| places.get(&test.terms.name).copied());
     fresh.rescore();
     fresh
 }

@@ -57,8 +57,8 @@ pub fn place(verdict: &mut Verdict, trial: Trial) {
     let fault = match references {
         Reason::GraderError(GraderFault::Stopped(stopped)) => GraderFault::Stopped(*stopped),
         _ if !is_peer && references.status() != Status::Wrong => return,
-        // No mending of the check would make the student's own line compile.
-        _ if does_not_compile(verdict) && references.status() != Status::BuildFailed => return,
+        // No mending of the answer would make this hand-in build.
+        _ if verdict.status() == Status::BuildFailed && !does_not_build(references) => return,
         _ if *references == verdict.reason => {
             GraderFault::ReferenceFailsAlike(Box::new(references.clone()))
         }
@@ -81,11 +81,11 @@ pub fn place_by_record(verdict: &mut Verdict, record: Option<ReferenceDoes>) {
     }
 }
 
-fn does_not_compile(verdict: &Verdict) -> bool {
-    let Reason::BuildFailed(failure) = &verdict.reason else {
-        return false;
-    };
-    matches!(failure, BuildFailure::DoesNotCompile { .. })
+fn does_not_build(reason: &Reason) -> bool {
+    matches!(
+        reason,
+        Reason::BuildFailed(_) | Reason::GraderError(GraderFault::CourseFile(_))
+    )
 }
 
 /// The student's own failure stays in the details.

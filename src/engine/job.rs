@@ -25,6 +25,9 @@ pub struct Job {
     /// For the spec's author. They may name hidden files.
     pub warnings: Vec<String>,
     pub threads: usize,
+    /// Each hand-in gets its own verdicts, however the reference does. This is for a job that tries
+    /// the reference as a hand-in, and so reports its failures itself.
+    pub trusts_reference: bool,
     reference: Option<Builder>,
     references_verdicts: Memo<Digest, Vec<Verdict>>,
     context: Arc<BuildContext>,
@@ -62,6 +65,7 @@ impl Job {
             expected: resolution.expected,
             warnings: resolution.warnings,
             threads: engine.threads(),
+            trusts_reference: false,
             reference,
             references_verdicts: Memo::default(),
             context,
@@ -93,6 +97,7 @@ impl Job {
             verdicts: &self.references_verdicts,
             // A bundle's time is short, and its reports are the same as a handout's.
             explains: self.expected.reference.is_none(),
+            is_trusted: self.trusts_reference,
         });
         Judge {
             cache: &self.context.cache,

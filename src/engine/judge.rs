@@ -2,7 +2,7 @@
 //! change them has changed.
 
 use super::blame::{self, Trial};
-use super::frozen::{Procedure, Task, TaskState};
+use super::frozen::{Procedure, ReferenceDoes, Task, TaskState};
 use crate::check::{Case, Runner, Subject};
 use crate::results::{Block, Choice, GraderFault, Judged, MemoryFault, Reason, Status, Verdict};
 use crate::sandbox::Usage;
@@ -26,6 +26,8 @@ pub struct Reference<'a> {
     pub verdicts: &'a Memo<Digest, Vec<Verdict>>,
     /// Whether it also makes a failing example smaller.
     pub explains: bool,
+    /// It is taken to pass every check, and is not tried to see whether it does.
+    pub is_trusted: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -101,6 +103,13 @@ impl Judge<'_> {
 
     /// A failure is the course's if the reference fails the same check.
     fn blame(&self, runner: &dyn Runner, task: &Task, verdicts: &mut [Verdict]) {
+        if self.reference.is_some_and(|reference| reference.is_trusted) {
+            for verdict in verdicts {
+                blame::place_by_record(verdict, Some(ReferenceDoes::Pass));
+            }
+            return;
+        }
+
         let references = self.reference.map(|it| &it.runner.track().language);
         let is_peer = references == Some(&runner.track().language);
 
@@ -294,6 +303,7 @@ mod tests {
             runner,
             verdicts,
             explains: true,
+            is_trusted: false,
         });
         Judge { cache, reference }
             .judge(student, &task_of(table))

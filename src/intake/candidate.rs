@@ -59,6 +59,11 @@ impl<'a> Candidate<'a> {
             }
         }
 
+        // As with Eclipse's `src/module-info.java`, beside the folder that holds the program.
+        if found.keys().all(|name| track.is_boilerplate(name)) {
+            found.clear();
+        }
+
         // Where one file is asked for and one is handed in, the extension is enough to go by.
         if found.is_empty()
             && listing.is_lone_file

@@ -5,6 +5,7 @@ use super::names::{matches, refers_to};
 use super::plan::Program;
 use crate::store::Files;
 use crate::support::error::Result;
+use crate::support::files::base_name;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -59,6 +60,15 @@ impl Track {
         let program = self.programs.get(program);
         let is_built = program.is_some_and(|it| it.build.is_some() || !it.sources.is_empty());
         is_built && self.language.sanitizer().is_some()
+    }
+
+    /// Whether an editor wrote this file by itself, and the spec does not ask for it by name.
+    pub fn is_boilerplate(&self, name: &str) -> bool {
+        let known = self
+            .language
+            .built_in()
+            .map_or(&[][..], |it| it.boilerplate);
+        known.contains(&base_name(name)) && !self.lists(name)
     }
 
     pub fn is_handed_in(&self, name: &str) -> bool {

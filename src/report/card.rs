@@ -4,6 +4,7 @@ use crate::results::{
     ClassView, Explanation, Person, Points, Release, Results, ShownMark, Standing, Status,
     StudentView, Submission, Terms, Verdict,
 };
+use std::collections::HashMap;
 
 /// Results, as one audience may see them.
 pub enum Report {
@@ -119,8 +120,9 @@ impl Card {
         }
     }
 
-    pub fn test(&self, name: &str) -> Option<&TestCard> {
-        self.tests.iter().find(|test| test.terms.name == name)
+    pub fn tests_by_name(&self) -> HashMap<&str, &TestCard> {
+        let tests = self.tests.iter();
+        tests.map(|test| (test.terms.name.as_str(), test)).collect()
     }
 
     /// The score after the course's policy, if there is one.

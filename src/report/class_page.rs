@@ -1,12 +1,12 @@
 //! The staff's page for a whole class: charts, failures by cause, and the table of marks.
 
-use super::card::Card;
+use super::card::{Card, TestCard};
 use super::pages::{colour_of, page_name};
 use crate::results::{Block, Explanation, Points, Results, ShownMark, Status};
 use crate::support::error::{Context, Result};
 use askama::Template;
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// The histogram has this many bars below full marks, and one more for full marks and above.
 const BINS: usize = 10;
@@ -35,12 +35,15 @@ struct Bar {
 struct Cause<'a> {
     example: &'a Explanation,
     tests: Vec<&'a str>,
+    /// The same, to look one up.
+    known_tests: HashSet<&'a str>,
     students: Vec<&'a str>,
 }
 
 /// A hand-in that has a mark.
 struct Graded<'a> {
     card: &'a Card,
+    tests: HashMap<&'a str, &'a TestCard>,
     score: Points,
 }
 
@@ -49,7 +52,8 @@ pub fn class_page(results: &Results) -> Result<String> {
     let mut graded = Vec::new();
     for card in &cards {
         if let ShownMark::Score(score) = card.mark {
-            graded.push(Graded { card, score });
+            let tests = card.tests_by_name();
+            graded.push(Graded { card, tests, score });
         }
     }
 
@@ -107,7 +111,7 @@ fn bin_of(score: Points, max_score: Points) -> usize {
 
 fn pass_rate(graded: &[Graded], name: &str) -> Bar {
     let (mut ran, mut passed) = (0, 0);
-    for test in graded.iter().filter_map(|own| own.card.test(name)) {
+    for test in graded.iter().filter_map(|own| own.tests.get(name)) {
         ran += 1;
         passed += usize::from(test.status == Status::Passed);
     }
@@ -128,6 +132,7 @@ fn causes(cards: &[Card]) -> Vec<Cause<'_>> {
                 let cause = causes.entry(failure.group()).or_insert(Cause {
                     example: failure,
                     tests: Vec::new(),
+                    known_tests: HashSet::new(),
                     students: Vec::new(),
                 });
                 cause.add(&card.id, &test.terms.name);
@@ -143,7 +148,7 @@ fn causes(cards: &[Card]) -> Vec<Cause<'_>> {
 impl<'a> Cause<'a> {
     /// A student's failures are added one after another.
     fn add(&mut self, student: &'a str, test: &'a str) {
-        if !self.tests.contains(&test) {
+        if self.known_tests.insert(test) {
             self.tests.push(test);
         }
         if self.students.last() != Some(&student) {

@@ -46,8 +46,9 @@ fn row(results: &Results, submission: &Submission) -> Vec<String> {
         number(standing.map(|own| own.adjustment)),
     ];
 
+    let tests = submission.tests_by_name();
     for name in &results.tests {
-        row.push(match submission.test(name) {
+        row.push(match tests.get(name.as_str()) {
             Some(test) if test.status != Status::GraderError => test.score.in_full(),
             _ => String::new(),
         });

@@ -9,19 +9,32 @@ use crate::results::{Points, Status, StudentView};
 use serde_json::{Value, json};
 
 /// `now` is what the student may see at once, and `later` what they may see once grades are
-/// published.
-pub fn results(now: &StudentView, later: &StudentView, extra_data: Value) -> Value {
+/// published. If the hand-in `may_have_provoked` the fault that withholds its mark, the student
+/// learns of that fault no sooner than of the check that it is in.
+pub fn results(
+    now: &StudentView,
+    later: &StudentView,
+    may_have_provoked: bool,
+    extra_data: Value,
+) -> Value {
     let (now, later) = (Card::for_student(now), Card::for_student(later));
+    let seen_now = now.tests_by_name();
 
     let mut tests: Vec<Value> = shown_tests(&now).iter().map(visible_entry).collect();
     for test in &later.tests {
-        let seen = now.test(&test.terms.name);
+        let seen = seen_now.get(test.terms.name.as_str());
         if seen.is_none_or(|seen| seen.undecided.is_some()) {
             tests.push(published_entry(test));
         }
     }
 
-    let mut output = Vec::from_iter(later.mark.withheld().map(not_a_mark));
+    let mut why_withheld = later.mark.withheld();
+    if may_have_provoked {
+        tests.splice(0..0, why_withheld.map(withheld_entry));
+        why_withheld = now.mark.withheld();
+    }
+
+    let mut output = Vec::from_iter(why_withheld.map(not_a_mark));
     output.extend(now.notes.iter().map(|note| format!("Note: {note}")));
     output.extend(now.closing_lines());
 
@@ -64,6 +77,18 @@ fn visible_entry(shown: &ShownTest) -> Value {
 fn published_entry(test: &TestCard) -> Value {
     let output = test.failures.first().map_or("", |first| &first.summary);
     entry(test, output, "after_published")
+}
+
+/// Staff see it at once.
+fn withheld_entry(why: &str) -> Value {
+    json!({
+        "name": "The mark is withheld",
+        "name_format": "text",
+        "status": "failed",
+        "output": not_a_mark(why),
+        "output_format": "text",
+        "visibility": "after_published",
+    })
 }
 
 fn explain(failure: &ShownFailure) -> String {

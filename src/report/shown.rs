@@ -1,7 +1,8 @@
 //! Chooses which failures a report shows under each test, so that a cause is explained only once.
 
 use super::card::{Card, TestCard};
-use crate::results::{Explanation, Status};
+use crate::results::{Explanation, Location, Status};
+use std::collections::HashMap;
 
 /// No test shows more failures than this.
 const MOST: usize = 3;
@@ -21,6 +22,7 @@ pub struct ShownFailure<'a> {
 
 pub fn shown_tests(card: &Card) -> Vec<ShownTest<'_>> {
     let mut tests: Vec<ShownTest> = Vec::new();
+    let mut explained: HashMap<Mistake, &str> = HashMap::new();
     for test in &card.tests {
         let mut shown = ShownTest {
             test,
@@ -29,7 +31,10 @@ pub fn shown_tests(card: &Card) -> Vec<ShownTest<'_>> {
         };
         for explanation in &test.failures {
             if shown.has_room_for(explanation) {
-                let same_as = explained_under(&tests, explanation);
+                let name = test.terms.name.as_str();
+                let first = *explained.entry(Mistake::of(explanation)).or_insert(name);
+                let is_repeat = first != name && !explanation.details.is_empty();
+                let same_as = is_repeat.then_some(first);
                 shown.failures.push(ShownFailure {
                     explanation,
                     same_as,
@@ -49,7 +54,8 @@ impl ShownTest<'_> {
             return self.failures.is_empty();
         }
         let mut shown = self.failures.iter().map(|failure| failure.explanation);
-        let is_repeat = shown.any(|old| are_alike(old, new) || old.group() == new.group());
+        let is_repeat =
+            shown.any(|old| Mistake::of(old) == Mistake::of(new) || old.group() == new.group());
         self.failures.len() < MOST && !is_repeat
     }
 }
@@ -62,27 +68,21 @@ fn is_worth_counting(explanation: &Explanation) -> bool {
     )
 }
 
-/// The name of the first earlier test that shows these details.
-fn explained_under<'a>(earlier: &[ShownTest<'a>], new: &Explanation) -> Option<&'a str> {
-    if new.details.is_empty() {
-        return None;
-    }
-    for shown in earlier {
-        let mut failures = shown.failures.iter();
-        if failures.any(|old| are_alike(old.explanation, new)) {
-            return Some(&shown.test.terms.name);
-        }
-    }
-    None
+/// What two failures have in common if one explanation serves both.
+#[derive(PartialEq, Eq, Hash)]
+enum Mistake<'a> {
+    /// One mistake in a file gives other messages in each program that is built from it.
+    InBuild(&'a str, &'a Location),
+    Other(&'a Explanation),
 }
 
-/// One mistake in a file gives other messages in each program that is built from it.
-fn are_alike(a: &Explanation, b: &Explanation) -> bool {
-    let is_same_build_error = a.status == Status::BuildFailed
-        && a.location.is_some()
-        && a.location == b.location
-        && a.summary == b.summary;
-    is_same_build_error || a == b
+impl Mistake<'_> {
+    fn of(explanation: &Explanation) -> Mistake<'_> {
+        match (explanation.status, &explanation.location) {
+            (Status::BuildFailed, Some(place)) => Mistake::InBuild(&explanation.summary, place),
+            _ => Mistake::Other(explanation),
+        }
+    }
 }
 
 #[cfg(test)]

@@ -75,8 +75,9 @@ fn test_columns(cards: &[Card]) -> Vec<&str> {
 
 fn row(card: &Card, tests: &[&str], has_policy: bool) -> Vec<Cell> {
     let mut row = vec![Cell::plain(&card.id)];
+    let own = card.tests_by_name();
     for name in tests {
-        row.push(match card.test(name) {
+        row.push(match own.get(name) {
             Some(test) if test.status == Status::GraderError => Cell::new(UNSURE, "!"),
             Some(test) => Cell::new(style_of(test), test.score),
             None => Cell::plain("-"),

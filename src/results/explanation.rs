@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use std::fmt::{self, Display};
 
 /// A line of one of the student's files.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Location {
     pub file: String,
     pub line: u32,
@@ -19,7 +19,7 @@ impl Display for Location {
 }
 
 /// One value of an explanation, drawn as rows of cells when the spec says how.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Figure {
     pub label: String,
     pub rows: Vec<Vec<String>>,
@@ -27,7 +27,7 @@ pub struct Figure {
 }
 
 /// A part of an explanation. All text in it is already escaped.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Block {
     Text {
@@ -86,7 +86,7 @@ fn side_by_side(figures: &[Figure]) -> Vec<String> {
 }
 
 /// This is for showing. Whatever decides a mark reads a `Verdict`, never these words.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Explanation {
     pub status: Status,
     /// One line that says what is wrong.

@@ -10,6 +10,7 @@ use super::terms::{Terms, Visibility};
 use super::verdict::Verdict;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fmt::{self, Display};
 use std::ops::Not;
 use std::path::PathBuf;
@@ -192,8 +193,9 @@ impl Submission {
         self.mark == Mark::Absent
     }
 
-    pub fn test(&self, name: &str) -> Option<&TestResult> {
-        self.tests.iter().find(|test| test.terms.name == name)
+    pub fn tests_by_name(&self) -> HashMap<&str, &TestResult> {
+        let tests = self.tests.iter();
+        tests.map(|test| (test.terms.name.as_str(), test)).collect()
     }
 
     /// The names of its authors, as far as they are known.

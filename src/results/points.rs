@@ -14,7 +14,7 @@ const UNIT: i64 = 1_000_000;
 const LARGEST: i128 = 100_000_000;
 
 /// A number with at most six decimals.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, JsonSchema)]
 #[schemars(with = "f64")]
 pub struct Points(i64);
 

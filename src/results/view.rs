@@ -13,6 +13,7 @@ use super::score::{Scores, TestScore, skipped_until};
 use super::status::Status;
 use super::terms::{Terms, Visibility};
 use serde::Serialize;
+use std::collections::HashSet;
 use std::ops::Not;
 
 /// How much a student learns of hidden checks. Their inputs, answers and output are never shown.
@@ -163,11 +164,11 @@ impl StudentView {
 
 fn shown_tests(scores: &Scores, reveal: Reveal) -> Vec<TestView> {
     let mut shown: Vec<TestView> = Vec::new();
-    let mut hidden_names: Vec<&String> = Vec::new();
+    let mut hidden_names = HashSet::new();
     for scored in &scores.tests {
         let test = TestView::of(scored, reveal, &hidden_names);
         if test.checks.is_empty() {
-            hidden_names.push(&scored.test.terms.name);
+            hidden_names.insert(&scored.test.terms.name);
         } else {
             shown.push(test);
         }
@@ -187,7 +188,7 @@ pub struct TestView {
 }
 
 impl TestView {
-    fn of(scored: &TestScore, reveal: Reveal, hidden_names: &[&String]) -> TestView {
+    fn of(scored: &TestScore, reveal: Reveal, hidden_names: &HashSet<&String>) -> TestView {
         let terms = &scored.test.terms;
         let needs = terms.needs.iter();
         let checks = scored.test.checks.iter();

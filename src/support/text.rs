@@ -40,6 +40,12 @@ pub fn escape(bytes: impl AsRef<[u8]>) -> String {
     shown
 }
 
+/// Prose that may run over several lines, as one line of [`escape`]d text.
+pub fn on_one_line(prose: &str) -> String {
+    let words: Vec<&str> = prose.split_whitespace().collect();
+    escape(words.join(" "))
+}
+
 /// At most `width` characters of [`escape`]d text.
 pub fn clip(bytes: impl AsRef<[u8]>, width: usize) -> String {
     // A character has at most four bytes, so there is no need to look at more than these.

@@ -6,7 +6,7 @@ use crate::engine::frozen::Expected;
 use crate::engine::{Assignment, CacheSettings, Engine, Job, Settings};
 use crate::intake::{self, HandIn};
 use crate::report::gradescope;
-use crate::results::{Release, Reveal, StudentView, Submission};
+use crate::results::{Release, Reveal, StudentView, Submission, Withheld};
 use crate::sandbox::Isolation;
 use crate::spec::Tokens;
 use crate::support::error::{Error, Result};
@@ -83,7 +83,12 @@ fn grade(
     }
     let later = StudentView::of(&submission, Reveal::Outcomes);
 
-    let results = gradescope::results(&now, &later, metadata.extra_data(&job.expected.name));
+    let may_have_provoked = matches!(
+        submission.withheld(),
+        Some(Withheld::Grader(reason)) if reason.is_provokable_fault()
+    );
+    let extra_data = metadata.extra_data(&job.expected.name);
+    let results = gradescope::results(&now, &later, may_have_provoked, extra_data);
     Ok((submission, results))
 }
 

@@ -87,6 +87,13 @@ pub fn feedback(submission: &Value, test: usize) -> &str {
         .unwrap()
 }
 
+/// The notes on a submission, a line each.
+pub fn notes(submission: &Value) -> String {
+    let notes = submission["notes"].as_array().into_iter().flatten();
+    let notes: Vec<&str> = notes.map(|note| note.as_str().unwrap()).collect();
+    notes.join("\n")
+}
+
 pub struct Lab(tempfile::TempDir);
 
 impl Lab {
@@ -100,6 +107,40 @@ impl Lab {
         lab.write("spec/spec.toml", format!("{C_SPEC}{tests}"))
             .write("ada/p.c", c_main(main));
         lab
+    }
+
+    /// A spec in `spec/`, with these keys in its one `[language.NAME]` table.
+    pub fn with_language(language: &str, keys: &str, tests: &str) -> Lab {
+        let lab = Lab::new();
+        let head = format!("format = 1\nname = \"t\"\n[language.{language}]\n{keys}\n");
+        lab.write("spec/spec.toml", head + tests);
+        lab
+    }
+
+    /// Gives the spec a reference, in `spec/model/`, that has this file.
+    pub fn with_reference(&self, name: &str, contents: impl AsRef<[u8]>) -> &Lab {
+        if !self.path("spec/model").exists() {
+            self.edit(
+                "spec/spec.toml",
+                "format = 1\n",
+                "format = 1\nreference = \"model\"\n",
+            );
+        }
+        self.write(&format!("spec/model/{name}"), contents)
+    }
+
+    pub fn write_script(&self, name: &str, body: &str) -> &Lab {
+        self.write(name, format!("#!/bin/sh\n{body}\n"));
+        Outcome::of(self.program("chmod").args(["+x", name])).exits(0);
+        self
+    }
+
+    /// Asserts that `ada` passes every test, and gives the notes on her hand-in.
+    #[track_caller]
+    pub fn passes(&self) -> String {
+        let ada = self.grade();
+        assert_eq!(ada["score"], ada["max_score"], "{ada:#}");
+        notes(&ada)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

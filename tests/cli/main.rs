@@ -1,17 +1,23 @@
 //! Tests of the `fairmark` command, run as a user runs it.
 
 mod architecture;
+mod cache;
 mod class;
 mod docs;
 mod engine;
 mod fairness;
 mod faults_archives;
+mod faults_blame;
 mod faults_core;
 mod faults_course;
 mod faults_folder;
+mod faults_hosts;
 mod faults_intake;
+mod faults_names;
 mod faults_output;
 mod faults_policy;
+mod faults_starts;
+mod faults_verdicts;
 mod formats;
 mod harness;
 mod host;

@@ -289,7 +289,7 @@ fn a_handout_that_gives_something_away_is_refused_or_warned_of() {
     );
     lab.write("spec/t/1.in", "1")
         .write("spec/t/1.out", "2")
-        .write("spec/t/model/p.c", c_main(""));
+        .write("spec/t/model/p.c", c_main("putchar('2');"));
     lab.run("pack spec --for student --out home")
         .exits(2)
         .says(&["holds the spec itself"]);

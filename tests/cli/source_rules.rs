@@ -243,3 +243,22 @@ fn only_the_keyword_static_takes_a_function_out_of_the_interface() {
     ];
     check("c", "a.h", "", starter, &edits);
 }
+
+#[test]
+fn a_students_own_name_passes_and_a_rule_that_can_match_nothing_is_warned_of() {
+    let test = "[[test]]\nname = 'a'\npoints = 1\n[[test.check]]\nkind = 'source'\n\
+        forbid = ['sort', '**', 'while True']\n";
+    let lab = Lab::with_language("python", "files = ['a.py']", test);
+    lab.write("ada/a.py", "sort = []\nprint(sort)\n");
+    assert_eq!(lab.run("grade spec ada --fail-under 1").exits(0).stderr, "");
+
+    lab.edit("spec/spec.toml", "'**'", "'sorted()', '[]', '', '\"a\"'")
+        .run("grade spec ada --fail-under 1")
+        .exits(0)
+        .says(&[
+            "\"sorted()\" of `forbid` matches only",
+            "\"[]\" of",
+            " \"\" of",
+            "\"\"a\"\" of",
+        ]);
+}

@@ -83,12 +83,15 @@ fn unzip(lab: &Lab, archive: &str, into: &str) {
 
 /// A stand-in for /autograder, set up from the lab's spec, with `ada`'s hand-in asking for a token.
 pub fn bundle(lab: &Lab) -> Lab {
+    lab.run("pack spec --for gradescope --timeout 5s --out bundle.zip")
+        .exits(0);
+    installed(lab)
+}
+
+/// The same, once the lab has a `bundle.zip`.
+pub fn installed(lab: &Lab) -> Lab {
     let root = Lab::new();
-    lab.run(&format!(
-        "pack spec --for gradescope --timeout 5s --out {}",
-        root.path("bundle.zip").display()
-    ))
-    .exits(0);
+    std::fs::rename(lab.path("bundle.zip"), root.path("bundle.zip")).unwrap();
     unzip(&root, "bundle.zip", "source");
     Outcome::of(
         root.program("bash")

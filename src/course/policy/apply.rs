@@ -5,7 +5,7 @@ use super::file::{Adjustment, Penalty, Policy};
 use super::times;
 use crate::results::{Points, Standing, Submission};
 use crate::support::error::Result;
-use crate::support::text::{escape, first_few};
+use crate::support::text::{first_few, on_one_line};
 use crate::support::units::Time;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
@@ -111,7 +111,7 @@ impl Policy {
         for Adjustment { points, reason, .. } in &own.adjustments {
             standing.adjustment = standing.adjustment + *points;
             let sign = if *points < Points::ZERO { "" } else { "+" };
-            let (points, reason) = (points.in_full(), escape(&**reason));
+            let (points, reason) = (points.in_full(), on_one_line(reason));
             standing.reasons.push(format!("{sign}{points}: {reason}"));
         }
 

@@ -12,6 +12,8 @@ pub enum Answer {
     /// A token was spent on the same files before.
     AlreadyPaid,
     GraderFailed,
+    /// The grader failed in a release check, in a way that the hand-in may have brought about.
+    SpentInVain,
     NoReleaseTests,
     PublicChecksFail,
     NoTokenLeft,
@@ -23,6 +25,10 @@ impl Display for Answer {
             Answer::Spent => "A token was spent.",
             Answer::AlreadyPaid => "You spent a token on these very files before, so this is free.",
             Answer::GraderFailed => "The grader failed, so no token was spent.",
+            Answer::SpentInVain => {
+                "A token was spent, but a release test could not be graded with these files. \
+                 Tell the course staff: asking again with the same files is free."
+            }
             Answer::NoReleaseTests => {
                 "This assignment has no release tests, so no token was spent."
             }
@@ -40,14 +46,15 @@ pub fn request(
     now: Timestamp,
 ) -> (Answer, Release) {
     let answer = decide(terms, spends, submission, now);
-    if answer == Answer::Spent {
+    let is_spent = matches!(answer, Answer::Spent | Answer::SpentInVain);
+    if is_spent {
         let files = submission.files.clone().unwrap_or_default();
         spends.push(Spend { at: now, files });
     }
 
     let mut release = without_request(terms, spends, now);
     release.message = format!("{answer} {}", release.message);
-    release.spent = answer == Answer::Spent;
+    release.spent = is_spent;
     if matches!(answer, Answer::Spent | Answer::AlreadyPaid) {
         reveal(submission, terms.named, &mut release);
     }
@@ -65,28 +72,36 @@ pub fn without_request(terms: &Tokens, spends: &[Spend], now: Timestamp) -> Rele
     }
 }
 
+/// No refusal rests on a hidden check, since each would tell a bit of it for free.
 fn decide(terms: &Tokens, spends: &[Spend], submission: &Submission, now: Timestamp) -> Answer {
-    let known = Scores::of(submission, Visibility::Release);
     let public = Scores::of(submission, Visibility::Public);
     let public_fail = public.tests.iter().any(|own| own.status != Status::Passed);
     let files = submission.files.as_deref().unwrap_or_default();
+    let is_paid = spends.iter().any(|spend| spend.files == files);
 
-    if submission.was_never_graded() || known.fault.is_some() {
-        Answer::GraderFailed
-    } else if !submission
+    if submission.was_never_graded() || public.fault.is_some() {
+        return Answer::GraderFailed;
+    }
+    if !submission
         .tests
         .iter()
         .any(|test| test.has_release_checks())
     {
-        Answer::NoReleaseTests
-    } else if spends.iter().any(|spend| spend.files == files) {
-        Answer::AlreadyPaid
-    } else if terms.needs_public && public_fail {
-        Answer::PublicChecksFail
-    } else if Balance::at(now, terms, spends).left == 0 {
-        Answer::NoTokenLeft
-    } else {
-        Answer::Spent
+        return Answer::NoReleaseTests;
+    }
+    if !is_paid && terms.needs_public && public_fail {
+        return Answer::PublicChecksFail;
+    }
+    if !is_paid && Balance::at(now, terms, spends).left == 0 {
+        return Answer::NoTokenLeft;
+    }
+
+    let fault = Scores::of(submission, Visibility::Release).fault;
+    match fault.map(|check| &check.own_verdict().reason) {
+        None if is_paid => Answer::AlreadyPaid,
+        None => Answer::Spent,
+        Some(reason) if reason.is_provokable_fault() && !is_paid => Answer::SpentInVain,
+        Some(_) => Answer::GraderFailed,
     }
 }
 
@@ -119,8 +134,8 @@ fn reveal(submission: &Submission, mut named: u32, release: &mut Release) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::results::Verdict;
     use crate::results::testing::{check, grader_fault, submission, test, wrong};
+    use crate::results::{GraderFault, Verdict};
 
     /// One test for each verdict, named by its place.
     fn graded(files: &str, verdicts: &[(Visibility, Verdict)]) -> Submission {
@@ -179,6 +194,30 @@ mod tests {
             assert_eq!(answer, expected);
             assert!(spends.is_empty() && shown.tests.is_empty() && shown.score.is_none());
         }
+    }
+
+    #[test]
+    fn a_fault_that_a_hand_in_can_provoke_tells_nothing_for_free() {
+        let message = "x".into();
+        let refused = Verdict::of(GraderFault::ProbeRefused { message });
+        let terms = Tokens {
+            tokens: 1,
+            ..Tokens::default()
+        };
+
+        let mut spends = Vec::new();
+        for (files, verdict, expected) in [
+            ("a", refused.clone(), Answer::SpentInVain),
+            ("a", refused.clone(), Answer::GraderFailed),
+            ("b", refused, Answer::NoTokenLeft),
+            ("c", grader_fault("x"), Answer::NoTokenLeft),
+            ("d", Verdict::passed(), Answer::NoTokenLeft),
+            ("a", Verdict::passed(), Answer::AlreadyPaid),
+        ] {
+            let own = graded(files, &[(Visibility::Release, verdict)]);
+            assert_eq!(request(&terms, &mut spends, &own, hour(0)).0, expected);
+        }
+        assert_eq!(spends.len(), 1);
     }
 
     #[test]

@@ -27,8 +27,10 @@ impl Verifier {
         }
 
         let assignment = Assignment::of_spec(engine, &manifest.spec, &[])?;
+        let mut job = start_job(&assignment, Stop::without_deadline(), listener)?;
+        job.trusts_reference = true;
         Ok(Verifier {
-            job: start_job(&assignment, Stop::without_deadline(), listener)?,
+            job,
             _hidden: hidden,
         })
     }

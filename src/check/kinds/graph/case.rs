@@ -5,7 +5,7 @@ use crate::check::run::{Bounds, Dump};
 use crate::results::{Counted, GraphFault, Mistake, Verdict};
 use crate::spec::{Grid, Wording};
 use crate::store::Blob;
-use crate::support::text;
+use crate::support::text::on_one_line;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -87,9 +87,4 @@ impl Graph {
         };
         [plain, pruned]
     }
-}
-
-fn on_one_line(sentence: &str) -> String {
-    let words: Vec<&str> = sentence.split_whitespace().collect();
-    text::escape(words.join(" "))
 }

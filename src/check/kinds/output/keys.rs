@@ -335,9 +335,15 @@ mod tests {
 
     #[test]
     fn an_uncaught_error_passes_only_where_its_exit_code_is_asked_for() {
-        let panic = FakeRun::exiting(101, "panicked at own.c:1:1:\nno\n");
-        assert!(verdict("exit_code = 101", panic.clone()).is_pass());
-        assert_eq!(verdict("exit_code = 1", panic).status(), Status::Crashed);
+        let mut rust = FakeRunner::new(|_| FakeRun::exiting(101, "panicked at own.c:1:1:\nno\n"));
+        std::sync::Arc::make_mut(&mut rust.track).language =
+            crate::language::Language::named("rust");
+
+        let statuses = [101, 1].map(|code| {
+            let table = format!("kind = 'output'\nprogram = 'main'\nexit_code = {code}");
+            crate::check::testing::judge(&table, None, &rust).status()
+        });
+        assert_eq!(statuses, [Status::Passed, Status::Crashed]);
     }
 
     #[test]

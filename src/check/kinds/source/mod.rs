@@ -7,6 +7,8 @@ mod interface;
 mod keys;
 mod own_names;
 mod rules;
+#[cfg(test)]
+mod samples;
 mod types;
 mod words;
 

@@ -134,11 +134,14 @@ impl<'a> OwnNames<'a> {
                 let is_field = word.arguments.is_none()
                     && separator.kind() != "::"
                     && !definition.is_callable();
+                // After `List<Node> xs`, `xs.` reaches the list, and `xs[0].` or `xs->` a node.
+                let text_before = &word.file.text[..separator.start_byte()];
+                let is_element = separator.kind() == "->" || text_before.ends_with(']');
                 let mut variables = self.named(receiver).iter();
                 is_field
                     || receiver == owner
                     || ITSELF.contains(&receiver)
-                    || variables.any(|variable| variable.is_declared_with(owner))
+                    || variables.any(|variable| variable.is_declared_with(owner, is_element))
             }
         }
     }
@@ -151,7 +154,10 @@ impl<'a> OwnNames<'a> {
 
         match binding.scope {
             Scope::Function(function) => {
-                is_same_file && function.byte_range().contains(&word.token.start_byte())
+                // A parameter's default is worked out before the parameter exists.
+                let is_its_default = binding.site.kind().contains("default_parameter")
+                    && is_within(word.token, binding.site);
+                is_same_file && is_within(word.token, function) && !is_its_default
             }
             Scope::Type(_) => is_across_files,
             Scope::File if binding.sort == Sort::Prototype => false,
@@ -198,9 +204,12 @@ fn is_own_in_macro(body: &str, name: &str, definitions: &[Definition]) -> bool {
     !is_qualified && definitions.any(|it| it.binding.sort != Sort::Prototype)
 }
 
+fn is_within(inner: Node, outer: Node) -> bool {
+    outer.byte_range().contains(&inner.start_byte())
+}
+
 fn is_given_before(binding: &Binding, word: Node) -> bool {
-    let is_in_its_value = binding.site.kind() == "assignment"
-        && binding.site.byte_range().contains(&word.start_byte());
+    let is_in_its_value = binding.site.kind() == "assignment" && is_within(word, binding.site);
     binding.token.start_byte() < word.start_byte() && !is_in_its_value
 }
 
@@ -256,11 +265,21 @@ impl<'a> Use<'a> {
 }
 
 impl Definition<'_> {
-    /// A prototype at the top of a file only says that something is defined elsewhere.
     fn is_made_by(&self, file: &Parsed, token: Node) -> bool {
-        let binding = &self.binding;
-        let is_elsewhere = binding.sort == Sort::Prototype && binding.scope == Scope::File;
-        ptr::eq(file, self.file) && binding.token == token && !is_elsewhere
+        ptr::eq(file, self.file) && self.binding.token == token && !self.is_of_something_elsewhere()
+    }
+
+    /// Inside a function, `vector<int> sort(n);` parses as a prototype too.
+    fn is_of_something_elsewhere(&self) -> bool {
+        match (self.binding.sort, self.binding.scope) {
+            (Sort::Prototype, Scope::File) => true,
+            (Sort::Prototype, Scope::Function(_)) => {
+                let parameters = self.binding.token.next_sibling().into_iter();
+                let mut parts = parameters.flat_map(|list| self.file.walk(list, |_| false));
+                parts.any(|part| part.kind() == "primitive_type")
+            }
+            _ => false,
+        }
     }
 
     fn is_callable(&self) -> bool {
@@ -274,9 +293,14 @@ impl Definition<'_> {
         }
     }
 
-    /// Whether its type, or the value that it is given, is of the class `owner`.
-    fn is_declared_with(&self, owner: &str) -> bool {
-        let words = self.file.tokens(self.declaration(), is_body_or_arguments);
+    /// Whether its type, or the value that it is given, is of the class `owner`. With `or_holds`,
+    /// it may be a container of that.
+    fn is_declared_with(&self, owner: &str, or_holds: bool) -> bool {
+        let words = self.file.tokens(self.declaration(), |node| {
+            let is_of_container =
+                matches!(node.kind(), "type_arguments" | "template_argument_list");
+            is_body_or_arguments(node) || (is_of_container && !or_holds)
+        });
         words.contains(&owner)
     }
 
