@@ -219,6 +219,23 @@ def scale(cwd: Path) -> None:
     )
 
 
+def tables(cwd: Path) -> None:
+    _, one = sums(cwd, 0, 1)
+    head = (cwd / "spec/spec.toml").read_text().split("[[test]]")[0]
+    check = '[[test.check]]\nkind = "output"\nprogram = "sum"\n'
+
+    seconds = []
+    for count in (300, 9000):
+        tests = [
+            f'[[test]]\nname = "t{i}"\npoints = 1\n{check}stdin = "{i} 0"\nstdout = "{i}\\n"\n' for i in range(count)
+        ]
+        write(cwd / "spec/spec.toml", head + "".join(tests))
+        # The first run fills the cache, so that the others show the harness's own cost.
+        runs = [fairmark(cwd, "spec", one[0], "--cache-dir", "c", "--out", f"o{count}-{i}") for i in range(6)]
+        seconds.append(median(run.seconds for run in runs[1:]))
+    show("a regrade with 9,000 [[test]] tables", seconds[1], seconds[0], "300", "≤ 35")
+
+
 def reference(_: Path) -> None:
     command = ["cargo", "bench", "--quiet", "--package", "tictactoe", "--bench", "complete"]
     rounds = [json.loads(subprocess.check_output(command, cwd=ROOT)) for _ in range(3)]
@@ -262,7 +279,7 @@ def graph(cwd: Path) -> None:
 
 
 ROWS: dict[str, Callable[[Path], None]] = {
-    row.__name__: row for row in (tiny, startup, cold, short, rivals, regrade, edit, scale, reference, graph)
+    row.__name__: row for row in (tiny, startup, cold, short, rivals, regrade, edit, scale, tables, reference, graph)
 }
 
 if __name__ == "__main__":
