@@ -5,7 +5,7 @@ use super::executable::Executable;
 use super::failure::FailedStep;
 use super::{failure, sources, steps};
 use crate::language::Track;
-use crate::language::plan::{self, Program, Recipe, Sources, Starts};
+use crate::language::plan::{self, BuildMode, Program, Recipe, Sources, Starts};
 use crate::results::{GraderFault, Judged, Status, Verdict};
 use crate::store::{Digest, Files};
 use crate::support::error::{Error, Result};
@@ -20,8 +20,8 @@ pub struct Builder {
     pub files: Files,
     /// By the program's name: the source that was picked as its start.
     starts: BTreeMap<String, String>,
-    /// By the program's name, and whether it is sanitized.
-    recipes: Memo<(String, bool), Arc<Recipe>>,
+    /// By the program's name, and how it is built.
+    recipes: Memo<(String, BuildMode), Arc<Recipe>>,
     /// By the recipe's key. A build that failed is remembered, but a fault of the grader is not.
     programs: Arc<Memo<Digest, Judged<Arc<Executable>>>>,
     products: Arc<Products>,
@@ -61,7 +61,7 @@ impl Builder {
         }
 
         // Whatever fails here fails again in the build, and is reported there.
-        let sources = self.gather(name, false).ok()?;
+        let sources = self.gather(name, BuildMode::Plain).ok()?;
         let built_in = self.track.language.builder_of(&sources)?;
         plan::starts(&sources, built_in.grammar).ok()?
     }
@@ -71,42 +71,46 @@ impl Builder {
         program.ok_or_else(|| Error::Grader(format!("{language} has no program {name}")))
     }
 
-    fn gather<'a>(&'a self, name: &'a str, sanitize: bool) -> Judged<Sources<'a>> {
+    fn gather<'a>(&'a self, name: &'a str, mode: BuildMode) -> Judged<Sources<'a>> {
         let (track, program) = (&self.track, self.program(name)?);
         let tools = self.context.tools_for(&track.language, program)?;
-        sources::gather(track, name, program, &self.files, sanitize, tools)
+        sources::gather(track, name, program, &self.files, mode, tools)
     }
 
     /// What a program is planned from.
-    fn sources<'a>(&'a self, name: &'a str, sanitize: bool) -> Judged<Sources<'a>> {
+    fn sources<'a>(&'a self, name: &'a str, mode: BuildMode) -> Judged<Sources<'a>> {
         let language = &self.track.language;
-        let mut sources = self.gather(name, sanitize)?;
+        let mut sources = self.gather(name, mode)?;
         sources.start = self.starts.get(name).cloned();
 
         if let Some(built_in) = language.built_in() {
             built_in.toolchain.leave_out_impostors(&mut sources)?;
         }
-        if sanitize
-            && let Some(sanitizer) = language.sanitizer()
-            && let Some(found) = (sanitizer.find_tampering)(&sources)?
-        {
-            return failure::tampering(found.word).at(Some(found.place)).fail();
+        let tampering = match (mode, language.built_in(), language.sanitizer()) {
+            (BuildMode::Sanitized, _, Some(sanitizer)) => (sanitizer.find_tampering)(&sources)?,
+            (BuildMode::Counted, Some(built_in), _) => built_in.toolchain.find_escape(&sources)?,
+            _ => None,
+        };
+        if let Some(found) = tampering {
+            return failure::tampering(found.word, mode)
+                .at(Some(found.place))
+                .fail();
         }
         Ok(sources)
     }
 
-    fn recipe(&self, name: &str, sanitize: bool) -> Judged<Arc<Recipe>> {
-        self.recipes.get((name.to_owned(), sanitize), || {
-            let sources = self.sources(name, sanitize)?;
+    fn recipe(&self, name: &str, mode: BuildMode) -> Judged<Arc<Recipe>> {
+        self.recipes.get((name.to_owned(), mode), || {
+            let sources = self.sources(name, mode)?;
             Ok(Arc::new(self.track.language.plan(&sources)?))
         })
     }
 
     /// The hash of all that goes into a program, worked out without building it.
-    pub fn recipe_key(&self, name: &str, sanitize: bool) -> Judged<Digest> {
-        let own = self.recipe(name, sanitize)?.key;
+    pub fn recipe_key(&self, name: &str, mode: BuildMode) -> Judged<Digest> {
+        let own = self.recipe(name, mode)?.key;
         let fallback = match &self.program(name)?.fallback {
-            Some(other) => self.recipe_key(other, sanitize).ok(),
+            Some(other) => self.recipe_key(other, mode).ok(),
             None => None,
         };
         Ok(Digest::of(&(own, self.context.limits, fallback)))
@@ -114,21 +118,21 @@ impl Builder {
 
     /// Whether a sanitized build of the program would have AddressSanitizer.
     pub fn would_have_address_sanitizer(&self, name: &str) -> bool {
-        let recipe = self.recipe(name, true);
+        let recipe = self.recipe(name, BuildMode::Sanitized);
         recipe.is_ok_and(|recipe| recipe.has_address_sanitizer)
     }
 
     /// Builds the program, or else its fallback.
-    pub fn build(&self, name: &str, sanitize: bool) -> Judged<Arc<Executable>> {
-        let (program, recipe) = (self.program(name)?, self.recipe(name, sanitize)?);
+    pub fn build(&self, name: &str, mode: BuildMode) -> Judged<Arc<Executable>> {
+        let (program, recipe) = (self.program(name)?, self.recipe(name, mode)?);
         let built = self
             .programs
-            .get(recipe.key, || self.make(name, &recipe, sanitize))?;
+            .get(recipe.key, || self.make(name, &recipe, mode))?;
 
         match (built, &program.fallback) {
             (Err(failure), Some(other)) if failure.status() == Status::BuildFailed => {
                 tracing::info!("{name} does not build, so its fallback {other} stands in");
-                self.build(other, sanitize).map_err(|mut verdict| {
+                self.build(other, mode).map_err(|mut verdict| {
                     verdict.may_not_repeat |= failure.may_not_repeat;
                     verdict
                 })
@@ -138,7 +142,12 @@ impl Builder {
     }
 
     /// The outer error is the grader's fault, and the inner one is the student's.
-    fn make(&self, name: &str, recipe: &Recipe, sanitize: bool) -> Judged<Judged<Arc<Executable>>> {
+    fn make(
+        &self,
+        name: &str,
+        recipe: &Recipe,
+        mode: BuildMode,
+    ) -> Judged<Judged<Arc<Executable>>> {
         let program = self.program(name)?;
         let failed = match self.carry_out(recipe)? {
             Ok(executable) if program.build.is_some() && executable.lacks_its_sanitizer()? => {
@@ -150,14 +159,12 @@ impl Builder {
 
         // A compiler that cannot build anything is not the student's fault.
         tracing::info!("the build failed, so the toolchain is tried on a trivial program");
-        self.context.build_canary(&self.track, program, sanitize)?;
+        self.context.build_canary(&self.track, program, mode)?;
 
-        Ok(
-            match self.try_again(self.sources(name, sanitize)?, failed)? {
-                Ok(executable) => Ok(Arc::new(executable)),
-                Err(failed) => failure::explain(&failed, &self.track, &self.files).fail(),
-            },
-        )
+        Ok(match self.try_again(self.sources(name, mode)?, failed)? {
+            Ok(executable) => Ok(Arc::new(executable)),
+            Err(failed) => failure::explain(&failed, &self.track, &self.files, mode).fail(),
+        })
     }
 
     /// Builds without the files that the program does not use, and then with the student's names

@@ -5,7 +5,7 @@ use super::context::BuildContext;
 use super::executable::{Executable, LeakChecker};
 use super::failure::FailedStep;
 use super::{sources, steps};
-use crate::language::plan::Program;
+use crate::language::plan::{BuildMode, MeterState, Program, Tally};
 use crate::language::{Language, Track};
 use crate::sandbox::{End, Limits, Stream};
 use crate::store::{Blob, Files, overlay};
@@ -24,7 +24,7 @@ impl BuildContext {
         &self,
         track: &Track,
         program: &Program,
-        sanitize: bool,
+        mode: BuildMode,
     ) -> Result<Option<Executable>> {
         let language = &track.language;
         let Some(built_in) = language.built_in() else {
@@ -46,12 +46,16 @@ impl BuildContext {
             .provided
             .insert(source.name.into(), Blob::new(source.text));
 
-        match self.build_courses(&course, &canary, sanitize)? {
+        match self.build_courses(&course, &canary, mode)? {
             Ok(executable) => Ok(Some(executable)),
             Err(failed) => Err(Error::Grader(format!(
                 "the {language} toolchain cannot build even a trivial program{}: {}. \
                  Run `fairmark doctor`, and check the spec's flags",
-                if sanitize { " with sanitizers" } else { "" },
+                match mode {
+                    BuildMode::Plain => "",
+                    BuildMode::Sanitized => " with sanitizers",
+                    BuildMode::Counted => " that counts its work",
+                },
                 failed.in_brief()
             ))),
         }
@@ -62,17 +66,17 @@ impl BuildContext {
         &self,
         course: &Track,
         program: &Program,
-        sanitize: bool,
+        mode: BuildMode,
     ) -> Result<Result<Executable, FailedStep>> {
         let tools = self.tools_for(&course.language, program)?;
-        let sources = sources::gather(course, "canary", program, &Files::new(), sanitize, tools)
+        let sources = sources::gather(course, "canary", program, &Files::new(), mode, tools)
             .map_err(|verdict| Error::Grader(verdict.reason.to_string()))?;
         steps::make(self, &course.language.plan(&sources)?, &self.shared)
     }
 
-    fn plain_canary(&self, language: &Language, sanitize: bool) -> Result<Option<Executable>> {
+    fn plain_canary(&self, language: &Language, mode: BuildMode) -> Result<Option<Executable>> {
         let track = Track::empty(language.clone());
-        self.build_canary(&track, &Program::default(), sanitize)
+        self.build_canary(&track, &Program::default(), mode)
     }
 
     fn run_canary(&self, canary: &Executable, leaks: LeakChecker, args: &[&str]) -> Result<Trial> {
@@ -100,7 +104,7 @@ impl BuildContext {
         };
 
         let probe = self
-            .build_courses(&course, &program, false)?
+            .build_courses(&course, &program, BuildMode::Plain)?
             .map_err(|failed| {
                 Error::Grader(format!(
                     "a {language} probe cannot be built: {}",
@@ -124,7 +128,7 @@ impl BuildContext {
 
     /// Builds and runs the canary and a probe in the sandbox, and gives the toolchain's version.
     pub fn try_toolchain(&self, language: &Language) -> Result<String> {
-        if let Some(canary) = self.plain_canary(language, false)? {
+        if let Some(canary) = self.plain_canary(language, BuildMode::Plain)? {
             let trial = self.run_canary(&canary, LeakChecker::Fails, &[])?;
             if !trial.succeeded {
                 return Err(Error::Grader(format!(
@@ -138,11 +142,35 @@ impl BuildContext {
         Ok(self.toolchain(language)?.version().to_owned())
     }
 
+    /// Builds and runs a canary that counts its work. The language must have a meter.
+    pub fn try_meter(&self, language: &Language) -> Result<()> {
+        let canary = self.plain_canary(language, BuildMode::Counted)?;
+        let Some((canary, gauge)) = canary
+            .as_ref()
+            .and_then(|it| Some((it, it.gauge.as_ref()?)))
+        else {
+            return Err(Error::Grader(format!("{language} has no meter")));
+        };
+
+        let blank = Tally::blank(&gauge.chart, u64::MAX);
+        let mut invocation = canary.invocation(Limits::RUN, LeakChecker::Fails);
+        invocation.tally = Some(&blank);
+        let run = self.sandbox.run(&invocation)?;
+        let tally = Tally::read(&gauge.chart, &run.bytes(Stream::Tally)?);
+        if run.end != End::SUCCESS || tally.state != MeterState::Counting {
+            let stderr = clip(run.tail(Stream::Stderr)?.trim(), 200);
+            return Err(Error::Grader(format!(
+                "the work of a trivial {language} program cannot be counted: {stderr}"
+            )));
+        }
+        Ok(())
+    }
+
     /// `None` if the toolchain has no sanitizers. The error says that sanitized programs cannot run
     /// here at all.
     pub fn leak_checker(&self, language: &Language) -> Result<Option<LeakChecker>> {
         self.leak_checkers.get_keeping_errors(language.clone(), || {
-            match self.plain_canary(language, true)? {
+            match self.plain_canary(language, BuildMode::Sanitized)? {
                 Some(canary) if canary.has_address_sanitizer => self.try_leaks(&canary).map(Some),
                 _ => Ok(None),
             }

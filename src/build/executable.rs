@@ -1,5 +1,6 @@
 //! A built program, and the terms on which it is started.
 
+use super::gauge::Gauge;
 use crate::language::plan::{Recipe, StartCommand, Tools};
 use crate::results::Choice;
 use crate::sandbox::{Invocation, Limits};
@@ -41,14 +42,17 @@ pub struct Executable {
     pub files: Files,
     pub start: StartCommand,
     pub has_address_sanitizer: bool,
+    /// Set if it counts its work.
+    pub gauge: Option<Gauge>,
     pub choices: Vec<Choice>,
     tools: Arc<Tools>,
 }
 
 impl Executable {
-    pub(super) fn new(recipe: &Recipe, files: Files) -> Executable {
+    pub(super) fn new(recipe: &Recipe, files: Files, gauge: Option<Gauge>) -> Executable {
         Executable {
             files,
+            gauge,
             start: recipe.start.clone(),
             has_address_sanitizer: recipe.has_address_sanitizer,
             choices: recipe.choices.clone(),
@@ -87,11 +91,17 @@ impl Executable {
             ]);
         }
 
+        if let Some(gauge) = &self.gauge {
+            gauge.make_room(&mut limits);
+            env.extend(gauge.environment());
+        }
+
         Invocation {
             command,
             files: &self.files,
             stdin: None,
             requests: None,
+            tally: None,
             env,
             tools: &self.tools.folders,
             is_ours: false,

@@ -1,10 +1,10 @@
 //! Reads a failed build step: whose fault it is, where it is, and which of the compiler's lines
 //! are worth showing.
 
-use crate::language::plan::{Step, StepKind};
+use crate::language::plan::{BuildMode, Step, StepKind};
 use crate::language::{Track, matches};
 use crate::results::{
-    BuildFailure, BuildStop, GraderFault, Location, Reason, SourceMistake, Verdict,
+    BuildFailure, BuildStop, GraderFault, Location, Reason, SourceMistake, Verdict, WorkFault,
 };
 use crate::sandbox::{End, Limit, Limits, Run, Stream};
 use crate::store::Files;
@@ -57,7 +57,7 @@ pub struct FailedStep {
     output: String,
     /// The program's file, if the build succeeded and yet did not make it.
     not_made: Option<String>,
-    /// The name by which what it made would turn a sanitizer off.
+    /// The name by which what it made would turn a sanitizer or the count of work off.
     tampering: Option<String>,
 }
 
@@ -130,16 +130,20 @@ pub fn missing(pattern: &str) -> Verdict {
     Verdict::of(BuildFailure::Missing { pattern })
 }
 
-/// The verdict for code that would turn a sanitizer off by this word.
-pub fn tampering(word: String) -> Verdict {
+/// The verdict for code that would, by this word, escape what a build of this mode is for.
+pub fn tampering(word: String, mode: BuildMode) -> Verdict {
+    if mode == BuildMode::Counted {
+        return Verdict::of(WorkFault::WouldEscape { word })
+            .text("This check limits work, and that would hide some. Remove it.");
+    }
     Verdict::of(SourceMistake::TurnsSanitizerOff { word })
         .text("This check looks for memory errors and leaks, and that would hide them. Remove it.")
 }
 
 /// `own` are the student's files.
-pub fn explain(failed: &FailedStep, track: &Track, own: &Files) -> Verdict {
+pub fn explain(failed: &FailedStep, track: &Track, own: &Files, mode: BuildMode) -> Verdict {
     if let Some(symbol) = &failed.tampering {
-        return tampering(symbol.clone());
+        return tampering(symbol.clone(), mode);
     }
     if let Some(name) = absent_file_named(failed, track, own) {
         let mut verdict = missing(name);
@@ -289,7 +293,12 @@ mod tests {
         let mut track = Track::empty(Language::named("c"));
         track.files = vec!["a.c".into()];
         track.optional = vec!["extra.h".into()];
-        explain(failed, &track, &[("a.c".into(), Blob::new(""))].into())
+        explain(
+            failed,
+            &track,
+            &[("a.c".into(), Blob::new(""))].into(),
+            BuildMode::Plain,
+        )
     }
 
     fn failed_step(kind: StepKind, is_courses: bool, output: &str) -> FailedStep {

@@ -7,6 +7,7 @@ mod context;
 mod demand;
 mod executable;
 mod failure;
+mod gauge;
 mod sources;
 mod steps;
 

@@ -1,7 +1,7 @@
 //! Gathers the files of one program from the student's and the course's.
 
 use super::failure::missing;
-use crate::language::plan::{Program, Sources, Tools};
+use crate::language::plan::{BuildMode, Program, Sources, Tools};
 use crate::language::{Track, matches};
 use crate::results::Judged;
 use crate::store::{Files, overlay};
@@ -14,7 +14,7 @@ pub fn gather<'a>(
     name: &'a str,
     program: &'a Program,
     own: &Files,
-    sanitize: bool,
+    mode: BuildMode,
     tools: Arc<Tools>,
 ) -> Judged<Sources<'a>> {
     let probes = track.probes_of(program)?;
@@ -44,6 +44,10 @@ pub fn gather<'a>(
     let mut extras = students.clone();
     extras.retain(|name| track.is_extra(name, program));
 
+    let meter = match mode {
+        BuildMode::Counted => track.language.meter(),
+        BuildMode::Plain | BuildMode::Sanitized => None,
+    };
     Ok(Sources {
         name,
         program,
@@ -60,7 +64,8 @@ pub fn gather<'a>(
         choices: Vec::new(),
         listed,
         files,
-        sanitize,
+        mode,
+        meter,
         tools,
     })
 }

@@ -3,8 +3,9 @@
 use super::context::{BuildContext, Product, Products};
 use super::executable::Executable;
 use super::failure::FailedStep;
+use super::gauge::Gauge;
 use crate::language::matches;
-use crate::language::plan::{Recipe, Step, Tools};
+use crate::language::plan::{Escape, Metered, Recipe, Step, Tools};
 use crate::sandbox::{End, Invocation, Run};
 use crate::store::{Digest, Files, overlay};
 use crate::support::error::Result;
@@ -36,7 +37,15 @@ pub fn make(
     if recipe.start.starts_own_file() && !files.contains_key(start) {
         return Ok(Err(FailedStep::did_not_make(start)));
     }
-    Ok(Ok(Executable::new(recipe, files)))
+
+    let mut gauge = None;
+    if let Some(program @ Metered { meter, .. }) = &recipe.metered {
+        match (meter.chart)(program, &files)? {
+            Ok(chart) => gauge = Some(Gauge { meter, chart }),
+            Err(Escape(symbol)) => return Ok(Err(FailedStep::tampered(symbol))),
+        }
+    }
+    Ok(Ok(Executable::new(recipe, files, gauge)))
 }
 
 struct Maker<'a> {
@@ -174,6 +183,7 @@ impl Maker<'_> {
             files,
             stdin: None,
             requests: None,
+            tally: None,
             env: self.tools.environment(),
             tools: &self.tools.folders,
             is_ours: step.is_ours,

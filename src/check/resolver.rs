@@ -1,6 +1,7 @@
 //! What a kind may use while it works out its cases: the spec, its files, and the reference.
 
 use super::run::{Runner, Subject, Transcript};
+use crate::language::plan::BuildMode;
 use crate::results::{GraderFault, Judged, Reason, Verdict, Visibility};
 use crate::spec::{At, CheckSpec, Grid, Span, Spec};
 use crate::store::{Blob, Cache, Digest, Scratch};
@@ -113,7 +114,7 @@ impl<'a> Resolver<'a> {
         let reference = self.reference_with(program)?;
         let limits = self.check.limits;
         let built_from = reference
-            .key(program, false)
+            .key(program, BuildMode::Plain)
             .map_err(|verdict| self.reference_failed(&verdict))?;
         let key = Digest::of(&("reference", built_from, question, limits));
 

@@ -3,6 +3,7 @@
 use super::case::Keys;
 use super::resolver::{Oracle, Resolver};
 use super::run::{Runner, Subject};
+use crate::language::plan::BuildMode;
 use crate::results::Verdict;
 use crate::spec::{Source, Spec};
 use crate::store::{Cache, Scratch};
@@ -40,7 +41,11 @@ pub fn try_judge(
     let mut verdicts = Vec::new();
     for resolved in Keys::read_all(&spec)?[0][0].resolve(&resolver)? {
         let subject = Subject {
-            sanitize: check.sanitize,
+            mode: if check.sanitize {
+                BuildMode::Sanitized
+            } else {
+                BuildMode::Plain
+            },
             reference,
             ..Subject::new(student, resolver.program(), check.limits)
         };

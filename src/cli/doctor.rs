@@ -22,7 +22,8 @@ impl Args {
         console::print(|out| {
             write_section(out, "Isolation", &diagnosis.isolation)?;
             write_section(out, "Toolchains", &diagnosis.toolchains)?;
-            write_section(out, "Sanitizers", &diagnosis.sanitizers)
+            write_section(out, "Sanitizers", &diagnosis.sanitizers)?;
+            write_section(out, "Work", &diagnosis.meters)
         })?;
         Ok(Exit::Done)
     }

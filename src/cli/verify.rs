@@ -9,7 +9,8 @@ use crate::support::parallel::lock;
 use crate::support::units::Time;
 use crate::workflow::Listener;
 use crate::workflow::verify::{
-    Claim, Manifest, MutantChoice, Verifier, claims, grade_mutants, try_claim, unfailed_tests,
+    Claim, Manifest, MutantChoice, Verifier, Workload, claims, grade_mutants, try_claim,
+    unfailed_tests,
 };
 use libtest_mimic::{Arguments, Trial};
 use std::path::Path;
@@ -58,7 +59,11 @@ pub struct Args {
 }
 
 /// The trials add to it as they end.
-type Warnings = Arc<Mutex<Vec<String>>>;
+#[derive(Default)]
+struct Findings {
+    warnings: Mutex<Vec<String>>,
+    workload: Mutex<Workload>,
+}
 
 impl Args {
     pub fn run(mut self) -> Result<Exit> {
@@ -119,8 +124,8 @@ impl Args {
     }
 
     fn try_claims(&self, manifests: &[Manifest], arguments: &Arguments) -> Result<Exit> {
-        let warnings = Warnings::default();
-        let trials = self.trials(manifests, arguments, &warnings)?;
+        let findings = Arc::default();
+        let trials = self.trials(manifests, arguments, &findings)?;
         let is_any_chosen = trials.iter().any(|trial| !arguments.is_filtered_out(trial));
         if !is_any_chosen && !self.runner.as_test_target {
             return Err(nothing_to_verify(arguments.filter.as_deref()));
@@ -128,7 +133,11 @@ impl Args {
 
         let conclusion = run_trials(arguments, trials)?;
 
-        let mut warnings = lock(&warnings);
+        let workload = lock(&findings.workload);
+        console::print(|out| write!(out, "{workload}"))?;
+
+        let mut warnings = lock(&findings.warnings);
+        warnings.extend(workload.warnings());
         if !self.list && arguments.filter.is_none() {
             warnings.extend(manifests.iter().flat_map(warnings_of_unfailed_tests));
         }
@@ -146,7 +155,7 @@ impl Args {
         &self,
         manifests: &[Manifest],
         arguments: &Arguments,
-        warnings: &Warnings,
+        findings: &Arc<Findings>,
     ) -> Result<Vec<Trial>> {
         let engine = if self.list {
             None
@@ -168,7 +177,7 @@ impl Args {
             }
 
             for (name, claim) in claims {
-                trials.push(self.trial(name, claim, verifier.clone(), Arc::clone(warnings)));
+                trials.push(self.trial(name, claim, verifier.clone(), Arc::clone(findings)));
             }
         }
         Ok(trials)
@@ -179,13 +188,13 @@ impl Args {
         name: String,
         claim: Claim,
         verifier: Option<Arc<Verifier>>,
-        warnings: Warnings,
+        findings: Arc<Findings>,
     ) -> Trial {
         let bless = self.bless;
         Trial::test(name, move || {
             let job = &verifier.as_ref().ok_or("this trial was not chosen")?.job;
-            for warning in try_claim(&claim, job, bless)? {
-                lock(&warnings).push(format!("{}: {warning}", job.expected.name));
+            for warning in try_claim(&claim, job, bless, &findings.workload)? {
+                lock(&findings.warnings).push(format!("{}: {warning}", job.expected.name));
             }
             Ok(())
         })

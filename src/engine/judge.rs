@@ -2,14 +2,16 @@
 //! change them has changed.
 
 use super::blame::{self, Trial};
-use super::frozen::{Procedure, ReferenceDoes, Task, TaskState};
-use crate::check::{Case, Runner, Subject};
-use crate::results::{Block, Choice, GraderFault, Judged, MemoryFault, Reason, Status, Verdict};
+use super::frozen::{Growth, Procedure, ReferenceDoes, Task, TaskState};
+use super::outcome::Outcome;
+use crate::check::{Case, GrowthBound, Runner, Subject};
+use crate::language::plan::BuildMode;
+use crate::results::{Block, GraderFault, Judged, MemoryFault, Reason, Status, Verdict};
 use crate::sandbox::Usage;
 use crate::store::{Cache, Digest};
 use crate::support::memo::Memo;
 use crate::support::text::escape;
-use serde::{Deserialize, Serialize};
+
 use std::convert::Infallible;
 
 #[derive(Clone, Copy)]
@@ -28,29 +30,6 @@ pub struct Reference<'a> {
     pub explains: bool,
     /// It is taken to pass every check, and is not tried to see whether it does.
     pub is_trusted: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Outcome {
-    /// One for each of the task's checks.
-    pub verdicts: Vec<Verdict>,
-    /// It varies from run to run, so it is no part of the results.
-    pub usage: Usage,
-    /// What was left out in order to build the program.
-    pub choices: Vec<Choice>,
-}
-
-impl Outcome {
-    pub fn first_failure(&self) -> Option<&Verdict> {
-        self.verdicts.iter().find(|verdict| !verdict.is_pass())
-    }
-
-    fn is_worth_keeping(&self, procedure: &Procedure) -> bool {
-        let mut verdicts = self.verdicts.iter();
-        let will_repeat =
-            verdicts.all(|it| it.status() != Status::GraderError && !it.may_not_repeat);
-        will_repeat && !procedure.limits.are_near(self.usage)
-    }
 }
 
 impl Judge<'_> {
@@ -77,10 +56,12 @@ impl Judge<'_> {
         }
 
         tracing::info!("running it with sanitizers, to find the line of the crash");
-        let sanitized = Procedure {
+        let mut sanitized = Procedure {
             sanitize: true,
+            growth: None,
             ..procedure.clone()
         };
+        sanitized.limits.work = None;
         let found = &self.outcome(runner, &sanitized, task.checks.len()).verdicts[index];
         let Some(place) = &found.location else {
             return;
@@ -185,39 +166,50 @@ impl Judge<'_> {
         case: &Case,
         checks: usize,
     ) -> Judged<Outcome> {
-        let key = self.key(runner, procedure, case, checks)?;
+        let growth = procedure.growth.as_ref();
+        let growth = growth.map(|it| self.bound_of(runner, it)).transpose()?;
+        let key = Digest::of(&(self.key(runner, procedure, case, checks)?, growth));
         if let Some(kept) = self.cache.get(key) {
             tracing::info!("reused the verdict: the files, the case and the tools are as before");
             return Ok(kept);
         }
 
         let program = procedure.program.as_deref().unwrap_or_default();
-        let subject = Subject {
-            sanitize: procedure.sanitize,
+        let subjects = procedure.modes().iter().map(|&mode| Subject {
+            mode,
+            growth,
             reference: self.explainer(),
             ..Subject::new(runner, program, procedure.limits)
-        };
-        let verdicts = case
-            .judge(&subject)
-            .unwrap_or_else(|verdict| vec![*verdict; checks]);
-        if verdicts.len() != checks {
-            let verdicts = verdicts.len();
-            return Verdict::of(GraderFault::Unsettled { checks, verdicts }).fail();
+        });
+        let mut outcome = Outcome::of_each(case, checks, subjects)?;
+        if procedure.program.is_some() {
+            let choices = runner.choices(program, procedure.modes()[0]);
+            outcome.choices = choices.unwrap_or_default();
         }
 
-        let built = procedure.program.as_ref();
-        let choices = built.and_then(|name| runner.choices(name, procedure.sanitize));
-        let outcome = Outcome {
-            verdicts,
-            usage: subject.usage.get(),
-            choices: choices.unwrap_or_default(),
-        };
         if outcome.is_worth_keeping(procedure) {
             self.cache.put(key, &outcome);
         } else {
             tracing::info!("the verdict is not kept, since the machine may be its cause");
         }
         Ok(outcome)
+    }
+
+    /// Measures the hand-in on the small input of a check of growth, which it must get right.
+    fn bound_of(&self, runner: &dyn Runner, growth: &Growth) -> Judged<GrowthBound> {
+        let mut small = self.outcome(runner, &growth.small, 1).verdicts.remove(0);
+        match small.work.take() {
+            Some(work) if small.is_pass() => Ok(GrowthBound {
+                small: work.steps,
+                allowed: growth.times,
+            }),
+            _ if small.is_pass() => Verdict::of(GraderFault::NotCounted).fail(),
+            _ => Verdict {
+                partial: None,
+                ..small
+            }
+            .fail(),
+        }
     }
 
     /// The hash of all that can change the verdicts or their explanations.
@@ -230,13 +222,19 @@ impl Judge<'_> {
     ) -> Judged<Digest> {
         let track = runner.track();
         let made_of = match &procedure.program {
-            Some(program) => runner.key(program, procedure.sanitize)?,
+            Some(program) => {
+                let keys = procedure
+                    .modes()
+                    .iter()
+                    .map(|&mode| runner.key(program, mode));
+                Digest::of(&keys.collect::<Judged<Vec<Digest>>>()?)
+            }
             None => Digest::of(&(runner.files(), &track.starter, &track.files)),
         };
 
         // These only shape the explanation.
         let reference = match (self.explainer(), &procedure.program) {
-            (Some(reference), Some(program)) => reference.key(program, false).ok(),
+            (Some(reference), Some(program)) => reference.key(program, BuildMode::Plain).ok(),
             _ => None,
         };
         let file_names: Vec<&String> = runner.files().keys().collect();
@@ -495,7 +493,7 @@ mod tests {
     /// The line that a segmentation fault gets, if a sanitized run reports this.
     fn line_of_crash(report: &'static str) -> Option<u32> {
         let student = FakeRunner::new(move |asked| {
-            if !asked.sanitize {
+            if asked.mode != BuildMode::Sanitized {
                 return FakeRun::ending(End::Signalled(libc::SIGSEGV), "");
             }
             FakeRun {

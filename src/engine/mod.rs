@@ -8,6 +8,7 @@ mod grading;
 mod host;
 mod job;
 mod judge;
+mod outcome;
 mod schedule;
 mod secrets;
 mod starts;

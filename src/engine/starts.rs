@@ -8,6 +8,7 @@ use super::blame;
 use super::frozen::Task;
 use super::judge::Judge;
 use crate::check::Runner;
+use crate::language::plan::BuildMode;
 use crate::language::plan::Starts;
 use crate::results::{Choice, Evidence, GraderFault, Points, Status, Verdict, Visibility};
 use crate::support::text::escape;
@@ -134,7 +135,7 @@ fn try_each(
             .iter()
             .flat_map(|task| judge.unblamed(&*runner, task));
         let mut earned: Points = verdicts.map(|verdict| verdict.credit()).sum();
-        if public.is_empty() && runner.choices(program, false).is_some() {
+        if public.is_empty() && runner.choices(program, BuildMode::Plain).is_some() {
             earned = Points::ONE;
         }
 

@@ -1,7 +1,7 @@
 //! The built-in languages, and the type that stands for any language of a spec.
 
 use super::built_in::BuiltIn;
-use super::plan::{self, Recipe, Sanitizer, Sources, Tools};
+use super::plan::{self, Meter, Recipe, Sanitizer, Sources, Tools};
 use super::syntax::Grammar;
 use super::{c_family, java, python, rust};
 use crate::store::Digest;
@@ -65,6 +65,10 @@ impl Language {
         self.built_in()?.toolchain.sanitizer()
     }
 
+    pub fn meter(&self) -> Option<&'static Meter> {
+        self.built_in()?.toolchain.meter()
+    }
+
     /// The language, if its toolchain's own steps build this program.
     pub fn builder_of(&self, sources: &Sources) -> Option<&'static BuiltIn> {
         if sources.program.build.is_some() || sources.listed.is_empty() {
@@ -77,7 +81,7 @@ impl Language {
     pub fn plan(&self, sources: &Sources) -> Result<Recipe> {
         let mut recipe = match self.builder_of(sources) {
             Some(built_in) => built_in.toolchain.plan(sources)?,
-            None if sources.sanitize => plan::by_own_commands(sources, self.sanitizer()),
+            None if sources.is_sanitized() => plan::by_own_commands(sources, self.sanitizer()),
             None => plan::by_own_commands(sources, None),
         };
 

@@ -6,6 +6,7 @@ mod c_family;
 mod java;
 mod list;
 mod names;
+mod native;
 pub mod plan;
 mod python;
 mod rust;

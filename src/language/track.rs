@@ -62,6 +62,12 @@ impl Track {
         is_built && self.language.sanitizer().is_some()
     }
 
+    /// Whether the toolchain's own steps build a program, so that they can have it count its work.
+    pub fn builds_by_itself(&self, program: &str) -> bool {
+        let program = self.programs.get(program);
+        program.is_some_and(|it| it.build.is_none() && !it.sources.is_empty())
+    }
+
     /// Whether an editor wrote this file by itself, and the spec does not ask for it by name.
     pub fn is_boilerplate(&self, name: &str) -> bool {
         let known = self

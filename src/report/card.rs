@@ -2,7 +2,7 @@
 
 use crate::results::{
     ClassView, Explanation, Person, Points, Release, Results, ShownMark, Standing, Status,
-    StudentView, Submission, Terms, Verdict,
+    StudentView, Submission, Terms, Verdict, WorkDone,
 };
 use std::collections::HashMap;
 
@@ -65,6 +65,8 @@ pub struct TestCard {
     pub undecided: Option<Points>,
     /// One for each check that did not pass, in order.
     pub failures: Vec<Explanation>,
+    /// A line for each check that passed within a limit on work.
+    pub work: Vec<String>,
 }
 
 impl Card {
@@ -75,6 +77,11 @@ impl Card {
             score: test.score,
             undecided: None,
             failures: test.failures().map(Verdict::explain).collect(),
+            work: work_lines(
+                test.checks
+                    .iter()
+                    .map(|it| (&it.name, it.verdict.status(), it.verdict.work)),
+            ),
         });
         Card {
             id: submission.id.clone(),
@@ -102,6 +109,11 @@ impl Card {
                 score: test.score,
                 undecided: test.undecided,
                 failures: failures.cloned().collect(),
+                work: work_lines(
+                    test.checks
+                        .iter()
+                        .map(|it| (&it.name, it.explanation.status, it.explanation.work)),
+                ),
             }
         });
         Card {
@@ -234,6 +246,27 @@ impl Card {
         let outlook = self.outlook().into_iter();
         outlook.chain(self.release_lines()).collect()
     }
+}
+
+/// Of many checks, only those that came nearest to their limits are shown.
+fn work_lines<'a>(
+    checks: impl Iterator<Item = (&'a String, Status, Option<WorkDone>)>,
+) -> Vec<String> {
+    const MOST: usize = 3;
+    let mut passed = Vec::new();
+    for (name, status, work) in checks {
+        if let (Status::Passed, Some(work)) = (status, work) {
+            passed.push((name, work));
+        }
+    }
+    if passed.len() > MOST {
+        let share = |work: &WorkDone| work.steps as f64 / work.limit as f64;
+        passed.sort_by(|(_, a), (_, b)| share(b).total_cmp(&share(a)));
+    }
+    let shown = passed.iter().take(MOST);
+    shown
+        .map(|(name, work)| format!("{name} did {work}"))
+        .collect()
 }
 
 fn costly_guesses(submission: &Submission) -> Vec<String> {

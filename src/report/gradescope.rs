@@ -68,6 +68,7 @@ fn page(score: Points, output: String, tests: Vec<Value>, extra_data: Value) -> 
 
 fn visible_entry(shown: &ShownTest) -> Value {
     let mut output: Vec<String> = shown.failures.iter().map(explain).collect();
+    output.extend(shown.test.work.iter().cloned());
     if let Some(points) = shown.test.undecided {
         output.push(format!("Hidden checks decide {points} more of its points."));
     }

@@ -57,6 +57,9 @@ fn write_card(out: &mut dyn Write, card: &Card) -> io::Result<()> {
         let style = style_of(test);
         writeln!(out, "  {style}{}{style:#} {}", sign(test), line.trim_end())?;
         write_failures(out, &shown)?;
+        for line in &test.work {
+            writeln!(out, "        {DIM}{line}{DIM:#}")?;
+        }
     }
 
     for line in card.closing_lines() {

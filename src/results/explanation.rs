@@ -2,6 +2,7 @@
 
 use super::points::Points;
 use super::status::Status;
+use super::work::WorkDone;
 use serde::{Deserialize, Serialize, Serializer};
 use std::fmt::{self, Display};
 
@@ -102,6 +103,9 @@ pub struct Explanation {
     /// The share, from 0 to 1, that a check earns although it did not pass.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub partial: Option<Points>,
+    /// In a check that limits work.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub work: Option<WorkDone>,
     /// Only spacing, letter case or invisible bytes were wrong.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub near_miss: bool,
@@ -117,6 +121,7 @@ impl Explanation {
             details: Vec::new(),
             location: None,
             partial: None,
+            work: None,
             near_miss: false,
         }
     }

@@ -17,6 +17,7 @@ mod terms;
 pub mod testing;
 mod verdict;
 mod view;
+mod work;
 
 pub use allowance::Allowance;
 pub use choice::{Choice, Evidence};
@@ -32,3 +33,4 @@ pub use status::Status;
 pub use terms::{Credit, Terms, Visibility};
 pub use verdict::{Judged, Verdict};
 pub use view::{ClassView, Reveal, ShownMark, StudentView};
+pub use work::{WorkDone, ratio};

@@ -18,6 +18,7 @@ pub enum Status {
     OutputLimit,
     ProcessLimit,
     DiskLimit,
+    WorkLimit,
     Skipped,
     GraderError,
 }

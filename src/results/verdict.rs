@@ -4,6 +4,7 @@ use super::explanation::{Block, Explanation, Figure, Location};
 use super::points::Points;
 use super::reasons::{GraderFault, Reason};
 use super::status::Status;
+use super::work::WorkDone;
 use crate::support::error::Error;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +17,8 @@ pub struct Verdict {
     pub location: Option<Location>,
     /// The share, from 0 to 1, that a check earns although it did not pass.
     pub partial: Option<Points>,
+    /// In a check that limits work.
+    pub work: Option<WorkDone>,
     /// The machine may be its cause, so that the same run could end otherwise later. It is set
     /// where a tool's text is captured, and keeps the verdict out of the cache.
     pub may_not_repeat: bool,
@@ -38,6 +41,7 @@ impl Verdict {
             details: Vec::new(),
             location: None,
             partial: None,
+            work: None,
             may_not_repeat: false,
         }
     }
@@ -106,6 +110,7 @@ impl Verdict {
             details: self.details.clone(),
             location: self.location.clone(),
             partial: self.partial,
+            work: self.work,
             near_miss: self.reason.is_near_miss(),
         }
     }
@@ -124,6 +129,7 @@ impl From<Explanation> for Verdict {
             details: stored.details,
             location: stored.location,
             partial: stored.partial,
+            work: stored.work,
             may_not_repeat: false,
         }
     }

@@ -217,7 +217,7 @@ impl TestView {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct CheckView {
-    name: String,
+    pub name: String,
     visibility: Visibility,
     #[serde(skip_serializing_if = "Points::is_one")]
     weight: Points,
@@ -280,6 +280,7 @@ fn hidden_summary(status: Status) -> String {
         Status::OutputLimit => "output",
         Status::ProcessLimit => "process",
         Status::DiskLimit => "disk",
+        Status::WorkLimit => "work",
     };
     format!("the program went over its {limit} limit in a hidden check")
 }

@@ -18,6 +18,9 @@ pub struct Limits {
     pub processes: u32,
     pub disk: Size,
     pub files: u32,
+    /// The most steps of work. The program's own meter holds it to this, and not the sandbox.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub work: Option<u64>,
 }
 
 impl Limits {
@@ -29,6 +32,7 @@ impl Limits {
         processes: 64,
         disk: Size::mib(64),
         files: 1000,
+        work: None,
     };
 
     pub const BUILD: Limits = Limits {
@@ -39,6 +43,7 @@ impl Limits {
         processes: 512,
         disk: Size::mib(512),
         files: 10_000,
+        work: None,
     };
 
     /// A run that is still computing after so long would be over its limit on a quiet machine too.

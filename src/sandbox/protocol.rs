@@ -16,7 +16,7 @@ pub const PATIENCE: u32 = 10;
 pub const WORK: &str = "work";
 pub const STDIN: &str = "stdin";
 pub const REQUESTS: &str = "requests";
-pub const OUTPUTS: [&str; 3] = ["stdout", "stderr", "answers"];
+pub const OUTPUTS: [&str; 4] = ["stdout", "stderr", "answers", "tally"];
 
 /// How much is kept of a stream of which only the end matters.
 pub const TAIL_BYTES: usize = 64 << 10;
@@ -27,6 +27,7 @@ pub enum Stream {
     Stdout,
     Stderr,
     Answers,
+    Tally,
 }
 
 /// The first message to a supervisor.
@@ -62,6 +63,8 @@ pub struct Request {
     pub stdin_bytes: Option<u64>,
     /// The same of the file [`REQUESTS`]. Only a probe has them.
     pub request_bytes: Option<u64>,
+    /// The same of the file of [`Stream::Tally`], which then gets back what the program made of it.
+    pub tally_bytes: Option<u64>,
     /// It reads nothing but fairmark's own code.
     pub is_ours: bool,
 }
@@ -73,7 +76,7 @@ pub struct Reply {
     /// It hit the wall clock, and spent much of its time waiting for a core.
     pub was_starved: bool,
     /// The length of each of [`OUTPUTS`].
-    pub lengths: [u64; 3],
+    pub lengths: [u64; OUTPUTS.len()],
 }
 
 pub fn send(mut to: impl Write, message: &impl Serialize) -> io::Result<()> {

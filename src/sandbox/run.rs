@@ -16,6 +16,8 @@ pub struct Invocation<'a> {
     /// What a probe reads on descriptor 3. With this, descriptor 4 takes its answers, and only the
     /// end of what it prints is kept.
     pub requests: Option<&'a Blob>,
+    /// A file on descriptor 5 that the program may change. It outlasts a program that is killed.
+    pub tally: Option<&'a Blob>,
     pub env: Vec<(String, String)>,
     /// The folders of its toolchain.
     pub tools: &'a [PathBuf],

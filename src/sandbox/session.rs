@@ -4,7 +4,7 @@ use super::disk;
 use super::layers::{Gaps, Layer, isolates_files};
 use super::limits::End;
 use super::pool::Pool;
-use super::protocol::{Reply, Stream};
+use super::protocol::{OUTPUTS, Reply, Stream};
 use super::run::{Invocation, Remains, Run};
 use super::worker::Worker;
 use crate::store::{Blob, Digest, Scratch};
@@ -117,7 +117,7 @@ impl Sandbox {
 /// A worker whose last run is still being read. It goes back to its pool afterwards.
 struct BorrowedWorker {
     worker: Option<Worker>,
-    lengths: [u64; 3],
+    lengths: [u64; OUTPUTS.len()],
     pool: Arc<Pool>,
 }
 

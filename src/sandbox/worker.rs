@@ -99,6 +99,7 @@ impl Worker {
             is_ours: invocation.is_ours,
             stdin_bytes: fill(&self.stdin, invocation.stdin)?,
             request_bytes: fill(&self.requests, invocation.requests)?,
+            tally_bytes: fill(&self.outputs[Stream::Tally as usize], invocation.tally)?,
         };
 
         let patience = invocation.limits.wall.0 * PATIENCE + GRACE;

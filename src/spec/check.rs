@@ -4,10 +4,12 @@ use super::at::{At, Span};
 use super::limits::LimitsTable;
 use super::source::Source;
 use super::table::Table;
+use super::work::{GrowthTable, WorkLimit};
 use crate::language::{Language, Track};
 use crate::results::{Terms, Visibility};
 use crate::sandbox::Limits;
 use crate::support::error::Result;
+use crate::support::units::Factor;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::sync::Arc;
@@ -20,6 +22,7 @@ pub const COMMON_KEYS: &[&str] = &[
     "program",
     "sanitize",
     "limits",
+    "growth",
     "hint",
 ];
 
@@ -40,6 +43,8 @@ pub struct CheckTable {
     sanitize: bool,
     #[serde(default)]
     limits: LimitsTable,
+    /// Bounds the work of this check by a multiple of the work of an earlier one.
+    growth: Option<At<GrowthTable>>,
     /// Advice that is shown when the check fails.
     hint: Option<String>,
 }
@@ -49,6 +54,13 @@ pub struct Inherited<'a> {
     pub terms: &'a Terms,
     pub limits: LimitsTable,
     pub tracks: &'a [Arc<Track>],
+}
+
+pub struct GrowthSpec {
+    /// The place in its test of the check with the small input.
+    pub from: usize,
+    pub times: Factor,
+    pub span: Span,
 }
 
 /// A check's table, with every default filled in. Its kind may make many checks of it.
@@ -63,15 +75,18 @@ pub struct CheckSpec {
     pub program: Option<At<String>>,
     pub sanitize: bool,
     pub limits: Limits,
+    /// Only a check that runs a program has one.
+    pub work: Option<WorkLimit>,
+    pub growth: Option<GrowthSpec>,
     pub hint: Option<String>,
 }
 
 impl CheckSpec {
-    /// `number` is its place in its test, from 1.
+    /// `earlier` are the checks of its test that come before it.
     pub(super) fn load(
         source: &Source,
         table: Table,
-        number: usize,
+        earlier: &[CheckSpec],
         inherited: &Inherited,
     ) -> Result<CheckSpec> {
         let (common, _) = table.split(COMMON_KEYS);
@@ -81,20 +96,98 @@ impl CheckSpec {
                 source.check_name(name)?;
                 name.to_string()
             }
-            None => number.to_string(),
+            None => (earlier.len() + 1).to_string(),
         };
 
-        Ok(CheckSpec {
+        let limits = keys.limits.within(inherited.limits);
+        let mut check = CheckSpec {
             span: common.span(),
             name: format!("{}/{own_name}", inherited.terms.name),
             languages: keys.languages(source, inherited.tracks)?,
             kind: keys.kind,
             visibility: keys.visibility.unwrap_or(inherited.terms.visibility),
+            work: keys.program.as_ref().and(limits.work),
+            growth: None,
             program: keys.program,
             sanitize: keys.sanitize,
-            limits: keys.limits.within(inherited.limits).or(Limits::RUN),
+            limits: limits.or(Limits::RUN),
             hint: keys.hint,
-        })
+        };
+        if let Some(growth) = &keys.growth {
+            check.growth = Some(check.growth(source, growth, earlier)?);
+        }
+        if check.work.is_some() || check.growth.is_some() {
+            check.ensure_countable(source, inherited.tracks)?;
+        }
+        Ok(check)
+    }
+
+    /// Its name within its test.
+    fn own_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or_default()
+    }
+
+    fn growth(
+        &self,
+        source: &Source,
+        table: &At<GrowthTable>,
+        earlier: &[CheckSpec],
+    ) -> Result<GrowthSpec> {
+        let names: Vec<&str> = earlier.iter().map(CheckSpec::own_name).collect();
+        let Some(from) = names.iter().position(|name| *name == *table.from) else {
+            return Err(source.unknown("earlier check of this test", &table.from, names));
+        };
+
+        let small = &earlier[from];
+        let (problem, help) =
+            if self.program.is_none() || small.program.as_deref() != self.program.as_deref() {
+                (
+                    "the two checks do not run the same program",
+                    "give both one `program`",
+                )
+            } else if small.visibility > self.visibility {
+                (
+                    "that check is more hidden than this one",
+                    "give both one `visibility`",
+                )
+            } else if !self.languages.iter().all(|it| small.languages.contains(it)) {
+                (
+                    "that check is not for all the languages of this one",
+                    "give both the same `languages`",
+                )
+            } else {
+                let (times, span) = (table.times, table.from.span());
+                return Ok(GrowthSpec { from, times, span });
+            };
+        Err(source.error(table.from.span(), problem, help))
+    }
+
+    fn ensure_countable(&self, source: &Source, tracks: &[Arc<Track>]) -> Result<()> {
+        let program = self.program.as_ref().map_or("", |name| name);
+        for track in tracks
+            .iter()
+            .filter(|it| self.languages.contains(&it.language))
+        {
+            let language = &track.language;
+            let (problem, help) = if language.meter().is_none() {
+                (
+                    format!("this check limits work, and work cannot be counted in {language}"),
+                    "it can be in c, cpp, rust and python. Name those in `languages`, \
+                     or limit `cpu` instead",
+                )
+            } else if !track.builds_by_itself(program) {
+                (
+                    format!(
+                        "this check limits work, and the {language} program `{program}` cannot count it"
+                    ),
+                    "give that program `sources` and no `build`, or limit `cpu` instead",
+                )
+            } else {
+                continue;
+            };
+            return Err(source.error(self.span.clone(), problem, help));
+        }
+        Ok(())
     }
 }
 

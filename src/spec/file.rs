@@ -17,7 +17,7 @@ use crate::support::error::{Error, Result};
 use crate::support::files::{base_name, stays_inside};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -49,8 +49,7 @@ pub struct SpecTable {
     #[serde(default)]
     limits: LimitsTable,
     /// Limits on each step of a build.
-    #[serde(default)]
-    build_limits: LimitsTable,
+    build_limits: Option<At<LimitsTable>>,
     /// Ways of drawing values, by name.
     #[serde(default)]
     grid: BTreeMap<String, Grid>,
@@ -102,10 +101,10 @@ impl Spec {
 
         let tracks = top.load_tracks(&source)?;
         let mut tests = Vec::new();
-        let mut names = BTreeSet::new();
+        let mut names = BTreeMap::new();
         for (test, table) in top.test.iter().zip(table.into_array("test")) {
             let test = test.load(&source, table, top.limits, &tracks, &names)?;
-            names.insert(test.terms.name.clone());
+            names.insert(test.terms.name.clone(), test.is_practice);
             tests.push(test);
         }
 
@@ -117,12 +116,18 @@ impl Spec {
             tokens: top.release,
             seed: top.seed,
             tracks,
-            build_limits: top.build_limits.or(Limits::BUILD),
+            build_limits: top.build_limits(&source)?,
             grids: top.grid,
             wording: top.wording,
             tests,
             source,
         })
+    }
+
+    /// The names of the tests that make the mark.
+    pub fn marked_tests(&self) -> impl Iterator<Item = &str> {
+        let marked = self.tests.iter().filter(|test| !test.is_practice);
+        marked.map(|test| test.terms.name.as_str())
     }
 
     /// For each check of each test in turn, the keys that belong to its kind.
@@ -144,6 +149,17 @@ impl SpecTable {
         };
         let help = "a spec needs a [language.NAME] table and a [[test]]";
         Err(source.error(span, "this is empty", help))
+    }
+
+    fn build_limits(&self, source: &Source) -> Result<Limits> {
+        let Some(table) = &self.build_limits else {
+            return Ok(Limits::BUILD);
+        };
+        if table.work.is_some() {
+            let problem = "the work of a build cannot be counted";
+            return Err(source.error(table.span(), problem, "move `work` to [limits]"));
+        }
+        Ok(table.or(Limits::BUILD))
     }
 
     fn load_tracks(&self, source: &Source) -> Result<Vec<Arc<Track>>> {

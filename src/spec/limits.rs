@@ -1,5 +1,6 @@
 //! Limits as a spec writes them: each optional, an inner table overriding an outer one.
 
+use super::work::WorkLimit;
 use crate::sandbox::Limits;
 use crate::support::units::{Size, Time};
 use schemars::JsonSchema;
@@ -25,6 +26,9 @@ pub struct LimitsTable {
     disk: Option<Size>,
     /// Files and folders made in the work folder. The default is 1000.
     files: Option<NonZeroU32>,
+    /// Steps of the student's code: basic blocks in C, C++ and Rust, and lines in Python. The count
+    /// is the same on every run. By default there is no limit.
+    pub(super) work: Option<WorkLimit>,
 }
 
 impl LimitsTable {
@@ -38,10 +42,12 @@ impl LimitsTable {
             processes: self.processes.or(outer.processes),
             disk: self.disk.or(outer.disk),
             files: self.files.or(outer.files),
+            work: self.work.or(outer.work),
         }
     }
 
-    /// These limits, with the `defaults` where they are silent.
+    /// These limits, with the `defaults` where they are silent. That on work is left out, since it
+    /// may rest on the reference.
     pub fn or(self, defaults: Limits) -> Limits {
         let default_wall = match self.cpu {
             Some(cpu) => Time(cpu.0 * 2 + Time::secs(1).0),
@@ -55,6 +61,7 @@ impl LimitsTable {
             processes: self.processes.map_or(defaults.processes, u32::from),
             disk: self.disk.unwrap_or(defaults.disk),
             files: self.files.map_or(defaults.files, u32::from),
+            work: None,
         }
     }
 }

@@ -13,6 +13,7 @@ mod table;
 mod test;
 mod tokens;
 mod wording;
+mod work;
 
 pub use at::{At, Span, plain};
 pub use check::{COMMON_KEYS, CheckSpec, CheckTable};
@@ -22,3 +23,4 @@ pub use source::Source;
 pub use table::Table;
 pub use tokens::Tokens;
 pub use wording::Wording;
+pub use work::WorkLimit;

@@ -11,7 +11,7 @@ use crate::support::error::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 #[derive(Deserialize, JsonSchema)]
@@ -26,6 +26,10 @@ pub struct TestTable {
     /// Extra credit counts towards the score but not towards the maximum.
     #[serde(default)]
     extra: bool,
+    /// It is no part of any mark, and is run only when `--test` names it. Students get it, so that
+    /// they can try their work on it.
+    #[serde(default)]
+    practice: bool,
     #[serde(default)]
     credit: Credit,
     /// Earlier tests that must pass for this one to count.
@@ -42,9 +46,12 @@ fn checks_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
     schemars::json_schema!({"type": "array", "minItems": 1, "items": {"$ref": "#/$defs/Check"}})
 }
 
+pub type IsPractice = bool;
+
 /// A test as the spec describes it.
 pub struct TestSpec {
     pub terms: Terms,
+    pub is_practice: bool,
     pub checks: Vec<CheckSpec>,
 }
 
@@ -57,7 +64,7 @@ impl TestTable {
         table: Table,
         outer: LimitsTable,
         tracks: &[Arc<Track>],
-        earlier: &BTreeSet<String>,
+        earlier: &BTreeMap<String, IsPractice>,
     ) -> Result<TestSpec> {
         let terms = self.terms(source, earlier)?;
         let inherited = Inherited {
@@ -68,8 +75,8 @@ impl TestTable {
 
         let mut checks = Vec::with_capacity(self.check.len());
         let mut names = HashSet::new();
-        for (table, number) in table.into_array("check").into_iter().zip(1..) {
-            let check = CheckSpec::load(source, table, number, &inherited)?;
+        for table in table.into_array("check") {
+            let check = CheckSpec::load(source, table, &checks, &inherited)?;
             if !names.insert(check.name.clone()) {
                 let problem = format!("an earlier check is also called {}", check.name);
                 let help = "give each check of a test its own name";
@@ -85,12 +92,24 @@ impl TestTable {
                 return Err(source.error(self.name.span(), problem, help));
             }
         }
-        Ok(TestSpec { terms, checks })
+        let is_all_public = checks.iter().all(|it| it.visibility == Visibility::Public);
+        if self.practice
+            && (terms.max_score != Points::ZERO || !is_all_public || !self.needs.is_empty())
+        {
+            let problem = "a practice test is public, earns nothing and needs no other";
+            let help = "write `points = 0`, and remove any `visibility` and `needs`";
+            return Err(source.error(self.name.span(), problem, help));
+        }
+        Ok(TestSpec {
+            terms,
+            is_practice: self.practice,
+            checks,
+        })
     }
 
-    fn terms(&self, source: &Source, earlier: &BTreeSet<String>) -> Result<Terms> {
+    fn terms(&self, source: &Source, earlier: &BTreeMap<String, IsPractice>) -> Result<Terms> {
         source.check_name(&self.name)?;
-        if earlier.contains(&*self.name) {
+        if earlier.contains_key(&*self.name) {
             let problem = "an earlier test has this name";
             return Err(source.error(self.name.span(), problem, "give each test its own"));
         }
@@ -101,9 +120,10 @@ impl TestTable {
         if let Some(need) = self
             .needs
             .iter()
-            .find(|need| !earlier.contains(need.as_str()))
+            .find(|need| earlier.get(need.as_str()) != Some(&false))
         {
-            return Err(source.unknown("earlier test", need, Vec::from_iter(earlier)));
+            let marked = earlier.keys().filter(|name| !earlier[*name]);
+            return Err(source.unknown("earlier test", need, Vec::from_iter(marked)));
         }
 
         Ok(Terms {

@@ -173,6 +173,46 @@ impl<'de> Deserialize<'de> for Size {
     }
 }
 
+/// A multiple of something, to a thousandth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "f64", into = "f64")]
+#[schemars(with = "f64")]
+pub struct Factor {
+    thousandths: u64,
+}
+
+impl Factor {
+    /// Rounded down.
+    pub fn of(self, amount: u64) -> u64 {
+        let product = u128::from(amount) * u128::from(self.thousandths) / 1000;
+        u64::try_from(product).unwrap_or(u64::MAX)
+    }
+}
+
+impl TryFrom<f64> for Factor {
+    type Error = &'static str;
+
+    fn try_from(number: f64) -> Result<Factor, Self::Error> {
+        if !(1.0..=1e9).contains(&number) {
+            return Err("a multiple must be from 1 to 1,000,000,000");
+        }
+        let thousandths = (number * 1000.0).round() as u64;
+        Ok(Factor { thousandths })
+    }
+}
+
+impl From<Factor> for f64 {
+    fn from(factor: Factor) -> f64 {
+        factor.thousandths as f64 / 1000.0
+    }
+}
+
+impl Display for Factor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f64::from(*self).fmt(f)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -39,6 +39,7 @@ pub struct Diagnosis {
     pub isolation: Vec<Finding>,
     pub toolchains: Vec<Finding>,
     pub sanitizers: Vec<Finding>,
+    pub meters: Vec<Finding>,
 }
 
 /// It runs no student's code, so it goes on where files cannot be isolated.
@@ -57,6 +58,7 @@ pub fn examine(isolation: Isolation) -> Result<Diagnosis> {
         isolation: isolation_findings(&context),
         toolchains: Vec::new(),
         sanitizers: Vec::new(),
+        meters: Vec::new(),
     };
 
     let languages: Vec<Language> = BUILT_IN.iter().copied().map(Language::BuiltIn).collect();
@@ -70,6 +72,7 @@ pub fn examine(isolation: Isolation) -> Result<Diagnosis> {
                 diagnosis
                     .sanitizers
                     .extend(sanitizer_finding(&context, language));
+                diagnosis.meters.push(meter_finding(&context, language));
             }
             Err(error) => diagnosis
                 .toolchains
@@ -77,6 +80,19 @@ pub fn examine(isolation: Isolation) -> Result<Diagnosis> {
         }
     }
     Ok(diagnosis)
+}
+
+fn meter_finding(context: &BuildContext, language: &Language) -> Finding {
+    if language.meter().is_none() {
+        return Finding::bad(
+            language,
+            "cannot be counted, so a spec must limit its `cpu`",
+        );
+    }
+    match context.try_meter(language) {
+        Ok(()) => Finding::good(language, "can be counted"),
+        Err(error) => Finding::bad(language, error.to_string()),
+    }
 }
 
 fn isolation_findings(context: &BuildContext) -> Vec<Finding> {

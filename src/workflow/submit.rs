@@ -8,6 +8,7 @@ use crate::course::tokens::REQUEST_FILE;
 use crate::engine::Engine;
 use crate::intake::SUBMIT_ARCHIVE;
 use crate::language::matches;
+use crate::language::plan::BuildMode;
 use crate::results::Verdict;
 use crate::store::Blob;
 use crate::support::error::{Error, Result};
@@ -97,7 +98,9 @@ fn problems_of(builder: &Builder, threads: usize) -> Vec<Verdict> {
         }
     }
 
-    let failures = parallel::map(&programs, threads, |name| builder.build(name, false).err());
+    let failures = parallel::map(&programs, threads, |name| {
+        builder.build(name, BuildMode::Plain).err()
+    });
     for failure in failures.into_iter().flatten() {
         if !problems.iter().any(|known| known.reason == failure.reason) {
             problems.push(*failure);

@@ -4,6 +4,7 @@ use crate::check::kind::{Kind, Resolved};
 use crate::check::launch::{Launch, LaunchKeys, keys_with_launch};
 use crate::check::resolver::Resolver;
 use crate::check::run::{Finished, Input, Runner, Subject};
+use crate::language::plan::BuildMode;
 use crate::language::plan::Program;
 use crate::language::{BuiltIn, Language, Track};
 use crate::results::{GraderFault, Judged, Mistake, OutputMistake, Points, Target, Verdict};
@@ -82,7 +83,7 @@ impl Kind for Checker {
 
     fn own_tools(&self, runner: &dyn Runner) -> Judged<Option<Digest>> {
         let checker = runner.for_course(Arc::clone(&self.checker));
-        checker.key(PROGRAM, false).map(Some)
+        checker.key(PROGRAM, BuildMode::Plain).map(Some)
     }
 
     fn judge(&self, subject: &Subject) -> Judged<Vec<Verdict>> {

@@ -14,6 +14,7 @@ impl Finished {
     /// The exit code, unless the program went over a limit, crashed or misused memory. An exit of
     /// its own accord, with any code, is left to the check, and so is a leak.
     pub fn survived(&self, subject: &Subject) -> Judged<i32> {
+        self.kept_to_its_work(subject)?;
         match self.run.end {
             End::Over(limit) => self.overrun(limit).fail(),
             End::SUCCESS => Ok(0),

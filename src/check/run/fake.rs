@@ -2,7 +2,7 @@
 
 use super::runner::{Finished, Input, Runner};
 use crate::build::LeakChecker;
-use crate::language::plan::{Program, Starts};
+use crate::language::plan::{BuildMode, Program, Starts};
 use crate::language::{Language, Track};
 use crate::results::{Choice, Judged};
 use crate::sandbox::{End, Limits, Remains, Run, Stream, Usage};
@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 /// What a fake program is asked to do.
 pub struct Asked<'a> {
     pub program: &'a str,
-    pub sanitize: bool,
+    pub mode: BuildMode,
     pub input: &'a Input<'a>,
 }
 
@@ -87,6 +87,7 @@ impl FakeRun {
             Stream::Stdout => self.stdout.as_bytes(),
             Stream::Stderr => self.stderr.as_bytes(),
             Stream::Answers => self.answers.as_bytes(),
+            Stream::Tally => &[],
         }
     }
 }
@@ -168,8 +169,8 @@ impl Runner for FakeRunner {
         &self.files
     }
 
-    fn key(&self, program: &str, sanitize: bool) -> Judged<Digest> {
-        Ok(Digest::of(&(&self.files, program, sanitize)))
+    fn key(&self, program: &str, mode: BuildMode) -> Judged<Digest> {
+        Ok(Digest::of(&(&self.files, program, mode)))
     }
 
     fn has_address_sanitizer(&self, _: &str) -> bool {
@@ -179,25 +180,26 @@ impl Runner for FakeRunner {
     fn run(
         &self,
         program: &str,
-        sanitize: bool,
+        mode: BuildMode,
         input: &Input,
         limits: Limits,
     ) -> Judged<Finished> {
         self.runs.fetch_add(1, Ordering::Relaxed);
         let run = (self.behaviour)(&Asked {
             program,
-            sanitize,
+            mode,
             input,
         })?;
         Ok(Finished {
             command: [&[format!("./{program}")], input.args].concat(),
             leak_checker: run.leak_checker,
+            tally: None,
             limits,
             run: Run::new(run.end, run.usage, run),
         })
     }
 
-    fn choices(&self, _: &str, _: bool) -> Option<Vec<Choice>> {
+    fn choices(&self, _: &str, _: BuildMode) -> Option<Vec<Choice>> {
         Some(Vec::new())
     }
 

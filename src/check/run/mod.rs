@@ -11,11 +11,12 @@ mod sanitizer;
 mod subject;
 mod transcript;
 mod uncaught;
+mod work;
 
 pub use counters::{Bounds, Counts};
 pub use dump::Dump;
 pub use runner::{Finished, Input, Runner};
 #[cfg(any(test, fuzzing))]
 pub use sanitizer::Report;
-pub use subject::Subject;
+pub use subject::{GrowthBound, Subject};
 pub use transcript::{Transcript, unescape};

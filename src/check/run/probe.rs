@@ -22,6 +22,8 @@ impl Subject<'_> {
             ..Input::default()
         };
         let finished = self.run(&input, self.limits)?;
+        // The work is that of the whole run, so no one request is to blame.
+        finished.kept_to_its_work(self)?;
 
         let mut transcript = Transcript::parse(finished.run.bytes(Stream::Answers)?);
         transcript.fit_to(requests.len());

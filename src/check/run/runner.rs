@@ -2,9 +2,9 @@
 
 use crate::build::{Builder, LeakChecker};
 use crate::language::Track;
-use crate::language::plan::Starts;
+use crate::language::plan::{BuildMode, Starts, Tally};
 use crate::results::{Choice, GraderFault, Judged, Verdict};
-use crate::sandbox::{Limits, Run};
+use crate::sandbox::{Limits, Run, Stream};
 use crate::store::{self, Blob, Digest, Files};
 use crate::support::error::Error;
 use std::sync::Arc;
@@ -17,16 +17,21 @@ pub trait Runner: Send + Sync {
     fn files(&self) -> &Files;
 
     /// The hash of all that goes into a program and its runs, worked out without building it.
-    fn key(&self, program: &str, sanitize: bool) -> Judged<Digest>;
+    fn key(&self, program: &str, mode: BuildMode) -> Judged<Digest>;
 
     /// Whether a sanitized build of the program would have AddressSanitizer.
     fn has_address_sanitizer(&self, program: &str) -> bool;
 
-    fn run(&self, program: &str, sanitize: bool, input: &Input, limits: Limits)
-    -> Judged<Finished>;
+    fn run(
+        &self,
+        program: &str,
+        mode: BuildMode,
+        input: &Input,
+        limits: Limits,
+    ) -> Judged<Finished>;
 
     /// What was left out in order to build the program. `None` if it does not build.
-    fn choices(&self, program: &str, sanitize: bool) -> Option<Vec<Choice>>;
+    fn choices(&self, program: &str, mode: BuildMode) -> Option<Vec<Choice>>;
 
     /// The sources at which the program could start, if there are several.
     fn starts(&self, program: &str) -> Option<Starts>;
@@ -55,8 +60,11 @@ pub struct Finished {
     pub command: Vec<String>,
     /// Set if the program was built with AddressSanitizer.
     pub leak_checker: Option<LeakChecker>,
-    /// Those that it ran under. A sanitized run has more memory than its check allows.
+    /// Those that it ran under. A sanitized run has more memory than its check allows, and a
+    /// counted one more time.
     pub limits: Limits,
+    /// Set if the program counts its work.
+    pub tally: Option<Tally>,
 }
 
 impl Runner for Builder {
@@ -68,10 +76,10 @@ impl Runner for Builder {
         &self.files
     }
 
-    fn key(&self, program: &str, sanitize: bool) -> Judged<Digest> {
+    fn key(&self, program: &str, mode: BuildMode) -> Judged<Digest> {
         // What a program may do depends on the layers of the sandbox.
         let sandbox = self.context.sandbox.identity();
-        Ok(Digest::of(&(self.recipe_key(program, sanitize)?, sandbox)))
+        Ok(Digest::of(&(self.recipe_key(program, mode)?, sandbox)))
     }
 
     fn has_address_sanitizer(&self, program: &str) -> bool {
@@ -81,11 +89,11 @@ impl Runner for Builder {
     fn run(
         &self,
         program: &str,
-        sanitize: bool,
+        mode: BuildMode,
         input: &Input,
         limits: Limits,
     ) -> Judged<Finished> {
-        let executable = self.build(program, sanitize)?;
+        let executable = self.build(program, mode)?;
         let leak_checker = if executable.has_address_sanitizer {
             self.context.leak_checker(&self.track.language)?
         } else {
@@ -97,6 +105,9 @@ impl Runner for Builder {
         invocation.command.extend_from_slice(input.args);
         invocation.stdin = input.stdin;
         invocation.requests = input.requests;
+        let gauge = executable.gauge.as_ref();
+        let blank_tally = gauge.map(|gauge| gauge.blank_tally(&limits));
+        invocation.tally = blank_tally.as_ref();
 
         let with_inputs;
         if let Some(inputs) = input.files.filter(|files| !files.is_empty()) {
@@ -112,16 +123,22 @@ impl Runner for Builder {
 
         let mut command = executable.start.as_typed();
         command.extend_from_slice(input.args);
+        let run = self.context.sandbox.run(&invocation).map_err(during_run)?;
+        let tally = match gauge {
+            Some(gauge) => Some(Tally::read(&gauge.chart, &run.bytes(Stream::Tally)?)),
+            None => None,
+        };
         Ok(Finished {
-            run: self.context.sandbox.run(&invocation).map_err(during_run)?,
+            run,
+            tally,
             command,
             leak_checker,
             limits: invocation.limits,
         })
     }
 
-    fn choices(&self, program: &str, sanitize: bool) -> Option<Vec<Choice>> {
-        Some(self.build(program, sanitize).ok()?.choices.clone())
+    fn choices(&self, program: &str, mode: BuildMode) -> Option<Vec<Choice>> {
+        Some(self.build(program, mode).ok()?.choices.clone())
     }
 
     fn starts(&self, program: &str) -> Option<Starts> {

@@ -1,30 +1,52 @@
 //! The program under test, and the terms on which it runs.
 
 use super::runner::{Finished, Input, Runner};
-use crate::results::{Judged, Location};
-use crate::sandbox::{Limits, Usage};
+use crate::language::plan::{BuildMode, MeterState};
+use crate::results::{Judged, Location, WorkDone};
+use crate::sandbox::{End, Limits, Usage};
 use crate::support::text;
+use crate::support::units::Factor;
+use serde::Serialize;
 use std::cell::Cell;
 
 pub struct Subject<'a> {
     pub runner: &'a dyn Runner,
     pub program: &'a str,
     pub limits: Limits,
-    pub sanitize: bool,
+    pub mode: BuildMode,
     /// Not at hand in a student's handout or a bundle. It only ever makes an example smaller.
     pub reference: Option<&'a dyn Runner>,
     /// The most that any one run has used.
     pub usage: Cell<Usage>,
+    /// In a check of growth, which may do less than `limits` say.
+    pub growth: Option<GrowthBound>,
+    /// That of the counted run that did most.
+    pub work: Cell<Option<WorkDone>>,
+}
+
+/// A run may do `allowed` times the steps that the `small` input took.
+#[derive(Clone, Copy, Serialize)]
+pub struct GrowthBound {
+    pub small: u64,
+    pub allowed: Factor,
+}
+
+impl GrowthBound {
+    pub fn limit(self) -> u64 {
+        self.allowed.of(self.small.max(1))
+    }
 }
 
 impl<'a> Subject<'a> {
-    /// One that is not sanitized, and has no reference at hand.
+    /// One that is built plainly, and has no reference at hand.
     pub fn new(runner: &'a dyn Runner, program: &'a str, limits: Limits) -> Subject<'a> {
         Subject {
             runner,
             program,
             limits,
-            sanitize: false,
+            mode: BuildMode::Plain,
+            growth: None,
+            work: Cell::default(),
             reference: None,
             usage: Cell::default(),
         }
@@ -37,19 +59,47 @@ impl<'a> Subject<'a> {
         has_program.then(|| Subject::new(reference, self.program, self.limits))
     }
 
-    pub fn run(&self, input: &Input, limits: Limits) -> Judged<Finished> {
-        let finished = self
-            .runner
-            .run(self.program, self.sanitize, input, limits)?;
+    pub fn is_sanitized(&self) -> bool {
+        self.mode == BuildMode::Sanitized
+    }
 
-        // Memory is counted in the terms of the check's own limit, which a sanitized run may
-        // exceed.
-        let mut usage = finished.run.usage;
+    pub fn run(&self, input: &Input, mut limits: Limits) -> Judged<Finished> {
+        if let Some(growth) = self.growth {
+            limits.work = Some(growth.limit().min(limits.work.unwrap_or(u64::MAX)));
+        }
+        let finished = self.runner.run(self.program, self.mode, input, limits)?;
+
+        // What it used is counted in the terms of the check's own limits, which it may exceed.
+        let (mut usage, given) = (finished.run.usage, finished.limits);
         let scaled = u128::from(usage.memory) * u128::from(limits.memory.0);
-        usage.memory = (scaled / u128::from(finished.limits.memory.0)) as u64;
+        usage.memory = (scaled / u128::from(given.memory.0)) as u64;
+        if given.cpu != limits.cpu {
+            usage.cpu = usage
+                .cpu
+                .mul_f64(limits.cpu.0.div_duration_f64(given.cpu.0));
+            usage.wall = usage
+                .wall
+                .mul_f64(limits.wall.0.div_duration_f64(given.wall.0));
+        }
         self.usage.set(self.usage.get().max(usage));
 
+        let so_far = self.work.get().into_iter().chain(self.work_of(&finished));
+        self.work.set(so_far.max_by_key(|work| work.steps));
         Ok(finished)
+    }
+
+    /// `None` if the run was not counted.
+    pub(super) fn work_of(&self, finished: &Finished) -> Option<WorkDone> {
+        let tally = finished.tally.as_ref()?;
+        let stopped =
+            tally.state == MeterState::Stopped || matches!(finished.run.end, End::Over(_));
+        Some(WorkDone {
+            // The step at which the meter stops a program is not done.
+            steps: tally.steps.saturating_sub(u64::from(stopped)),
+            limit: finished.limits.work?,
+            stopped,
+            small: self.growth.map(|growth| growth.small),
+        })
     }
 
     /// A probe's request as the student's language would spell it.

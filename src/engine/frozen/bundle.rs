@@ -12,9 +12,12 @@ use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use std::collections::btree_map::Entry;
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
-const FORMAT: u32 = 1;
+/// Format 2 adds limits on work and practice tests, which a fairmark of format 1 would pass over in
+/// silence. Cases that have neither are written as format 1.
+const FORMATS: RangeInclusive<u32> = 1..=2;
 
 /// These two paths start at the top of a handout or a bundle.
 const INDEX: &str = ".fairmark/checks.json";
@@ -39,8 +42,10 @@ impl Expected {
     /// The files from which [`Expected::load`] reads it again.
     pub fn to_files(&self, scratch: &Scratch) -> Result<Files> {
         let folder = blobs_in(Path::new(""));
+        let limits_work = self.tasks().any(|task| task.procedure.limits_work());
+        let needs_second = limits_work || !self.practice.is_empty();
         let index = Index {
-            format: FORMAT,
+            format: if needs_second { 2 } else { 1 },
             assignment: self,
         };
         let (json, blobs) = folder.encode(&index).or_grader("store the checks")?;
@@ -65,7 +70,9 @@ impl Expected {
 
         let version: Index<IgnoredAny> =
             serde_json::from_slice(&json).map_err(|why| damaged(path, why))?;
-        error::check_format(path, Some(version.format.into()), FORMAT)?;
+        if !FORMATS.contains(&version.format) {
+            error::check_format(path, Some(version.format.into()), *FORMATS.end())?;
+        }
 
         let folder = blobs_in(top);
         let (index, blobs): (Index<Expected>, _) =
@@ -81,7 +88,7 @@ impl Expected {
 
     /// The hash of each input and answer in its cases, but for the empty one.
     pub fn case_files(&self) -> Result<HashSet<Digest>> {
-        let tasks: Vec<&Task> = self.tasks().collect();
+        let tasks: Vec<&Task> = self.all_tasks().collect();
         let encoded = blobs_in(Path::new("")).encode(&tasks);
         let (_, mut blobs) = encoded.or_grader("list the checks' files")?;
 

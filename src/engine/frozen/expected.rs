@@ -17,6 +17,9 @@ pub struct Expected {
     pub build_limits: Limits,
     pub tokens: Tokens,
     pub tests: Vec<FrozenTest>,
+    /// The practice tests that were not asked for by name. They are not graded.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub practice: Vec<FrozenTest>,
     /// Only a bundle for staff has it, to show what fails on the machine that it is run on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reference: Option<FrozenReference>,
@@ -40,6 +43,14 @@ impl Expected {
         self.tests.iter().flat_map(|test| &test.tasks)
     }
 
+    /// Those of the practice tests too.
+    pub fn all_tasks(&self) -> impl Iterator<Item = &Task> {
+        self.tests
+            .iter()
+            .chain(&self.practice)
+            .flat_map(|test| &test.tasks)
+    }
+
     pub fn tasks_mut(&mut self) -> impl Iterator<Item = &mut Task> {
         self.tests.iter_mut().flat_map(|test| &mut test.tasks)
     }
@@ -56,10 +67,11 @@ impl Expected {
 
     /// The first fault of the grader that kept a case from being worked out.
     pub fn first_fault(&self) -> Option<&str> {
-        self.tasks().find_map(|task| match &task.procedure.state {
-            TaskState::Unresolved(fault) => Some(fault.as_str()),
-            TaskState::Ready(_) | TaskState::Hidden => None,
-        })
+        self.all_tasks()
+            .find_map(|task| match &task.procedure.state {
+                TaskState::Unresolved(fault) => Some(fault.as_str()),
+                TaskState::Ready(_) | TaskState::Hidden => None,
+            })
     }
 
     /// Hides each task that has only secret checks, so that it is not run.

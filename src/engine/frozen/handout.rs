@@ -26,7 +26,8 @@ impl Expected {
 
         let mut tracks = Vec::new();
         for track in &handout.tracks {
-            let tasks = handout.tasks_in(&track.language);
+            let all_tasks = handout.all_tasks();
+            let tasks = all_tasks.filter(|task| task.languages.contains(&track.language));
             let programs = tasks.filter_map(|task| task.procedure.program.as_ref());
             tracks.push(Arc::new(public_track(track, &programs.collect())?));
         }

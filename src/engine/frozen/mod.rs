@@ -7,8 +7,9 @@ mod handout;
 mod resolve;
 mod selection;
 mod task;
+mod work;
 
 pub use expected::{Expected, FrozenReference};
 pub use resolve::{Resolution, resolve};
 pub use selection::Selection;
-pub use task::{FrozenCheck, Procedure, ReferenceDoes, Task, TaskState};
+pub use task::{FrozenCheck, Growth, Procedure, ReferenceDoes, Task, TaskState};

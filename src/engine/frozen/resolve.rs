@@ -3,6 +3,7 @@
 use super::expected::{Expected, FrozenTest};
 use super::selection::Selection;
 use super::task::{FrozenCheck, Procedure, Task, TaskState};
+use super::work;
 use crate::check::{Keys, Oracle, Part, Resolver};
 use crate::language::Track;
 use crate::spec::{CheckSpec, Spec};
@@ -59,10 +60,19 @@ pub fn resolve(
     });
 
     let mut warnings = idle_sanitizers(spec, &tables);
+    let mut tasks_by_table: Vec<Vec<Vec<Task>>> = vec![Vec::new(); tests.len()];
     for (table, (tasks, more_warnings)) in tables.iter().zip(resolved) {
-        tests[table.test].tasks.extend(tasks?);
+        let (mut tasks, earlier) = (tasks?, &mut tasks_by_table[table.test]);
+        work::add_growth(&mut tasks, table.check, earlier, &spec.source)?;
+        earlier.push(tasks);
         warnings.extend(more_warnings);
     }
+    for (test, tasks) in tests.iter_mut().zip(tasks_by_table) {
+        test.tasks.extend(tasks.into_iter().flatten());
+    }
+    let (practice, tests) = tests
+        .into_iter()
+        .partition(|test| selection.is_set_aside(&test.terms));
 
     let expected = Arc::new(Expected {
         name: spec.name.clone(),
@@ -70,6 +80,7 @@ pub fn resolve(
         build_limits: spec.build_limits,
         tokens: spec.tokens,
         tests,
+        practice,
         reference: None,
     });
     Ok(Resolution { expected, warnings })
@@ -104,30 +115,33 @@ fn idle_sanitizers(spec: &Spec, tables: &[CheckTable]) -> Vec<String> {
 fn tasks_of(table: &CheckTable, resolver: &Resolver) -> Result<Vec<Task>> {
     let check = table.check;
     let _in_span = tracing::info_span!("answers", check = %check.name).entered();
-
-    let cases = match table.keys.resolve(resolver) {
-        Ok(cases) => cases,
+    match ready_tasks(table, resolver) {
         Err(Error::Grader(fault)) => {
             tracing::info!("they cannot be worked out: {fault}");
-            return Ok(vec![task(
+            Ok(vec![task(
                 check,
                 &[Part::WHOLE],
                 TaskState::Unresolved(fault),
-            )]);
+            )])
         }
-        Err(error) => return Err(error),
-    };
+        other => other,
+    }
+}
 
+fn ready_tasks(table: &CheckTable, resolver: &Resolver) -> Result<Vec<Task>> {
     let mut tasks = Vec::new();
-    for resolved in cases {
+    for resolved in table.keys.resolve(resolver)? {
         if resolved.checks.is_empty() {
             return Err(resolver.error("this has nothing to check", "give it a case, or remove it"));
         }
-        tasks.push(task(
-            check,
+        let most_work = work::limit_of(&resolved.case, resolver)?;
+        let mut task = task(
+            table.check,
             &resolved.checks,
             TaskState::Ready(resolved.case),
-        ));
+        );
+        task.procedure.limits.work = most_work;
+        tasks.push(task);
     }
     Ok(tasks)
 }
@@ -151,6 +165,7 @@ fn task(table: &CheckSpec, parts: &[Part], state: TaskState) -> Task {
             program: table.program.as_deref().cloned(),
             sanitize: table.sanitize,
             limits: table.limits,
+            growth: None,
             state,
         },
     }

@@ -8,13 +8,22 @@ use crate::support::error::{Error, Result};
 use crate::support::text;
 use std::collections::HashSet;
 
-pub struct Selection(HashSet<String>);
+pub struct Selection {
+    names: HashSet<String>,
+    /// The practice tests, if none was picked by name.
+    set_aside: HashSet<String>,
+}
 
 impl Selection {
     pub fn in_spec(spec: &Spec, wanted: &[String]) -> Result<Selection> {
         let tests: Vec<&Terms> = spec.tests.iter().map(|test| &test.terms).collect();
         check_names(wanted, &tests)?;
-        Ok(Selection::with_needs(wanted, &tests))
+        let mut selection = Selection::with_needs(wanted, &tests);
+        if wanted.is_empty() {
+            let practice = spec.tests.iter().filter(|test| test.is_practice);
+            selection.set_aside = practice.map(|test| test.terms.name.clone()).collect();
+        }
+        Ok(selection)
     }
 
     /// With none wanted, all the tests are picked.
@@ -28,17 +37,27 @@ impl Selection {
                 names.extend(terms.needs.iter().cloned());
             }
         }
-        Selection(names)
+        Selection {
+            names,
+            set_aside: HashSet::new(),
+        }
     }
 
     pub fn has(&self, test: &Terms) -> bool {
-        self.0.contains(&test.name)
+        self.names.contains(&test.name)
+    }
+
+    pub fn is_set_aside(&self, test: &Terms) -> bool {
+        self.set_aside.contains(&test.name)
     }
 }
 
 impl Expected {
     /// The `wanted` tests and those that they need, or all if none is wanted.
     pub fn only(mut self, wanted: &[String]) -> Result<Expected> {
+        if !wanted.is_empty() {
+            self.tests.append(&mut self.practice);
+        }
         let mut all = Vec::new();
         let mut shown = Vec::new();
         for test in &self.tests {

@@ -2,9 +2,11 @@
 
 use crate::check::Case;
 use crate::language::Language;
+use crate::language::plan::BuildMode;
 use crate::results::{CheckResult, Points, Verdict, Visibility};
 use crate::sandbox::Limits;
 use crate::store::Digest;
+use crate::support::units::Factor;
 use serde::{Deserialize, Serialize, Serializer};
 use tracing::Span;
 
@@ -41,8 +43,42 @@ pub struct Procedure {
     pub program: Option<String>,
     pub sanitize: bool,
     pub limits: Limits,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub growth: Option<Box<Growth>>,
     #[serde(rename = "case")]
     pub state: TaskState,
+}
+
+/// A run may do so many `times` the work that the hand-in does on a `small` input.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Growth {
+    pub small: Procedure,
+    pub times: Factor,
+}
+
+impl Procedure {
+    pub fn limits_work(&self) -> bool {
+        self.limits.work.is_some() || self.growth.is_some()
+    }
+
+    /// The builds that it runs, in order. One build cannot both count and be sanitized, since the
+    /// sanitizers' own steps would be counted.
+    pub fn modes(&self) -> &'static [BuildMode] {
+        match (self.limits_work(), self.sanitize) {
+            (false, false) => &[BuildMode::Plain],
+            (false, true) => &[BuildMode::Sanitized],
+            (true, false) => &[BuildMode::Counted],
+            (true, true) => &[BuildMode::Counted, BuildMode::Sanitized],
+        }
+    }
+
+    /// The same run, made only to count its work.
+    pub fn only_counted(&self) -> Procedure {
+        let mut counted = self.clone();
+        counted.sanitize = false;
+        counted.limits.work.get_or_insert(u64::MAX);
+        counted
+    }
 }
 
 #[derive(Clone, Deserialize)]
@@ -96,6 +132,7 @@ impl Task {
                 program: None,
                 sanitize: false,
                 limits: Limits::RUN,
+                growth: None,
                 state: TaskState::Hidden,
             },
         }

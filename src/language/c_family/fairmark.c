@@ -326,9 +326,17 @@ static long degree_of(fm_graph const *graph, void const *node) {
   return degree < 0 || degree > MAX_DEGREE ? MAX_DEGREE : degree;
 }
 
+/* To walk a graph is none of the student's work, though it calls their functions. */
+#ifdef FM_COUNTED
+void __fairmark_pause(int by);
+#else
+#define __fairmark_pause(by) (void)0
+#endif
+
 /* Meets the nodes breadth first, and prints a row for each if asked to. */
 static Seen walk(fm_graph const *graph, void const *start, int print) {
   Seen seen = {NULL, NULL, 0, 0};
+  __fairmark_pause(1);
   if (start) number_of(&seen, start);
   for (size_t i = 0; i < seen.count && i < max_nodes; i++) {
     void const *node = seen.nodes[i];
@@ -351,6 +359,7 @@ static Seen walk(fm_graph const *graph, void const *start, int print) {
     if (print) put("\n");
     if (print && output.len > 1 << 15) flush();
   }
+  __fairmark_pause(-1);
   return seen;
 }
 
@@ -367,6 +376,7 @@ static uint64_t mix(uint64_t hash) { return (hash ^ hash >> 29) * 0xBF58476D1CE4
 static uint64_t digest(fm_graph const *graph, void const *start) {
   Seen seen = walk(graph, start, 0);
   uint64_t *labels = grow(NULL, (seen.count + 1) * sizeof *labels), sum = 0;
+  __fairmark_pause(1);
   for (size_t i = 0; i < seen.count; i++) {
     size_t from = output.len;
     graph->label(seen.nodes[i]);
@@ -380,6 +390,7 @@ static uint64_t digest(fm_graph const *graph, void const *start) {
     }
     sum += mix(mix(hash));
   }
+  __fairmark_pause(-1);
   free(labels);
   release(&seen);
   return sum;

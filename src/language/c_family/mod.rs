@@ -1,6 +1,7 @@
 //! C and C++, which share a toolchain, a probe helper and most of a grammar.
 
 mod apart;
+mod counting;
 mod grammar;
 mod names;
 mod preamble;

@@ -1,9 +1,7 @@
 //! The sanitizers of C and C++, and the ways in which code can tell them to look away.
 
 use super::grammar::CGrammar;
-use crate::language::plan::{Sanitizer, Sources, Tampering};
-use crate::language::syntax::{Grammar, line};
-use crate::results::Location;
+use crate::language::plan::{Sanitizer, Sources, Tampering, find_word};
 use crate::support::error::Result;
 use crate::support::text;
 use elf::ElfBytes;
@@ -35,9 +33,10 @@ pub static SANITIZER: Sanitizer = Sanitizer {
 };
 
 /// The attributes that exempt a function.
-const ATTRIBUTES: [&str; 5] = [
+const ATTRIBUTES: [&str; 6] = [
     "no_sanitize",
     "no_sanitize_address",
+    "no_sanitize_coverage",
     "no_sanitize_undefined",
     "no_address_safety_analysis",
     "disable_sanitizer_instrumentation",
@@ -91,35 +90,11 @@ pub fn is_against_an_attribute(flag: &str) -> bool {
     flag.ends_with(NO_ATTRIBUTE)
 }
 
-/// Comments, `#if 0` blocks and strings do not count.
-fn find_tampering(sources: &Sources) -> Result<Option<Tampering>> {
-    for name in sources.students.iter().filter(|name| is_code(name)) {
-        let text = sources.files[name].text()?;
-        if !WORD.is_match(&text) {
-            continue;
-        }
-        let Some(parsed) = CGrammar::Cpp.parse(text) else {
-            continue;
-        };
-
-        let code = parsed.walk(parsed.root(), |node| {
-            node.kind().ends_with("string_literal")
-        });
-        for token in code.filter(|node| node.child_count() == 0) {
-            let before_comment = parsed.text_of(token).split("//").next().unwrap_or_default();
-            if let Some(word) = WORD.find(before_comment) {
-                let (file, line) = (text::escape(name), line(token));
-                return Ok(Some(Tampering {
-                    word: text::clip(word.as_str(), 60),
-                    place: Location { file, line },
-                }));
-            }
-        }
-    }
-    Ok(None)
+pub fn find_tampering(sources: &Sources) -> Result<Option<Tampering>> {
+    find_word(sources, &CGrammar::Cpp, is_code, &WORD)
 }
 
-fn is_code(name: &str) -> bool {
+pub fn is_code(name: &str) -> bool {
     const EXTENSIONS: [&str; 13] = [
         "c", "cc", "cpp", "cxx", "c++", "h", "hh", "hpp", "hxx", "tpp", "ipp", "inl", "inc",
     ];
@@ -130,17 +105,20 @@ fn is_code(name: &str) -> bool {
 /// A symbol by which an object file replaces or steers a part of the runtime, however its source
 /// spells that.
 pub fn tampering_symbol(object: &[u8]) -> Option<String> {
+    banned_symbol(object, &SWITCHES)
+}
+
+/// A symbol that defines a part of the runtime, or that calls one of the `switches`.
+pub fn banned_symbol(object: &[u8], switches: &[&str]) -> Option<String> {
     let file = ElfBytes::<AnyEndian>::minimal_parse(object).ok()?;
     let (symbols, names) = file.symbol_table().ok()??;
-
     for symbol in symbols.iter().filter(|it| it.st_bind() != STB_LOCAL) {
         let name = names.get(symbol.st_name as usize).ok()?;
-        let banned: &[&str] = if symbol.is_undefined() {
-            &SWITCHES
+        let banned = if symbol.is_undefined() {
+            switches
         } else {
             &RUNTIME
         };
-
         // A probe's own names are given this start when they are kept apart from the student's.
         let is_probes = name.starts_with("__fairmark_probe_");
         if banned.iter().any(|start| name.starts_with(start)) && !is_probes {

@@ -1,12 +1,14 @@
 //! Building C and C++: an object for each source and set of flags, and then a link.
 
 use super::apart::Clashes;
+use super::counting;
 use super::grammar::CGrammar;
 use super::preamble;
 use super::sanitizer::{self, SANITIZER};
+use crate::language::native;
 use crate::language::plan::{
-    Recipe, Sanitizer, Shortcut, Sources, StartCommand, Step, StepKind, Toolchain, Tools, argument,
-    tools, words,
+    BuildMode, Meter, Recipe, Sanitizer, Shortcut, Sources, StartCommand, Step, StepKind,
+    Tampering, Toolchain, Tools, argument, tools, words,
 };
 use crate::store::{Blob, Digest, Files};
 use crate::support::error::Result;
@@ -67,6 +69,14 @@ impl Toolchain for Compiler {
     fn sanitizer(&self) -> Option<&'static Sanitizer> {
         Some(&SANITIZER)
     }
+
+    fn meter(&self) -> Option<&'static Meter> {
+        Some(&native::METER)
+    }
+
+    fn find_escape(&self, sources: &Sources) -> Result<Option<Tampering>> {
+        sanitizer::find_tampering(sources)
+    }
 }
 
 /// What all the steps of one program share.
@@ -80,15 +90,16 @@ struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     fn new(sources: &'a Sources, clashes: Option<Clashes>) -> Result<Planner<'a>> {
-        let mut flags = sources.program.flags.clone();
-        if sources.sanitize {
-            flags.extend(words![SANITIZER.flags]);
-        }
+        let flags = match sources.mode {
+            BuildMode::Plain => sources.program.flags.clone(),
+            BuildMode::Sanitized => words![sources.program.flags, SANITIZER.flags],
+            BuildMode::Counted => counting::link_flags(sources),
+        };
 
         Ok(Planner {
             sources,
             flags,
-            guards_sanitizers: sources.sanitize && !sanitizer::is_steered_by_course(sources)?,
+            guards_sanitizers: sources.is_sanitized() && !sanitizer::is_steered_by_course(sources)?,
             clashes,
         })
     }
@@ -107,6 +118,9 @@ impl<'a> Planner<'a> {
         if sources.is_probe {
             objects.push(compile_helper(sources));
         }
+        if sources.is_counted() {
+            objects.push(native::compile_meter(sources, &sources.tools.main)?);
+        }
 
         let mut libraries = Vec::new();
         for name in &sources.archive {
@@ -117,7 +131,7 @@ impl<'a> Planner<'a> {
         let link = link(sources, objects, libraries, &self.flags, &binary);
         let start = StartCommand::plain(vec![format!("./{binary}")]);
         Ok(Recipe {
-            has_address_sanitizer: sources.sanitize,
+            has_address_sanitizer: sources.is_sanitized(),
             ..sources.recipe(Some(link), Files::new(), start)
         })
     }
@@ -129,8 +143,11 @@ impl<'a> Planner<'a> {
 
         let mut flags = self.flags.clone();
         flags.retain(|flag| !is_linker_flag(flag));
-        if is_guarded {
+        if is_guarded || sources.is_counted() {
             flags.extend(sanitizer::flags_against_attributes());
+        }
+        if sources.is_counted() {
+            flags.push(counting::compile_flag(sources).into());
         }
 
         let object = object_name(name);
@@ -145,6 +162,8 @@ impl<'a> Planner<'a> {
         step.shortcut = shortcut.map(Box::new);
         if is_guarded {
             step.find_tampering = Some(sanitizer::tampering_symbol);
+        } else if sources.is_counted() && sources.is_students(name) {
+            step.find_tampering = Some(counting::tampering_symbol);
         }
         Ok(step)
     }
@@ -153,6 +172,14 @@ impl<'a> Planner<'a> {
     fn files_of(&self, source: &str) -> Result<Files> {
         let sources = self.sources;
         let mut files = sources.reachable_from(&[source.to_owned()], may_include)?;
+        if sources.is_counted() {
+            for (name, blob) in files
+                .iter_mut()
+                .filter(|(name, _)| sources.is_students(name))
+            {
+                *blob = counting::levelled(name, blob)?;
+            }
+        }
         if sources.is_students(source) {
             return Ok(files);
         }
@@ -215,10 +242,10 @@ fn compile_helper(sources: &Sources) -> Step {
         (HELPER_HEADER.into(), helper_header()),
         (HELPER_SOURCE.into(), Blob::new(include_str!("fairmark.c"))),
     ]);
-    let mode = if sources.sanitize {
-        "-DFM_SANITIZED"
-    } else {
-        "-UFM_SANITIZED"
+    let mode = match sources.mode {
+        BuildMode::Plain => "-DFM_PLAIN",
+        BuildMode::Sanitized => "-DFM_SANITIZED",
+        BuildMode::Counted => "-DFM_COUNTED",
     };
     let command = words![
         sources.tools.main,
@@ -267,10 +294,9 @@ fn link(
         .chain(&libraries)
         .flat_map(|step| &step.makes)
         .collect();
-    let first = if sources.sanitize {
-        sanitizer::LINK_FLAGS
-    } else {
-        &[]
+    let first = match sources.mode {
+        BuildMode::Plain => &[],
+        BuildMode::Sanitized | BuildMode::Counted => sanitizer::LINK_FLAGS,
     };
     let command = words![
         sources.tools.main,

@@ -71,6 +71,10 @@ impl Grammar for JavaGrammar {
         Lookup::AcrossFiles
     }
 
+    fn member_sign(&self) -> &'static str {
+        "."
+    }
+
     fn start_rule(&self) -> StartRule {
         StartRule::FirstWithMain
     }

@@ -1,6 +1,7 @@
 //! A plan for one program: steps, each with exactly the files that it may read. The plan's hash is
 //! the program's identity.
 
+use super::meter::Metered;
 use super::tools::Tools;
 use crate::results::Choice;
 use crate::store::{Digest, Files};
@@ -17,6 +18,8 @@ pub struct Recipe {
     pub start: StartCommand,
     pub tools: Arc<Tools>,
     pub has_address_sanitizer: bool,
+    /// Set if it counts its work.
+    pub metered: Option<Metered>,
     pub choices: Vec<Choice>,
 }
 
@@ -36,7 +39,8 @@ pub struct Step {
     /// It reads nothing but fairmark's own code.
     pub is_ours: bool,
     pub shortcut: Option<Box<Shortcut>>,
-    /// Finds, in a file that it made, a name by which student code would turn a sanitizer off.
+    /// Finds, in a file that it made, a name by which student code would turn a sanitizer or the
+    /// count of work off.
     pub find_tampering: Option<fn(&[u8]) -> Option<String>>,
 }
 

@@ -1,7 +1,7 @@
 //! What `sanitize = true` means for a toolchain, also where the spec's own command builds.
 
 use super::sources::Sources;
-use crate::results::Location;
+use super::tampering::Tampering;
 use crate::store::{Blob, Files};
 use crate::support::error::Result;
 
@@ -20,11 +20,6 @@ pub struct Sanitizer {
     pub has_address_sanitizer: bool,
     /// The first place at which the student's code would turn it off.
     pub find_tampering: fn(&Sources) -> Result<Option<Tampering>>,
-}
-
-pub struct Tampering {
-    pub word: String,
-    pub place: Location,
 }
 
 impl Sanitizer {

@@ -1,5 +1,7 @@
 //! All that a toolchain is given to plan a program, and the means to make steps from it.
 
+use super::meter::{Meter, Metered};
+use super::mode::BuildMode;
 use super::program::Program;
 use super::recipe::{Recipe, StartCommand, Step, StepKind};
 use super::tools::Tools;
@@ -31,7 +33,9 @@ pub struct Sources<'a> {
     /// What was left out, for the student to be told.
     pub choices: Vec<Choice>,
     pub is_probe: bool,
-    pub sanitize: bool,
+    pub mode: BuildMode,
+    /// The toolchain's, if the mode is to count work.
+    pub meter: Option<&'static Meter>,
     pub tools: Arc<Tools>,
 }
 
@@ -51,6 +55,14 @@ impl Sources<'_> {
         } else {
             "a.out".into()
         }
+    }
+
+    pub fn is_sanitized(&self) -> bool {
+        self.mode == BuildMode::Sanitized
+    }
+
+    pub fn is_counted(&self) -> bool {
+        self.mode == BuildMode::Counted
     }
 
     pub fn is_students(&self, name: &str) -> bool {
@@ -162,14 +174,22 @@ impl Sources<'_> {
         extras.retain(|name| self.extras.contains(name));
         let second_tries = (&self.start, extras, &self.probes, &self.program.sources);
 
+        let metered = self.meter.map(|meter| Metered {
+            meter,
+            binary: self.binary(),
+            students: self.students.clone(),
+            probes: self.probes.clone(),
+        });
+        let owners = metered.as_ref().map(|it| &it.students);
         Recipe {
-            key: Digest::of(&(made_of, second_tries, &self.choices)),
+            key: Digest::of(&(made_of, second_tries, &self.choices, owners)),
             choices: self.choices.clone(),
             step,
             files,
             start,
             tools: Arc::clone(&self.tools),
             has_address_sanitizer: false,
+            metered,
         }
     }
 }

@@ -1,8 +1,10 @@
 //! What a language must be able to do for a build.
 
+use super::meter::Meter;
 use super::recipe::{Recipe, StartCommand};
 use super::sanitizer::Sanitizer;
 use super::sources::Sources;
+use super::tampering::Tampering;
 use super::tools::Tools;
 use crate::support::error::Result;
 
@@ -35,5 +37,15 @@ pub trait Toolchain: Sync {
 
     fn sanitizer(&self) -> Option<&'static Sanitizer> {
         None
+    }
+
+    /// `None` if it cannot count work.
+    fn meter(&self) -> Option<&'static Meter> {
+        None
+    }
+
+    /// The first place at which the student's code would escape the meter.
+    fn find_escape(&self, _: &Sources) -> Result<Option<Tampering>> {
+        Ok(None)
     }
 }

@@ -84,6 +84,10 @@ impl Grammar for PythonGrammar {
         Lookup::ByImport
     }
 
+    fn member_sign(&self) -> &'static str {
+        "."
+    }
+
     fn start_rule(&self) -> StartRule {
         StartRule::FirstSource
     }

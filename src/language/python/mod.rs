@@ -1,5 +1,6 @@
 //! Python.
 
+mod counting;
 mod grammar;
 mod impostors;
 mod toolchain;

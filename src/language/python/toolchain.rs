@@ -1,10 +1,11 @@
 //! Building Python: the sources are checked for syntax, and the first is run.
 
+use super::counting::{self, METER};
 use super::grammar::PythonGrammar;
 use super::impostors;
 use crate::language::plan::{
-    Recipe, Sources, StartCommand, Step, StepKind, Toolchain, Tools, argument, starting_source,
-    tools, words,
+    Meter, Recipe, Sources, StartCommand, Step, StepKind, Tampering, Toolchain, Tools, argument,
+    starting_source, tools, words,
 };
 use crate::store::Blob;
 use crate::support::error::Result;
@@ -47,6 +48,14 @@ impl Toolchain for Interpreter {
         impostors::leave_out(sources)
     }
 
+    fn meter(&self) -> Option<&'static Meter> {
+        Some(&METER)
+    }
+
+    fn find_escape(&self, sources: &Sources) -> Result<Option<Tampering>> {
+        counting::find_escape(sources)
+    }
+
     fn plan(&self, sources: &Sources) -> Result<Recipe> {
         // The course's files are checked apart, so that a fault in one is not taken for the
         // student's.
@@ -64,6 +73,10 @@ impl Toolchain for Interpreter {
         let mut files = sources.files.clone();
         if sources.is_probe {
             files.insert("fairmark.py".into(), Blob::new(include_str!("fairmark.py")));
+        }
+
+        if sources.is_counted() {
+            files.extend([counting::meter_file()]);
         }
 
         let script = starting_source(sources, &PythonGrammar)?;

@@ -96,6 +96,19 @@ pub fn count(name: &'static str, by: u64) {
     *count = count.saturating_add(by);
 }
 
+/// To walk a graph is none of the student's work, though it calls their functions. So the count of
+/// work is paused with 1, and goes on with -1.
+#[cfg(counted)]
+fn pause(by: i32) {
+    unsafe extern "C" {
+        safe fn __fairmark_pause(by: i32);
+    }
+    __fairmark_pause(by);
+}
+
+#[cfg(not(counted))]
+fn pause(_: i32) {}
+
 /// One request, and its answer so far.
 pub struct Request<'a> {
     line: &'a str,
@@ -193,6 +206,7 @@ impl<'a> Request<'a> {
         start: Option<N>,
         describe: impl Fn(&N) -> (String, Vec<&'static str>, Vec<N>),
     ) {
+        pause(1);
         let mut numbers: HashMap<N, usize> = start.iter().map(|node| (node.clone(), 0)).collect();
         let mut nodes = Vec::from_iter(start);
         let (mut rows, mut done) = (String::new(), 0);
@@ -213,6 +227,7 @@ impl<'a> Request<'a> {
             }
         }
         send(&rows);
+        pause(-1);
     }
 }
 

@@ -2,13 +2,16 @@
 
 use super::grammar::RustGrammar;
 use crate::language::names::refers_to;
+use crate::language::native::{self, METER_OBJECT};
 use crate::language::plan::{
-    Recipe, Sanitizer, Sources, StartCommand, Step, StepKind, Toolchain, Tools, argument,
-    starting_source, tools, words,
+    Meter, Recipe, Sanitizer, Sources, StartCommand, Step, StepKind, Tampering, Toolchain, Tools,
+    argument, find_word, starting_source, tools, words,
 };
 use crate::store::{Blob, Files};
 use crate::support::error::Result;
+use regex::Regex;
 use std::path::Path;
+use std::sync::LazyLock;
 
 const HELPER_SOURCE: &str = "fairmark.rs";
 const HELPER_LIBRARY: &str = "libfairmark.rlib";
@@ -24,6 +27,23 @@ static SANITIZER: Sanitizer = Sanitizer {
     has_address_sanitizer: false,
     find_tampering: |_| Ok(None),
 };
+
+/// They follow the spec's own, and so have the last word. The meter needs each block's line, and
+/// each function's frame.
+const COUNTING: [&str; 9] = [
+    "-Cpasses=sancov-module",
+    "-Cllvm-args=-sanitizer-coverage-level=3",
+    "-Cllvm-args=-sanitizer-coverage-trace-pc",
+    "-Cllvm-args=-sanitizer-coverage-prune-blocks=0",
+    "-Cdebuginfo=line-tables-only",
+    "-Cforce-frame-pointers",
+    "-Cstrip=none",
+    "-Clto=off",
+    "-Ccodegen-units=1",
+];
+
+static METERS_NAME: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\b__(?:sanitizer|fairmark)_\w+").expect("a valid pattern"));
 
 pub struct Rustc;
 
@@ -65,6 +85,19 @@ impl Toolchain for Rustc {
         Some(&SANITIZER)
     }
 
+    fn meter(&self) -> Option<&'static Meter> {
+        Some(&native::METER)
+    }
+
+    fn find_escape(&self, sources: &Sources) -> Result<Option<Tampering>> {
+        find_word(
+            sources,
+            &RustGrammar,
+            |name| name.ends_with(".rs"),
+            &METERS_NAME,
+        )
+    }
+
     fn plan(&self, sources: &Sources) -> Result<Recipe> {
         let mut flags = sources.program.flags.clone();
         if !flags.iter().any(|flag| flag.starts_with("--edition")) {
@@ -74,7 +107,7 @@ impl Toolchain for Rustc {
         let is_optimised = flags
             .iter()
             .any(|flag| flag == "-O" || flag.contains("opt-level"));
-        if sources.sanitize && is_optimised {
+        if sources.is_sanitized() && is_optimised {
             flags.push(CHECKS.into());
         }
 
@@ -84,6 +117,13 @@ impl Toolchain for Rustc {
             flags.push(format!("--extern=fairmark={HELPER_LIBRARY}"));
         }
 
+        if sources.is_counted() {
+            needs.push(native::compile_meter(sources, &["cc".into()])?);
+            flags.extend(words![COUNTING, [format!("-Clink-arg={METER_OBJECT}")]]);
+        } else {
+            flags.push("-Cstrip=symbols".into());
+        }
+
         let root = starting_source(sources, &RustGrammar)?;
         let binary = sources.binary();
         // The last word on a lint wins, so a spec's `-Dwarnings` must follow ours.
@@ -91,7 +131,7 @@ impl Toolchain for Rustc {
             sources.tools.main,
             ["-Awarnings"],
             flags,
-            ["-Cstrip=symbols", "--crate-name=program"],
+            ["--crate-name=program"],
             [&argument(root), "-o", &binary],
         ];
 
@@ -104,9 +144,14 @@ impl Toolchain for Rustc {
 
 fn compile_helper(sources: &Sources) -> Step {
     let files = Files::from([(HELPER_SOURCE.into(), Blob::new(include_str!("fairmark.rs")))]);
+    let mode = if sources.is_counted() {
+        "--cfg=counted"
+    } else {
+        "--cfg=plain"
+    };
     let command = words![
         sources.tools.main,
-        ["--edition=2021", "--crate-type=rlib", "-Copt-level=1"],
+        ["--edition=2021", "--crate-type=rlib", "-Copt-level=1", mode],
         [HELPER_SOURCE, "-o", HELPER_LIBRARY],
     ];
 

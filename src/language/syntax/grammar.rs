@@ -29,6 +29,11 @@ pub trait Grammar: Sync {
 
     fn start_rule(&self) -> StartRule;
 
+    /// What stands between the names of a type and its member.
+    fn member_sign(&self) -> &'static str {
+        "::"
+    }
+
     /// Whether the file of this name says that a program starts in it.
     fn has_main(&self, name: &str, parsed: &Parsed) -> bool;
 

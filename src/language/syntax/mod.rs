@@ -1,11 +1,13 @@
 //! Reading source code: syntax trees, and what each language must say about its own.
 
 mod bindings;
+mod functions;
 mod grammar;
 mod members;
 mod parsed;
 
 pub use bindings::{Binding, Scope, around, bindings, function_around};
+pub use functions::Functions;
 pub use grammar::{Alias, Declaration, Grammar, Lookup, Member, Named, OwnCode, Sort, StartRule};
 pub use members::{is_member, members_of, nodes_of_body};
 pub use parsed::{MAX_BYTES, Parsed, children, line};

@@ -11,6 +11,7 @@ mod order;
 mod output;
 mod reason;
 mod source;
+mod work;
 
 pub use build::{BuildFailure, BuildStop};
 pub use ending::{Crash, MemoryFault, Overrun};
@@ -20,3 +21,4 @@ pub use order::{Operators, OrderFault};
 pub use output::{Likeness, Mismatch, OutputMistake, Target};
 pub use reason::{GraderFault, Reason, Skip};
 pub use source::SourceMistake;
+pub use work::WorkFault;

@@ -5,6 +5,7 @@ use super::ending::{Crash, MemoryFault, Overrun};
 use super::mistake::Mistake;
 use super::output::OutputMistake;
 use super::source::SourceMistake;
+use super::work::WorkFault;
 use crate::results::status::Status;
 use crate::support::error::Error;
 use crate::support::stop::Stopped;
@@ -19,6 +20,7 @@ pub enum Reason {
     Crashed(Crash),
     MemoryError(MemoryFault),
     OverLimit(Overrun),
+    Work(WorkFault),
     Skipped(Skip),
     GraderError(GraderFault),
     /// Read back from a results file, which keeps only the status and the words.
@@ -39,6 +41,7 @@ impl Reason {
             Reason::Crashed(_) => Status::Crashed,
             Reason::MemoryError(_) => Status::MemoryError,
             Reason::OverLimit(overrun) => overrun.status(),
+            Reason::Work(_) => Status::WorkLimit,
             Reason::Skipped(_) => Status::Skipped,
             Reason::GraderError(_) => Status::GraderError,
             Reason::Stored { status, .. } => *status,
@@ -53,6 +56,7 @@ impl Reason {
             Reason::Crashed(crash) => crash.cause(),
             Reason::MemoryError(fault) => fault.cause(),
             Reason::OverLimit(overrun) => overrun.cause(),
+            Reason::Work(fault) => fault.cause(),
             Reason::Stored { cause, .. } => cause.clone(),
             Reason::Passed
             | Reason::BuildFailed(_)
@@ -86,6 +90,7 @@ impl Display for Reason {
             Reason::Crashed(crash) => crash.fmt(f),
             Reason::MemoryError(fault) => fault.fmt(f),
             Reason::OverLimit(overrun) => overrun.fmt(f),
+            Reason::Work(fault) => fault.fmt(f),
             Reason::Skipped(skip) => skip.fmt(f),
             Reason::GraderError(fault) => fault.fmt(f),
             Reason::Stored { summary, .. } => f.write_str(summary),
@@ -133,6 +138,8 @@ pub enum GraderFault {
     },
     /// The spec's own build made nothing that has the sanitizers.
     NotSanitized,
+    /// The program ran to its end, and its meter never started.
+    NotCounted,
     ProbeRefused {
         message: String,
     },
@@ -173,6 +180,7 @@ impl GraderFault {
             | Self::HiddenCase => false,
             Self::DuringRun(_)
             | Self::AnswerNotUtf8
+            | Self::NotCounted
             | Self::TwoStarts { .. }
             | Self::ProbeRefused { .. }
             | Self::NoSuchCounter { .. }
@@ -213,6 +221,10 @@ impl Display for GraderFault {
             Self::NotSanitized => f.write_str(
                 "this check needs a sanitized build, and the spec's `build` made none. \
                  Have it call the compiler as cc, c++, $CC or $CXX, and not by a path",
+            ),
+            Self::NotCounted => f.write_str(
+                "this check limits work, and the program's work was not counted. \
+                 Take -E, -I and -S out of the spec's `flags` and `run`, and run `fairmark doctor`",
             ),
             Self::ProbeRefused { message } => {
                 write!(f, "the course's probe refused a request: {message}")
@@ -272,6 +284,7 @@ reasons_from! {
     Crash => Reason::Crashed,
     MemoryFault => Reason::MemoryError,
     Overrun => Reason::OverLimit,
+    WorkFault => Reason::Work,
     Skip => Reason::Skipped,
     GraderFault => Reason::GraderError,
 }

@@ -11,7 +11,7 @@ use super::{rlimits, sys};
 use crate::sandbox::disk::WorkFolder;
 use crate::sandbox::layers::Refusal;
 use crate::sandbox::protocol::{
-    self, OUTPUTS, REQUESTS, Ready, Reply, Request, STDIN, SUPERVISOR, Setup,
+    self, OUTPUTS, REQUESTS, Ready, Reply, Request, STDIN, SUPERVISOR, Setup, Stream,
 };
 use rustix::fs::Mode;
 use serde::de::DeserializeOwned;
@@ -27,6 +27,7 @@ use std::sync::Arc;
 /// Where a probe reads its requests, and where it writes its answers.
 const REQUESTS_FD: RawFd = 3;
 const ANSWERS_FD: RawFd = 4;
+const TALLY_FD: RawFd = 5;
 
 /// The cap on a probe's answers, which bounds the harness's memory.
 const MAX_ANSWER_BYTES: u64 = 128 << 20;
@@ -58,8 +59,8 @@ fn serve() -> io::Result<()> {
     rustix::process::umask(Mode::from_raw_mode(0o022));
     // Outside the terminal's session, Ctrl-C cannot cut a sweep short.
     let _ = rustix::process::setsid();
-    // Holding these two keeps every other descriptor off the numbers that a probe gets.
-    let _reserved = [File::open("/dev/null")?, File::open("/dev/null")?];
+    // Holding these keeps every other descriptor off the numbers that a program gets.
+    let _reserved = [REQUESTS_FD, ANSWERS_FD, TALLY_FD].map(|_| File::open("/dev/null"));
 
     let channel = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let mut from_harness = BufReader::new(&channel);
@@ -94,13 +95,14 @@ struct Supervisor<'a> {
     stdout: File,
     stderr: File,
     answers: File,
+    tally: File,
     confinement: Arc<Confinement>,
 }
 
 impl<'a> Supervisor<'a> {
     fn new(setup: &Setup, channel: &'a UnixStream) -> Result<Supervisor<'a>, Refusal> {
         // The files are opened first: once confined, this process cannot reach them by name.
-        let [stdout, stderr, answers] = OUTPUTS;
+        let [stdout, stderr, answers, tally] = OUTPUTS;
         Ok(Supervisor {
             channel,
             stdin: open_stream_file(setup, STDIN)?,
@@ -108,6 +110,7 @@ impl<'a> Supervisor<'a> {
             stdout: open_stream_file(setup, stdout)?,
             stderr: open_stream_file(setup, stderr)?,
             answers: open_stream_file(setup, answers)?,
+            tally: open_stream_file(setup, tally)?,
             confinement: Arc::new(Confinement::new(setup)?),
         })
     }
@@ -140,21 +143,39 @@ impl<'a> Supervisor<'a> {
         command.stdout(stdout_pipe).stderr(stderr_pipe);
         let mut sinks = vec![stdout, stderr];
 
-        let mut probe_files = Vec::new();
+        let mut numbered_files = Vec::new();
         if let Some(len) = request.request_bytes {
             let (answers, answers_pipe) = Sink::new(&self.answers, MAX_ANSWER_BYTES, Keep::All)?;
             sinks.push(answers);
-            probe_files.push((private_copy(&self.requests, len)?, REQUESTS_FD));
-            probe_files.push((answers_pipe, ANSWERS_FD));
+            numbered_files.push((private_copy(&self.requests, len)?, REQUESTS_FD));
+            numbered_files.push((answers_pipe, ANSWERS_FD));
+        }
+
+        let mut tally = None;
+        if let Some(len) = request.tally_bytes {
+            let copy = private_copy(&self.tally, len)?;
+            numbered_files.push((copy.try_clone()?, TALLY_FD));
+            tally = Some(copy.take(len));
         }
 
         let folder = WorkFolder::new(&self.confinement.work, limits);
-        let child = self.spawn(command, probe_files, request)?;
-        let input_bytes = request.stdin_bytes.unwrap_or(0) + request.request_bytes.unwrap_or(0);
-        let family = self.confinement.follow(child, input_bytes);
-
-        let reply = Watch::new(family, sinks, &folder, limits).until_end(self.channel.as_fd())?;
+        let child = self.spawn(command, numbered_files, request)?;
+        let inputs = [
+            request.stdin_bytes,
+            request.request_bytes,
+            request.tally_bytes,
+        ];
+        let family = self
+            .confinement
+            .follow(child, inputs.iter().flatten().sum());
+        let mut reply =
+            Watch::new(family, sinks, &folder, limits).until_end(self.channel.as_fd())?;
         folder.check_room(reply.end)?;
+        if let Some(mut copy) = tally {
+            copy.get_mut().rewind()?;
+            (&self.tally).rewind()?;
+            reply.lengths[Stream::Tally as usize] = io::copy(&mut copy, &mut &self.tally)?;
+        }
         Ok(reply)
     }
 
@@ -177,12 +198,12 @@ impl<'a> Supervisor<'a> {
     fn spawn(
         &self,
         mut command: Command,
-        probe_files: Vec<(File, RawFd)>,
+        numbered_files: Vec<(File, RawFd)>,
         request: &Request,
     ) -> io::Result<Child> {
         let (limits, is_ours) = (request.limits, request.is_ours);
         let confinement = Arc::clone(&self.confinement);
-        sys::before_exec(&mut command, probe_files, move || {
+        sys::before_exec(&mut command, numbered_files, move || {
             rlimits::apply(&limits)?;
             confinement.enter(&limits, is_ours)
         });

@@ -5,7 +5,7 @@ use super::meter::Meter;
 use super::sink::{Sink, poll};
 use crate::sandbox::disk::WorkFolder;
 use crate::sandbox::limits::{End, Limit, Limits};
-use crate::sandbox::protocol::Reply;
+use crate::sandbox::protocol::{OUTPUTS, Reply};
 use std::io;
 use std::os::fd::BorrowedFd;
 use std::time::{Duration, Instant};
@@ -49,7 +49,7 @@ impl<'a> Watch<'a> {
         let end = self.follow(harness);
         self.meter.add(self.family.sweep()?);
 
-        let mut lengths = [0; 3];
+        let mut lengths = [0; OUTPUTS.len()];
         for (sink, length) in self.sinks.iter_mut().zip(&mut lengths) {
             *length = sink.finish(&mut self.buffer)?;
         }

@@ -135,13 +135,10 @@ fn record_conditions(results: &mut Results, job: &Job, spec: &Spec) {
     let checks = Digest::of(&(env!("CARGO_PKG_VERSION"), &job.expected));
     results.spec = Some(checks.to_string());
     results.sandbox = job.sandbox().layers();
-    results.tests = spec
-        .tests
-        .iter()
-        .map(|test| test.terms.name.clone())
-        .collect();
+    results.tests = spec.marked_tests().map(String::from).collect();
 
-    if job.expected.tests.len() == spec.tests.len() {
+    let graded = job.expected.tests.iter().map(|test| &test.terms.name);
+    if graded.eq(&results.tests) {
         for submission in &mut results.submissions {
             submission.spec.clone_from(&results.spec);
         }

@@ -72,10 +72,6 @@ pub fn unfailed_tests(manifest: &Manifest) -> Vec<&str> {
         failed.extend(marks.failing().into_keys());
     }
 
-    let names = manifest
-        .spec
-        .tests
-        .iter()
-        .map(|test| test.terms.name.as_str());
+    let names = manifest.spec.marked_tests();
     names.filter(|name| !failed.contains(name)).collect()
 }

@@ -231,12 +231,7 @@ impl Manifest {
         let Some(fails) = &marks.fails else {
             return Ok(());
         };
-        let tests: Vec<&str> = self
-            .spec
-            .tests
-            .iter()
-            .map(|test| test.terms.name.as_str())
-            .collect();
+        let tests: Vec<&str> = self.spec.marked_tests().collect();
 
         for name in marks.failing().into_keys() {
             if !tests.contains(&name) {

@@ -9,9 +9,11 @@ mod mutate;
 mod tally;
 mod trials;
 mod verifier;
+mod workload;
 
 pub use claims::{Claim, claims, unfailed_tests};
 pub use manifest::Manifest;
 pub use mutants::{MutantChoice, grade_mutants};
 pub use trials::try_claim;
 pub use verifier::Verifier;
+pub use workload::Workload;

@@ -3,17 +3,20 @@
 use super::claims::Claim;
 use super::manifest::{Fault, Model, Sample};
 use super::marks::{Marks, declaration};
+use super::workload::Workload;
 use crate::engine::Job;
 use crate::intake::HandIn;
 use crate::report::plain_text;
-use crate::results::{Points, Status, Submission};
+use crate::results::{Explanation, Points, Status, Submission};
 use crate::sandbox::{Limits, Usage};
 use crate::store::Digest;
 use crate::support::files::{read_bounded, write_whole};
+use crate::support::parallel::lock;
 use crate::support::text;
 use crate::support::units::{Size, Time};
 use std::io::Write;
 use std::path::Path;
+use std::sync::Mutex;
 
 /// A limit should be this many times what a full-marks solution needs.
 const HEADROOM: u32 = 3;
@@ -21,13 +24,42 @@ const HEADROOM: u32 = 3;
 const MAX_REPORT_BYTES: u64 = 16 << 20;
 
 /// Gives warnings if the claim holds. With `bless`, a sample's report is stored, and not compared.
-pub fn try_claim(claim: &Claim, job: &Job, bless: bool) -> Result<Vec<String>, String> {
+/// The work that was done goes into `workload`, whether or not it holds.
+pub fn try_claim(
+    claim: &Claim,
+    job: &Job,
+    bless: bool,
+    workload: &Mutex<Workload>,
+) -> Result<Vec<String>, String> {
+    let graded = |hand_in: &HandIn| {
+        let submission = grade(hand_in, job)?;
+        lock(workload).add(&job.expected.name, &submission);
+        Ok::<_, String>(submission)
+    };
+
     match claim {
-        Claim::FullMarks(model) => return try_model(model, job),
+        Claim::FullMarks(model) => {
+            let submission = graded(&HandIn::of_files(&model.name, &model.files))?;
+            compare(&submission, &Marks::default())?;
+            return try_model(model, job);
+        }
         Claim::Steady => return unsteady_checks(job),
         Claim::ScoresNothing(starter) => try_starter(starter, job)?,
-        Claim::Sample { sample, report } => try_sample(sample, report.as_deref(), job, bless)?,
-        Claim::Fault(fault) => try_fault(fault, job)?,
+        Claim::Sample { sample, report } => {
+            try_sample(sample, graded(&sample.hand_in)?, report.as_deref(), bless)?;
+        }
+        Claim::Fault(fault) => {
+            let submission = grade(&fault.hand_in, job)?;
+            // Most faults are their model again, as far as work goes.
+            if submission
+                .tests
+                .iter()
+                .any(|test| test.status == Status::WorkLimit)
+            {
+                lock(workload).add(&job.expected.name, &submission);
+            }
+            try_fault(fault, &submission)?;
+        }
     }
     Ok(Vec::new())
 }
@@ -55,16 +87,21 @@ fn compare(submission: &Submission, marks: &Marks) -> Result<(), String> {
     ))
 }
 
-/// Warns of each limit that leaves the model little room.
+/// Tries the practice tests too, and warns of each limit that leaves the model little room.
 fn try_model(model: &Model, job: &Job) -> Result<Vec<String>, String> {
-    let submission = grade(&HandIn::of_files(&model.name, &model.files), job)?;
-    compare(&submission, &Marks::default())?;
-
     let builder = job.builder(model.track.clone(), model.files.clone());
     let mut warnings = Vec::new();
-    for task in job.expected.tasks_in(&model.track.language) {
-        let used = job.judge().judge(&builder, task).usage;
-        for need in tight_needs(used, task.procedure.limits) {
+    let tasks = job.expected.all_tasks();
+    for task in tasks.filter(|task| task.languages.contains(&model.track.language)) {
+        let outcome = job.judge().judge(&builder, task);
+        if let Some(failure) = outcome.first_failure() {
+            return Err(format!(
+                "it fails {}: {}",
+                task.name(),
+                failure.explain().feedback()
+            ));
+        }
+        for need in tight_needs(outcome.usage, task.procedure.limits) {
             let (task, model) = (task.name(), &model.name);
             warnings.push(format!(
                 "{task} has less than {HEADROOM}× of headroom: {model} {need}"
@@ -129,30 +166,27 @@ fn try_starter(starter: &HandIn, job: &Job) -> Result<(), String> {
     Err(format!("the untouched starter earns points in {names}"))
 }
 
-fn try_fault(fault: &Fault, job: &Job) -> Result<(), String> {
-    let submission = grade(&fault.hand_in, job)?;
-
+fn try_fault(fault: &Fault, submission: &Submission) -> Result<(), String> {
     // A fault that does not compile proves nothing of a test, unless it is declared to be that.
     let failing = fault.marks.failing();
     for test in &submission.tests {
         let name = test.terms.name.as_str();
         if test.status == Status::BuildFailed && failing.get(name) == Some(&None) {
-            let report = plain_text(&submission);
+            let report = plain_text(submission);
             return Err(format!(
                 "it fails {name} only because it does not build:\n{report}"
             ));
         }
     }
-    compare(&submission, &fault.marks)
+    compare(submission, &fault.marks)
 }
 
 fn try_sample(
     sample: &Sample,
+    submission: Submission,
     report: Option<&Path>,
-    job: &Job,
     bless: bool,
 ) -> Result<(), String> {
-    let submission = grade(&sample.hand_in, job)?;
     let Some(marks) = &sample.marks else {
         return Err(format!(
             "its marks are not declared. If these are right, add to [sample] in verify.toml:\n{}",
@@ -180,7 +214,7 @@ fn try_sample(
     }
 }
 
-/// Without the compiler's own words, which differ between its versions.
+/// Without the compiler's own words and its counts of work, which differ between its versions.
 fn portable_report(mut submission: Submission) -> String {
     for check in submission
         .tests
@@ -189,6 +223,12 @@ fn portable_report(mut submission: Submission) -> String {
     {
         if check.verdict.status() == Status::BuildFailed {
             check.verdict.details.clear();
+        }
+        check.verdict.work = None;
+        if let (Status::WorkLimit, Some(cause)) =
+            (check.verdict.status(), check.verdict.reason.cause())
+        {
+            check.verdict = Explanation::brief(Status::WorkLimit, cause).into();
         }
     }
     plain_text(&submission)

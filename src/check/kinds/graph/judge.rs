@@ -46,7 +46,7 @@ impl Graph {
     pub(super) fn examine(&self, subject: &Subject) -> Judged<()> {
         let reference_rows = self.reference.as_ref().map(Blob::bytes).transpose()?;
         let reference = reference_rows.as_deref().map(Dump::parse);
-        let script = self.script(self.most_nodes(reference.as_ref()), subject.sanitize);
+        let script = self.script(self.most_nodes(reference.as_ref()), subject.is_sanitized());
         let transcript = subject.probe(&script.requests)?;
 
         // What was answered is judged before a crash that came later.

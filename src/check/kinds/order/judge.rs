@@ -146,7 +146,7 @@ impl Trial<'_> {
         let relation = self.read_relation(&transcript, &slots)?;
         self.subject.got_through(&transcript, &[])?;
 
-        if self.subject.sanitize {
+        if self.subject.is_sanitized() {
             let first_live = self.first_question() + slots.len() + LEAK_ROUND.len() - 1;
             if let Err(leak) = transcript.no_leak(first_live, first_live + LEAK_ROUND.len()) {
                 return leak.text("It happens in a == b or a < b.").fail();

@@ -76,6 +76,7 @@ impl Output {
             && finished.run.end == End::Exited(wanted)
             && finished.leak_checker.is_none()
         {
+            finished.kept_to_its_work(subject)?;
             return Ok(wanted);
         }
         finished.survived(subject)

@@ -61,7 +61,7 @@ impl Sequence {
     ) -> Judged<Option<Fault>> {
         // A sanitized sequence is played twice. What the first round leaves allocated may be a
         // cache, but the second may leave no more.
-        let rounds = if subject.sanitize { 2 } else { 1 };
+        let rounds = if subject.is_sanitized() { 2 } else { 1 };
         let mut requests = Vec::new();
         for steps in sequences {
             for _ in 0..rounds {
