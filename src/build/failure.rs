@@ -110,9 +110,10 @@ impl FailedStep {
 
     /// What went wrong, on one line.
     pub fn in_brief(&self) -> String {
-        match &self.stop {
-            Some(stop) => stop.to_string(),
-            None => clip(self.shown_output().trim(), 300),
+        match (&self.stop, &self.tampering) {
+            (Some(stop), _) => stop.to_string(),
+            (None, Some(symbol)) => format!("it defines {symbol}"),
+            (None, None) => clip(self.shown_output().trim(), 300),
         }
     }
 

@@ -33,4 +33,4 @@ pub use status::Status;
 pub use terms::{Credit, Terms, Visibility};
 pub use verdict::{Judged, Verdict};
 pub use view::{ClassView, Reveal, ShownMark, StudentView};
-pub use work::{WorkDone, ratio};
+pub use work::WorkDone;

@@ -38,7 +38,7 @@ impl WorkDone {
 }
 
 /// With as many decimals as it takes not to read as 1, or as 0.
-pub fn ratio(part: u64, base: u64) -> String {
+fn ratio(part: u64, base: u64) -> String {
     let ratio = part as f64 / base.max(1) as f64;
     let gap = (ratio - 1.0).abs().min(ratio);
     let decimals = (1..9).find(|&decimals| gap == 0.0 || gap >= 0.1f64.powi(decimals) / 2.0);

@@ -71,6 +71,8 @@ fn hook_address(elf: &Elf) -> Result<Result<u64, Escape>, Failure> {
         let name = String::from_utf8_lossy(names.get_raw(symbol.st_name as usize)?);
         if name == HOOK && hook.is_none() {
             hook = Some(symbol.st_value);
+        } else if name.strip_suffix(".cold") == Some(HOOK) {
+            // gcc splits off the part of the meter that seldom runs.
         } else if name.starts_with("__sanitizer_") || name.contains(".module_ctor") {
             return Ok(Err(Escape(text::clip(&*name, 60))));
         }

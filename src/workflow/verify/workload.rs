@@ -1,6 +1,6 @@
 //! Sets the work of each solution and sample beside each limit on work, to help in choosing it.
 
-use crate::results::{Status, Submission, WorkDone, ratio};
+use crate::results::{Status, Submission, WorkDone};
 use crate::support::text::grouped;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
@@ -73,14 +73,13 @@ impl Entry {
 
     fn against_limit(&self) -> String {
         let work = &self.work;
-        let (share, limit) = (ratio(work.steps, work.limit), grouped(work.limit));
-        let mut text = format!("{share}× the limit of {limit}");
+        let mut text = format!(
+            "{} the limit of {}",
+            work.times(work.limit),
+            grouped(work.limit)
+        );
         if let Some(small) = work.small {
-            text += &format!(
-                "; grew {}× from {}",
-                ratio(work.steps, small),
-                grouped(small)
-            );
+            text += &format!("; grew {} from {}", work.times(small), grouped(small));
         }
         text
     }

@@ -1,11 +1,11 @@
-# make pub1, pub2 or pub3 runs one public test; make driver1 or driver2 builds a driver.
+# make pub1, pub2 or pub3 runs one public test; make work measures your graph; make driver1 or driver2 builds a driver.
 CXXFLAGS = -std=gnu++17 -g -Wall -Wextra
 FAIRMARK = $(if $(wildcard ./fairmark),./fairmark,fairmark)
 
 check:
 	$(FAIRMARK) check
 
-pub1 pub2 pub3:
+pub1 pub2 pub3 work:
 	$(FAIRMARK) check --test $@
 
 driver1: driver1.o CompleteStateGraph.o Node.o BoardState.o
@@ -24,4 +24,4 @@ complete.a: CompleteStateGraph.o
 clean:
 	rm -f *.o complete.a driver1 driver2
 
-.PHONY: check pub1 pub2 pub3 clean
+.PHONY: check pub1 pub2 pub3 work clean

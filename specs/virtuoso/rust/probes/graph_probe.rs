@@ -42,7 +42,6 @@ fn describe(graph: &impl StateGraph, node: NodeId) -> (String, Vec<&'static str>
 
 pub fn serve<G: StateGraph>() {
     let mut graphs = Slots::<G>::default();
-    fairmark::count("set", 0);
     fairmark::serve(|operation, r| match operation {
         "build" => graphs.put(r.word(1), G::new(r.parse(2))),
         "dump" => r.dump(graphs.get(r.word(1)).start(), |&node| {

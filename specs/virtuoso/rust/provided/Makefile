@@ -1,10 +1,10 @@
-# make pub1, pub2 or pub3 runs one public test; make driver1 or driver2 builds a driver.
+# make pub1, pub2 or pub3 runs one public test; make work measures your graph; make driver1 or driver2 builds a driver.
 FAIRMARK = $(if $(wildcard ./fairmark),./fairmark,fairmark)
 
 check:
 	$(FAIRMARK) check
 
-pub1 pub2 pub3:
+pub1 pub2 pub3 work:
 	$(FAIRMARK) check --test $@
 
 driver1 driver2: $(wildcard *.rs)
@@ -13,4 +13,4 @@ driver1 driver2: $(wildcard *.rs)
 clean:
 	rm -f driver1 driver2
 
-.PHONY: check pub1 pub2 pub3 clean
+.PHONY: check pub1 pub2 pub3 work clean
