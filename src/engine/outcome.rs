@@ -56,8 +56,9 @@ impl Outcome {
             }
         }
 
+        // How far a run got before another limit stopped it differs from run to run.
         for verdict in &mut outcome.verdicts {
-            verdict.work = work;
+            verdict.work = work.filter(|work| work.is_over() || !work.stopped);
         }
         Ok(outcome)
     }

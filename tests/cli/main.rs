@@ -33,3 +33,4 @@ mod students;
 mod tokens;
 mod toolchains;
 mod verify;
+mod work;

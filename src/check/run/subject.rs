@@ -94,8 +94,7 @@ impl<'a> Subject<'a> {
         let stopped =
             tally.state == MeterState::Stopped || matches!(finished.run.end, End::Over(_));
         Some(WorkDone {
-            // The step at which the meter stops a program is not done.
-            steps: tally.steps.saturating_sub(u64::from(stopped)),
+            steps: tally.steps,
             limit: finished.limits.work?,
             stopped,
             small: self.growth.map(|growth| growth.small),

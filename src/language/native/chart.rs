@@ -67,7 +67,10 @@ fn chart_binary(program: &Metered, bytes: &[u8]) -> Result<Result<Chart, Escape>
 fn hook_address(elf: &Elf) -> Result<Result<u64, Escape>, Failure> {
     let (symbols, names) = elf.symbol_table()?.ok_or("it is stripped of its symbols")?;
     let mut hook = None;
-    for symbol in symbols.iter().filter(|it| it.st_symtype() == STT_FUNC) {
+    for symbol in symbols
+        .iter()
+        .filter(|it| it.st_symtype() == STT_FUNC && !it.is_undefined())
+    {
         let name = String::from_utf8_lossy(names.get_raw(symbol.st_name as usize)?);
         if name == HOOK && hook.is_none() {
             hook = Some(symbol.st_value);

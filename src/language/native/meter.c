@@ -34,7 +34,7 @@ static __thread Frame frames[MAX_FRAMES];
 static __thread int depth, pauses;
 
 #ifdef __x86_64__
-enum { LSEEK = 8, MMAP = 9, EXIT = 231 };
+enum { CLOSE = 3, LSEEK = 8, MMAP = 9, EXIT = 231 };
 
 static long call_kernel(long call, long a, long b, long c, long d, long e) {
   register long r10 __asm__("r10") = d, r8 __asm__("r8") = e, r9 __asm__("r9") = 0;
@@ -42,7 +42,7 @@ static long call_kernel(long call, long a, long b, long c, long d, long e) {
   return call;
 }
 #else
-enum { LSEEK = 62, MMAP = 222, EXIT = 94 };
+enum { CLOSE = 57, LSEEK = 62, MMAP = 222, EXIT = 94 };
 
 static long call_kernel(long call, long a, long b, long c, long d, long e) {
   register long x8 __asm__("x8") = call, x0 __asm__("x0") = a, x1 __asm__("x1") = b, x2 __asm__("x2") = c;
@@ -63,6 +63,7 @@ __attribute__((constructor, cold)) static void start(void) {
   long len = call_kernel(LSEEK, TALLY, 0, FROM_END, 0, 0);
   long address = len > 0 ? call_kernel(MMAP, 0, len, READ_AND_WRITE, SHARED, TALLY) : -1;
   if (address < 0) end_program();
+  call_kernel(CLOSE, TALLY, 0, 0, 0, 0);
 
   tally = (Tally *)address;
   map = (Map const *)(tally->counts + tally->count_of_counts);

@@ -11,6 +11,7 @@ const WORD: usize = size_of::<u64>();
 /// The state, the total at which to stop, the total so far, and the number of counts.
 const HEADER_WORDS: usize = 4;
 const STATE: usize = 0;
+const STOP_AT: usize = 1;
 const TOTAL: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,9 +66,16 @@ impl Tally {
             Some(4) => MeterState::OtherProcess,
             _ => MeterState::TurnedOff,
         };
+        // The step at which the meter stops a program is not done.
+        let steps = word(if state == MeterState::Stopped {
+            STOP_AT
+        } else {
+            TOTAL
+        })
+        .unwrap_or_default();
         Tally {
             state,
-            steps: word(TOTAL).unwrap_or_default(),
+            steps,
             by_line,
         }
     }

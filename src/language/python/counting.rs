@@ -17,7 +17,7 @@ const HELPER: &str = "fairmark.py";
 
 /// The attributes of a frame that stop its tracing.
 static SWITCH: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^f_trace(?:_lines)?$").expect("a valid pattern"));
+    LazyLock::new(|| Regex::new(r"\bf_trace(?:_lines)?\b").expect("a valid pattern"));
 
 pub static METER: Meter = Meter {
     step_time: Duration::from_micros(3),

@@ -117,15 +117,19 @@ class Meter:
         if event == "sys.settrace" and not self.armings:
             # Python drops a tracer that fails, as at the limit of recursion, unless a hook forbids that.
             raise RecursionError("maximum recursion depth exceeded")
+        if event == "sys.addaudithook":
+            # Python does not trace what a hook runs.
+            self.end_program(TURNED_OFF)
         if event in ("os.fork", "os.forkpty") or (event in STARTS_A_COMMAND and "python" in repr(arguments[:2])):
             self.end_program(OTHER_PROCESS)
 
     def start(self) -> None:
+        import _thread
         import random
         import threading
 
         random.seed(0)
-        real_settrace, on_call = sys.settrace, self.on_call
+        real_settrace, real_start, on_call = sys.settrace, _thread.start_new_thread, self.on_call
 
         def settrace(tracer: Tracer | None) -> None:
             """A new thread sets the tracer, and doctest puts back the one that it found."""
@@ -135,7 +139,20 @@ class Meter:
             real_settrace(on_call)
             self.armings -= 1
 
-        sys.settrace = settrace  # type: ignore[assignment]
+        def setprofile(profiler: object) -> None:
+            """Python does not trace what a profiler runs."""
+            if profiler is not None:
+                self.end_program(TURNED_OFF)
+
+        def start_thread(work: Callable[..., object], arguments: tuple[object, ...], named: Any = None) -> int:
+            def traced() -> None:
+                settrace(on_call)
+                work(*arguments, **(named or {}))
+
+            return real_start(traced, ())
+
+        vars(sys).update(settrace=settrace, setprofile=setprofile)
+        vars(_thread).update(start_new_thread=start_thread, start_new=start_thread)
         threading.settrace(on_call)
         sys.addaudithook(self.on_audit)
         self.words[STATE] = COUNTING
@@ -147,10 +164,12 @@ def start() -> None:
     import mmap
 
     try:
-        Meter(memoryview(mmap.mmap(TALLY, 0))).start()
+        tally = mmap.mmap(TALLY, 0)
     except OSError:
         # This is a second Python, started without the tally. Its work could not be counted.
         os._exit(70)
+    os.close(TALLY)
+    Meter(memoryview(tally)).start()
 
     # The program must find its own `random.py`, and not the one that was loaded here.
     for name in set(sys.modules) - loaded:
