@@ -26,6 +26,8 @@ pub enum OrderFault {
     Inconstant,
     /// Sorting the values lost some of them.
     DamagesMemory,
+    SharesAKey,
+    LostAsAKey,
 }
 
 impl OrderFault {
@@ -59,6 +61,8 @@ impl OrderFault {
                 format!("{less} does not always give the same answer for the same two values")
             }
             Self::DamagesMemory => "comparing values damages the program's memory".into(),
+            Self::SharesAKey => "a map takes two values for one key".into(),
+            Self::LostAsAKey => "a map loses a key".into(),
         }
     }
 
@@ -71,6 +75,8 @@ impl OrderFault {
             Self::LessBothWays => "a < b, and also b < a",
             Self::LessNeitherWay { .. } => "a and b differ, but neither a < b nor b < a",
             Self::NotTransitive => "a < b and b < c, but not a < c",
+            Self::SharesAKey => "a and b differ, but looking up b finds a",
+            Self::LostAsAKey => "a and b are the same, but a map that was given a does not find b",
             Self::Inconstant | Self::DamagesMemory => return None,
         })
     }

@@ -3,41 +3,22 @@
 
 mod board;
 mod board_text;
+mod board_values;
 mod course;
 
 use board::BoardState;
 use board_text::{mark, text};
+use board_values::{Origin, make, player};
 use course::Player;
 use fairmark::Slots;
+use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
-fn player(mark: &str) -> Player {
-    if mark == "X" { Player::X } else { Player::O }
-}
-
-/// With `backwards`, the board is reached by another road, since equal boards need not have equal histories.
-fn parse(text: &str, backwards: bool) -> BoardState {
-    let size = text.find('/').unwrap();
-    let mut board = BoardState::new(size);
-    for i in 0..size * size {
-        let cell = if backwards { size * size - 1 - i } else { i };
-        let (row, col) = (cell / size, cell % size);
-        let mark = &text[row * (size + 1) + col..][..1];
-        if mark != "-" && backwards {
-            board.set(row, col, player(mark).other());
-        }
-        if mark != "-" {
-            board.set(row, col, player(mark));
-        }
-    }
-    (0..usize::from(text.ends_with('o')) + 2 * usize::from(backwards))
-        .for_each(|_| board.toggle_turn());
-    board
-}
 
 fn main() {
     let mut boards = Slots::<BoardState>::default();
     let (mut values, mut as_keys) = (Vec::new(), false);
+    let mut origin = Origin::Built;
+    let mut slots = BTreeMap::<BoardState, usize>::new();
     let hash = |board: &BoardState| BuildHasherDefault::<DefaultHasher>::default().hash_one(board);
     let state = |board: &BoardState| {
         (
@@ -65,10 +46,25 @@ fn main() {
             r.say("itself");
         }
         "equal" => r.say(boards.get(r.word(1)) == boards.get(r.word(2))),
+        "tied" => {
+            let (a, b) = (boards.get(r.word(1)), boards.get(r.word(2)));
+            r.say(!a.lt(b) && !b.lt(a));
+        }
         "agree" => r.say(state(boards.get(r.word(1))) == state(boards.get(r.word(2)))),
         "drop" => drop(boards.take(r.word(1))),
         "reset" => boards.clear(),
-        "value" => values.push(parse(r.rest(1), values.len() % 2 == 1)),
+        "value" => values.push(make(r.rest(1), origin, values.len() % 2 == 1)),
+        "copied" => origin = Origin::Copied,
+        "assigned" => origin = Origin::Assigned,
+        "insert" => {
+            let slot: usize = r.parse(1);
+            r.say(slots.entry(values[slot].clone()).or_insert(slot));
+        }
+        "find" => {
+            if let Some(slot) = slots.get(&values[r.parse::<usize>(1)]) {
+                r.say(slot);
+            }
+        }
         "as-keys" => as_keys = true,
         // A map finds its keys by `cmp`, or by the hash and `==`, and never by `<`.
         _ if as_keys => r.order(

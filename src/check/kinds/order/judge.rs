@@ -4,6 +4,7 @@
 //! with a copy of itself.
 
 use super::laws::{self, Compared, Law, Pair, Relation};
+use super::map::{self, Question};
 use super::sampling::Sorting;
 use crate::check::run::{Subject, Transcript};
 use crate::results::{Judged, Mistake, Operators, OrderFault, Verdict};
@@ -36,10 +37,16 @@ impl Order {
             values: text.split('\n').collect(),
         };
         if trial.values.len() <= ALL_PAIRS {
-            trial.every_pair()
+            trial.every_pair()?;
         } else {
-            trial.by_sorting()
+            trial.by_sorting()?;
         }
+
+        // The map comes last, since a broken law of the order says more than a lost key does.
+        if self.laws.contains(&Law::Keys) {
+            trial.in_a_map()?;
+        }
+        Ok(())
     }
 }
 
@@ -86,6 +93,25 @@ impl Trial<'_> {
         few.every_pair()?;
         few.broken(OrderFault::Inconstant, &[0, cycle.len() - 1])
             .fail()
+    }
+
+    fn in_a_map(&self) -> Judged<()> {
+        let questions = map::questions(self.values.len());
+        let transcript = self.ask(questions.iter().map(Question::request).collect())?;
+
+        for (index, question) in (self.first_question()..).zip(&questions) {
+            let Some(answer) = transcript.answer(index) else {
+                let Some(failure) = transcript.failure.clone() else {
+                    break;
+                };
+                let verdict = failure.text("It happened while this value was used as a map's key:");
+                return self.with_values(verdict, &[question.value()]).fail();
+            };
+            if let Some((fault, shown)) = question.fault(answer, self.values.len()) {
+                return self.broken(fault, &shown).fail();
+            }
+        }
+        self.subject.got_through(&transcript, &[])
     }
 
     fn sort(&self) -> Judged<Sorting> {

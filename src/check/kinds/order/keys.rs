@@ -23,7 +23,7 @@ pub struct Keys {
     neighbours: Option<Neighbours>,
     /// More values: those of the nodes of one of the reference's graphs.
     from_graph: Option<FromGraph>,
-    /// The laws to hold the values to. The default is all of them.
+    /// The laws to hold the values to. The default is all but `keys`.
     laws: Option<Vec<Law>>,
     /// Requests to send before the values.
     #[serde(default)]
@@ -39,9 +39,9 @@ impl Kind for Order {
         let (neighbours, from_graph) = (keys.neighbours.as_ref(), keys.from_graph.as_ref());
         let values = values::gather(&keys.values, neighbours, from_graph, resolver)?;
 
-        let laws = keys.laws.clone().unwrap_or(Law::ALL.into());
+        let laws = keys.laws.clone().unwrap_or(Law::DEFAULT.into());
         if laws.is_empty() {
-            let help = "list at least one, or leave the key out for all";
+            let help = "list at least one, or leave the key out for all but `keys`";
             return Err(resolver.error("`laws` is empty", help));
         }
 
@@ -65,6 +65,7 @@ mod tests {
     use crate::check::fake::FakeRunner;
     use crate::check::testing::judge;
     use crate::results::{Mistake, OrderFault, Reason};
+    use std::collections::BTreeMap;
 
     /// The fault of a probe of the numbers below `count`, with this `<`.
     fn fault(count: u32, less: fn(u32, u32) -> bool) -> Option<OrderFault> {
@@ -72,8 +73,12 @@ mod tests {
             let mut slots: Vec<u32> = Vec::new();
             asked.probe(|request| Some(answer(request, &mut slots, less)))
         });
-        let table = format!("kind = 'order'\nprogram = 'main'\nvalues = ['{{0..{count}}}']");
-        match judge(&table, None, &probe).reason {
+        fault_of(&format!("values = ['{{0..{count}}}']"), &probe)
+    }
+
+    fn fault_of(keys: &str, probe: &FakeRunner) -> Option<OrderFault> {
+        let table = format!("kind = 'order'\nprogram = 'main'\n{keys}");
+        match judge(&table, None, probe).reason {
             Reason::Passed => None,
             Reason::Wrong(Mistake::Order(fault, _)) => Some(fault),
             other => panic!("{other}"),
@@ -95,6 +100,34 @@ mod tests {
             _ => {}
         }
         String::new()
+    }
+
+    /// The fault of a probe with a right order, whose map files each slot's number under `key`.
+    fn map_fault(key: fn(u32, usize) -> u32) -> Option<OrderFault> {
+        let probe = FakeRunner::new(move |asked| {
+            let (mut slots, mut map) = (Vec::new(), BTreeMap::new());
+            asked.probe(|request| {
+                let Some((operation @ ("insert" | "find"), slot)) = request.split_once(' ') else {
+                    return Some(answer(request, &mut slots, |a, b| a < b));
+                };
+                let slot: usize = slot.parse().unwrap();
+                let key = key(slots[slot], slot);
+                if operation == "insert" {
+                    map.entry(key).or_insert(slot);
+                }
+                Some(map.get(&key).map(usize::to_string).unwrap_or_default())
+            })
+        });
+        fault_of("values = ['{0..9}']\nlaws = ['keys']", &probe)
+    }
+
+    #[test]
+    fn a_map_must_keep_values_apart_and_find_their_twins() {
+        assert_eq!(map_fault(|value, _| value), None);
+        let halved = map_fault(|value, _| value / 2);
+        assert_eq!(halved, Some(OrderFault::SharesAKey));
+        let by_slot = map_fault(|_, slot| slot as u32);
+        assert_eq!(by_slot, Some(OrderFault::LostAsAKey));
     }
 
     #[test]

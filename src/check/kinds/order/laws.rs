@@ -18,6 +18,9 @@ pub enum Law {
     Total,
     /// a < b and b < c give a < c.
     Transitive,
+    /// A map keeps different values apart, and finds each by an equal one. The probe must handle
+    /// `insert` and `find`.
+    Keys,
 }
 
 /// Two values, by their index.
@@ -33,7 +36,8 @@ pub struct Compared {
 pub type Relation = HashMap<Pair, Compared>;
 
 impl Law {
-    pub const ALL: [Law; 5] = [
+    /// Those that need nothing of a probe but comparisons.
+    pub const DEFAULT: [Law; 5] = [
         Law::Equality,
         Law::Irreflexive,
         Law::Asymmetric,

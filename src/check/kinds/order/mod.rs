@@ -4,6 +4,7 @@
 mod judge;
 mod keys;
 mod laws;
+mod map;
 mod sampling;
 mod values;
 
