@@ -38,6 +38,10 @@ pub struct SpecTable {
     reference: Option<At<String>>,
     /// The files that tell students what to do. The default is handout.md, if there is one.
     handout: Option<Vec<At<String>>>,
+    /// Where and how students hand in, as plain text for the handout's README.txt.
+    hand_in: Option<At<String>>,
+    /// Where students get fairmark, as plain text for the handout's README.txt.
+    get_fairmark: Option<At<String>>,
     /// The seed of all generated cases. Hidden ones also depend on the reference, unless this has
     /// 15 digits or more.
     #[serde(default)]
@@ -69,6 +73,8 @@ pub struct Spec {
     pub name: String,
     pub reference: Option<PathBuf>,
     pub handout: Files,
+    pub hand_in: Option<String>,
+    pub get_fairmark: Option<String>,
     pub tokens: Tokens,
     pub seed: u64,
     /// One for each language, in the file's order.
@@ -114,6 +120,8 @@ impl Spec {
             name: top.name.to_string(),
             reference: reference.transpose()?,
             handout: load_handout(&source, top.handout.as_deref())?,
+            hand_in: free_text(&source, top.hand_in.as_ref())?,
+            get_fairmark: free_text(&source, top.get_fairmark.as_ref())?,
             tokens: top.release,
             seed: top.seed,
             tracks,
@@ -155,6 +163,16 @@ impl SpecTable {
             tracks.push(Arc::new(table.load(source, name)?));
         }
         Ok(tracks)
+    }
+}
+
+fn free_text(source: &Source, text: Option<&At<String>>) -> Result<Option<String>> {
+    match text {
+        Some(text) if text.trim().is_empty() => {
+            let help = "write what students should read, or leave the key out";
+            Err(source.error(text.span(), "this is empty", help))
+        }
+        _ => Ok(text.map(|text| text.to_string())),
     }
 }
 

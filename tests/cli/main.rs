@@ -25,6 +25,7 @@ mod limits;
 mod mishaps;
 mod pages;
 mod probes;
+mod readme;
 mod regrade;
 mod sandbox;
 mod source_rules;

@@ -25,7 +25,8 @@ pub enum Supply {
 }
 
 impl Supply {
-    fn command(&self) -> String {
+    /// The shell command that leaves fairmark in the current folder.
+    pub(super) fn command(&self) -> String {
         match self {
             Supply::Carried => "chmod +x fairmark".into(),
             Supply::Git(url) => format!(

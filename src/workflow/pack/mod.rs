@@ -5,6 +5,7 @@ mod binary;
 mod ci;
 mod giveaways;
 mod gradescope;
+mod readme;
 mod request;
 
 pub use archive::write_zip;

@@ -3,12 +3,13 @@
 use super::archive::{self, BINARY};
 use super::binary::portable_binary;
 use super::gradescope::{self, Platform};
+use super::readme::{self, Readme};
 use super::{ci, giveaways};
 use crate::engine::frozen::{Expected, FrozenReference};
 use crate::engine::{Assignment, Engine};
 use crate::language::Track;
 use crate::spec::Spec;
-use crate::store::{self, Files, Scratch};
+use crate::store::{self, Blob, Files, Scratch};
 use crate::support::error::{Error, Result};
 use crate::support::stop::Stop;
 use crate::support::text;
@@ -40,12 +41,17 @@ pub enum Target {
 }
 
 impl Target {
-    fn carries_binary(&self) -> bool {
+    /// Where whoever unpacks it gets fairmark, if the request says.
+    fn supply(&self) -> Option<&ci::Supply> {
         match self {
-            Target::Student { carries_binary } => *carries_binary,
-            Target::Ci(supply) => matches!(supply, ci::Supply::Carried),
-            Target::Gradescope(_) => true,
+            Target::Student { carries_binary } => carries_binary.then_some(&ci::Supply::Carried),
+            Target::Ci(supply) => Some(supply),
+            Target::Gradescope(_) => Some(&ci::Supply::Carried),
         }
+    }
+
+    fn carries_binary(&self) -> bool {
+        matches!(self.supply(), Some(ci::Supply::Carried))
     }
 }
 
@@ -101,7 +107,27 @@ pub fn pack(engine: &Engine, request: &Request, listener: &dyn Listener) -> Resu
             listener.note(ci::ADVICE_ON_BINARY);
         }
     }
+
+    let readme = Readme {
+        spec: &spec,
+        supply: request.target.supply(),
+        has_ci: matches!(request.target, Target::Ci(_)),
+        has_release_checks: expected.has_release_checks(),
+    };
+    add_readme(&mut files, &readme, listener);
     archive::write_zip_or_folder(&request.out, &files)
+}
+
+fn add_readme(files: &mut Files, readme: &Readme, listener: &dyn Listener) {
+    let name = readme::free_name(files, &readme.spec.tracks);
+    if name != readme::USUAL_NAME {
+        listener.note(&format!(
+            "students find how to hand in and to get fairmark in {name}, since {} could be \
+             mistaken for one of the assignment's files",
+            readme::USUAL_NAME
+        ));
+    }
+    files.insert(name, Blob::new(readme.text()));
 }
 
 fn starter_track<'a>(spec: &'a Spec, wanted: Option<&str>) -> Result<&'a Track> {
