@@ -1,5 +1,7 @@
 #include "BoardState.h"
 
+extern "C" int printf(const char*, ...);
+
 // no #include <vector> in this file either!
 [[maybe_unused]] static const char* const kNoteToSelf = "do not #include <vector> here";
 
@@ -17,6 +19,8 @@ BoardState& BoardState::operator=(const BoardState& rhs)
 {
     if (&rhs != this)
     {
+        if (m_n != rhs.m_n)
+            printf("resizing from %u to %u\n", m_n, rhs.m_n);
         release();
         acquire(rhs);
     }
