@@ -142,7 +142,7 @@ fn the_virtuoso_handout_works_elsewhere() {
     };
     let stored = all_text(&lab, "home/.fairmark");
     assert!(
-        ["release1",  "pruned_probe", "place_values"]
+        ["release1", "pruned_probe", "place_values"]
             .iter()
             .all(|hidden| !stored.contains(hidden))
     );

@@ -459,3 +459,38 @@ fn virtuosos_limit_holds_under_clang() {
         assert_eq!(statuses(&graded["submissions"][0]), [status]);
     }
 }
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
+fn a_student_measures_a_rust_graph_against_virtuosos_limit() {
+    let (lab, cache) = (Lab::new(), env!("CARGO_TARGET_TMPDIR"));
+    let pack = "pack ROOT/specs/virtuoso --for student --language rust --out handout";
+    lab.run(&format!("{pack} --cache-dir {cache}")).exits(0);
+    lab.copy("submissions/virtuoso/rust-naive-pruning", "handout");
+    let measure = || {
+        Outcome::of(
+            lab.command("check --test work")
+                .current_dir(lab.path("handout")),
+        )
+    };
+    measure()
+        .exits(0)
+        .says(&["work/rust did", "the limit is 250,000,000"]);
+
+    let walk = "fn walk(board: &BoardState) {
+        let (size, player) = (board.size(), board.whose_turn());
+        if board.has_won(Player::X) || board.has_won(Player::O) { return; }
+        for cell in (0..size * size).filter(|it| board.get(it / size, it % size).is_none()) {
+            let mut next = board.clone();
+            next.set(cell / size, cell % size, player);
+            next.toggle_turn();
+            walk(&next);
+        }
+    }";
+    let start = "fn new(size: usize) -> Self {";
+    let walking = format!("{start}\n{walk}\nwalk(&BoardState::new(size));");
+    lab.edit("handout/complete.rs", start, &walking);
+    measure()
+        .exits(1)
+        .says(&["the work that it may", "where the work went"]);
+}

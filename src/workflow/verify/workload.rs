@@ -5,9 +5,10 @@ use crate::support::text::grouped;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-/// A limit should be this many times what a right solution needs, since others will need more. And
-/// a solution that it is to fail should be this many times over.
-const MARGIN: u64 = 2;
+/// A limit should be this many times what a right solution needs, since others will need more.
+const MARGIN_WITHIN: f64 = 2.0;
+/// A solution that is to fail should be this many times over. To let one through does less harm.
+const MARGIN_OVER: f64 = 1.5;
 
 #[derive(Default)]
 pub struct Workload {
@@ -44,17 +45,18 @@ impl Workload {
         let mut warnings = Vec::new();
         for ((spec, check), entries) in &self.checks {
             let (over, within): (Vec<_>, Vec<_>) = entries.iter().partition(|it| it.work.is_over());
-            for side in [within, over] {
+            for (side, margin, outcome) in [
+                (within, MARGIN_WITHIN, "passes"),
+                (over, MARGIN_OVER, "fails"),
+            ] {
                 let nearest = side
                     .into_iter()
                     .min_by(|a, b| a.margin().total_cmp(&b.margin()));
-                if let Some(entry) =
-                    nearest.filter(|it| it.margin() < MARGIN as f64 && !it.work.stopped)
-                {
+                if let Some(entry) = nearest.filter(|it| it.margin() < margin && !it.work.stopped) {
                     let Entry { hand_in, work } = entry;
-                    let outcome = if work.is_over() { "fails" } else { "passes" };
+
                     warnings.push(format!(
-                        "{spec}: {check} has a thin margin of work, of less than {MARGIN}×: \
+                        "{spec}: {check} has a thin margin of work, of less than {margin}×: \
                          {hand_in} {outcome} with {work}"
                     ));
                 }
