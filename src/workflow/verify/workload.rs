@@ -37,6 +37,8 @@ impl Workload {
             let entries = entries.or_default();
             entries.push(Entry { hand_in, work });
             entries.sort_by(|a, b| (a.work.steps, &a.hand_in).cmp(&(b.work.steps, &b.hand_in)));
+            // The reference may be listed as a model too.
+            entries.dedup_by(|a, b| a.hand_in == b.hand_in);
         }
     }
 
