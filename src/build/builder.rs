@@ -157,6 +157,17 @@ impl Builder {
             Err(failed) => failed,
         };
 
+        let is_shimmed = mode == BuildMode::Sanitized
+            && program.build.is_some()
+            && self.track.language.sanitizer().is_some();
+        if is_shimmed {
+            let plain = self.recipe(name, BuildMode::Plain)?;
+            if self.carry_out(&plain)?.is_ok() {
+                let said = failed.in_brief();
+                return Ok(Verdict::of(GraderFault::BuildsOnlyPlain { said }).fail());
+            }
+        }
+
         // A compiler that cannot build anything is not the student's fault.
         tracing::info!("the build failed, so the toolchain is tried on a trivial program");
         self.context.build_canary(&self.track, program, mode)?;
@@ -179,7 +190,7 @@ impl Builder {
             return Ok(Err(failed));
         };
 
-        if let Some(lean) = plan::without_unused(&sources, built_in.grammar)? {
+        for lean in plan::without_unused(&sources, built_in.grammar)? {
             tracing::info!("trying again without the files that the program does not use");
             match self.carry_out(&self.track.language.plan(&lean)?)? {
                 Ok(executable) => return Ok(Ok(executable)),

@@ -12,13 +12,15 @@ use crate::language::plan::BuildMode;
 use crate::language::plan::Starts;
 use crate::results::{Choice, Evidence, GraderFault, Points, Status, Verdict, Visibility};
 use crate::support::text::escape;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A hand-in, read in one way.
 pub struct Reading {
     pub runner: Box<dyn Runner>,
     pub choices: Vec<Choice>,
     rivals: Vec<Rival>,
+    /// By the program's name: a start that has not proved right, while others were never tried.
+    unproved: BTreeMap<String, String>,
 }
 
 /// A start that the evidence has not ruled out.
@@ -35,6 +37,9 @@ struct Tried {
     runner: Box<dyn Runner>,
     /// What it earns in the public checks. With none, it earns one point for building.
     earned: Points,
+    /// How many of the public checks it passes, and how many there are.
+    passed: usize,
+    checks: usize,
 }
 
 impl Reading {
@@ -44,26 +49,34 @@ impl Reading {
             runner,
             choices: Vec::new(),
             rivals: Vec::new(),
+            unproved: BTreeMap::new(),
         };
 
         let programs = tasks.iter().flat_map(|task| &task.procedure.program);
         for program in BTreeSet::from_iter(programs) {
             if let Some(starts) = reading.runner.starts(program) {
                 let tried = try_each(&*reading.runner, program, &starts, judge, tasks);
-                reading.settle(program, tried, starts.is_first_named);
+                reading.settle(program, tried, &starts);
             }
         }
         reading
     }
 
-    fn settle(&mut self, program: &str, mut tried: Vec<Tried>, is_first_named: bool) {
+    fn settle(&mut self, program: &str, mut tried: Vec<Tried>, starts: &Starts) {
         let most = tried.iter().map(|it| it.earned).max().unwrap_or_default();
 
         // A source with the right name is passed over only if it earns nothing.
-        let keeps_name = is_first_named && (tried[0].earned > Points::ZERO || most == Points::ZERO);
+        let keeps_name =
+            starts.is_first_named && (tried[0].earned > Points::ZERO || most == Points::ZERO);
         let best = tried.iter().position(|it| it.earned == most);
         let chosen = tried.remove(if keeps_name { 0 } else { best.unwrap_or(0) });
         let others = tried.iter().map(|it| it.source.clone()).collect();
+
+        let is_proved = chosen.passed > 0 && (keeps_name || chosen.passed == chosen.checks);
+        if starts.has_untried && !is_proved {
+            self.unproved
+                .insert(program.to_owned(), chosen.source.clone());
+        }
 
         tried.retain(|other| other.earned >= chosen.earned);
         let by = match (tried.is_empty(), keeps_name) {
@@ -86,7 +99,7 @@ impl Reading {
         });
     }
 
-    /// Withholds each verdict of a task that another start would better.
+    /// Withholds each verdict of a task that another start would better, or an untried one might.
     pub fn compare_with_rivals(&self, judge: Judge, task: &Task, verdicts: &mut [Verdict]) {
         for rival in &self.rivals {
             let is_for_it = task.procedure.program.as_ref() == Some(&rival.program);
@@ -100,6 +113,14 @@ impl Reading {
                     let (chosen, other) = (escape(&rival.chosen), escape(&rival.source));
                     blame::withhold(own, GraderFault::TwoStarts { chosen, other });
                 }
+            }
+        }
+
+        let program = task.procedure.program.as_ref();
+        if let Some(start) = program.and_then(|name| self.unproved.get(name)) {
+            for own in verdicts.iter_mut().filter(|it| could_be_bettered(it)) {
+                let chosen = escape(start);
+                blame::withhold(own, GraderFault::UntriedStarts { chosen });
             }
         }
     }
@@ -131,10 +152,11 @@ fn try_each(
         let _in_span = tracing::info_span!("start", at = %escape(source)).entered();
         let runner = runner.starting_at(program, source);
 
-        let verdicts = public
+        let verdicts: Vec<Verdict> = public
             .iter()
-            .flat_map(|task| judge.unblamed(&*runner, task));
-        let mut earned: Points = verdicts.map(|verdict| verdict.credit()).sum();
+            .flat_map(|task| judge.unblamed(&*runner, task))
+            .collect();
+        let mut earned: Points = verdicts.iter().map(|verdict| verdict.credit()).sum();
         if public.is_empty() && runner.choices(program, BuildMode::Plain).is_some() {
             earned = Points::ONE;
         }
@@ -144,6 +166,8 @@ fn try_each(
             source: source.clone(),
             runner,
             earned,
+            passed: verdicts.iter().filter(|it| it.is_pass()).count(),
+            checks: verdicts.len(),
         });
     }
     tried

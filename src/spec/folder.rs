@@ -71,9 +71,12 @@ fn read_files(folder: &Path) -> io::Result<Files> {
 
 fn is_litter(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
-    let is_swap_file = name.starts_with('.') && name.ends_with(".swp");
+    let is_swap_or_undo_file = name.starts_with('.')
+        && [".swp", ".swo", ".swn", ".swx", ".kate-swp", "~"]
+            .iter()
+            .any(|it| name.ends_with(it));
     let is_left_by_an_editor = ["._", ".#", ".~lock", ".nfs"]
         .iter()
         .any(|it| name.starts_with(it));
-    LITTER.contains(&&*name) || is_swap_file || is_left_by_an_editor
+    LITTER.contains(&&*name) || is_swap_or_undo_file || is_left_by_an_editor
 }

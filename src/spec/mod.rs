@@ -3,6 +3,7 @@
 
 mod at;
 mod check;
+mod dot_files;
 mod file;
 mod folder;
 mod grid;

@@ -50,6 +50,12 @@ impl Source {
         Digest::of_bytes(self.text.as_bytes())
     }
 
+    /// Whether the text has this word anywhere, even in a comment.
+    pub fn has_word(&self, word: &str) -> bool {
+        let is_between_words = |c: char| c.is_whitespace() || "\"'`,;=".contains(c);
+        self.text.split(is_between_words).any(|it| it == word)
+    }
+
     /// The folder that the file's relative paths start from.
     pub fn folder(&self) -> &Path {
         match self.path.parent() {

@@ -223,3 +223,18 @@ fn a_dot_file_of_the_courses_is_provided_and_litter_is_not() {
         [true, false, false]
     );
 }
+
+#[test]
+fn the_author_is_told_of_each_dot_file_that_students_get() {
+    let keys = "files = ['p.sh']\nprovided = 'given'\nprograms.p.run = ['sh', 'p.sh']\n\
+        # Students need .settings";
+    let lab = Lab::with_language("sh", keys, &output_test("a", "stdout = ''"));
+    for name in [".env", ".settings", ".p.sh.un~", ".p.sh.swo"] {
+        lab.write(&format!("spec/given/{name}"), "");
+    }
+
+    let packed = lab.run("pack spec --for student --out home").exits(0);
+    has(&packed.stderr, &["students get the dot-file .env"]);
+    assert_eq!(packed.stderr.matches("dot-file").count(), 1);
+    assert!(!lab.path("home/.p.sh.un~").exists());
+}

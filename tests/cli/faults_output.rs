@@ -328,3 +328,18 @@ fn a_crash_is_not_pinned_on_a_line_that_may_be_harmless() {
     );
     assert!(ada["tests"][0]["checks"][0]["location"].is_null());
 }
+
+#[test]
+fn a_tolerance_does_not_cover_a_name_that_looks_like_a_number() {
+    for (expected, got, status) in [
+        ("5e10ab", "50e9ab", "wrong"),
+        ("id1e5", "id100001", "wrong"),
+        ("item120", "item120.5", "wrong"),
+        ("1e-3m", "0.001m", "passed"),
+        ("USD3.14", "USD3.141", "passed"),
+    ] {
+        let keys = format!("stdout = '{expected}'\ncompare = 'tokens'\ntolerance = 0.01");
+        let lab = Lab::c(&output_test("a", &keys), &format!("puts({got:?});"));
+        assert_eq!(statuses(&lab.grade()), [status], "{got}");
+    }
+}

@@ -220,3 +220,74 @@ fn an_eclipse_project_is_built_without_its_module_descriptor() {
         lab.passes();
     }
 }
+
+#[test_with::executable(python3)]
+#[test]
+fn of_many_scripts_one_that_reads_input_is_tried_and_an_untried_one_withholds() {
+    let lab = PYTHON.lab();
+    for number in 0..7 {
+        PYTHON.add(&lab, &format!("Ex{number}"), PYTHON.hello);
+    }
+    lab.run("grade spec ada")
+        .exits(3)
+        .says(&["could start at more files than are tried"]);
+
+    lab.write("ada/Sum.py", "import sys\nsys.stdin.read()\nprint('ok')\n");
+    has(&lab.passes(), &["started at Sum.py"]);
+}
+
+#[test_with::executable(python3)]
+#[test]
+fn a_file_named_as_a_test_is_the_start_if_no_other_does_anything() {
+    let lab = PYTHON.lab();
+    lab.write("ada/Sum.py", "WORD = 'ok'\n")
+        .write("ada/test.py", "import Sum\nprint(Sum.WORD)\n");
+    has(&lab.passes(), &["started at test.py"]);
+}
+
+#[test_with::executable(python3)]
+#[test]
+fn a_module_is_used_if_a_name_that_it_imports_is_taken_from_it() {
+    for import in ["from core import WORD", "from core import *"] {
+        let lab = PYTHON.lab();
+        lab.write("ada/Sum.py", "import calendar\nprint(calendar.WORD)\n")
+            .write("ada/calendar.py", import)
+            .write("ada/core.py", "WORD = 'ok'\n");
+        assert_eq!(lab.passes(), "");
+    }
+}
+
+#[test_with::executable(javac)]
+#[test]
+fn an_old_copy_of_a_java_class_is_left_out() {
+    let lab = JAVA.lab();
+    lab.write("ada/SumOld.java", JAVA.hello.replace("NAME", "Sum"));
+    has(&lab.passes(), &["left out SumOld.java"]);
+}
+
+#[test]
+fn a_global_is_not_used_by_a_local_of_its_name() {
+    let lab = C.lab();
+    lab.edit("ada/Sum.c", "puts", "int count = 0; puts")
+        .write("ada/scratch.c", "int count;\nask about this");
+    has(&lab.passes(), &["left out scratch.c"]);
+}
+
+#[test]
+fn an_undeclared_operator_is_not_used_and_a_globals_initialiser_is() {
+    let keys = "files = ['*.cpp']\nprograms.p.sources = ['*.cpp']";
+    let lab = Lab::with_language("cpp", keys, &output_test("a", PRINTS_OK));
+    lab.write(
+        "ada/main.cpp",
+        "#include <stdio.h>\nchar const *word = \"no\";\nint main() { puts(word); }",
+    )
+    .write(
+        "ada/setup.cpp",
+        "extern char const *word;\nstatic bool is_set = (word = \"ok\");",
+    )
+    .write(
+        "ada/checks.cpp",
+        "#include <absent.h>\nstruct P {};\nbool operator==(P, P) { return true; }",
+    );
+    has(&lab.passes(), &["left out checks.cpp, which"]);
+}

@@ -323,3 +323,58 @@ fn a_checker_may_be_a_cc_file_and_have_a_file_of_its_own_called_input() {
         .write("spec/own.txt", "own")
         .passes();
 }
+
+#[test]
+fn a_variable_or_an_unread_header_turns_no_sanitizer_off() {
+    let lab = sanitized_lab();
+    lab.edit("spec/spec.toml", "files =", "optional = ['*.h']\nfiles =")
+        .edit("ada/p.c", "*p = 1;", "int no_sanitize = 0; no_sanitize++;")
+        .write(
+            "ada/vendor.h",
+            "#define OFF __attribute__((no_sanitize(\"address\")))\n",
+        )
+        .passes();
+
+    lab.edit("ada/p.c", "int main", "#include \"vendor.h\"\nint main");
+    has(feedback(&lab.grade(), 0), &["turns a sanitizer off"]);
+}
+
+fn sanitized_lab_that_builds_by(command: &str) -> Lab {
+    let lab = sanitized_lab();
+    let program = format!("{{ build = '{command}', run = ['./app'] }}");
+    lab.edit("spec/spec.toml", "{ sources = [\"p.c\"] }", &program);
+    lab
+}
+
+#[test]
+fn a_build_that_only_the_sanitizers_break_withholds() {
+    let lab = sanitized_lab_that_builds_by("cc -fsanitize=thread -c p.c && cc p.c -o app");
+    lab.run("grade spec ada")
+        .exits(3)
+        .says(&["builds, but not with the sanitizers"]);
+
+    lab.write("ada/p.c", "int main(");
+    assert_eq!(statuses(&lab.grade()), ["build-failed"]);
+}
+
+#[test]
+fn a_compiler_with_a_version_in_its_name_gets_the_sanitizers() {
+    let lab = sanitized_lab_that_builds_by("gcc-99 p.c -o app");
+    lab.write_script("tools/bin/gcc-99", "exec /usr/bin/cc \"$@\"");
+
+    let path = format!("{}:/usr/bin:/bin", lab.path("tools/bin").display());
+    Outcome::of(lab.command("grade spec ada").env("PATH", path)).says(&["used after it was freed"]);
+}
+
+#[test_with::executable(python3)]
+#[test]
+fn python_is_out_of_memory_only_with_a_traceback() {
+    let keys = "files = ['p.py']\nprograms.p.sources = ['p.py']";
+    let test = output_test("a", "stdout = ''\nexit_code = 'any'");
+    let lab = Lab::with_language("python", keys, &test);
+    lab.write("ada/p.py", "raise SystemExit('MemoryError')\n")
+        .passes();
+
+    lab.write("ada/p.py", "raise MemoryError\n");
+    assert_eq!(statuses(&lab.grade()), ["memory-limit"]);
+}

@@ -262,3 +262,108 @@ fn a_students_own_name_passes_and_a_rule_that_can_match_nothing_is_warned_of() {
             "\"\"a\"\" of",
         ]);
 }
+
+/// A `@NAME ` in a sample starts another file. The rule passes each of `right`, and none of `wrong`.
+#[track_caller]
+fn judge_each(language: &str, extension: &str, rule: &str, right: &[&str], wrong: &[&str]) {
+    let test = format!("[[test]]\nname = 'a'\npoints = 1\n[[test.check]]\nkind = 'source'\n{rule}");
+    let keys = format!("files = ['*.{extension}']\noptional = ['*.h']");
+
+    let mut misjudged = Vec::new();
+    for sample in right.iter().chain(wrong) {
+        let lab = Lab::with_language(language, &keys, &test);
+        for file in format!("own.{extension} {sample}").split('@') {
+            let (name, text) = file.split_once(' ').unwrap();
+            lab.write(&format!("ada/{name}"), text);
+        }
+        if (statuses(&lab.grade()) == ["passed"]) != right.contains(sample) {
+            misjudged.push(sample);
+        }
+    }
+    assert!(misjudged.is_empty(), "{misjudged:#?}");
+}
+
+#[test]
+fn a_cpp_function_excuses_only_the_calls_that_it_can_take() {
+    let own = [
+        "void sort(int *a, int *z) {} void f() { sort(a, a + 3); }",
+        "void sort(int *a, int n) { sort(a + 1, n - 1); }",
+        "void sort(long a, int b) { sort(b, b + 1); }",
+        "class S { int sort; S() : sort(0) {} };",
+        "struct B { void sort(); }; struct D : B {}; void f(D d) { d.sort(); }",
+        "struct L { void sort(); }; void f(std::unique_ptr<L> x) { x->sort(); }",
+    ];
+    let librarys = [
+        "void sort(int *a, int n) { sort(a, a + n); }",
+        "void sort(int *a, int l, int r) { sort(a + l, a + r + 1, by_size); }",
+        "template <class T> void sort(T *a, size_t n) { sort(&a[0], &a[n]); }",
+        "void sort(vector<int> &v, int n) { sort(begin(v), end(v)); }",
+        "void f() { sort(a, a + 3); }@draft.cpp void sort(int *a, int n) {}",
+        "struct L { void sort(); }; void f(L x) {} void g() { list<int> x; x.sort(); }",
+    ];
+    judge_each("cpp", "cpp", "forbid = ['sort']", &own, &librarys);
+}
+
+#[test]
+fn a_c_name_excuses_only_what_is_compiled_with_it() {
+    let own = [
+        "#include \"u.c\"\nint f() { return abs(1); }@u.c static int abs(int n) { return n; }",
+        "int f() { return abs(1); }@u.h static int abs(int n) { return n; }",
+        "int f() { return abs(1); }@u.h #ifndef U\n#define abs(n) (n)\n#endif\n",
+        "#define MINE\n#ifdef MINE\n#define abs(n) (n)\n#endif\nint f() { return abs(1); }",
+    ];
+    let librarys = [
+        "int f() { return abs(1); }@u.c static int abs(int n) { return n; }",
+        "int f() { return abs(1); }@u.c #define abs(n) (n)\n",
+        "int f() { return abs(1); }@u.h #ifdef DEBUG\n#define abs(n) (n)\n#endif\n",
+        "#define abs(n) abs((n) + 1)\n",
+    ];
+    judge_each("c", "c", "forbid = ['abs']", &own, &librarys);
+}
+
+#[test]
+fn a_method_is_the_students_only_on_an_object_of_theirs() {
+    let own = [
+        "def f():\n  global sort\n  sort = 0\ndef g(): print(sort)",
+        "class A:\n  def __init__(s): s.sort = 1\n  def g(s): return s.sort",
+        "class A:\n  def sort(self): pass\nclass B(A):\n  def sort(self): super().sort()",
+        "class A:\n  def sort(self): pass\nx = []\nx = A()\nx.sort()",
+    ];
+    let librarys = [
+        "class A(list):\n  def sort(self): super().sort()",
+        "class A:\n  def sort(self): pass\nx = A()\nx = [2, 1]\nx.sort()",
+    ];
+    judge_each("python", "py", "forbid = ['sort']", &own, &librarys);
+
+    let own = ["class B { void sort() {} } class C extends B {} \
+        class D extends C { void g(D d) { super.sort(); d.sort(); } }"];
+    let librarys = ["class A extends ArrayList<A> { void sort() { super.sort(null); } }"];
+    judge_each("java", "java", "forbid = ['sort']", &own, &librarys);
+}
+
+#[test]
+fn a_rule_knows_the_librarys_other_spellings() {
+    let reference = ["class A { Object o = Math::max; }"];
+    judge_each("java", "java", "forbid = ['Math.max']", &[], &reference);
+
+    let ranges = [
+        "void f() { std::ranges::reverse(v); }",
+        "namespace r = std::ranges; void f() { r::reverse(v); }",
+    ];
+    judge_each("cpp", "cpp", "forbid = ['std::reverse']", &[], &ranges);
+
+    let compared = ["int f(int map, int list) { return map<list && list>(3); }"];
+    let deduced = ["void f() { auto m = set(v.begin(), v.end()); }"];
+    judge_each("cpp", "cpp", "types = []", &compared, &deduced);
+}
+
+#[test]
+fn a_description_or_another_languages_path_is_warned_of() {
+    let test = "[[test]]\nname = 'a'\npoints = 1\n[[test.check]]\nkind = 'source'\n\
+        forbid = ['for loop', 'f-string', 'std::sort', 'not in', '[::-1]']\n";
+    let lab = Lab::with_language("python", "files = ['a.py']", test);
+    let outcome = lab.write("ada/a.py", "pass\n").run("grade spec ada");
+
+    assert_eq!(outcome.stderr.matches("of `forbid`").count(), 3);
+    outcome.says(&["\"for loop\" of", "\"f-string\" of", "\"std::sort\" of"]);
+}

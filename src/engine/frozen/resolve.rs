@@ -60,6 +60,7 @@ pub fn resolve(
     });
 
     let mut warnings = idle_sanitizers(spec, &tables);
+    warnings.extend(spec.warnings_of_dot_files());
     let mut tasks_by_table: Vec<Vec<Vec<Task>>> = vec![Vec::new(); tests.len()];
     for (table, (tasks, more_warnings)) in tables.iter().zip(resolved) {
         let (mut tasks, earlier) = (tasks?, &mut tasks_by_table[table.test]);

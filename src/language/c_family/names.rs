@@ -108,10 +108,22 @@ pub fn is_library_class(parsed: &Parsed, word: Node) -> bool {
     };
 
     match parent.kind() {
-        "template_function" => true,
+        "template_function" => !is_two_comparisons(parent),
         "qualified_identifier" => parsed.field(parent, "scope") == Some("std"),
         // A bare `set(…)` is far more often a member that a header declares.
-        "call_expression" => parsed.text_of(word).ends_with("string"),
+        "call_expression" => {
+            let arguments = parsed.field(parent, "arguments").unwrap_or_default();
+            let is_of_a_range = arguments.contains("begin(") && arguments.contains("end(");
+            is_of_a_range || parsed.text_of(word).ends_with("string")
+        }
         _ => false,
     }
+}
+
+/// The grammar takes `a < b && c > (d)` for a call of a template.
+fn is_two_comparisons(call: Node) -> bool {
+    let arguments = call.child_by_field_name("arguments");
+    let first = arguments.and_then(|list| list.named_child(0));
+    let operator = first.and_then(|it| it.child_by_field_name("operator"));
+    operator.is_some_and(|it| matches!(it.kind(), "&&" | "||" | "and" | "or"))
 }

@@ -1,8 +1,9 @@
 //! The sanitizers of C and C++, and the ways in which code can tell them to look away.
 
 use super::grammar::CGrammar;
-use crate::language::plan::{Sanitizer, Sources, Tampering, find_word};
+use crate::language::plan::{Sanitizer, Sources, Tampering, find_word_in};
 use crate::support::error::Result;
+use crate::support::files::base_name;
 use crate::support::text;
 use elf::ElfBytes;
 use elf::abi::STB_LOCAL;
@@ -91,7 +92,23 @@ pub fn is_against_an_attribute(flag: &str) -> bool {
 }
 
 pub fn find_tampering(sources: &Sources) -> Result<Option<Tampering>> {
-    find_word(sources, &CGrammar::Cpp, is_code, &WORD)
+    let mut files = Vec::from_iter(sources.students.iter().filter(|name| is_code(name)));
+    let found = find_word_in(files.clone(), sources, &CGrammar::Cpp, &WORD, &ATTRIBUTES)?;
+    if found.is_none() {
+        return Ok(None);
+    }
+
+    // A header that nothing names is never compiled.
+    let mut roots = Vec::from_iter(sources.files.keys().cloned());
+    roots.retain(|name| !is_header(name) || sources.program.names(name));
+    let read = sources.reachable_from(&roots, |text, name| text.contains(base_name(name)))?;
+    files.retain(|name| read.contains_key(*name));
+    find_word_in(files, sources, &CGrammar::Cpp, &WORD, &ATTRIBUTES)
+}
+
+fn is_header(name: &str) -> bool {
+    let extension = name.rsplit('.').next().unwrap_or_default();
+    is_code(name) && !extension.starts_with(['c', 'C'])
 }
 
 pub fn is_code(name: &str) -> bool {

@@ -113,7 +113,7 @@ pub fn by_own_commands(sources: &Sources, sanitizer: Option<&Sanitizer>) -> Reci
     let mut files = sources.files.clone();
     if let Some(sanitizer) = sanitizer {
         script.insert_str(0, &sanitizer.prologue());
-        files.extend(sanitizer.shims());
+        files.extend(sanitizer.shims(&sources.tools));
     }
 
     let command = words![["/bin/sh", "-c", &script]];

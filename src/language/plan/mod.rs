@@ -26,7 +26,7 @@ pub use sanitizer::Sanitizer;
 pub use sources::Sources;
 pub use start::{Starts, starting_source, starts};
 pub use tally::{MeterState, Tally};
-pub use tampering::{Tampering, find_word};
+pub use tampering::{Tampering, find_word, find_word_in};
 pub use toolchain::Toolchain;
 pub use tools::Tools;
 pub use unused::without_unused;

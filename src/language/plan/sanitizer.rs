@@ -2,8 +2,10 @@
 
 use super::sources::Sources;
 use super::tampering::Tampering;
+use super::tools::Tools;
 use crate::store::{Blob, Files};
 use crate::support::error::Result;
+use crate::support::text;
 
 /// The folder of the scripts that stand in for the compilers.
 const SHIMS: &str = ".fairmark-bin";
@@ -24,11 +26,11 @@ pub struct Sanitizer {
 
 impl Sanitizer {
     /// A script for each compiler, which calls the real one with the flags.
-    pub(super) fn shims(&self) -> Files {
+    pub(super) fn shims(&self, tools: &Tools) -> Files {
         let (first, last) = (self.first_flags.join(" "), self.flags.join(" "));
 
         let mut shims = Files::new();
-        for name in self.compilers {
+        for name in self.compiler_names(tools) {
             let script =
                 format!("#!/bin/sh\nPATH=${{PATH#*{SHIMS}:}}\nexec {name} {first} \"$@\" {last}\n");
             shims.insert(format!("{SHIMS}/{name}"), Blob::new(script));
@@ -36,11 +38,35 @@ impl Sanitizer {
         shims
     }
 
+    /// The usual names, and those with a version, such as `gcc-12`, that a build can find.
+    fn compiler_names(&self, tools: &Tools) -> Vec<String> {
+        let mut names = text::owned(self.compilers);
+        let environment = tools.environment();
+        let path = environment.iter().rfind(|(name, _)| name == "PATH");
+
+        for folder in path.into_iter().flat_map(|(_, value)| value.split(':')) {
+            for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+                let name = entry.file_name().to_string_lossy().into_owned();
+                if let Some((compiler, version)) = name.rsplit_once('-')
+                    && self.compilers.contains(&compiler)
+                    && version.chars().all(|c| c.is_ascii_digit() || c == '.')
+                {
+                    names.push(name);
+                }
+            }
+        }
+        names
+    }
+
     /// The shell's commands that send a build to the shims.
     pub(super) fn prologue(&self) -> String {
         let flags = [self.first_flags, self.flags].concat().join(" ");
 
         let mut prologue = format!("PATH=$PWD/{SHIMS}:$PATH; ");
+        if self.has_address_sanitizer {
+            // A build may make and run a tool of its own, whose leaks do not matter.
+            prologue += "export ASAN_OPTIONS=detect_leaks=0; ";
+        }
         for name in self.variables {
             prologue += &format!("[ -z \"${name}\" ] || {name}=\"${name} {flags}\"; ");
         }

@@ -10,12 +10,18 @@ use std::cmp::Reverse;
 /// The most sources that are weighed as the start, since each may be built and run.
 const MAX_STARTS: usize = 6;
 
+/// The usual names by which a program gets at its input.
+const READERS: &str = "BufferedReader Scanner argparse argv cin fgets fileinput getchar getline \
+    input scanf stdin";
+
 /// Several sources, each of which could be the start of one program.
 pub struct Starts {
     /// The likeliest first.
     pub files: Vec<String>,
     /// The first has the name that a start has, and no other does.
     pub is_first_named: bool,
+    /// Further sources could be the start, beyond the most that are tried.
+    pub has_untried: bool,
 }
 
 /// What speaks for a source as the start. An earlier field counts more than all later ones.
@@ -58,10 +64,18 @@ pub fn starts(sources: &Sources, grammar: &dyn Grammar) -> Result<Option<Starts>
     let mut rivals: Vec<&Outline> = all[1..].iter().collect();
     rivals.retain(|rival| {
         let is_its_helper = is_first_named && is_helper(rival, &all);
-        let is_a_test = rival.is_test && !first.is_test;
+        let is_a_test = rival.is_test && !first.is_test && first.can_start;
         rival.can_start && !is_its_helper && !is_a_test
     });
-    rivals.truncate(MAX_STARTS - 1);
+    let has_untried = rivals.len() >= MAX_STARTS;
+    if has_untried {
+        rivals.sort_by_key(|rival| {
+            let depth = rival.name.matches('/').count();
+            let is_named = has_name_of_a_start(rival, sources);
+            (!is_named, depth, !reads_input(rival))
+        });
+        rivals.truncate(MAX_STARTS - 1);
+    }
     if rivals.is_empty() {
         return Ok(None);
     }
@@ -71,7 +85,13 @@ pub fn starts(sources: &Sources, grammar: &dyn Grammar) -> Result<Option<Starts>
     Ok(Some(Starts {
         files: files.map(|file| file.name.to_owned()).collect(),
         is_first_named: is_first_named && !has_namesake,
+        has_untried,
     }))
+}
+
+fn reads_input(own: &Outline) -> bool {
+    let mut readers = READERS.split(' ');
+    readers.any(|name| own.mentions.contains(name))
 }
 
 /// A quick look, which spares most hand-ins from being parsed.

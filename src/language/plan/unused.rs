@@ -10,20 +10,53 @@ use crate::support::error::Result;
 use crate::support::files::base_name;
 use std::collections::{BTreeSet, HashSet};
 
-/// The same program of only the sources that it uses. `None` if it uses them all.
+/// The same program of only the sources that it uses, in the order in which to try them: first with
+/// those that may act though nothing names them, and then without. None if it uses them all.
 ///
 /// The others stay in its folder, for whatever reaches them in a way that cannot be read off.
 pub fn without_unused<'a>(
     sources: &Sources<'a>,
     grammar: &dyn Grammar,
-) -> Result<Option<Sources<'a>>> {
+) -> Result<Vec<Sources<'a>>> {
     if !sources.listed.iter().any(|it| sources.extras.contains(it)) {
-        return Ok(None);
+        return Ok(Vec::new());
     }
 
-    let start = starting_source(sources, grammar)?.to_owned();
-    let mut used = sources.listed.clone();
-    used.retain(|name| *name == start || !sources.extras.contains(name));
+    let start = starting_source(sources, grammar)?;
+    let mut named = sources.listed.clone();
+    named.retain(|name| name == start || !sources.extras.contains(name));
+    let Some(leanest) = with_only(named, start, sources, grammar)? else {
+        return Ok(Vec::new());
+    };
+
+    let mut acting = Vec::new();
+    for name in &sources.listed {
+        let outline = Outline::of(name, sources, grammar)?;
+        let is_another_program = outline.has_main;
+        if !leanest.listed.contains(name)
+            && !is_another_program
+            && outline.may_act_by_itself(grammar)
+        {
+            acting.push(name.clone());
+        }
+    }
+
+    let mut tries = Vec::new();
+    if !acting.is_empty() {
+        acting.extend(leanest.listed.iter().cloned());
+        tries.extend(with_only(acting, start, sources, grammar)?);
+    }
+    tries.push(leanest);
+    Ok(tries)
+}
+
+/// The program of the `used` sources and all that they need. `None` if that is all of them.
+fn with_only<'a>(
+    mut used: Vec<String>,
+    start: &str,
+    sources: &Sources<'a>,
+    grammar: &dyn Grammar,
+) -> Result<Option<Sources<'a>>> {
     let in_view = loop {
         let in_view = sources.reachable_from(&used, is_quoted)?;
         let in_view: BTreeSet<String> = in_view.into_keys().collect();
@@ -40,7 +73,7 @@ pub fn without_unused<'a>(
 
     let mut lean = sources.clone();
     lean.listed.retain(|name| used.contains(name));
-    lean.start = Some(start);
+    lean.start = Some(start.to_owned());
 
     // A source that another includes is not built by itself, and yet is used.
     let mut files = sources.listed.clone();
@@ -75,13 +108,23 @@ fn needed_by(
         let outline = Outline::of(name, sources, grammar)?;
         let is_another_program = outline.has_main && grammar.start_rule() == StartRule::OnlyMain;
 
-        // An operator is used without its name.
         let is_wanted = outline.offers(grammar).into_iter().any(|offered| {
-            offered.starts_with("operator") || (wanted.contains(offered) && !had.contains(offered))
+            // Many operators share one name, so to have one is not to have them all.
+            if offered.starts_with("operator") {
+                return wanted.contains(&offered.replace(' ', ""));
+            }
+            let is_a_copy = outline.stem != offered && has_java_file(offered, sources);
+            wanted.contains(offered) && !had.contains(offered) && !is_a_copy
         });
         if is_wanted && !is_another_program {
             needed.push(name.clone());
         }
     }
     Ok(needed)
+}
+
+/// A Java class is looked for in the file of its name.
+fn has_java_file(class: &str, sources: &Sources) -> bool {
+    let mut names = sources.listed.iter();
+    names.any(|name| base_name(name).strip_suffix(".java") == Some(class))
 }

@@ -2,7 +2,7 @@
 
 use crate::language::syntax::{
     Alias, Declaration, Grammar, Lookup, Named, OwnCode, Parsed, Sort, StartRule, children,
-    members_of, nodes_of_body,
+    function_around, members_of, nodes_of_body,
 };
 use crate::support::files::base_name;
 use tree_sitter::Node;
@@ -157,7 +157,7 @@ fn names_in_target<'a>(parsed: &Parsed, target: Node<'a>, sort: Sort) -> Vec<Nam
             token: target,
             sort,
         }],
-        "attribute" if matches!(parsed.field(target, "object"), Some("self" | "cls")) => {
+        "attribute" if is_of_own_object(parsed, target) => {
             let token = target.child_by_field_name("attribute");
             let sort = Sort::Attribute;
             Vec::from_iter(token.map(|token| Named { token, sort }))
@@ -170,6 +170,23 @@ fn names_in_target<'a>(parsed: &Parsed, target: Node<'a>, sort: Sort) -> Vec<Nam
         }
         _ => Vec::new(),
     }
+}
+
+/// Whether an attribute is of `self`, under whatever name its method gives that.
+fn is_of_own_object(parsed: &Parsed, attribute: Node) -> bool {
+    let object = parsed.field(attribute, "object");
+    if matches!(object, Some("self" | "cls")) {
+        return true;
+    }
+    let Some(function) = function_around(attribute) else {
+        return false;
+    };
+
+    let holder = function.parent().and_then(|block| block.parent());
+    let parameters = function.child_by_field_name("parameters");
+    let first = parameters.and_then(|list| list.named_child(0));
+    holder.is_some_and(|it| it.kind() == "class_definition")
+        && first.map(|it| parsed.text_of(it)) == object
 }
 
 /// Whether a statement does more than import, define or assign.

@@ -70,12 +70,13 @@ fn is_used(file: &str, module: &str, sources: &Sources) -> Result<bool> {
     }
 
     let name = module.rsplit('/').next().unwrap_or(module);
-    let mut offered = bindings(&PythonGrammar, &parsed);
-    offered.retain(|binding| binding.scope == Scope::File);
-    let offered: HashSet<&str> = offered.iter().map(|binding| binding.name).collect();
+    let offered = names_offered(&parsed, name);
 
     // What a package offers may lie in any of its files, and a broken file may offer anything.
-    let may_offer_more = file.ends_with("/__init__.py") || parsed.root().has_error();
+    let may_offer_more = file.ends_with("/__init__.py")
+        || parsed.root().has_error()
+        || offered.contains("*")
+        || offered.contains("__getattr__");
     for (other, blob) in &sources.files {
         if other == file || !other.ends_with(".py") {
             continue;
@@ -93,6 +94,30 @@ fn is_used(file: &str, module: &str, sources: &Sources) -> Result<bool> {
         }
     }
     Ok(false)
+}
+
+/// The names that a module defines or imports. `*` stands for any.
+fn names_offered(parsed: &Parsed, module: &str) -> HashSet<String> {
+    let mut offered = HashSet::new();
+    for binding in bindings(&PythonGrammar, parsed) {
+        if binding.scope == Scope::File {
+            offered.insert(binding.name.to_owned());
+        }
+    }
+
+    for node in parsed.nodes() {
+        if node.kind() == "global_statement" {
+            offered.extend(parsed.tokens(node, |_| false).into_iter().map(String::from));
+        }
+        for alias in PythonGrammar.aliases(parsed, node) {
+            // A `random.py` that imports from `random` means the library's, and gets nothing.
+            if alias.path.first().is_none_or(|first| first != module) {
+                offered.insert(alias.name.unwrap_or("*".into()));
+                offered.extend(alias.path.into_iter().next());
+            }
+        }
+    }
+    offered
 }
 
 fn is_start(file: &str, parsed: &Parsed, sources: &Sources) -> Result<bool> {

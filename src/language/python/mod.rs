@@ -40,9 +40,10 @@ pub static PYTHON: BuiltIn = BuiltIn {
 
 static LAST_WORDS: LazyLock<Vec<LastWords>> = LazyLock::new(|| {
     let traceback = r"Traceback \(most recent call last\):\n(?: [^\n]*\n)*([^\n]*)\n?\z";
+    // Without memory, Python may fail to print the lines under the traceback's first.
+    let no_memory = r"Traceback \(most recent call last\):(?s:.*)\nMemoryError(?::[^\n]*)?\n*\z";
     vec![
-        // Without memory, Python may fail to print the lines of the traceback.
-        LastWords::of_memory(r"(?:\A|\n)MemoryError(?::[^\n]*)?\n*\z", Halt::Exit(1)),
+        LastWords::of_memory(no_memory, Halt::Exit(1)),
         LastWords::of_error(traceback, Halt::Exit(1)),
         // An uncaught KeyboardInterrupt ends it by a signal.
         LastWords::of_error(traceback, Halt::Signal),

@@ -136,8 +136,16 @@ pub enum GraderFault {
         chosen: String,
         other: String,
     },
+    /// The program could start at more files than are tried, and none that was tried proved right.
+    UntriedStarts {
+        chosen: String,
+    },
     /// The spec's own build made nothing that has the sanitizers.
     NotSanitized,
+    /// The spec's own build works without the sanitizers, and fails with them in these words.
+    BuildsOnlyPlain {
+        said: String,
+    },
     /// The program ran to its end, and its meter never started.
     NotCounted,
     ProbeRefused {
@@ -176,12 +184,14 @@ impl GraderFault {
             | Self::ReferenceFailsAlike(_)
             | Self::ReferenceFails
             | Self::NotSanitized
+            | Self::BuildsOnlyPlain { .. }
             | Self::InputNamedAsProgram { .. }
             | Self::HiddenCase => false,
             Self::DuringRun(_)
             | Self::AnswerNotUtf8
             | Self::NotCounted
             | Self::TwoStarts { .. }
+            | Self::UntriedStarts { .. }
             | Self::ProbeRefused { .. }
             | Self::NoSuchCounter { .. }
             | Self::CheckerFailed(_)
@@ -218,9 +228,21 @@ impl Display for GraderFault {
                 "the program could start at {chosen} or at {other}, and they do not get the same \
                  mark. Take one of them out, or name the start first in the spec's `sources`"
             ),
+            Self::UntriedStarts { chosen } => write!(
+                f,
+                "the program was started at {chosen}, and could start at more files than are \
+                 tried. Take the others out, or name the start first in the spec's `sources`"
+            ),
             Self::NotSanitized => f.write_str(
-                "this check needs a sanitized build, and the spec's `build` made none. \
-                 Have it call the compiler as cc, c++, $CC or $CXX, and not by a path",
+                "this check needs a sanitized build, and the build made none. The spec's `build`, \
+                 and any Makefile that it reads, must call the compiler by a name such as cc or \
+                 g++-12, and not by a path such as /usr/bin/gcc",
+            ),
+            Self::BuildsOnlyPlain { said } => write!(
+                f,
+                "the program builds, but not with the sanitizers that this check needs. Take \
+                 flags such as -static out of the spec's `build` or the Makefile, or take \
+                 `sanitize` off the check. The build said: {said}"
             ),
             Self::NotCounted => f.write_str(
                 "this check limits work, and the program's work was not counted. \

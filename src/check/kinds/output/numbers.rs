@@ -1,6 +1,6 @@
 //! Compares two words as numbers, or by the numbers in them, as in `$3.14` and `(0.5,2.0)`.
 
-use regex::Regex;
+use regex::{Match, Regex};
 use std::sync::LazyLock;
 
 /// Digits with all their points, so that no part of `1.2.3` is taken for a number.
@@ -29,13 +29,26 @@ pub fn are_close(expected: &str, got: &str, leeway: Leeway) -> bool {
     }
 
     let mut pairs = NUMBER.find_iter(expected).zip(NUMBER.find_iter(got));
-    pairs.all(|(expected, got)| {
-        let (expected, got) = (expected.as_str(), got.as_str());
-
-        // A whole number inside a word, as in `item120` or a date, is a label and no measure.
-        let is_label = is_whole(expected) && is_whole(got);
-        expected == got || (!is_label && leeway.covers(expected, got))
+    pairs.all(|(number, got)| {
+        let (wanted, got) = (number.as_str(), got.as_str());
+        wanted == got || (!is_label(expected, number, got) && leeway.covers(wanted, got))
     })
+}
+
+/// Whether a number inside the expected `word` is part of a name, and no measure.
+fn is_label(word: &str, number: Match, got: &str) -> bool {
+    let wanted = number.as_str();
+    let follows_a_letter = word[..number.start()].ends_with(|c: char| c.is_ascii_alphabetic());
+    let precedes_a_letter = word[number.end()..].starts_with(|c: char| c.is_ascii_alphabetic());
+
+    // As in `item120` or a date, in `id1e5`, and in the hash `5e10ab`.
+    (is_whole(wanted) && is_whole(got))
+        || (follows_a_letter && !wanted.contains('.'))
+        || (precedes_a_letter && (may_be_hexadecimal(wanted) || may_be_hexadecimal(got)))
+}
+
+fn may_be_hexadecimal(number: &str) -> bool {
+    number.contains(['e', 'E']) && number.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 fn is_whole(number: &str) -> bool {

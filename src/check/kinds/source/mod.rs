@@ -2,9 +2,11 @@
 //! count.
 
 mod breach;
+mod heirs;
 mod imports;
 mod interface;
 mod keys;
+mod overloads;
 mod own_names;
 mod rules;
 #[cfg(test)]

@@ -1,16 +1,21 @@
 //! Tells a use of the student's own `sort` from a use of the library's. No types are worked out, so
 //! a name is the student's only where the text shows that it is.
 
+use super::heirs::Heirs;
+use super::overloads::{self, List};
 use crate::language::syntax::{
-    Binding, Grammar, Lookup, OwnCode, Parsed, Scope, Sort, around, bindings, children,
-    function_around,
+    Binding, Grammar, Lookup, OwnCode, Parsed, Scope, Sort, around, bindings, function_around,
 };
+use crate::support::files::base_name;
 use std::collections::{HashMap, HashSet};
 use std::ptr;
 use tree_sitter::Node;
 
 /// What a method calls the object that it belongs to.
-const ITSELF: [&str; 5] = ["self", "this", "Self", "cls", "super"];
+const ITSELF: [&str; 4] = ["self", "this", "Self", "cls"];
+
+/// How the names end of C and C++ files that are compiled one by one.
+const UNITS: [&str; 4] = [".c", ".cc", ".cpp", ".cxx"];
 
 /// Further definitions of one name are not looked at, which bounds the work on a hostile file.
 const MAX_DEFINITIONS: usize = 100;
@@ -22,6 +27,9 @@ pub struct OwnNames<'a> {
     by_name: HashMap<&'a str, Vec<Definition<'a>>>,
     /// For each file, the words of the statements with which it imports from the student's modules.
     imported: Vec<(&'a Parsed, HashSet<&'a str>)>,
+    heirs: Heirs<'a>,
+    /// The C and C++ sources that no other includes.
+    units: Vec<&'a Parsed>,
 }
 
 struct Definition<'a> {
@@ -45,15 +53,26 @@ impl<'a> OwnNames<'a> {
         code: &'a OwnCode<'a>,
         files: impl IntoIterator<Item = &'a Parsed>,
     ) -> OwnNames<'a> {
+        let files = Vec::from_iter(files);
         let mut names = OwnNames {
             grammar,
             code,
             by_name: HashMap::new(),
             imported: Vec::new(),
+            heirs: Heirs::default(),
+            units: units_among(&files, grammar, code),
         };
 
         for file in files {
-            for binding in bindings(grammar, file) {
+            let globals = declared_global(file);
+            for mut binding in bindings(grammar, file) {
+                if let Scope::Function(function) = binding.scope
+                    && globals.contains(&(function.id(), binding.name))
+                {
+                    binding.scope = Scope::File;
+                }
+                names.heirs.add(file, &binding);
+
                 let definitions = names.by_name.entry(binding.name).or_default();
                 if definitions.len() < MAX_DEFINITIONS {
                     definitions.push(Definition { file, binding });
@@ -85,9 +104,15 @@ impl<'a> OwnNames<'a> {
             return false;
         }
 
-        let definitions = self.named(name);
+        // As `size` in the constructor `Stack() : size(0) {}`.
+        if token.parent().map(|it| it.kind()) == Some("field_initializer") {
+            return true;
+        }
+
+        let mut definitions = Vec::from_iter(self.named(name));
+        definitions.retain(|it| self.is_compiled_with(it, file, token));
         if file.text_of(token) != name {
-            return is_own_in_macro(file.text_of(token), name, definitions);
+            return is_own_in_macro(file, token, name, &definitions);
         }
         if definitions.iter().any(|it| it.is_made_by(file, token)) {
             return true;
@@ -108,6 +133,39 @@ impl<'a> OwnNames<'a> {
 
     fn named(&self, name: &str) -> &[Definition<'a>] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a C or C++ compiler that reads `token` may have read the definition too.
+    fn is_compiled_with(&self, definition: &Definition, file: &Parsed, token: Node) -> bool {
+        let binding = &definition.binding;
+        let is_same_file = ptr::eq(file, definition.file);
+
+        let is_private = binding.sort == Sort::Macro
+            || (binding.scope == Scope::File && binding.is_marked(definition.file, "static"));
+        if is_private && !is_same_file && self.is_unit(file) && self.is_unit(definition.file) {
+            return false;
+        }
+
+        !around(binding.site).any(|outer| {
+            let holds_both = is_same_file && is_within(token, outer);
+            !holds_both && self.is_switched_off_by(outer, definition)
+        })
+    }
+
+    fn is_unit(&self, file: &Parsed) -> bool {
+        self.units.iter().any(|unit| ptr::eq(*unit, file))
+    }
+
+    /// Whether `outer` is an `#ifdef` of a name that neither the student nor a compiler defines.
+    fn is_switched_off_by(&self, outer: Node, definition: &Definition) -> bool {
+        if outer.child(0).map(|it| it.kind()) != Some("#ifdef") {
+            return false;
+        }
+        let switch = definition.file.field(outer, "name").unwrap_or_default();
+        let otherwise = outer.child_by_field_name("alternative");
+
+        let is_in_else = otherwise.is_some_and(|it| is_within(definition.binding.site, it));
+        !is_in_else && !switch.starts_with('_') && self.named(switch).is_empty()
     }
 
     fn is_librarys_import(&self, file: &Parsed, node: Node) -> bool {
@@ -134,16 +192,58 @@ impl<'a> OwnNames<'a> {
                 let is_field = word.arguments.is_none()
                     && separator.kind() != "::"
                     && !definition.is_callable();
-                // After `List<Node> xs`, `xs.` reaches the list, and `xs[0].` or `xs->` a node.
-                let text_before = &word.file.text[..separator.start_byte()];
-                let is_element = separator.kind() == "->" || text_before.ends_with(']');
-                let mut variables = self.named(receiver).iter();
-                is_field
-                    || receiver == owner
-                    || ITSELF.contains(&receiver)
-                    || variables.any(|variable| variable.is_declared_with(owner, is_element))
+                is_field || self.is_of_class(word, separator, receiver, owner)
             }
         }
+    }
+
+    /// Whether what stands before the separator is the class `owner`, an heir, or one of theirs.
+    fn is_of_class(&self, word: &Use, separator: Node, receiver: &str, owner: &str) -> bool {
+        let family = self.heirs.family_of(owner);
+        if receiver == "super" {
+            let class = around(word.token).find(|outer| outer.kind().starts_with("class_de"));
+            let class = class.and_then(|class| word.file.field(class, "name"));
+            return class.is_some_and(|class| family[1..].contains(&class));
+        }
+        if family.contains(&receiver) || ITSELF.contains(&receiver) {
+            return true;
+        }
+
+        // After `List<Node> xs`, `xs.` reaches the list, and `xs[0].` or `xs->` a node.
+        let text_before = &word.file.text[..separator.start_byte()];
+        let is_element = separator.kind() == "->" || text_before.ends_with(']');
+        let is_bare = separator.prev_named_sibling().map(|it| it.kind()) == Some("identifier");
+        if is_bare && !is_element && self.last_held_a_container(word, receiver) {
+            return false;
+        }
+
+        let mut variables = self.named(receiver).iter();
+        variables.any(|variable| variable.is_declared_with(&family, is_element))
+    }
+
+    /// Whether a variable was last made one of the library's containers, in the word's function.
+    fn last_held_a_container(&self, word: &Use, variable: &str) -> bool {
+        let scope = function_around(word.token).map_or(Scope::File, Scope::Function);
+        let last = self.named(variable).iter().rfind(|it| {
+            ptr::eq(it.file, word.file)
+                && it.binding.scope == scope
+                && is_given_before(&it.binding, word.token)
+        });
+        let Some(last) = last else {
+            return false;
+        };
+
+        let declaration = last.declaration();
+        if let Some(value) = declaration.child_by_field_name("right") {
+            let is_made = value.kind() == "call" && last.file.text_of(value).starts_with("list(");
+            return is_made || matches!(value.kind(), "list" | "list_comprehension");
+        }
+        let its_type = last.file.field(declaration, "type").unwrap_or_default();
+        let Some((template, _)) = its_type.split_once('<') else {
+            return false;
+        };
+        let name = template.rsplit([':', '.', '&', ' ']).next();
+        name.is_some_and(|name| !name.is_empty() && self.named(name).is_empty())
     }
 
     /// Whether a word without a qualifier can reach this definition from where it stands.
@@ -198,10 +298,48 @@ impl<'a> OwnNames<'a> {
 }
 
 /// The body of a C macro is not parsed, so only a qualifier shows that a name there is another's.
-fn is_own_in_macro(body: &str, name: &str, definitions: &[Definition]) -> bool {
+fn is_own_in_macro(file: &Parsed, token: Node, name: &str, definitions: &[&Definition]) -> bool {
+    let body = file.text_of(token);
     let is_qualified = body.contains(&format!("::{name}")) || body.contains(&format!(".{name}("));
-    let mut definitions = definitions.iter();
-    !is_qualified && definitions.any(|it| it.binding.sort != Sort::Prototype)
+
+    !is_qualified
+        && definitions.iter().any(|it| {
+            // A macro is not expanded inside itself.
+            let is_this_macro = it.binding.sort == Sort::Macro
+                && ptr::eq(it.file, file)
+                && is_within(token, it.binding.site);
+            it.binding.sort != Sort::Prototype && !is_this_macro
+        })
+}
+
+/// `code` names the `files`, in their order.
+fn units_among<'a>(files: &[&'a Parsed], grammar: &dyn Grammar, code: &OwnCode) -> Vec<&'a Parsed> {
+    let mut included = HashSet::new();
+    for file in files {
+        for import in file.nodes().flat_map(|node| grammar.imports(file, node)) {
+            included.insert(base_name(&import).to_owned());
+        }
+    }
+
+    let mut units = Vec::new();
+    for (name, file) in code.files.iter().zip(files) {
+        if UNITS.iter().any(|end| name.ends_with(end)) && !included.contains(base_name(name)) {
+            units.push(*file);
+        }
+    }
+    units
+}
+
+/// The names in Python's `global` statements, each with the id of its function.
+fn declared_global(file: &Parsed) -> HashSet<(usize, &str)> {
+    let mut globals = HashSet::new();
+    for statement in file.nodes().filter(|it| it.kind() == "global_statement") {
+        if let Some(function) = function_around(statement) {
+            let names = file.tokens(statement, |_| false).into_iter();
+            globals.extend(names.map(|name| (function.id(), name)));
+        }
+    }
+    globals
 }
 
 fn is_within(inner: Node, outer: Node) -> bool {
@@ -293,15 +431,15 @@ impl Definition<'_> {
         }
     }
 
-    /// Whether its type, or the value that it is given, is of the class `owner`. With `or_holds`,
+    /// Whether its type, or the value that it is given, is one of `classes`. With `or_holds`,
     /// it may be a container of that.
-    fn is_declared_with(&self, owner: &str, or_holds: bool) -> bool {
+    fn is_declared_with(&self, classes: &[&str], or_holds: bool) -> bool {
         let words = self.file.tokens(self.declaration(), |node| {
             let is_of_container =
                 matches!(node.kind(), "type_arguments" | "template_argument_list");
             is_body_or_arguments(node) || (is_of_container && !or_holds)
         });
-        words.contains(&owner)
+        words.iter().any(|word| classes.contains(word))
     }
 
     /// The node that holds its type and its value.
@@ -324,29 +462,13 @@ impl Definition<'_> {
             return false;
         };
 
-        let (listed, given) = (self.file.compact(parameters), items_of(arguments));
-        let is_generic = around(site).any(|outer| outer.kind() == "template_declaration");
-        let is_given_an_iterator = given
-            .first()
-            .is_some_and(|first| file.compact(*first).ends_with(".begin()"));
-        if is_given_an_iterator && !is_generic && listed.contains(['*', '[']) {
-            return false;
-        }
-
-        let has_fixed_count = !listed.contains('=') && !listed.contains("...");
-        let count = if listed == "(void)" {
-            0
-        } else {
-            items_of(parameters).len()
+        let parameters = List {
+            file: self.file,
+            node: parameters,
         };
-        !has_fixed_count || count == given.len()
+        let node = arguments;
+        overloads::takes(parameters, List { file, node })
     }
-}
-
-fn items_of(list: Node) -> Vec<Node> {
-    let mut items = children(list);
-    items.retain(|item| item.is_named() && !item.kind().contains("comment"));
-    items
 }
 
 fn is_body_or_arguments(node: Node) -> bool {

@@ -5,7 +5,16 @@ use super::own_names::OwnNames;
 use crate::language::syntax::{Alias, Grammar, Parsed, line};
 use crate::results::{SourceMistake, Verdict};
 use crate::support::text;
+use regex::Regex;
+use std::sync::LazyLock;
 use tree_sitter::Node;
+
+/// Words for a kind of code, such as "for loop".
+static DESCRIPTION: LazyLock<Regex> = LazyLock::new(|| {
+    let nouns = "loop|statement|comprehension|expression|function|method|keyword|variable";
+    let pattern = format!(r"(?i)^(?:[\w -]+[ -](?:{nouns})s?|f-strings?|recursion)$");
+    Regex::new(&pattern).expect("a valid pattern")
+});
 
 /// A file may use a name of its own that is also a forbidden one so many times. This bounds the
 /// work on a hostile file.
@@ -36,11 +45,11 @@ pub fn check(
 
     let mut uses = Vec::new();
     for word in forbidden {
-        let mut spellings = vec![word.clone()];
-        spellings.extend(aliases.iter().filter_map(|alias| respelt(word, alias)));
-        for spelling in &spellings {
-            let first_use = code.first_use(spelling, spelling != word);
-            uses.extend(first_use.map(|token| (line(token), word)));
+        for path in code.synonyms(word) {
+            uses.extend(code.first_use(&path, false).map(|it| (line(it), word)));
+            for spelling in aliases.iter().filter_map(|alias| respelt(&path, alias)) {
+                uses.extend(code.first_use(&spelling, true).map(|it| (line(it), word)));
+            }
         }
     }
 
@@ -62,6 +71,15 @@ pub fn doubt_about(word: &str, grammar: &dyn Grammar) -> Option<String> {
     }
     if word.contains(['"', '\'']) || (word.contains("#include") && word.trim() != "#include") {
         return Some("can match nothing, since strings and headers' names do not count".into());
+    }
+    if DESCRIPTION.is_match(word) {
+        return Some(
+            "is taken as code, and not as a description. Write a keyword or a name".into(),
+        );
+    }
+    let is_path = word.contains("::") && word.chars().all(|c| is_in_word(c) || c == ':');
+    if is_path && grammar.tree_sitter().id_for_node_kind("::", false) == 0 {
+        return Some("can match nothing, since this language has no `::`".into());
     }
     if word.contains(is_in_word) {
         let is_glob = word.ends_with(".*") || word.contains("_*") || word.contains(['|', '\\']);
@@ -99,6 +117,23 @@ impl<'a> Code<'a> {
             tokens,
             own,
         }
+    }
+
+    /// The word, and the other paths by which the library offers the same.
+    fn synonyms(&self, word: &str) -> Vec<String> {
+        let mut paths = vec![word.to_owned()];
+        if let Some(name) = word.strip_prefix("std::")
+            && name.chars().all(is_in_word)
+        {
+            paths.push(format!("std::ranges::{name}"));
+        }
+        if let Some((class, method)) = word.rsplit_once('.')
+            && !method.is_empty()
+            && self.tokens.iter().any(|it| is_of_method_reference(*it))
+        {
+            paths.push(format!("{class}::{method}"));
+        }
+        paths
     }
 
     /// With `starts_a_path`, the spelling does not count after a qualifier.
@@ -140,6 +175,11 @@ impl<'a> Code<'a> {
             _ => false,
         }
     }
+}
+
+/// The `::` of Java's `Math::max`.
+fn is_of_method_reference(token: Node) -> bool {
+    token.kind() == "::" && token.parent().map(|it| it.kind()) == Some("method_reference")
 }
 
 /// `= delete` is no use of `delete`.
