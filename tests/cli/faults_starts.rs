@@ -238,10 +238,18 @@ fn of_many_scripts_one_that_reads_input_is_tried_and_an_untried_one_withholds() 
 
 #[test_with::executable(python3)]
 #[test]
-fn a_file_named_as_a_test_is_the_start_if_no_other_does_anything() {
+fn a_file_named_as_a_test_is_the_start_if_it_reads_input_or_no_other_does_anything() {
     let lab = PYTHON.lab();
     lab.write("ada/Sum.py", "WORD = 'ok'\n")
         .write("ada/test.py", "import Sum\nprint(Sum.WORD)\n");
+    has(&lab.passes(), &["started at test.py"]);
+
+    lab.write("ada/Sum.py", "WORD = 'ok'\nprint(end='')\n")
+        .edit(
+            "ada/test.py",
+            "print",
+            "import sys\nsys.stdin.read()\nprint",
+        );
     has(&lab.passes(), &["started at test.py"]);
 }
 
@@ -262,7 +270,7 @@ fn a_module_is_used_if_a_name_that_it_imports_is_taken_from_it() {
 fn an_old_copy_of_a_java_class_is_left_out() {
     let lab = JAVA.lab();
     lab.write("ada/SumOld.java", JAVA.hello.replace("NAME", "Sum"));
-    has(&lab.passes(), &["left out SumOld.java"]);
+    has(&lab.passes(), &["works better than SumOld.java"]);
 }
 
 #[test]

@@ -64,7 +64,8 @@ pub fn starts(sources: &Sources, grammar: &dyn Grammar) -> Result<Option<Starts>
     let mut rivals: Vec<&Outline> = all[1..].iter().collect();
     rivals.retain(|rival| {
         let is_its_helper = is_first_named && is_helper(rival, &all);
-        let is_a_test = rival.is_test && !first.is_test && first.can_start;
+        // A student may well call the program itself `test.py`.
+        let is_a_test = rival.is_test && !reads_input(rival) && !first.is_test && first.can_start;
         rival.can_start && !is_its_helper && !is_a_test
     });
     let has_untried = rivals.len() >= MAX_STARTS;
@@ -72,7 +73,7 @@ pub fn starts(sources: &Sources, grammar: &dyn Grammar) -> Result<Option<Starts>
         rivals.sort_by_key(|rival| {
             let depth = rival.name.matches('/').count();
             let is_named = has_name_of_a_start(rival, sources);
-            (!is_named, depth, !reads_input(rival))
+            (rival.is_test, !is_named, depth, !reads_input(rival))
         });
         rivals.truncate(MAX_STARTS - 1);
     }

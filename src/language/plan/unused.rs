@@ -32,10 +32,7 @@ pub fn without_unused<'a>(
     let mut acting = Vec::new();
     for name in &sources.listed {
         let outline = Outline::of(name, sources, grammar)?;
-        let is_another_program = outline.has_main;
-        if !leanest.listed.contains(name)
-            && !is_another_program
-            && outline.may_act_by_itself(grammar)
+        if !leanest.listed.contains(name) && !outline.has_main && outline.may_act_by_itself(grammar)
         {
             acting.push(name.clone());
         }
