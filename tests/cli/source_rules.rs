@@ -263,7 +263,7 @@ fn a_students_own_name_passes_and_a_rule_that_can_match_nothing_is_warned_of() {
         ]);
 }
 
-/// A `@NAME ` in a sample starts another file. The rule passes each of `right`, and none of `wrong`.
+/// A `@NAME ` in a sample starts another file. Only those in `right` must pass.
 #[track_caller]
 fn judge_each(language: &str, extension: &str, rule: &str, right: &[&str], wrong: &[&str]) {
     let test = format!("[[test]]\nname = 'a'\npoints = 1\n[[test.check]]\nkind = 'source'\n{rule}");
@@ -317,6 +317,7 @@ fn a_c_name_excuses_only_what_is_compiled_with_it() {
         "int f() { return abs(1); }@u.c #define abs(n) (n)\n",
         "int f() { return abs(1); }@u.h #ifdef DEBUG\n#define abs(n) (n)\n#endif\n",
         "#define abs(n) abs((n) + 1)\n",
+        "int f() { int abs(int); return abs(1); }",
     ];
     judge_each("c", "c", "forbid = ['abs']", &own, &librarys);
 }

@@ -253,6 +253,7 @@ impl<'a> OwnNames<'a> {
         let is_across_files = self.grammar.lookup() == Lookup::AcrossFiles;
 
         match binding.scope {
+            _ if definition.is_of_something_elsewhere() => false,
             Scope::Function(function) => {
                 // A parameter's default is worked out before the parameter exists.
                 let is_its_default = binding.site.kind().contains("default_parameter")
@@ -260,7 +261,6 @@ impl<'a> OwnNames<'a> {
                 is_same_file && is_within(word.token, function) && !is_its_default
             }
             Scope::Type(_) => is_across_files,
-            Scope::File if binding.sort == Sort::Prototype => false,
             Scope::File if is_same_file => {
                 // At the top of a script, the library's is meant until the statement is done.
                 is_across_files
