@@ -4,7 +4,7 @@ use crate::language::plan::{Chart, Meter, Tally};
 use crate::sandbox::Limits;
 use crate::store::Blob;
 
-/// A run is let go on to so many times its limit, so that its report can say by how much it is over.
+/// A run goes on to so many times its limit, so that its report can say by how much it is over.
 const MOST_TIMES_OVER: u64 = 10;
 /// Counting makes no program slower than so many times.
 const MOST_SLOWING: u32 = 20;

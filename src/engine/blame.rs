@@ -1,5 +1,5 @@
-//! Decides whether a failure is the student's or the course's, by how the reference does in the same
-//! check.
+//! Decides whether a failure is the student's or the course's, by how the reference does in the
+//! same check.
 
 use super::frozen::ReferenceDoes;
 use crate::results::{Block, BuildFailure, Crash, GraderFault, Mistake, Reason, Status, Verdict};

@@ -85,7 +85,8 @@ impl Display for Choice {
             ),
             Choice::HidesLibrary { file } => write!(
                 f,
-                "left out {file}, which is not used and would hide the library's module of that name"
+                "left out {file}, which is not used and would hide the library's \
+                 module of that name"
             ),
             Choice::HidesCourseFile { file, courses } => {
                 write!(

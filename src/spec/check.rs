@@ -178,7 +178,8 @@ impl CheckSpec {
             } else if !track.builds_by_itself(program) {
                 (
                     format!(
-                        "this check limits work, and the {language} program `{program}` cannot count it"
+                        "this check limits work, and the {language} program `{program}` \
+                         cannot count it"
                     ),
                     "give that program `sources` and no `build`, or limit `cpu` instead",
                 )

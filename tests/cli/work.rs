@@ -242,7 +242,8 @@ fn a_probes_own_work_and_a_dump_are_left_out() {
         let _: std::collections::BTreeSet<i32> = (0..1000).collect(); }) }\n";
     let python = "import fairmark, own, random\ndef make():\n    own.value(3)\n    \
         random.shuffle(list(range(1000)))\n\
-        fairmark.serve({'make': make, 'dump': lambda: fairmark.dump(1000, own.value, lambda _: [])})\n";
+        fairmark.serve({'make': make, \
+        'dump': lambda: fairmark.dump(1000, own.value, lambda _: [])})\n";
 
     for (language, extension, probe, own) in [
         (

@@ -56,7 +56,10 @@ fn too_much(done: WorkDone, tally: &Tally, subject: &Subject) -> Result<Verdict>
     for share in shares.iter().take(MOST_SHOWN) {
         if lines.is_empty() || share.steps >= tally.steps / LEAST_SHARE {
             let percent = (100.0 * share.steps as f64 / tally.steps as f64).min(100.0);
-            let function = share.function.as_deref().unwrap_or("the top level");
+            let function = share
+                .function
+                .as_deref()
+                .unwrap_or("code outside any function");
             let place = &share.busiest_line;
             lines.push(format!("{percent:3.0}% in {function}, most at {place}"));
         }

@@ -9,12 +9,11 @@ use std::sync::LazyLock;
 
 /// They follow the spec's own, and so have the last word. The meter needs each block's line, and
 /// each function's frame.
-const FLAGS: [&str; 7] = [
+const FLAGS: [&str; 6] = [
     "-g1",
     "-gz=none",
     "-fno-lto",
     "-fno-omit-frame-pointer",
-    "-fno-optimize-sibling-calls",
     "-Wno-attributes",
     "-Wno-unknown-pragmas",
 ];

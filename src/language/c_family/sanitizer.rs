@@ -11,8 +11,8 @@ use elf::endian::AnyEndian;
 use regex::Regex;
 use std::sync::LazyLock;
 
-/// A runtime from before 2024 crashes at its start, now and then, if the kernel loads the program at
-/// one of 2^32 random places.
+/// A runtime from before 2024 crashes at its start, now and then, if the kernel loads the program
+/// at one of 2^32 random places.
 pub const LINK_FLAGS: &[&str] = if cfg!(target_os = "linux") {
     &["-no-pie", "-Wno-unused-command-line-argument"]
 } else {

@@ -39,10 +39,12 @@ pub struct Step {
     /// It reads nothing but fairmark's own code.
     pub is_ours: bool,
     pub shortcut: Option<Box<Shortcut>>,
-    /// Finds, in a file that it made, a name by which student code would turn a sanitizer or the
-    /// count of work off.
-    pub find_tampering: Option<fn(&[u8]) -> Option<String>>,
+    /// It is given each file that the step made.
+    pub find_tampering: Option<FindSymbol>,
 }
+
+/// Finds a name by which student code would turn a sanitizer or the count of work off.
+pub type FindSymbol = fn(object: &[u8]) -> Option<String>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StepKind {

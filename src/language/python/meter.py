@@ -21,6 +21,8 @@ TALLY = 5
 STATE, STOP_AT, TOTAL, COUNT_OF_COUNTS, HEADER_WORDS = range(5)
 COUNTING, STOPPED, TURNED_OFF, OTHER_PROCESS = range(1, 5)
 LIBRARY, PROBE = range(2)
+# The most calls that the tracer adds to the program's.
+OWN_FRAMES = 5
 STARTS_A_COMMAND = ("os.exec", "os.posix_spawn", "os.spawn", "os.system", "subprocess.Popen")
 
 
@@ -54,8 +56,7 @@ class Meter:
 
         def on_line(frame: FrameType, event: str, _: object) -> Tracer:
             if event == "line":
-                line = frame.f_lineno or 1
-                words[before_first + (line if line < lines else lines)] += 1
+                words[before_first + min(frame.f_lineno or 1, lines)] += 1
                 words[TOTAL] += 1
                 if words[TOTAL] > stop_at:
                     self.end_program(STOPPED)
@@ -129,6 +130,7 @@ class Meter:
         import threading
 
         random.seed(0)
+        sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
         real_settrace, real_start, on_call = sys.settrace, _thread.start_new_thread, self.on_call
 
         def settrace(tracer: Tracer | None) -> None:

@@ -65,7 +65,7 @@ impl Reason {
         }
     }
 
-    /// Whether it is a fault of the grader that [a student can provoke](GraderFault::can_be_provoked).
+    /// Whether it is a grader's fault that [a student can provoke](GraderFault::can_be_provoked).
     pub fn is_provokable_fault(&self) -> bool {
         matches!(self, Reason::GraderError(fault) if fault.can_be_provoked())
     }
