@@ -3,15 +3,16 @@
 use super::people::{Directory, Listed, Match, labelled};
 use super::roster::Roster;
 use crate::results::{Mark, Person, Submission};
-use crate::support::text::first_few;
-use std::collections::HashSet;
+use crate::support::text::{first_few, list};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 /// Adds what the roster knows to each submission, and adds a submission for each absent student.
 pub fn take(roster: &Roster, submissions: &mut Vec<Submission>, warnings: &mut Vec<String>) {
     let directory = Directory::new(&roster.people);
     forget_members(&directory, submissions);
-    if roster.headings.has_github_accounts {
-        name_owners_of_repositories(&directory, submissions);
+    if roster.headings.github_account.is_some() {
+        name_owners_of_repositories(roster, &directory, submissions);
     }
 
     let theirs = directory.assign(submissions, "the roster", warnings);
@@ -23,6 +24,11 @@ pub fn take(roster: &Roster, submissions: &mut Vec<Submission>, warnings: &mut V
         if theirs[place].is_empty() {
             absent.push(place);
         }
+    }
+
+    for several in BTreeSet::from_iter(theirs.iter().filter(|own| own.len() > 1)) {
+        let ids = list(several.iter().map(|&own| &submissions[own].id));
+        warnings.push(format!("{ids} are the same student's. Keep one"));
     }
 
     let has_no_ids = roster.people.iter().all(|own| own.person.ids.is_empty());
@@ -44,36 +50,63 @@ fn forget_members(directory: &Directory, submissions: &mut [Submission]) {
 }
 
 /// GitHub Classroom calls each repository `ASSIGNMENT-ACCOUNT`, and both may have dashes. The
-/// assignment's name is the start, shared by all, that leaves the most accounts.
-fn name_owners_of_repositories(directory: &Directory, submissions: &mut [Submission]) {
-    let first = submissions.first().map_or("", |own| &own.id).to_owned();
-    let mut starts = vec![""];
-    starts.extend(first.match_indices('-').map(|(at, _)| &first[..=at]));
-    starts.retain(|start| submissions.iter().all(|own| own.id.starts_with(start)));
+/// assignment's name is the start, shared by half or more, that leaves the most accounts.
+fn name_owners_of_repositories(
+    roster: &Roster,
+    directory: &Directory,
+    submissions: &mut [Submission],
+) {
+    let mut starts = BTreeMap::from([("", submissions.len())]);
+    for own in submissions.iter() {
+        for (at, _) in own.id.match_indices('-') {
+            *starts.entry(&own.id[..=at]).or_default() += 1;
+        }
+    }
+    starts.retain(|_, uses| *uses * 2 >= submissions.len());
 
-    // Searched from the end, so that the shortest of equally good starts wins.
-    let starts = starts.into_iter().rev();
-    let best = starts.max_by_key(|start| {
-        let owners = submissions
-            .iter()
-            .filter_map(|own| owner(directory, own, start));
-        owners.count()
-    });
-    let Some(start) = best.filter(|start| !start.is_empty()) else {
-        return;
+    let owners = Owners {
+        roster,
+        directory,
+        accounts: roster.github_accounts(),
     };
+    let best = starts.into_keys().max_by_key(|start| {
+        let found = submissions.iter().filter_map(|own| owners.of(own, start));
+        (found.count(), Reverse(start.len()))
+    });
+    let start = best.unwrap_or_default().to_owned();
+    if start.is_empty() {
+        return;
+    }
 
     for submission in submissions {
         if submission.people.is_empty() {
-            let owner = owner(directory, submission, start);
+            let owner = owners.of(submission, &start);
             submission.people.extend(owner);
         }
     }
 }
 
-fn owner(directory: &Directory, repository: &Submission, start: &str) -> Option<Person> {
-    let owner = labelled(repository.id.strip_prefix(start)?);
-    matches!(directory.find(&owner), Match::These(_)).then_some(owner)
+struct Owners<'a> {
+    roster: &'a Roster,
+    directory: &'a Directory<'a>,
+    accounts: HashMap<String, Vec<usize>>,
+}
+
+impl Owners<'_> {
+    /// In a repository's name, an account counts before another student's id that is spelt alike.
+    fn of(&self, repository: &Submission, start: &str) -> Option<Person> {
+        let account = repository.id.strip_prefix(start)?;
+        let owner = labelled(account);
+        let found = self.directory.find(&owner);
+
+        if let Some(places) = self.accounts.get(&account.to_lowercase())
+            && let [place] = places[..]
+            && found != Match::These(vec![place])
+        {
+            return Some(self.roster.people[place].person.clone());
+        }
+        matches!(found, Match::These(_)).then_some(owner)
+    }
 }
 
 /// `places` are in the roster.
@@ -123,6 +156,10 @@ fn add_author(authors: &mut Vec<Person>, person: &Person) {
         return;
     };
 
+    // The roster may have settled a doubt against the id that the download was read with.
+    if let Some(meant) = directory.settle(&author.possible) {
+        author.ids = author.possible[meant].person.ids.clone();
+    }
     if person.name.is_some() {
         author.name.clone_from(&person.name);
     }

@@ -1,9 +1,10 @@
 //! The course's own files, its roster and its policy, and how they are applied to results.
 
+use super::people::Directory;
 use super::policy::Policy;
 use super::roster::Roster;
-use super::{attendance, places};
-use crate::results::Results;
+use super::{attendance, copies, places};
+use crate::results::{Possible, Results};
 use crate::support::error::{Error, Result};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -27,11 +28,11 @@ impl CourseFiles {
         let mut files = self.clone();
         if let (None, Some(place)) = (&self.policy, &earlier.policy_file) {
             let way = earlier.policy_from_here.as_deref();
-            files.policy = Some(find_again("policy", place, way, folder, warnings)?);
+            files.policy = Some(find_again("policy", place, way, earlier, folder, warnings)?);
         }
         if let (None, Some(place)) = (&self.roster, &earlier.roster_file) {
             let way = earlier.roster_from_here.as_deref();
-            files.roster = Some(find_again("roster", place, way, folder, warnings)?);
+            files.roster = Some(find_again("roster", place, way, earlier, folder, warnings)?);
         }
         Ok(files)
     }
@@ -42,11 +43,27 @@ fn find_again(
     what: &str,
     place: &Path,
     way: Option<&Path>,
+    earlier: &Results,
     folder: &Path,
     warnings: &mut Vec<String>,
 ) -> Result<PathBuf> {
     let old = place.display();
-    let Some(found) = places::find(place, way, folder) else {
+    let mut found = places::find(place, way, folder);
+    if way.is_none()
+        && let Some(namesake) = copies::nearer_namesake(place, folder, &earlier.assignment)
+    {
+        if namesake.is_in_a_copy {
+            found = Some(namesake.path);
+        } else if differ(&namesake.path, place) {
+            warnings.push(format!(
+                "the {what} is still {old}, although {} is nearer and differs from it. \
+                 To use that one, give --{what}",
+                namesake.path.display()
+            ));
+        }
+    }
+
+    let Some(found) = found else {
         let problem = format!(
             "these marks were made with the {what} {old}, which is not there now. \
              Give --{what} with the place of that file"
@@ -55,7 +72,7 @@ fn find_again(
     };
 
     let new = found.display();
-    if found != place && way.is_none() {
+    if way.is_none() && !place.exists() {
         warnings.push(format!(
             "the {what} {old} is gone, so {new} is taken for it. If it is not, give --{what}"
         ));
@@ -99,6 +116,16 @@ impl Course {
             self.roster = Some(Roster::load(path)?);
         }
         Ok(Course { files, ..self })
+    }
+
+    pub(super) fn roster(&self) -> Option<&Roster> {
+        self.roster.as_ref()
+    }
+
+    /// A function that gives the place of the one whom the roster shows to be meant.
+    pub fn settler(&self) -> impl Fn(&[Possible]) -> Option<usize> {
+        let directory = self.roster().map(|roster| Directory::new(&roster.people));
+        move |possible| directory.as_ref()?.settle(possible)
     }
 
     /// Lists those who handed in nothing, and puts each final score beside its raw one. What may be

@@ -170,7 +170,12 @@ impl OutFolder {
     pub fn save(&self, update: Update, jobs: usize) -> Result<Saved> {
         let _turn = self.wait_for_turn()?;
         let mut new = update.results;
-        let old = self.earlier(&new)?;
+        let mut old = self.earlier(&new)?;
+        if let Some(old) = &mut old {
+            update
+                .origins
+                .rename(old, new.submissions.iter().map(|own| &own.id));
+        }
         let before = old.as_ref().map(MarksBefore::of);
 
         let mut warnings = Vec::new();

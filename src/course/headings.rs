@@ -24,14 +24,19 @@ const ID_HEADINGS: [&str; 13] = [
 
 /// Another heading of an id is one of these kinds, perhaps after one of these owners.
 const ID_OWNERS: &str = "student user net network campus university school college login account \
-                         computing directory roster orgdefined github gitlab andrew sunet utor";
-const ID_KINDS: &str = "id login loginid username email emailaddress mail identifier handle";
+                         computing directory roster orgdefined github gitlab andrew sunet utor \
+                         sis ut";
+const ID_KINDS: &str = "id login loginid username email emailaddress mail identifier handle \
+                        netid eid idnumber";
 /// These are ids as they stand.
 const LOCAL_IDS: &str = "user account github gitlab uid uni uniqname unikey upi cwl onyen \
-                         studentno studentnum loginname";
+                         studentno studentnum loginname kerberos matrikelnummer idnummer \
+                         numerodidentification numerodeid numerodeidentificacion \
+                         numerodeidentificacao codiceidentificativo";
 /// A heading such as "CruzID" is of an id too, unless it starts with one of these.
 const NOT_OWNERS: &str = "section course class group team term lab assignment submission partner \
-                          advis instructor teacher tutor grader marker parent program";
+                          advis instructor teacher tutor grader marker parent program \
+                          review peer mentor project";
 
 const NAME_HEADINGS: [&str; 4] = ["name", "full name", "student", "student name"];
 const NAME_PART_HEADINGS: [&str; 5] = [
@@ -68,8 +73,8 @@ pub struct Headings {
     pub other_ids: Vec<usize>,
     /// The one of `ids` that holds Canvas's own number.
     pub canvas_id: Option<usize>,
-    /// Whether it lists accounts on GitHub, after which repositories are named.
-    pub has_github_accounts: bool,
+    /// The column of the accounts on GitHub, after which repositories are named.
+    pub github_account: Option<usize>,
     /// The column of whole names, or else those of their parts.
     pub name: Vec<usize>,
     /// The columns that may hold a group, with the likeliest first.
@@ -90,19 +95,33 @@ impl Headings {
             ids: sheet.columns(row, &ID_HEADINGS),
             other_ids: Vec::new(),
             canvas_id: None,
-            has_github_accounts: sheet.column(row, "github username").is_some(),
+            github_account: sheet.column(row, "github username"),
             name: name_columns(sheet, row),
             groups: sheet.columns(row, &GROUP_HEADINGS),
         };
         match headings.layout {
             Layout::Plain => headings.other_ids = other_id_columns(sheet, row),
             Layout::Canvas => headings.canvas_id = sheet.column(row, "id"),
-            Layout::Moodle => headings.add_columns_of(&Worksheet::new(sheet, row)),
+            Layout::Moodle => headings.add_columns_of(sheet),
         }
         Ok(headings)
     }
 
-    fn add_columns_of(&mut self, worksheet: &Worksheet) {
+    /// For each of `ids` and then `other_ids`, how sure it is that a download calls students so.
+    /// The surest have the rank 0.
+    pub fn ranks_of_ids(&self, sheet: &Sheet) -> Vec<usize> {
+        let mut ranks = vec![0; self.ids.len()];
+        for &column in &self.other_ids {
+            let heading = sheet.cell(self.row, column);
+            let is_campus_id = is_known_id(heading) && !letters(heading).starts_with("git");
+            ranks.push(if is_campus_id { 1 } else { 2 });
+        }
+        ranks
+    }
+
+    fn add_columns_of(&mut self, sheet: &Sheet) {
+        let worksheet = Worksheet::new(sheet, self.row);
+
         // The first column holds the participant, which is no id as it stands.
         self.ids.retain(|&column| column != 0);
         if worksheet.is_english() {
@@ -115,8 +134,14 @@ impl Headings {
         let email = worksheet.email_column();
         self.other_ids
             .extend(email.filter(|column| !self.ids.contains(column)));
+
+        let mut others = worksheet.possible_group_columns();
+        let ids = other_id_columns(sheet, self.row);
+        self.other_ids
+            .extend(others.iter().filter(|column| ids.contains(column)));
+        others.retain(|column| !ids.contains(column));
         if self.groups.is_empty() {
-            self.groups = worksheet.possible_group_columns();
+            self.groups = others;
         }
     }
 }
@@ -189,19 +214,20 @@ fn other_id_columns(sheet: &Sheet, row: usize) -> Vec<usize> {
 
 fn is_other_id(heading: &str) -> bool {
     let plain = letters(heading);
+    let is_one_word = heading.chars().all(char::is_alphabetic);
+    let is_anothers = NOT_OWNERS.split(' ').any(|owner| plain.starts_with(owner));
+    is_known_id(heading) || (is_one_word && heading.ends_with("ID") && !is_anothers)
+}
+
+fn is_known_id(heading: &str) -> bool {
+    let plain = letters(heading);
     let is_student_number = plain == "student" && heading.ends_with('#');
     if is_student_number || is_in(LOCAL_IDS, &plain) || is_in(ID_KINDS, &plain) {
         return true;
     }
 
     let mut kinds = ID_OWNERS.split(' ').filter_map(|it| plain.strip_prefix(it));
-    if kinds.any(|kind| is_in(ID_KINDS, kind)) {
-        return true;
-    }
-
-    let is_one_word = heading.chars().all(char::is_alphabetic);
-    let is_anothers = NOT_OWNERS.split(' ').any(|owner| plain.starts_with(owner));
-    is_one_word && heading.ends_with("ID") && !is_anothers
+    kinds.any(|kind| is_in(ID_KINDS, kind))
 }
 
 fn is_in(words: &str, wanted: &str) -> bool {
@@ -214,7 +240,17 @@ mod tests {
 
     #[test]
     fn a_students_id_is_told_from_that_of_anything_else() {
-        for heading in ["NetID", "net_id", "CruzID", "Student #", "Campus E-mail"] {
+        for heading in [
+            "NetID",
+            "net_id",
+            "CruzID",
+            "Student #",
+            "Campus E-mail",
+            "Student NetID",
+            "Student ID Number",
+            "SIS ID",
+            "UT EID",
+        ] {
             assert!(is_other_id(heading), "{heading}");
         }
         for heading in ["SectionID", "Course ID", "Partner login", "Paid", "#", ""] {

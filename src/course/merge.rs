@@ -1,6 +1,6 @@
 //! Merges a regrade into the results that are there already.
 
-use crate::results::{Mark, Note, Results, Submission, TestResult};
+use crate::results::{Mark, Note, Points, Results, Submission, TestResult, Withheld};
 use crate::support::text::first_few;
 use std::collections::{BTreeMap, HashMap};
 
@@ -52,9 +52,17 @@ fn warn_of_stale_marks(submissions: &[Submission], version: &String) -> Option<S
 
 /// `names` are those of all the spec's tests, in order.
 fn update(mut earlier: Submission, mut fresh: Submission, names: &[String]) -> Submission {
+    // A zero for files that cannot be read is the very mark that is withheld to avoid.
+    let is_unread =
+        fresh.was_never_graded() && !matches!(fresh.withheld(), Some(Withheld::Grader(_)));
+    let is_worth_keeping = !is_unread || earlier.score() != Some(Points::ZERO);
     if let (Mark::Graded { regrade_failed, .. }, Some(why)) = (&mut earlier.mark, fresh.withheld())
+        && is_worth_keeping
     {
         *regrade_failed = Some(why.clone());
+        if !fresh.people.is_empty() {
+            earlier.people = fresh.people;
+        }
         return earlier;
     }
 

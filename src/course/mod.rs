@@ -3,6 +3,7 @@
 
 mod attendance;
 mod changes;
+mod copies;
 pub mod export;
 mod files;
 mod fixes;
@@ -15,11 +16,13 @@ mod pages;
 mod people;
 mod places;
 mod policy;
+mod renames;
 mod repeats;
 mod roster;
 mod shards;
 mod stand_ins;
 pub mod tokens;
+mod unknown_origins;
 mod worksheet;
 
 #[cfg(any(test, fuzzing))]

@@ -2,7 +2,7 @@
 
 use super::groups::{Group, Groups};
 use super::names::{name_keys, same_name};
-use crate::results::{Person, PersonId, Submission};
+use crate::results::{Person, PersonId, Possible, Submission};
 use crate::support::text::letters;
 use std::collections::{BTreeSet, HashMap};
 
@@ -51,6 +51,7 @@ pub fn authors(submission: &Submission) -> Vec<Person> {
     vec![Person {
         name: Some(submission.id.clone()),
         ids: vec![PersonId::parse(&submission.id)],
+        possible: Vec::new(),
     }]
 }
 
@@ -103,6 +104,10 @@ impl<'a> Directory<'a> {
     }
 
     pub fn find(&self, wanted: &Person) -> Match {
+        if !wanted.possible.is_empty() {
+            return self.find_one_of(&wanted.possible);
+        }
+
         let mut found = self.find_by_id(wanted);
         if found.is_empty() {
             match self.groups.find(wanted) {
@@ -115,6 +120,47 @@ impl<'a> Directory<'a> {
             0 => Match::Nobody,
             1 => Match::These(found),
             _ => Match::Unsure(found),
+        }
+    }
+
+    fn find_one_of(&self, possible: &[Possible]) -> Match {
+        if let Some(meant) = self.settle(possible) {
+            return self.find(&possible[meant].person);
+        }
+
+        let mut places = BTreeSet::new();
+        for one in possible {
+            if let Match::These(found) | Match::Unsure(found) = self.find(&one.person) {
+                places.extend(found);
+            }
+        }
+        if places.is_empty() {
+            return Match::Nobody;
+        }
+        Match::Unsure(places.into_iter().collect())
+    }
+
+    /// Which of these is meant: the only one who is here under that name, or else the only
+    /// plausible one whose id is here.
+    pub fn settle(&self, possible: &[Possible]) -> Option<usize> {
+        let (mut by_name, mut by_id) = (Vec::new(), Vec::new());
+        for (index, one) in possible.iter().enumerate() {
+            let Match::These(places) = self.find(&one.person) else {
+                continue;
+            };
+            if places
+                .iter()
+                .any(|&place| goes_by(&self.people[place], name_of(&one.person)))
+            {
+                by_name.push(index);
+            } else if one.is_plausible {
+                by_id.push(index);
+            }
+        }
+
+        match (&by_name[..], &by_id[..]) {
+            ([only], _) | ([], [only]) => Some(*only),
+            _ => None,
         }
     }
 
@@ -176,6 +222,10 @@ impl<'a> Directory<'a> {
                 };
                 match self.find(&author) {
                     Match::Nobody => warnings.push(format!("{who} is not in {list}")),
+                    Match::Unsure(_) if !author.possible.is_empty() => warnings.push(format!(
+                        "{who} is taken for nobody in {list}, since its Canvas id is in doubt. \
+                         In the download, take the extra number out of the file's name"
+                    )),
                     Match::Unsure(several) => warnings.push(format!(
                         "{who} could be any of {} people in {list}, so is taken for none",
                         several.len()
@@ -198,6 +248,13 @@ impl<'a> Directory<'a> {
         }
         theirs
     }
+}
+
+/// Whether this is their name, or that of a group of theirs.
+fn goes_by(listed: &Listed, name: &str) -> bool {
+    let mut groups = listed.groups.iter();
+    same_name(name_of(&listed.person), name)
+        || groups.any(|group| letters(&group.name) == letters(name))
 }
 
 /// Whether nothing that is known of the two says that they are different people.

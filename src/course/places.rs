@@ -4,7 +4,7 @@ use crate::support::files::folder_of;
 use std::path::{Component, Path, PathBuf};
 
 /// How far above an `--out` folder a course's file is looked for, if its way is not known.
-const LEVELS_ABOVE: usize = 2;
+pub const LEVELS_ABOVE: usize = 2;
 
 /// The way from `folder` to `file`. It holds wherever the two are moved or copied together.
 pub fn way_to(file: &Path, folder: &Path) -> Option<PathBuf> {

@@ -2,13 +2,14 @@
 
 use super::groups::Group;
 use super::headings::{Headings, Layout};
-use super::people::Listed;
+use super::people::{Listed, id_keys};
 use super::repeats::{self, Entry};
 use super::worksheet::Participant;
 use crate::results::{Person, PersonId};
 use crate::support::error::{Error, Result};
 use crate::support::sheet::Sheet;
 use crate::support::text::escape;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 pub struct Roster {
@@ -36,15 +37,22 @@ impl Roster {
         };
 
         let below = roster.headings.row + 1..roster.sheet.rows.len();
-        let entries = below.filter_map(|row| roster.student_in(row)).collect();
-        for entry in repeats::join(entries, &roster.sheet.rows) {
-            roster.people.push(entry.listed);
-            roster.rows.push(entry.rows);
+        let mut entries: Vec<Entry> = below.filter_map(|row| roster.student_in(row)).collect();
+        let hashes = entries
+            .iter()
+            .filter(|own| roster.has_hash(&own.rows))
+            .count();
+        roster.has_some_hashes = hashes < entries.len() && hashes > 0;
+        if roster.has_some_hashes {
+            roster.strike_out(&mut entries);
         }
 
-        let everyone = 0..roster.people.len();
-        let hashes = everyone.filter(|&place| roster.has_hash(place)).count();
-        roster.has_some_hashes = hashes < roster.people.len() && hashes > 0;
+        let mut students = repeats::join(entries, &roster.sheet.rows);
+        drop_ids_of_others(&mut students, &roster.headings.ranks_of_ids(&roster.sheet));
+        for student in students {
+            roster.people.push(student.listed);
+            roster.rows.push(student.rows);
+        }
 
         roster.check()?;
         Ok(roster)
@@ -52,12 +60,46 @@ impl Roster {
 
     /// Whether the `#` before this person may strike them out, rather than be part of their id.
     pub fn may_be_struck_out(&self, place: usize) -> bool {
-        self.has_some_hashes && self.has_hash(place)
+        self.has_some_hashes && self.has_hash(&self.rows[place])
     }
 
-    fn has_hash(&self, place: usize) -> bool {
-        let mut rows = self.rows[place].iter();
-        rows.all(|&row| self.sheet.cell(row, 0).starts_with('#'))
+    fn has_hash(&self, rows: &[usize]) -> bool {
+        rows.iter()
+            .all(|&row| self.sheet.cell(row, 0).starts_with('#'))
+    }
+
+    /// A row with a `#` puts nobody in a group, and gives way to another row of that student.
+    fn strike_out(&self, entries: &mut Vec<Entry>) {
+        let mut live = HashSet::new();
+        for entry in entries.iter_mut() {
+            if self.has_hash(&entry.rows) {
+                entry.listed.groups.clear();
+            } else {
+                live.insert(self.first_cell(entry).to_lowercase());
+            }
+        }
+
+        entries.retain(|entry| match self.first_cell(entry).strip_prefix('#') {
+            Some(rest) => !live.contains(&rest.to_lowercase()),
+            None => true,
+        });
+    }
+
+    fn first_cell(&self, entry: &Entry) -> &str {
+        self.sheet.cell(entry.rows[0], 0)
+    }
+
+    /// The places of the people with an account on GitHub, by its name in lower case.
+    pub fn github_accounts(&self) -> HashMap<String, Vec<usize>> {
+        let mut accounts: HashMap<String, Vec<usize>> = HashMap::new();
+        if let Some(column) = self.headings.github_account {
+            for (place, rows) in self.rows.iter().enumerate() {
+                let account = self.sheet.cell(rows[0], column).to_lowercase();
+                accounts.entry(account).or_default().push(place);
+            }
+        }
+        accounts.remove("");
+        accounts
     }
 
     fn student_in(&self, row: usize) -> Option<Entry> {
@@ -149,6 +191,32 @@ impl Roster {
             return Err(Error::in_file(&self.sheet.path, problem));
         }
         Ok(())
+    }
+}
+
+/// An id is theirs who have it in the surest column. `ranks` has one for each column of ids.
+fn drop_ids_of_others(students: &mut [Entry], ranks: &[usize]) {
+    let mut best: HashMap<String, usize> = HashMap::new();
+    for student in students.iter() {
+        for (id, &rank) in student.id_cells.iter().zip(ranks) {
+            for key in id_keys(id) {
+                let best = best.entry(key).or_insert(rank);
+                *best = rank.min(*best);
+            }
+        }
+    }
+
+    for student in students {
+        let (mut own, mut lost) = (HashSet::new(), Vec::new());
+        for (id, rank) in student.id_cells.iter().zip(ranks) {
+            own.extend(id_keys(id).into_iter().filter(|key| best[key] == *rank));
+        }
+        for id in student.id_cells.iter().take(ranks.len()) {
+            if !id_keys(id).iter().any(|key| own.contains(key)) {
+                lost.push(id);
+            }
+        }
+        student.listed.person.ids.retain(|id| !lost.contains(&id));
     }
 }
 

@@ -3,9 +3,17 @@
 use super::content::Part;
 use super::paths::folders_above;
 use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
 
 /// Build tools mark their output with a file of this name, as cargo does its `target` folder.
-pub const BUILD_OUTPUT_TAG: &str = "CACHEDIR.TAG";
+const BUILD_OUTPUT_TAG: &str = "CACHEDIR.TAG";
+
+/// This file marks a virtual environment of Python's. The student's work may lie beside it, so only
+/// the environment's own folders are left out.
+const ENVIRONMENT_TAG: &str = "pyvenv.cfg";
+const ENVIRONMENT_FOLDERS: [&str; 8] = [
+    "bin", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts",
+];
 
 /// A student may give a folder one of these names too, so the name alone is weak evidence.
 const USUAL_FOLDERS: [&str; 11] = [
@@ -22,10 +30,22 @@ const USUAL_FOLDERS: [&str; 11] = [
     "venv",
 ];
 
+/// Whether a folder on disk is marked as a tool's.
+pub fn is_tagged(folder: &Path) -> bool {
+    let is_environments = ENVIRONMENT_FOLDERS
+        .iter()
+        .any(|name| folder.ends_with(name))
+        && folder.with_file_name(ENVIRONMENT_TAG).exists();
+    is_environments || folder.join(BUILD_OUTPUT_TAG).exists()
+}
+
 /// Drops each folder that has the tag, unless it is wrapped around all the files.
 pub fn drop_tagged_folders(files: &mut Vec<Part>) {
     let mut tagged = HashSet::new();
     for file in files.iter() {
+        if let Some(folder) = file.path.strip_suffix(ENVIRONMENT_TAG) {
+            tagged.extend(ENVIRONMENT_FOLDERS.map(|name| format!("{folder}{name}/")));
+        }
         if let Some(folder) = file.path.strip_suffix(BUILD_OUTPUT_TAG)
             && !files.iter().all(|other| other.path.starts_with(folder))
         {

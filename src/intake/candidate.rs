@@ -3,9 +3,9 @@
 use super::archive::Format;
 use super::file_names::{expected_name, listed_in_any_case, possible_names};
 use super::listing::Listing;
-use super::paths::is_archive;
+use super::paths::{is_archive, without_compression};
 use super::plain_text::as_plain_text;
-use super::restore::{both_could_be, is_code, restore_names};
+use super::restore::{both_could_be, is_code, needed_among, restore_names};
 use crate::language::{Track, matches};
 use crate::results::Note;
 use crate::store::{Blob, Files};
@@ -17,6 +17,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 const MAX_SOURCES: usize = 500;
+
+/// How long a chain of files is followed, of which each is needed by the one before.
+const MAX_ROUNDS: usize = 5;
 
 #[derive(Clone)]
 pub struct Candidate<'a> {
@@ -170,6 +173,47 @@ impl<'a> Candidate<'a> {
     }
 
     pub fn load(self, listing: &mut Listing) -> Result<Loaded<'a>, String> {
+        let mut loaded = self.read_all(listing)?;
+        for _ in 0..MAX_ROUNDS {
+            if !loaded.candidate.gather_needed(&loaded.files, listing)? {
+                break;
+            }
+            loaded = loaded.candidate.read_all(listing)?;
+        }
+        Ok(loaded)
+    }
+
+    /// Takes each file that no glob took, such as `helper.py.txt`, if the code in `files` needs it.
+    /// Tells whether there was any.
+    fn gather_needed(&mut self, files: &Files, listing: &mut Listing) -> Result<bool, String> {
+        let mut spares = Vec::new();
+        for (path, name) in listing.files_under(&self.root) {
+            let plain = without_compression(name);
+            let mut names = possible_names(plain);
+            names.insert(0, plain.to_owned());
+            names.retain(|name| self.track.is_handed_in(name) && !self.found.contains_key(name));
+            if !names.is_empty() && !self.uses(path) {
+                spares.push((path.to_owned(), names));
+            }
+        }
+        if spares.is_empty() || files.is_empty() {
+            return Ok(false);
+        }
+
+        let names = spares.iter().flat_map(|(_, names)| names.clone());
+        let needed = needed_among(self.track, files, names.collect());
+        let before = self.found.len();
+        for (path, names) in spares {
+            if let Some(name) = names.into_iter().find(|name| needed.contains(name))
+                && let Some(path) = listing.decompress(&path)?
+            {
+                self.found.entry(name).or_default().push(path);
+            }
+        }
+        Ok(self.found.len() > before)
+    }
+
+    fn read_all(self, listing: &mut Listing) -> Result<Loaded<'a>, String> {
         if self.found.len() > MAX_SOURCES {
             return Err(format!(
                 "the hand-in has more than {MAX_SOURCES} files to grade"

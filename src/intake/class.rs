@@ -3,10 +3,10 @@
 
 use super::archive::Format;
 use super::content::{Content, Entries, Part, parts_of_zip};
-use super::hand_in::HandIn;
+use super::hand_in::{HandIn, former_id};
 use super::level::Level;
 use super::limits::MAX_ENTRIES;
-use super::lms::{self, Lms};
+use super::lms::{self, Clues, Lms};
 use super::paths::{self, CACHE_FOLDER, SEPARATORS};
 use super::zip::Zip;
 use crate::language::Track;
@@ -81,6 +81,10 @@ struct Top {
 }
 
 pub fn read_class(path: &Path, tracks: &[Arc<Track>]) -> Result<Class> {
+    read_class_with(path, &Clues::without_roster(tracks))
+}
+
+pub fn read_class_with(path: &Path, clues: &Clues) -> Result<Class> {
     let is_zip = !path.is_dir();
     let top = if is_zip {
         top_of_zip(path)?
@@ -97,7 +101,7 @@ pub fn read_class(path: &Path, tracks: &[Arc<Track>]) -> Result<Class> {
         }
     }
 
-    let mut class = Splitter { tracks, is_zip }
+    let mut class = Splitter { clues, is_zip }
         .split(level, 0)
         .map_err(|why| Error::in_file(path, why))?;
     if class.hand_ins.is_empty() {
@@ -221,7 +225,7 @@ fn claimed_folder(path: &str) -> String {
 
 /// Splits a level into hand-ins.
 pub(super) struct Splitter<'a> {
-    pub tracks: &'a [Arc<Track>],
+    pub clues: &'a Clues<'a>,
     pub is_zip: bool,
 }
 
@@ -230,7 +234,7 @@ impl Splitter<'_> {
     pub fn split(&self, mut level: Level, wrappings: usize) -> Result<Class, String> {
         let mut class = Class::default();
         for lms in &lms::ALL {
-            if let Some(hand_ins) = (lms.read)(&mut level, self.tracks)? {
+            if let Some(hand_ins) = (lms.read)(&mut level, self.clues)? {
                 class.hand_ins = hand_ins;
                 class.notes.push(ClassNote::ReadAs(lms));
                 break;
@@ -274,11 +278,17 @@ impl Splitter<'_> {
     fn is_staff_file(&self, name: &str) -> bool {
         let looks_so = STAFF_ENDINGS.iter().any(|ending| name.ends_with(ending))
             || paths::stem(name).eq_ignore_ascii_case("readme");
-        looks_so && !self.tracks.iter().any(|track| track.is_handed_in(name))
+        looks_so
+            && !self
+                .clues
+                .tracks
+                .iter()
+                .any(|track| track.is_handed_in(name))
     }
 
     fn holds_sources(&self, level: &Level) -> bool {
-        self.tracks
+        self.clues
+            .tracks
             .iter()
             .flat_map(|track| track.patterns())
             .filter_map(|pattern| pattern.split('/').next())
@@ -300,6 +310,8 @@ fn one_for_each_id(mut level: Level) -> Vec<HandIn> {
 
     let mut hand_ins = Vec::new();
     for (id, names) in names_by_id {
+        let files = names.iter().filter(|name| level.is_file(name));
+        let former_ids: Vec<String> = files.map(|name| former_id(name)).collect();
         let parts = match &names[..] {
             [name] => level.take(name, name),
             // Entries of one id, such as `ada/` and `ada.zip`, lie side by side in one hand-in.
@@ -309,7 +321,10 @@ fn one_for_each_id(mut level: Level) -> Vec<HandIn> {
                 .flat_map(|name| level.take_whole(name))
                 .collect(),
         };
-        hand_ins.push(HandIn::new(&id, parts));
+        hand_ins.push(HandIn {
+            former_ids,
+            ..HandIn::new(&id, parts)
+        });
     }
     hand_ins
 }
@@ -345,7 +360,8 @@ mod tests {
             .map(|path| Part::new(*path, Content::Blob(Blob::new(""))))
             .collect();
         let level = Level::of(&parts).unwrap();
-        Splitter { tracks, is_zip }.split(level, 0).unwrap()
+        let clues = &Clues::without_roster(tracks);
+        Splitter { clues, is_zip }.split(level, 0).unwrap()
     }
 
     fn ids(class: &Class) -> Vec<&str> {

@@ -4,10 +4,12 @@
 use super::candidate::Loaded;
 use super::content::Content;
 use super::listing::Listing;
-use crate::results::Note;
+use crate::language::Track;
+use crate::results::{Mark, Note, Submission, Withheld};
 use crate::support::files::base_name;
 use crate::support::text::escape;
 use bstr::ByteSlice;
+use std::sync::Arc;
 
 /// What Canvas and Moodle call the text that was typed into their own forms.
 const TYPED_TEXTS: [&str; 2] = ["text.html", "onlinetext.html"];
@@ -51,6 +53,34 @@ pub fn unread_places(listing: &Listing, chosen: &Loaded) -> Result<Vec<Note>, St
         }
     }
     Ok(notes)
+}
+
+/// A glob does not say which files there must be. So beside a place that was not read, only full
+/// marks show that none is missing.
+pub fn withhold_if_work_may_be_unread(submission: &mut Submission, tracks: &[Arc<Track>]) {
+    let language = submission.language.as_deref();
+    let own = tracks
+        .iter()
+        .find(|it| Some(it.language.name()) == language);
+    let has_glob = own.is_some_and(|it| it.patterns().any(|name| name.contains(['*', '?'])));
+    let lost_points = submission
+        .score()
+        .is_some_and(|it| it < submission.max_score);
+    if !has_glob || !lost_points {
+        return;
+    }
+
+    for note in &submission.notes {
+        if let Note::Unread { path, why } = note {
+            let why = escape(format!(
+                "work may be missing, since {path} cannot be read: {why}"
+            ));
+            submission.mark = Mark::Withheld(Withheld::HandIn(why));
+            submission.tests.clear();
+            submission.files = None;
+            return;
+        }
+    }
 }
 
 /// For a hand-in with no file to grade: fails if it came as a web address or as typed text.

@@ -100,8 +100,19 @@ fn without_one_addition(name: &str) -> Option<String> {
     if let Some(parts) = PREFIX.captures(name) {
         return Some(parts[1].to_owned());
     }
-    let shorter = name.strip_suffix(".txt")?;
-    shorter.contains('.').then(|| shorter.to_owned())
+
+    // Windows hides a file's extension, so an editor adds `.txt` or a student types it again.
+    let (shorter, last) = name.rsplit_once('.')?;
+    let (_, before) = shorter.rsplit_once('.')?;
+    (last == "txt" || last == before).then(|| shorter.to_owned())
+}
+
+/// `helper_1.py` as `helper.py`.
+pub fn without_underscored_number(name: &str) -> Option<String> {
+    let (stem, extension) = name.rsplit_once('.')?;
+    let (stem, number) = stem.rsplit_once('_')?;
+    let is_number = number.len() <= 2 && number.parse::<u8>().is_ok();
+    is_number.then(|| format!("{stem}.{extension}"))
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use super::class::Splitter;
 use super::content::{Content, Part};
 use super::level::Level;
+use super::lms::Clues;
 use super::paths::clean;
 use super::select::open;
 use crate::language::{Language, Track};
@@ -19,7 +20,7 @@ pub fn names(bytes: &[u8]) {
     });
     let tracks = std::slice::from_ref(&track);
     let splitter = Splitter {
-        tracks,
+        clues: &Clues::without_roster(tracks),
         is_zip: true,
     };
     let parts = parts(&String::from_utf8_lossy(bytes));

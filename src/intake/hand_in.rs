@@ -10,6 +10,10 @@ use std::path::Path;
 #[derive(Clone)]
 pub struct HandIn {
     pub id: String,
+    /// What an earlier release, or another reading of its name, may have called it.
+    pub former_ids: Vec<String>,
+    /// The id that its own name gave it. `id` differs if the class knows the student by another.
+    pub(super) own_id: String,
     /// Its folders, files and archives, or why it cannot be graded.
     pub(super) parts: Result<Vec<Part>, String>,
     pub(super) notes: Vec<Note>,
@@ -24,6 +28,8 @@ impl HandIn {
     pub(super) fn new(id: &str, parts: Vec<Part>) -> HandIn {
         HandIn {
             id: escape(id),
+            former_ids: Vec::new(),
+            own_id: escape(id),
             parts: Ok(parts),
             notes: Vec::new(),
             people: Vec::new(),
@@ -53,7 +59,10 @@ impl HandIn {
             HandIn::new(&name, vec![folder])
         } else {
             let file = Part::new(&*name, Content::File(path.to_owned()));
-            HandIn::new(stem(&name), vec![file])
+            HandIn {
+                former_ids: vec![former_id(&name)],
+                ..HandIn::new(stem(&name), vec![file])
+            }
         }
     }
 
@@ -72,6 +81,13 @@ impl HandIn {
         HandIn::new(id, parts.collect())
     }
 
+    /// Who handed it in, and when, stay as they are.
+    pub fn take_files_of(&mut self, other: HandIn) {
+        self.own_id = other.own_id;
+        self.parts = other.parts;
+        self.notes = other.notes;
+    }
+
     pub(super) fn add(&mut self, more: Vec<Part>) {
         if let Ok(parts) = &mut self.parts {
             parts.extend(more);
@@ -81,7 +97,7 @@ impl HandIn {
     /// Whether a lone file's name need not be the spec's: the id came from it, or it was uploaded
     /// to an LMS by itself.
     pub(super) fn excuses_name(&self, file: &str) -> bool {
-        !self.people.is_empty() || self.id == escape(stem(file))
+        !self.people.is_empty() || self.own_id == escape(stem(file))
     }
 
     /// What was noticed while the class was split into hand-ins.
@@ -98,4 +114,9 @@ impl HandIn {
             ..Submission::new(&self.id, mark)
         }
     }
+}
+
+/// The first release took only one extension off `cy.py.gz` and `bob.tar.zst`.
+pub(super) fn former_id(file: &str) -> String {
+    escape(file.rsplit_once('.').map_or(file, |(stem, _)| stem))
 }

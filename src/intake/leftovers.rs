@@ -1,6 +1,7 @@
 //! Notes on the files of a hand-in that are not graded.
 
 use super::candidate::Candidate;
+use super::file_names::possible_names;
 use super::listing::Listing;
 use super::paths::without_compression;
 use crate::results::Note;
@@ -14,6 +15,9 @@ const MAX_NAMED: usize = 6;
 pub fn notes_on_leftovers(listing: &mut Listing, chosen: &Candidate) -> Vec<Note> {
     let mut notes = copies_of_course_files(listing, chosen);
     notes.extend(unused_work(listing, chosen));
+    if listing.files.is_empty() && !listing.is_working_folder {
+        notes.push(Note::OnlyLitter);
+    }
     notes
 }
 
@@ -44,10 +48,9 @@ fn is_same_text(copy: &[u8], original: &Blob) -> bool {
 
 /// Names the files that look like work, but have no name that the spec expects.
 fn unused_work(listing: &Listing, chosen: &Candidate) -> Option<Note> {
-    let mut unused = listing
-        .files
-        .keys()
-        .filter(|path| !is_used(path, chosen) && looks_like_work(path, chosen));
+    let mut unused = listing.files.keys().filter(|path| {
+        !is_used(path, chosen) && !listing.was_decompressed(path) && looks_like_work(path, chosen)
+    });
     let paths: Vec<String> = unused.by_ref().take(MAX_NAMED).cloned().collect();
     if paths.is_empty() {
         return None;
@@ -74,7 +77,12 @@ fn looks_like_work(path: &str, chosen: &Candidate) -> bool {
     let is_beside = path
         .strip_prefix(&chosen.root)
         .is_some_and(|name| !name.contains('/'));
-    let unwrapped = without_compression(path).trim_end_matches(".txt");
+    let plain = without_compression(path);
+    let earliest = possible_names(plain).pop();
+    let unwrapped = earliest
+        .as_deref()
+        .unwrap_or(plain)
+        .trim_end_matches(".txt");
     is_beside && (has_graded_extension(path, chosen) || has_graded_extension(unwrapped, chosen))
 }
 

@@ -1,11 +1,11 @@
 //! Lists all files of one hand-in, looking into its folders and archives, within fixed limits.
 
 use super::archive::{self, Failure, Format, Unpacked};
-use super::build_output::{BUILD_OUTPUT_TAG, drop_tagged_folders, drop_usual_folders};
+use super::build_output::{drop_tagged_folders, drop_usual_folders, is_tagged};
 use super::content::{Content, Part, parts_of_folder};
 use super::hand_in::HandIn;
 use super::limits::{Budget, MAX_FILES};
-use super::paths::{folders_above, is_archive, is_document};
+use super::paths::{folders_above, is_archive, is_document, without_compression};
 use super::spool::Spool;
 use crate::language::Track;
 use crate::results::Note;
@@ -99,6 +99,22 @@ impl<'a> Listing<'a> {
         self.files[path].read(path, &mut self.budget)
     }
 
+    /// Lists what the file at `path` holds, if it is compressed. Gives the path of the plain file,
+    /// if there is one.
+    pub fn decompress(&mut self, path: &str) -> Result<Option<String>, String> {
+        let plain = without_compression(path);
+        if plain != path && !self.is_working_folder {
+            let file = Part::new(path, self.files[path].clone());
+            self.add_archive(file, MAX_ARCHIVE_DEPTH - 1)?;
+        }
+        Ok(self.files.contains_key(plain).then(|| plain.to_owned()))
+    }
+
+    pub fn was_decompressed(&self, file: &str) -> bool {
+        let mut notes = self.notes_by_path.iter();
+        notes.any(|(_, note)| matches!(note, Note::Decompressed { path } if path == file))
+    }
+
     /// The files under `root`, each with its path from there. Those in an archive below `root`
     /// belong to that archive, and are left out.
     pub fn files_under(&self, root: &str) -> Vec<(&str, &str)> {
@@ -133,7 +149,7 @@ impl<'a> Listing<'a> {
         files: &mut Vec<Part>,
     ) -> Result<(), String> {
         let is_top = path.is_empty();
-        if !is_top && place.join(BUILD_OUTPUT_TAG).exists() {
+        if !is_top && is_tagged(place) {
             return Ok(());
         }
         check_depth(path)?;
@@ -247,7 +263,7 @@ impl<'a> Listing<'a> {
     }
 }
 
-fn is_packed(file: &Part) -> bool {
+pub fn is_packed(file: &Part) -> bool {
     let start = file.content.start(Format::START).unwrap_or_default();
     Format::of(&start).is_some() && !is_document(&file.path)
 }

@@ -10,7 +10,7 @@ const ARCHIVE_ENDINGS: [&str; 15] = [
 ];
 
 /// Those of one compressed file.
-const COMPRESSION_ENDINGS: [&str; 4] = [".gz", ".bz2", ".xz", ".zst"];
+const COMPRESSION_ENDINGS: [&str; 7] = [".gz", ".bz2", ".xz", ".zst", ".lzma", ".lz", ".lz4"];
 
 /// These are zips inside, and hold no files of the student's.
 const DOCUMENT_ENDINGS: [&str; 7] = [".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".pages"];

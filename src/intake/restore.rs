@@ -3,8 +3,9 @@
 //! A glob takes `list-1.h` as it is. That may be an LMS's name for `list.h`, or the student's own
 //! choice, and only the code can tell.
 
-use super::file_names::possible_names;
+use super::file_names::{possible_names, without_underscored_number};
 use super::mentions::Mentions;
+use super::python_library::{is_library_module, is_meant};
 use crate::language::{BuiltIn, Track};
 use crate::results::Note;
 use crate::store::{Blob, Files};
@@ -62,7 +63,10 @@ fn claims_by_name(track: &Track, files: &Files) -> BTreeMap<String, Vec<Claim>> 
     let mut claims: BTreeMap<String, Vec<Claim>> = BTreeMap::new();
     let mut in_doubt = Vec::new();
     for file in files.keys() {
-        if !track.lists(file) && (is_header(file) || !possible_names(file).is_empty()) {
+        let may_be_renamed = is_header(file)
+            || !possible_names(file).is_empty()
+            || without_underscored_number(file).is_some();
+        if may_be_renamed && !track.lists(file) {
             in_doubt.push(file);
         }
     }
@@ -137,6 +141,13 @@ fn settle_copy(name: &str, claim: Claim, files: &mut Files, notes: &mut Vec<Note
     }
 }
 
+/// Those of `names` that the code needs, and that `files` lack.
+pub fn needed_among(track: &Track, files: &Files, mut names: Vec<String>) -> Vec<String> {
+    let code = Code::of(track, files);
+    names.retain(|name| code.lacks(name) && (code.is_needed(name, "") || code.uses_class(name)));
+    names
+}
+
 /// What the student's files and the course's say of each other.
 struct Code<'a> {
     track: &'a Track,
@@ -148,7 +159,7 @@ impl<'a> Code<'a> {
     fn of(track: &'a Track, files: &'a Files) -> Code<'a> {
         let mut mentions = BTreeMap::new();
         for (name, blob) in track.provided.iter().chain(&track.probes).chain(files) {
-            mentions.insert(name.as_str(), mentions_of(blob));
+            mentions.insert(name.as_str(), mentions_of(name, blob));
         }
         Code {
             track,
@@ -183,7 +194,17 @@ impl<'a> Code<'a> {
                 return Some((name, evidence));
             }
         }
-        None
+
+        // Students number their own files in this way too, so only a need counts.
+        let name = without_underscored_number(file)?;
+        (self.lacks(&name) && self.is_needed(&name, file)).then_some((name, Evidence::Needed))
+    }
+
+    /// Whether a student may hand in a file of this name, and has not.
+    fn lacks(&self, name: &str) -> bool {
+        self.track.is_handed_in(name)
+            && !self.track.is_course_file(name)
+            && !self.files.contains_key(name)
     }
 
     fn evidence(&self, name: &str, file: &str) -> Option<Evidence> {
@@ -213,7 +234,20 @@ impl<'a> Code<'a> {
             return self.is_named_by_others(&format!("{}.o", stem(name)), file);
         }
         let module = module_of(name);
-        is_module(name) && self.others(file).any(|own| own.modules.contains(module))
+        let mut users = self.others(file).filter(|own| own.imports(module));
+        if extension(name) == "py" && is_library_module(module) && name != file {
+            let own = self.mentions.get(file);
+            return own.is_some_and(|own| users.any(|user| is_meant(module, own, user)));
+        }
+        is_module(name) && users.next().is_some()
+    }
+
+    /// Java needs no import for a class in the same folder.
+    fn uses_class(&self, name: &str) -> bool {
+        let class = stem(name);
+        extension(name) == "java"
+            && self.others("").any(|own| own.words.contains(class))
+            && !self.others("").any(|own| own.types.contains(class))
     }
 
     fn is_named_by_others(&self, word: &str, file: &str) -> bool {
@@ -240,14 +274,15 @@ impl<'a> Code<'a> {
     }
 }
 
-fn mentions_of(blob: &Blob) -> Mentions {
-    Mentions::of(&blob.bytes().unwrap_or_default())
+fn mentions_of(name: &str, blob: &Blob) -> Mentions {
+    Mentions::of(extension(name), &blob.bytes().unwrap_or_default())
 }
 
+/// Its path, such as `a/b` for `a/b.py` and for `a/b/__init__.py`.
 fn module_of(name: &str) -> &str {
-    match name.rsplit('/').nth(1) {
-        Some(folder) if FOLDER_MODULES.contains(&stem(name)) => folder,
-        _ => stem(name),
+    match name.rsplit_once('/') {
+        Some((folder, _)) if FOLDER_MODULES.contains(&stem(name)) => folder,
+        _ => &name[..name.len() - base_name(name).len() + stem(name).len()],
     }
 }
 
@@ -304,6 +339,9 @@ mod tests {
         for (user, came_as, name) in [
             ("import helper", "helper (1)-1.py", "helper.py"),
             ("from pkg import x", "pkg/__init__-1.py", "pkg/__init__.py"),
+            ("import helper", "helper_1.py", "helper.py"),
+            ("import helper", "helper.py.py", "helper.py"),
+            ("from pkg import x", "pkg/x-1.py", "pkg/x.py"),
             ("mod list;", "list - Copy (2).rs", "list.rs"),
             ("#include \"part-1.h\"", "part-1-1.h", "part-1.h"),
             ("#include \"list.h\"", "List copy.h", "list.h"),
@@ -311,6 +349,18 @@ mod tests {
             ("all: list.o", "list-1.c", "list.c"),
         ] {
             assert_eq!(names(&[("0", user), (came_as, "")]), ["0", name]);
+        }
+    }
+
+    #[test]
+    fn a_librarys_name_goes_only_to_a_file_that_has_what_is_taken_from_it() {
+        let own = ("queue-1.py", "class Line: pass");
+        for (user, name) in [
+            ("from queue import Line", "queue.py"),
+            ("import queue as q\nq.Line()", "queue.py"),
+            ("import queue\nqueue.Queue()", "queue-1.py"),
+        ] {
+            assert_eq!(names(&[("m.py", user), own]), ["m.py", name]);
         }
     }
 
@@ -331,6 +381,14 @@ mod tests {
             ("#include \"mylist.h\"", "list-1.h", ""),
             ("", "random-1.py", "import random"),
             ("import queue", "Queue.py", ""),
+            ("import sys  # read the test input", "test-1.py", ""),
+            ("import math\nmath.pi", "1_math.py", "x = 1"),
+            ("from math import *\nx = pi", "1_math.py", "x = 1"),
+            ("from functools import reduce", "reduce-1.py", ""),
+            ("import os.path", "path-1.py", ""),
+            ("#include <time.h>", "Time.h", ""),
+            ("#include <time.h>", "time-1.h", ""),
+            ("", "main_1.c", ""),
         ] {
             assert_eq!(names(&[("0", user), (name, text)]), ["0", name]);
         }

@@ -8,6 +8,7 @@ use super::leftovers::notes_on_leftovers;
 use super::listing::Listing;
 use super::rivals::{backups, lesser_sets, shortlist};
 use super::search::{best_fit, find_candidates};
+use super::unopened::unopened_work;
 use super::wrapping::is_better_unwrapped;
 use crate::language::Track;
 use crate::results::Note;
@@ -24,9 +25,16 @@ pub struct Work {
 /// Reads a hand-in, and tells its language from its files.
 pub fn open(hand_in: &HandIn, tracks: &[Arc<Track>]) -> Result<Work, String> {
     let (mut listing, candidates) = find_candidates(hand_in, tracks)?;
-    let work = choose(&mut listing, candidates)?;
-    if work.files.is_empty() && !listing.is_working_folder {
+    let mut work = choose(&mut listing, candidates)?;
+    if listing.is_working_folder {
+        return Ok(work);
+    }
+
+    if work.files.is_empty() {
         refuse_pointers(&listing)?;
+    } else {
+        let notes = unopened_work(hand_in, &listing, &work.track, &work.files)?;
+        work.notes.extend(notes);
     }
     Ok(work)
 }

@@ -3,7 +3,8 @@
 
 use super::points::Points;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Not;
 use std::path::PathBuf;
 
 /// What the download says of when a hand-in came.
@@ -40,6 +41,9 @@ pub struct Shard {
     /// The ids of the hand-ins whose files staff replaced.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub fixed: BTreeSet<String>,
+    /// The id of a hand-in of the class, by each id that it may have had before.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub renamed: BTreeMap<String, String>,
 }
 
 /// Files that were graded alone, in the place of those that the class has for that student.
@@ -53,6 +57,9 @@ pub struct StandIn {
     pub replaced: Option<String>,
     /// A hash of the names that the spec took then, which decide the files that are hashed.
     pub takes: String,
+    /// The class has not been graded yet, so it is not known which files these replace.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub is_before_class: bool,
 }
 
 /// The answer to a request for a release token.

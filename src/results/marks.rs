@@ -52,6 +52,9 @@ pub struct Results {
     /// By the id of the submission.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub stand_ins: BTreeMap<String, StandIn>,
+    /// The ids that were last graded before `stand_ins` were kept. Without this list, all were.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unknown_origins: Option<Vec<String>>,
     /// What did not fit when the roster and the policy were applied.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,

@@ -24,7 +24,7 @@ pub use course::{Received, Release, ReleasedTest, Shard, StandIn, Standing};
 pub use explanation::{Block, Explanation, Figure, Location};
 pub use marks::{CheckResult, FORMAT, Mark, Results, Submission, TestResult, Withheld};
 pub use note::Note;
-pub use person::{Person, PersonId};
+pub use person::{Person, PersonId, Possible};
 pub use points::Points;
 pub use reasons::*;
 pub use score::Scores;

@@ -70,6 +70,8 @@ pub enum Note {
         has_more: bool,
         expected: Vec<String>,
     },
+    /// The hand-in has no files, unless they are hidden or lie among a tool's.
+    OnlyLitter,
     LastAttempt {
         attempts: usize,
         time: String,
@@ -102,6 +104,7 @@ impl Note {
             | Note::Unread { .. }
             | Note::CanvasUser { .. }
             | Note::NotUsed { .. }
+            | Note::OnlyLitter
             | Note::FromEarlierAttempt { .. }
             | Note::StoredGuess(_) => true,
 
@@ -183,6 +186,9 @@ impl Display for Note {
                 has_more,
                 expected,
             } => return write_not_used(f, paths, *has_more, expected),
+            Note::OnlyLitter => {
+                "found no files. Names that start with a dot, and build output, are not read".into()
+            }
             Note::LastAttempt { attempts, time } => {
                 format!("took the last of {}, {time}", count(*attempts, "attempt"))
             }

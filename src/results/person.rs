@@ -78,6 +78,17 @@ pub struct Person {
     pub name: Option<String>,
     #[serde(default)]
     pub ids: Vec<PersonId>,
+    /// All who could be meant, if the download leaves a doubt. A list of the class settles it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub possible: Vec<Possible>,
+}
+
+/// Whose a Canvas file is, by one way to read its name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Possible {
+    pub person: Person,
+    /// Nothing in the download speaks against it, so the id may count without the name.
+    pub is_plausible: bool,
 }
 
 impl Person {
@@ -89,6 +100,7 @@ impl Person {
         Person {
             name,
             ids: ids.collect(),
+            possible: Vec::new(),
         }
     }
 

@@ -253,3 +253,65 @@ fn a_double_star_glob_takes_subfolders_without_a_note() {
     all_get_full_marks(&results, 2);
     assert_eq!(by_id(&results, "/notes"), json!({"a": null, "b": null}));
 }
+
+fn python_lab(glob: &str) -> Lab {
+    let lab = lab();
+    lab.edit("spec/spec.toml", "p.c", glob)
+        .edit("spec/spec.toml", "language.c", "language.python");
+    lab
+}
+
+#[test_with::executable(python3)]
+#[test]
+fn a_module_that_no_glob_takes_is_found_or_the_mark_is_withheld() {
+    let (lab, helper) = (python_lab("*.py"), b"OK = 'ok'\n".to_vec());
+    for (id, name, bytes) in [
+        ("txt", "helper.py.txt", helper.clone()),
+        ("canvas", "helper.py-1.txt", helper.clone()),
+        ("twice", "helper.py.py", helper.clone()),
+        ("one", "helper_1.py", helper.clone()),
+        ("gz", "helper.py.gz", gzip(&helper)),
+        ("7z", "lib.7z", SEVEN_Z.to_vec()),
+    ] {
+        lab.write(
+            &format!("class/{id}/main.py"),
+            "import helper\nprint(helper.OK)\n",
+        )
+        .write(&format!("class/{id}/{name}"), bytes);
+    }
+    lab.write("class/whole/main.py", "print('ok')\n")
+        .write("class/whole/shots.7z", SEVEN_Z);
+
+    let results = lab
+        .run("grade spec --class class --format json")
+        .exits(3)
+        .json();
+    let expected =
+        json!({"txt": 10, "canvas": 10, "twice": 10, "one": 10, "gz": 10, "7z": null, "whole": 10});
+    assert_eq!(by_id(&results, "/score"), expected);
+}
+
+#[test_with::executable(python3)]
+#[test]
+fn a_virtual_environment_is_litter() {
+    let lab = python_lab("**/*.py");
+    let mut entries = [file("main.py", "print('ok')\n"), file("e/pyvenv.cfg", "")].concat();
+    entries.extend((0..600).flat_map(|index| file(&format!("e/lib/m{index}.py"), "")));
+    lab.write("class/zip.zip", zip(&entries));
+    for (name, bytes) in entries {
+        lab.write(&format!("class/folder/{name}"), bytes);
+    }
+    lab.run("grade spec --class class --fail-under 10").exits(0);
+}
+
+#[test]
+fn work_in_a_place_that_is_passed_over_gets_a_note() {
+    let lab = lab();
+    lab.write("class/stale/p.c", WRONG)
+        .write("class/stale/final", zip(&file("p.c", RIGHT)))
+        .write("class/hidden/.work/p.c", RIGHT)
+        .write("class/lzma/p.c.lzma", b"\x5d\0\0\x80\0");
+    lab.run("grade spec --class class --out out").exits(3);
+    let remarks = ["the other files in final/", "start with a dot", "LZMA"];
+    has(&lab.read("out/grades.csv"), &remarks);
+}

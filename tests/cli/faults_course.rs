@@ -222,3 +222,105 @@ fn a_repository_is_its_owners_although_it_starts_with_the_assignments_name() {
     let expected = json!({"lab-1-ada": 10, "lab-1-mary-jo": 10, "lab-1-zed-jo": 0, "s3": 0});
     assert_eq!(scores_with_roster(&lab, roster), expected);
 }
+
+const GRADEBOOK: &str = "Student,ID,Section,t (9)\n";
+
+/// What the export writes for a right upload of this name, beside Lee's. A row is a name and an id.
+fn marked_ids(upload: &str, rows: &[&str]) -> Vec<String> {
+    let lab = lab();
+    lab.write(&format!("class/{upload}"), RIGHT)
+        .write("class/lee_54102_100002_p.c", WRONG);
+    grade_class(&lab, "").exits(0);
+
+    let rows: String = rows.iter().map(|row| format!("{row},A,\n")).collect();
+    export(
+        &lab,
+        "canvas",
+        &format!("{GRADEBOOK}Lee,54102,A,\n{rows}"),
+        "",
+    )
+    .exits(0);
+    let sheet = lab.read("up.csv");
+    let marked = sheet.lines().filter(|row| row.ends_with(",10"));
+    marked
+        .map(|row| row.split(',').nth(1).unwrap().to_owned())
+        .collect()
+}
+
+#[test]
+fn a_canvas_name_with_two_readings_never_marks_a_row_on_a_guess() {
+    let wu = "wu_4103_99999_123456_p.c";
+    assert_eq!(marked_ids(wu, &["Wu,4103", "Zed,99999"]), ["4103"]);
+    assert!(marked_ids(wu, &["Zed,99999"]).is_empty());
+
+    let rows = ["Ada,4101", "Zed,101"];
+    assert_eq!(marked_ids("team_101_4101_881_p.c", &rows), ["4101"]);
+    assert_eq!(marked_ids("owls_101_4101_881_p.c", &rows[..1]), ["4101"]);
+    assert!(marked_ids("owls_101_4101_881_p.c", &rows).is_empty());
+}
+
+#[test]
+fn the_roster_settles_which_number_is_a_canvas_users() {
+    let lab = lab();
+    lab.write("class/samplepat_41_881_301234567_p.c", RIGHT);
+    let roster = format!("{GRADEBOOK}Pat Sample,41,A,\nZed,881,A,\n");
+    let expected = json!({"samplepat_41": 10, "canvas:881": 0});
+    assert_eq!(scores_with_roster(&lab, &roster), expected);
+}
+
+#[test]
+fn a_row_that_is_struck_out_is_in_no_group() {
+    let lab = graded(&["red", "blue"], "");
+    let roster = "id,name,group\nann,Ann,red\n#cy,Cy,red\ncy,Cy,blue\n#di,Di,red\n";
+    lab.write("roster.csv", roster);
+    grade_class(&lab, "--roster roster.csv").exits(0);
+    let expected = json!({
+        "red": [{"name": "Ann", "ids": ["ann"]}],
+        "blue": [{"name": "Cy", "ids": ["cy"]}],
+    });
+    assert_eq!(by_id(&saved(&lab, "out"), "/people"), expected);
+}
+
+#[test]
+fn an_id_is_theirs_who_have_it_in_the_surest_column() {
+    for headings in ["login,name,github", "id,name,BuddyID", "NetID,name,BuddyID"] {
+        let lab = graded(&["ann", "bob"], "");
+        lab.write(
+            "roster.csv",
+            format!("{headings}\nann,Ann A,bob\nbob,Bob B,ann\n"),
+        );
+        grade_class(&lab, "--roster roster.csv").exits(0);
+        let names = by_id(&saved(&lab, "out"), "/people/0/name");
+        assert_eq!(names, json!({"ann": "Ann A", "bob": "Bob B"}), "{headings}");
+    }
+}
+
+#[test]
+fn a_repository_goes_by_its_account_even_beside_a_stray_folder() {
+    let lab = graded(&["lab1-ann", "lab1-cy", "starter"], "");
+    let roster = "identifier,github_username,name\ns1,ann,A\nann,x,B\ns3,cy,C\n";
+    let expected = json!({"lab1-ann": 10, "lab1-cy": 10, "starter": 10, "ann": 0});
+    assert_eq!(scores_with_roster(&lab, roster), expected);
+}
+
+#[test]
+fn a_blank_column_with_a_bare_title_gets_marks_only_by_name() {
+    let lab = graded(&["ada"], "");
+    let sheet = "Student,ID,SIS Login ID,Section,Accommodations\nAda,41,ada,A,\n";
+    export(&lab, "canvas", sheet, "")
+        .exits(2)
+        .says(&["--column"]);
+    export(&lab, "canvas", sheet, "--column Accommodations").exits(0);
+}
+
+#[test]
+fn a_policy_knows_the_id_number_of_a_french_worksheet() {
+    let lab = graded(&["Ana Pé_1_assignsubmission_file"], "");
+    let roster = "Identifiant;Nom complet;Numéro d'identification;Statut;Note;Note maximale;x\n\
+        Participant1;Ana Pé;3001;Remis;;20,00;Oui\n";
+    let policy = "format = 1\n[[adjustment]]\nstudent = '3001'\npoints = -1\nreason = 'x'\n";
+    lab.write("roster.csv", roster).write("policy.toml", policy);
+    grade_class(&lab, "--roster roster.csv --policy policy.toml").exits(0);
+    let finals = by_id(&saved(&lab, "out"), "/standing/final_score");
+    assert_eq!(finals, json!({"Ana Pé_1": 9}));
+}

@@ -209,3 +209,114 @@ fn what_a_killed_run_half_wrote_is_removed_but_not_what_a_live_one_writes() {
     left.retain(|(name, _)| name.contains(".part-"));
     assert_eq!(left, [("out/.part-l1vE00".into(), Vec::new())]);
 }
+
+/// Takes out of the results what the first release did not write.
+fn as_first_release(lab: &Lab) {
+    let mut results = saved(lab, "out");
+    results.as_object_mut().unwrap().retain(|name, _| {
+        !name.ends_with("_from_here") && !["stand_ins", "unknown_origins"].contains(&name.as_str())
+    });
+    lab.write("out/results.json", results.to_string());
+}
+
+#[test]
+fn an_entry_and_its_fix_follow_a_hand_in_whose_id_has_changed() {
+    for (file, former, id) in [
+        ("pat_4101_88001_301234567_p.c", "pat_4101_88001", "pat_4101"),
+        ("cy.c.gz", "cy.c", "cy"),
+        ("bob.tar.zst", "bob.tar", "bob"),
+    ] {
+        let lab = graded(&[former], "");
+        as_first_release(&lab);
+        fs::remove_dir_all(lab.path("class")).unwrap();
+        lab.write(&format!("class/{file}"), WRONG)
+            .write(&format!("out/fixed/{former}/p.c"), RIGHT);
+
+        grade_class(&lab, "").exits(0);
+        assert_eq!(by_id(&saved(&lab, "out"), "/score"), json!({id: 10}));
+    }
+}
+
+#[test]
+fn a_copy_of_a_first_releases_folder_uses_its_own_policy() {
+    let original = marked_course();
+    as_first_release(&original);
+    let copied = copy_of(&original);
+    copied.edit("rules/policy.toml", "percent = 10", "percent = 50");
+
+    grade_class(&copied, "").exits(0).says(&["differs from"]);
+    assert_eq!(finals(&copied, "out"), json!({"bob": 5, "cy": 0}));
+    assert!(!grade_class(&original, "").stderr.contains("warning"));
+}
+
+#[test]
+fn undoing_a_regrade_that_the_first_release_did_not_record_gets_a_warning() {
+    let lab = with_bob_regraded();
+    as_first_release(&lab);
+    lab.write("late/cy/p.c", RIGHT)
+        .run("grade spec late/cy --out out")
+        .exits(0);
+    grade_class(&lab, "").says(&["warning: bob now has the mark for the class's files"]);
+}
+
+#[test]
+fn an_earlier_zero_does_not_stand_for_a_hand_in_that_cannot_be_read() {
+    let lab = lab();
+    lab.write("class/bob/code.sh", "");
+    grade_class(&lab, "").exits(0);
+    lab.write("class/bob/code.sh", "git clone a\n# tag:v1\n");
+    grade_class(&lab, "").exits(3);
+    assert_eq!(bobs_score(&lab, "out"), Value::Null);
+}
+
+const MOODLE_BOB: &str = "class/Bob Ray_2_assignsubmission_file/p.c";
+
+#[test]
+fn files_that_were_graded_before_the_class_still_count() {
+    for (file, id) in [("class/bob/p.c", "bob"), (MOODLE_BOB, "Bob Ray_2")] {
+        let lab = lab();
+        lab.write(file, WRONG)
+            .write("late/bob/p.c", RIGHT)
+            .write("roster.csv", "login,name\nbob,Bob Ray\n");
+        lab.run("grade spec late/bob --out out --roster roster.csv")
+            .exits(0);
+        grade_class(&lab, "").says(&["before the class was"]);
+        assert!(!grade_class(&lab, "").stderr.contains("warning"));
+        assert_eq!(by_id(&saved(&lab, "out"), "/score"), json!({id: 10}));
+
+        lab.write(file, RIGHT.replace("ok", "newer"));
+        grade_class(&lab, "").says(&["the class has new files"]);
+    }
+}
+
+#[test]
+fn late_files_under_another_id_of_the_student_replace_the_classs() {
+    for (file, id, late) in [
+        (MOODLE_BOB, "Bob Ray_2", "bob.c"),
+        ("class/raybob_4102_88002_p.c", "raybob_4102", "bob/p.c"),
+        ("class/bob/p.c", "bob", "Bob/p.c"),
+    ] {
+        let lab = lab();
+        lab.write(file, WRONG)
+            .write(&format!("late/{late}"), RIGHT)
+            .write("policy.toml", POLICY)
+            .write("roster.csv", "login,name\nbob,Bob Ray\n");
+        grade_class(&lab, "--roster roster.csv --policy policy.toml").exits(0);
+
+        let late = late.trim_end_matches("/p.c");
+        lab.run(&format!("grade spec late/{late} --out out"))
+            .exits(0);
+        grade_class(&lab, "").exits(0);
+        assert_eq!(finals(&lab, "out"), json!({id: 9}));
+    }
+}
+
+#[test]
+fn the_classs_own_folder_is_no_stand_in() {
+    let lab = graded(&["bob"], "");
+    lab.write("class/bob/p.c", WRONG)
+        .run("grade spec class/bob --out out")
+        .exits(0);
+    lab.write("class/bob/p.c", format!("{RIGHT}\n"));
+    assert!(!grade_class(&lab, "").stderr.contains("warning"));
+}

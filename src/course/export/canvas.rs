@@ -164,7 +164,8 @@ impl<'a> Gradebook<'a> {
 
     /// Whether it takes points, and marks would overwrite nothing in it.
     fn is_free(&self, column: usize) -> bool {
-        let takes_points = self.points_row.is_none() || self.points_possible(column).is_some();
+        let is_assignment = self.points_row.is_none() && title(self.heading(column)).is_some();
+        let takes_points = is_assignment || self.points_possible(column).is_some();
         let rows = self.roster.rows.iter().flatten();
         let mut cells = rows.map(|&row| self.roster.sheet.cell(row, column));
         takes_points && cells.all(|cell| cell.is_empty() || why_closed(cell).is_some())

@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 /// A date in which day and month cannot be confused, perhaps a time of day, and perhaps a zone.
 static WRITTEN: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?ix) ^
+        (?: (?<weekday> mon|tue|wed|thu|fri|sat|sun ) [a-z]* \.? ,? \s )?
         (?<date> \d{4} [-/.] \d\d? [-/.] \d\d?
                | [a-z]+ \.? \s \d\d? ,? \s \d{4}
                | \d\d? \s [a-z]+ \.? ,? \s \d{4} )
@@ -95,6 +96,13 @@ fn read_as_people_write(
     let (Some(date), Some(time)) = (date(&parts["date"]), time_of_day(&parts, second)) else {
         return Err(BadTime::NotATime);
     };
+    let weekday = date.strftime("%a").to_string();
+    if parts
+        .name("weekday")
+        .is_some_and(|it| !it.as_str().eq_ignore_ascii_case(&weekday))
+    {
+        return Err(BadTime::NotATime);
+    }
     let local = date.to_datetime(time);
 
     let own_zone = match &parts["zone"] {
@@ -187,6 +195,8 @@ mod tests {
             "2031-03-04 11:59\u{202f}p.m. EST",
             "March 4, 2031 at 11:59pm",
             "4 Mar 2031, 23:59",
+            "Tuesday, March 4, 2031 at 11:59 p.m.",
+            "Tue 4 Mar 2031",
             "2031-03-05T04:59Z",
             "2031-03-05 4:59 UTC",
             "2031-03-05 05:59+01:00",
@@ -219,6 +229,7 @@ mod tests {
     fn a_time_that_could_mean_two_things_is_refused() {
         for (text, why) in [
             ("03/04/2031 23:59", BadTime::NotATime),
+            ("Monday, March 4, 2031", BadTime::NotATime),
             ("next week", BadTime::NotATime),
             ("2031-02-30", BadTime::NotATime),
             ("2031-03-04 13:00 AM", BadTime::NotATime),

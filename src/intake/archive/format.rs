@@ -13,7 +13,7 @@ pub enum Format {
     Foreign(&'static str),
 }
 
-const SIGNATURES: [(&[u8], Format); 15] = [
+const SIGNATURES: [(&[u8], Format); 16] = [
     (b"PK\x03\x04", Format::Zip),
     (b"PK\x05\x06", Format::Zip),
     (b"PK\x07\x08", Format::Zip),
@@ -23,6 +23,7 @@ const SIGNATURES: [(&[u8], Format); 15] = [
     (b"7z\xbc\xaf\x27\x1c", Format::Foreign("7z")),
     (b"Rar!\x1a\x07", Format::Foreign("RAR")),
     (b"\x28\xb5\x2f\xfd", Format::Foreign("Zstandard (zstd)")),
+    (b"\x5d\0\0", Format::Foreign("LZMA")),
     (b"LZIP\x01", Format::Foreign("lzip")),
     (b"\x04\x22\x4d\x18", Format::Foreign("LZ4")),
     (b"\x1f\x9d", Format::Foreign("compress (.Z)")),

@@ -1,11 +1,11 @@
 //! Canvas's download: a flat list of `NAME[_LATE]_USER_ATTACHMENT_FILE`.
 
+use super::clues::Clues;
 use crate::intake::hand_in::HandIn;
 use crate::intake::level::Level;
-use crate::language::Track;
-use crate::results::{Note, Person, PersonId, Received};
+use crate::results::{Note, Person, PersonId, Possible, Received};
+use crate::support::text::escape;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::sync::Arc;
 
 const MAX_WORDS: usize = 64;
 
@@ -17,6 +17,10 @@ const USUAL_DIGITS: usize = 3;
 
 /// So many users of one name are groups, such as `team_101`, and not namesakes.
 const CROWD: usize = 3;
+
+/// Alone, none of these is a likely name. With a number after it, each is.
+const GROUP_WORDS: &str = "team group pair project projectgroup labgroup grp gruppe groupe grupo \
+                           gruppo groep equipe équipe equipo";
 
 /// One way to read a file's name.
 #[derive(Debug, PartialEq)]
@@ -42,13 +46,14 @@ struct Upload {
 struct Evidence {
     /// Another file, with only one reading, is this student's.
     is_known_student: bool,
+    name_is_likely: bool,
     ids_are_long_enough: bool,
     ids_are_like_the_others: bool,
     attachment_is_its_own: bool,
     name_is_no_crowds: bool,
 }
 
-pub fn read(level: &mut Level, _: &[Arc<Track>]) -> Result<Option<Vec<HandIn>>, String> {
+pub fn read(level: &mut Level, clues: &Clues) -> Result<Option<Vec<HandIn>>, String> {
     let names = level.names();
     let files = names.iter().filter(|name| level.is_file(name));
     let uploads: Vec<Upload> = files.filter_map(|name| parse(name)).collect();
@@ -59,11 +64,20 @@ pub fn read(level: &mut Level, _: &[Arc<Track>]) -> Result<Option<Vec<HandIn>>, 
     let download = Download::of(&uploads);
     let mut hand_ins = BTreeMap::new();
     for upload in &uploads {
-        let entry = download.likelier_reading(upload);
-        let hand_in = hand_ins
-            .entry(format!("{}_{}", entry.name, entry.user))
-            .or_insert_with_key(|id| empty_hand_in(id, entry));
+        let possible = download.possible_owners(upload);
+        let entry = match ((clues.ask_roster)(&possible), &upload.second) {
+            (Some(0), _) => &upload.first,
+            (Some(_), Some(second)) => second,
+            _ => download.likelier_reading(upload),
+        };
+
+        let hand_in = hand_ins.entry(entry.hand_in_id()).or_insert_with_key(|id| {
+            let mut hand_in = empty_hand_in(id, entry);
+            hand_in.people[0].possible = possible;
+            hand_in
+        });
         hand_in.add(level.take(&upload.full_name, &entry.file));
+        hand_in.former_ids.extend(all_ids(&upload.full_name));
 
         let is_guess = upload.second.is_some() && !download.knows(entry);
         if is_guess && hand_in.notes.is_empty() {
@@ -82,7 +96,7 @@ struct Download<'a> {
     /// This field and the next two come from the names with only one reading.
     students: HashSet<(&'a str, &'a str)>,
     user_lengths: BTreeSet<usize>,
-    attachment_lengths: BTreeSet<usize>,
+    attachments: BTreeSet<u64>,
     /// How many readings give each user each attachment.
     claims: HashMap<(&'a str, Option<&'a str>), usize>,
     users_by_name: HashMap<&'a str, HashSet<&'a str>>,
@@ -110,22 +124,26 @@ impl<'a> Download<'a> {
     fn add_certain(&mut self, entry: &'a Entry) {
         self.students.insert((&entry.name, &entry.user));
         self.user_lengths.insert(entry.user.len());
-        self.attachment_lengths.extend(entry.attachment_length());
+        self.attachments.extend(entry.attachment_number());
     }
 
     fn knows(&self, entry: &Entry) -> bool {
         self.students.contains(&(&entry.name, &entry.user))
     }
 
-    /// The files of one assignment were uploaded at about the same time, so their ids have one
-    /// length. Accounts differ more in age.
+    /// The files of one assignment were uploaded at about the same time, so their ids are near each
+    /// other. Accounts differ more in age.
     fn has_ids_like(&self, entry: &Entry) -> bool {
         let Some(longest_user) = self.user_lengths.last() else {
             return false;
         };
-        let attachment = entry.attachment_length();
-        entry.user.len() <= longest_user + 1
-            && attachment.is_none_or(|length| self.attachment_lengths.contains(&length))
+        let is_near = entry.attachment_number().is_none_or(|number| {
+            let mut near = self
+                .attachments
+                .range(number / 2..=number.saturating_mul(2));
+            near.next().is_some()
+        });
+        entry.user.len() <= longest_user + 1 && is_near
     }
 
     /// The first pair of numbers counts, unless more speaks for the second.
@@ -136,13 +154,38 @@ impl<'a> Download<'a> {
         }
     }
 
+    /// Whose file it may be. The list is empty if there is no doubt.
+    fn possible_owners(&self, upload: &'a Upload) -> Vec<Possible> {
+        let (first, Some(second)) = (&upload.first, &upload.second) else {
+            return Vec::new();
+        };
+        if self.knows(first) != self.knows(second) {
+            return Vec::new();
+        }
+
+        let mut possible = Vec::new();
+        for (entry, other) in [(first, second), (second, first)] {
+            let is_plausible = match (self.has_ids_like(entry), self.has_ids_like(other)) {
+                (true, false) => true,
+                (false, true) => false,
+                _ => !entry.has_odd_name(),
+            };
+            possible.push(Possible {
+                person: entry.person(),
+                is_plausible,
+            });
+        }
+        possible
+    }
+
     fn evidence(&self, entry: &'a Entry) -> Evidence {
-        let usual = &self.attachment_lengths;
-        let attachment = entry.attachment_length();
+        let attachment = entry.attachment.as_ref().map(String::len);
+        let usual = BTreeSet::from_iter(self.attachments.first().map(|it| it.to_string().len()));
         Evidence {
             is_known_student: self.knows(entry),
+            name_is_likely: !is_group_word(&entry.name),
             ids_are_long_enough: is_long_enough(entry.user.len(), &self.user_lengths)
-                && attachment.is_none_or(|length| is_long_enough(length, usual)),
+                && attachment.is_none_or(|length| is_long_enough(length, &usual)),
             ids_are_like_the_others: self.has_ids_like(entry),
             attachment_is_its_own: self.claims[&entry.ids()] == 1,
             name_is_no_crowds: self.users_by_name[entry.name.as_str()].len() < CROWD,
@@ -155,9 +198,29 @@ impl Entry {
         (&self.user, self.attachment.as_deref())
     }
 
-    fn attachment_length(&self) -> Option<usize> {
-        self.attachment.as_ref().map(String::len)
+    fn attachment_number(&self) -> Option<u64> {
+        self.attachment.as_ref()?.parse().ok()
     }
+
+    fn hand_in_id(&self) -> String {
+        format!("{}_{}", self.name, self.user)
+    }
+
+    fn person(&self) -> Person {
+        Person::new(Some(&self.name), [PersonId::canvas(&self.user)])
+    }
+
+    /// A number that is too long to count groups is more likely the user's id.
+    fn has_odd_name(&self) -> bool {
+        match self.name.rsplit_once('_') {
+            Some((start, end)) if is_number(end) => end.len() > 3 && !is_group_word(start),
+            _ => is_group_word(&self.name),
+        }
+    }
+}
+
+fn is_group_word(name: &str) -> bool {
+    GROUP_WORDS.split(' ').any(|word| word == name)
 }
 
 fn is_long_enough(length: usize, seen: &BTreeSet<usize>) -> bool {
@@ -165,9 +228,8 @@ fn is_long_enough(length: usize, seen: &BTreeSet<usize>) -> bool {
 }
 
 fn empty_hand_in(id: &str, entry: &Entry) -> HandIn {
-    let person = Person::new(Some(&entry.name), [PersonId::canvas(&entry.user)]);
     HandIn {
-        people: vec![person],
+        people: vec![entry.person()],
         received: Some(Received {
             at: None,
             late: Some(entry.late),
@@ -196,6 +258,13 @@ fn parse(full_name: &str) -> Option<Upload> {
         first,
         second,
     })
+}
+
+/// The id of the hand-in by every pair of numbers in a name. The first release took the last.
+fn all_ids(full_name: &str) -> Vec<String> {
+    let words: Vec<&str> = full_name.splitn(MAX_WORDS, '_').collect();
+    let entries = (1..words.len()).filter_map(|place| split(&words, place));
+    entries.map(|entry| escape(entry.hand_in_id())).collect()
 }
 
 /// The entry, if the word at `user_at` can be the user's id.

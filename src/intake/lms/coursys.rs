@@ -1,5 +1,6 @@
 //! CourSys's download: `summary.csv`, and a folder for each user id or group.
 
+use super::clues::Clues;
 use crate::intake::content::Part;
 use crate::intake::elsewhere::typed_text;
 use crate::intake::hand_in::HandIn;
@@ -25,7 +26,7 @@ struct Attempt {
     parts: Vec<Part>,
 }
 
-pub fn read(level: &mut Level, tracks: &[Arc<Track>]) -> Result<Option<Vec<HandIn>>, String> {
+pub fn read(level: &mut Level, clues: &Clues) -> Result<Option<Vec<HandIn>>, String> {
     let Some(mut times) = level.read(SUMMARY)?.and_then(|bytes| times_by_id(&bytes)) else {
         return Ok(None);
     };
@@ -37,7 +38,7 @@ pub fn read(level: &mut Level, tracks: &[Arc<Track>]) -> Result<Option<Vec<HandI
         if !level.is_file(&id) {
             let time = times.remove(&id).unwrap_or_default();
             let parts = level.take(&id, &id);
-            hand_ins.push(read_folder(&id, parts, parse_time(&time)?, tracks)?);
+            hand_ins.push(read_folder(&id, parts, parse_time(&time)?, clues.tracks)?);
         }
     }
 

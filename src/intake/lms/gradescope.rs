@@ -1,14 +1,14 @@
 //! Gradescope's export: `submission_metadata.yml`, and a `submission_N` folder for each hand-in.
 
+use super::clues::Clues;
 use crate::intake::hand_in::HandIn;
 use crate::intake::level::Level;
-use crate::language::Track;
 use crate::results::{Person, PersonId, Received};
 use crate::support::decoding::decode_utf8;
 use jiff::Timestamp;
 use regex::Regex;
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::{Yaml, YamlLoader};
 
@@ -23,7 +23,7 @@ static OLD_LINE_BREAKS: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
-pub fn read(level: &mut Level, _: &[Arc<Track>]) -> Result<Option<Vec<HandIn>>, String> {
+pub fn read(level: &mut Level, _: &Clues) -> Result<Option<Vec<HandIn>>, String> {
     let Some(bytes) = level.read(METADATA)? else {
         return Ok(None);
     };

@@ -1,14 +1,13 @@
 //! The systems whose downloads are known, in the order in which they are tried.
 
+use super::clues::Clues;
 use super::{canvas, coursys, gradescope, moodle};
 use crate::intake::hand_in::HandIn;
 use crate::intake::level::Level;
-use crate::language::Track;
-use std::sync::Arc;
 
 /// Gives `None` if the level is not this system's download. Otherwise it takes all that it has
 /// understood out of the level.
-type Reader = fn(&mut Level, &[Arc<Track>]) -> Result<Option<Vec<HandIn>>, String>;
+type Reader = fn(&mut Level, &Clues) -> Result<Option<Vec<HandIn>>, String>;
 
 #[derive(Debug)]
 pub struct Lms {

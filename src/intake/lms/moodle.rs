@@ -1,14 +1,13 @@
 //! Moodle's download: `NAME_PARTICIPANT_assignsubmission_file`, as a folder or as the start of a
 //! file's name.
 
+use super::clues::Clues;
 use crate::intake::hand_in::HandIn;
 use crate::intake::level::Level;
-use crate::language::Track;
 use crate::results::{Person, PersonId};
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-pub fn read(level: &mut Level, _: &[Arc<Track>]) -> Result<Option<Vec<HandIn>>, String> {
+pub fn read(level: &mut Level, _: &Clues) -> Result<Option<Vec<HandIn>>, String> {
     let mut hand_ins = BTreeMap::new();
     for entry in level.names() {
         let Some((who, rest)) = entry.split_once("_assignsubmission_") else {

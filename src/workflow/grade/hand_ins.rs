@@ -1,8 +1,9 @@
 //! Finds the files to grade for each student.
 
 use super::request::Request;
-use crate::course::{Origins, OutFolder};
-use crate::intake::{self, HandIn};
+use crate::course::{Course, Origins, OutFolder};
+use crate::intake::{self, Clues, HandIn};
+use crate::results::Results;
 use crate::spec::Spec;
 use crate::support::error::{Context, Error, Result};
 use crate::workflow::listener::Listener;
@@ -11,11 +12,18 @@ use std::path::Path;
 pub fn find_hand_ins(
     request: &Request,
     spec: &Spec,
+    course: &Course,
+    earlier: Option<&Results>,
+    origins: &mut Origins,
     listener: &dyn Listener,
 ) -> Result<Vec<HandIn>> {
     let mut hand_ins = Vec::new();
     if let Some(path) = &request.class {
-        let class = intake::read_class(path, &spec.tracks)?;
+        let clues = Clues {
+            tracks: &spec.tracks,
+            ask_roster: &course.settler(),
+        };
+        let class = intake::read_class_with(path, &clues)?;
         for note in &class.notes {
             listener.note(&note.to_string());
         }
@@ -30,7 +38,11 @@ pub fn find_hand_ins(
 
     for path in &request.hand_ins {
         path.metadata().reading(path)?;
-        let hand_in = HandIn::at(path);
+        let hand_in = origins.name(path, course, earlier);
+        if hand_in.id != HandIn::at(path).id {
+            let (path, id) = (path.display(), &hand_in.id);
+            listener.note(&format!("{path} is graded as {id}, by the roster"));
+        }
         if hand_ins.iter().any(|other| other.id == hand_in.id) {
             let problem = format!("another hand-in is also called {}. Rename one", hand_in.id);
             return Err(Error::in_file(path, problem));
@@ -42,6 +54,7 @@ pub fn find_hand_ins(
         let problem = "there is nothing to grade. Name a hand-in, or give --class";
         return Err(Error::Usage(problem.into()));
     }
+    origins.find_renames(&hand_ins, course, earlier);
     Ok(hand_ins)
 }
 

@@ -3,9 +3,9 @@
 use super::destination::Destination;
 use super::hand_ins::{find_hand_ins, tell_origins, use_fixes};
 use super::request::{Audience, Request, ShardChoice};
-use crate::course::{self, Course, Origins, OutFolder};
+use crate::course::{self, Course, CourseFiles, Origins, OutFolder};
 use crate::engine::{Assignment, Engine, Job};
-use crate::intake::HandIn;
+use crate::intake::{self, HandIn};
 use crate::report::Report;
 use crate::results::{Mark, Points, Results, Shard};
 use crate::spec::Spec;
@@ -13,7 +13,7 @@ use crate::store::Digest;
 use crate::support::error::Result;
 use crate::support::stop::Stop;
 use crate::workflow::listener::{Listener, grade_for_staff, start_job};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// A request whose files have been read. All that can be refused is refused here, so that a slip
@@ -29,44 +29,47 @@ pub struct Prepared<'a> {
 impl<'a> Prepared<'a> {
     pub fn read(request: &'a Request, listener: &'a dyn Listener) -> Result<Prepared<'a>> {
         let spec = Arc::new(Spec::load(&request.spec)?);
-        let mut hand_ins = find_hand_ins(request, &spec, listener)?;
         let mut results = Results::new(&spec.name, Vec::new());
+        if request.audience == Audience::Staff {
+            results.shard = request.shard.map(empty_shard);
+        }
 
+        // The roster, which the folder may remember, helps to tell whose each hand-in is.
+        let (mut earlier, files) = look_into_folder(request, &results)?;
+        let course = Course::load(&files)?;
+        let mut origins = Origins::new(request.class.as_deref(), &spec.tracks);
+        let mut hand_ins = find_hand_ins(
+            request,
+            &spec,
+            &course,
+            earlier.as_ref(),
+            &mut origins,
+            listener,
+        )?;
+
+        if let Some(shard) = &mut results.shard {
+            shard.class = hash_of_ids(&hand_ins);
+        }
         if let Some(choice) = request.shard {
-            if request.audience == Audience::Staff {
-                results.shard = Some(shard_of_class(choice, &hand_ins));
-            }
             hand_ins.retain(|hand_in| course::shard_of(&hand_in.id, choice.count) == choice.index);
         }
 
         let out = request.out.as_deref().map(OutFolder::create).transpose()?;
         let merged = out.as_ref().and_then(|out| out.merged_into(&spec.name));
-        if let Some(merged) = &merged {
-            use_fixes(merged, &mut hand_ins, request, listener)?;
+        for folder in merged.iter().chain(&out) {
+            use_fixes(folder, &mut hand_ins, request, listener)?;
         }
+        origins.note_fixes(&hand_ins);
 
-        let mut earlier = None;
-        if let Some(out) = &out {
-            match request.audience {
-                Audience::Staff => earlier = out.earlier(&results)?,
-                Audience::Student => _ = out.earlier_for_students(&spec.name)?,
-            }
-            use_fixes(out, &mut hand_ins, request, listener)?;
-        }
-
-        let mut origins = Origins::new(&hand_ins, &request.hand_ins, &spec.tracks);
-        let mut files = request.marking.files.clone();
-        if let (Some(out), Some(earlier)) = (&out, &earlier) {
+        if let (Some(out), Some(earlier)) = (&out, &mut earlier) {
+            origins.rename(earlier, hand_ins.iter().map(|hand_in| &hand_in.id));
             origins.follow(earlier, out.path(), &mut hand_ins, &spec.tracks);
-            // Any warning comes when the marks are saved, and the files are looked for again.
-            files = files.or_remembered(earlier, out.path(), &mut Vec::new())?;
         }
         tell_origins(&origins, listener);
         if let Some(shard) = &mut results.shard {
             shard.fixed.clone_from(origins.fixed());
+            shard.renamed.clone_from(origins.renames());
         }
-
-        let course = Course::load(&files)?;
         try_course(&course, &results, &hand_ins)?;
 
         let destination = Destination {
@@ -101,6 +104,13 @@ impl<'a> Prepared<'a> {
         results.submissions = grade_for_staff(&job, &hand_ins, listener);
         record_conditions(&mut results, &job, &spec);
 
+        // To a student, this would tell whether the hidden tests passed.
+        if request.audience == Audience::Staff {
+            for submission in &mut results.submissions {
+                intake::withhold_if_work_may_be_unread(submission, &spec.tracks);
+            }
+        }
+
         let threads = engine.threads();
         Ok(match request.audience {
             Audience::Staff => Report::Staff(destination.for_staff(results, threads)?.into()),
@@ -119,15 +129,41 @@ fn try_course(course: &Course, results: &Results, hand_ins: &[HandIn]) -> Result
     course.apply(&mut trial)
 }
 
-/// With a hash of the whole class's ids, by which `merge` knows that the shards belong together.
-fn shard_of_class(choice: ShardChoice, class: &[HandIn]) -> Shard {
-    let ids: BTreeSet<&String> = class.iter().map(|hand_in| &hand_in.id).collect();
+/// The staff's results that `--out` holds, and the course's files that this run is to use.
+fn look_into_folder(request: &Request, new: &Results) -> Result<(Option<Results>, CourseFiles)> {
+    let given = request.marking.files.clone();
+    let Some(path) = request.out.as_deref().filter(|path| path.is_dir()) else {
+        return Ok((None, given));
+    };
+
+    let out = OutFolder::create(path)?;
+    if request.audience == Audience::Student {
+        out.earlier_for_students(&new.assignment)?;
+        return Ok((None, given));
+    }
+    let Some(earlier) = out.earlier(new)? else {
+        return Ok((None, given));
+    };
+
+    // Any warning comes when the marks are saved, and the files are looked for again.
+    let files = given.or_remembered(&earlier, path, &mut Vec::new())?;
+    Ok((Some(earlier), files))
+}
+
+fn empty_shard(choice: ShardChoice) -> Shard {
     Shard {
         index: choice.index,
         count: choice.count,
-        class: Digest::of(&ids).to_string(),
+        class: String::new(),
         fixed: BTreeSet::new(),
+        renamed: BTreeMap::new(),
     }
+}
+
+/// By this, `merge` knows that shards are of one class.
+fn hash_of_ids(class: &[HandIn]) -> String {
+    let ids: BTreeSet<&String> = class.iter().map(|hand_in| &hand_in.id).collect();
+    Digest::of(&ids).to_string()
 }
 
 /// Notes what the marks were made with, so that a regrade or a merge can tell what has changed.
