@@ -40,6 +40,18 @@ pub fn take(roster: &Roster, submissions: &mut Vec<Submission>, warnings: &mut V
     add_absent(roster, &absent, submissions, warnings);
 }
 
+/// Without a roster, nothing shows whether `bob` and `Bob` are one student.
+pub fn warn_of_like_ids(submissions: &[Submission], warnings: &mut Vec<String>) {
+    let mut seen = HashMap::new();
+    for id in submissions.iter().map(|own| &own.id) {
+        if let Some(other) = seen.insert(id.to_lowercase(), id) {
+            warnings.push(format!(
+                "{other} and {id} are marked as two students. If they are one, keep one"
+            ));
+        }
+    }
+}
+
 /// Where a hand-in's id is a group's name, its members are those whom the roster lists today.
 fn forget_members(directory: &Directory, submissions: &mut [Submission]) {
     for submission in submissions {

@@ -144,6 +144,8 @@ impl Course {
 
         if let Some(roster) = &self.roster {
             attendance::take(roster, &mut results.submissions, &mut results.warnings);
+        } else {
+            attendance::warn_of_like_ids(&results.submissions, &mut results.warnings);
         }
         if let Some(policy) = &self.policy {
             policy.apply(&mut results.submissions, &mut results.warnings)?;

@@ -70,16 +70,15 @@ pub fn withhold_if_work_may_be_unread(submission: &mut Submission, tracks: &[Arc
         return;
     }
 
-    for note in &submission.notes {
-        if let Note::Unread { path, why } = note {
-            let why = escape(format!(
-                "work may be missing, since {path} cannot be read: {why}"
-            ));
-            submission.mark = Mark::Withheld(Withheld::HandIn(why));
-            submission.tests.clear();
-            submission.files = None;
-            return;
-        }
+    let notes = &mut submission.notes;
+    let place = notes
+        .iter()
+        .position(|it| matches!(it, Note::Unread { .. }));
+    if let Some(Note::Unread { path, why }) = place.map(|place| notes.remove(place)) {
+        let why = format!("work may be missing, since {path} cannot be read: {why}");
+        submission.mark = Mark::Withheld(Withheld::HandIn(escape(why)));
+        submission.tests.clear();
+        submission.files = None;
     }
 }
 

@@ -320,3 +320,11 @@ fn the_classs_own_folder_is_no_stand_in() {
     lab.write("class/bob/p.c", format!("{RIGHT}\n"));
     assert!(!grade_class(&lab, "").stderr.contains("warning"));
 }
+
+#[test]
+fn without_a_roster_an_id_in_another_letter_case_gets_a_warning() {
+    let lab = graded(&["bob"], "");
+    lab.write("late/Bob/p.c", RIGHT)
+        .run("grade spec late/Bob --out out")
+        .says(&["Bob and bob are marked as two students"]);
+}
