@@ -72,7 +72,7 @@ pub fn examine(isolation: Isolation) -> Result<Diagnosis> {
                 diagnosis
                     .sanitizers
                     .extend(sanitizer_finding(&context, language));
-                diagnosis.meters.push(meter_finding(&context, language));
+                diagnosis.meters.extend(meter_finding(&context, language));
             }
             Err(error) => diagnosis
                 .toolchains
@@ -82,17 +82,12 @@ pub fn examine(isolation: Isolation) -> Result<Diagnosis> {
     Ok(diagnosis)
 }
 
-fn meter_finding(context: &BuildContext, language: &Language) -> Finding {
-    if language.meter().is_none() {
-        return Finding::bad(
-            language,
-            "cannot be counted, so a spec must limit its `cpu`",
-        );
-    }
-    match context.try_meter(language) {
+fn meter_finding(context: &BuildContext, language: &Language) -> Option<Finding> {
+    language.meter()?;
+    Some(match context.try_meter(language) {
         Ok(()) => Finding::good(language, "can be counted"),
         Err(error) => Finding::bad(language, error.to_string()),
-    }
+    })
 }
 
 fn isolation_findings(context: &BuildContext) -> Vec<Finding> {

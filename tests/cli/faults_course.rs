@@ -304,13 +304,16 @@ fn a_repository_goes_by_its_account_even_beside_a_stray_folder() {
 }
 
 #[test]
-fn a_blank_column_with_a_bare_title_gets_marks_only_by_name() {
+fn a_blank_column_that_is_not_named_like_coursework_gets_marks_only_by_name() {
     let lab = graded(&["ada"], "");
     let sheet = "Student,ID,SIS Login ID,Section,Accommodations\nAda,41,ada,A,\n";
     export(&lab, "canvas", sheet, "")
         .exits(2)
         .says(&["--column"]);
     export(&lab, "canvas", sheet, "--column Accommodations").exits(0);
+    for title in ["Lab", "A2"] {
+        export(&lab, "canvas", &sheet.replace("Accommodations", title), "").exits(0);
+    }
 }
 
 #[test]

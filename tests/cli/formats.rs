@@ -63,9 +63,9 @@ fn a_newer_format_is_refused_and_left_alone() {
         let lab = lab();
         let newer = lab
             .read(file)
-            .replacen("format = 1", "format = 2", 1)
-            .replacen("\"format\": 1", "\"format\": 2", 1)
-            .replacen("\"format\":1", "\"format\":2", 1);
+            .replacen("format = 1", "format = 9", 1)
+            .replacen("\"format\": 1", "\"format\": 9", 1)
+            .replacen("\"format\":1", "\"format\":9", 1);
         lab.write(file, &newer)
             .run(args)
             .exits(2)

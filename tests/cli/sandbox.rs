@@ -242,7 +242,7 @@ fn every_toolchain_and_sanitizer_works_in_each_mode() {
         let tools = report.split_once("Toolchains").unwrap().1;
         assert_eq!(
             (tools.matches('✓').count(), tools.matches('✗').count()),
-            (7, 0),
+            (11, 0),
             "{report}"
         );
     }

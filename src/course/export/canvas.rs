@@ -22,6 +22,8 @@ const NOT_ASSIGNMENTS: [&str; 9] = [
     "section",
 ];
 
+const COURSEWORK: &str = "lab assignment homework hw project exercise quiz exam problem pset task";
+
 pub fn fill(export: &mut Export, path: &Path) -> Result<Sheet> {
     let looks = "a Canvas gradebook, which needs all of the headings Student, ID and Section";
     let roster = read_download(path, Layout::Canvas, looks)?;
@@ -164,8 +166,10 @@ impl<'a> Gradebook<'a> {
 
     /// Whether it takes points, and marks would overwrite nothing in it.
     fn is_free(&self, column: usize) -> bool {
-        let is_assignment = self.points_row.is_none() && title(self.heading(column)).is_some();
-        let takes_points = is_assignment || self.points_possible(column).is_some();
+        let takes_points = match self.points_row {
+            Some(_) => self.points_possible(column).is_some(),
+            None => reads_as_coursework(self.heading(column)),
+        };
         let rows = self.roster.rows.iter().flatten();
         let mut cells = rows.map(|&row| self.roster.sheet.cell(row, column));
         takes_points && cells.all(|cell| cell.is_empty() || why_closed(cell).is_some())
@@ -198,6 +202,14 @@ fn is_total(heading: &str) -> bool {
         }
     }
     false
+}
+
+/// Whether a heading is like "Lab" or "A2", and not like that of a column of notes.
+fn reads_as_coursework(heading: &str) -> bool {
+    let heading = heading.to_lowercase();
+    let mut words = heading.split(|it: char| !it.is_alphabetic());
+    heading.contains(|it: char| it.is_ascii_digit())
+        || words.any(|word| COURSEWORK.split(' ').any(|known| known == word))
 }
 
 /// The title in an assignment's heading. Canvas puts its number after that, as in "Lab 1 (5301)".
