@@ -463,6 +463,51 @@ fn virtuosos_limit_holds_under_clang() {
 
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
+fn right_graphs_of_odd_make_are_within_virtuosos_limit() {
+    let lab = Lab::new();
+    let graph_of = |name: &str| {
+        lab.copy("submissions/virtuoso/map-memo", &format!("class/{name}"));
+        format!("class/{name}/CompleteStateGraph.cpp")
+    };
+
+    let prototype = "BoardState *copyOf(BoardState const &state);";
+    let in_header = graph_of("prototype-in-header");
+    let header = "class/prototype-in-header/BoardState.h";
+    lab.edit(header, "#endif", &format!("{prototype}\n#endif"));
+    let in_graph = graph_of("prototype-in-graph");
+    lab.edit(
+        &in_graph,
+        "#include <map>",
+        &format!("#include <map>\n{prototype}"),
+    );
+    for graph in [in_header, in_graph] {
+        let helper =
+            "BoardState *copyOf(BoardState const &state) { return new BoardState(state); }";
+        let board = graph.replace("CompleteStateGraph", "BoardState");
+        lab.write(&board, lab.read(&board) + helper);
+        let copying = "BoardState *copy = copyOf(state); BoardState next(*copy); delete copy;";
+        lab.edit(&graph, "BoardState next(state);", copying);
+    }
+
+    let setting = "for (int again = 0; again < 64; again++) next.set(row";
+    lab.edit(&graph_of("a-million-sets"), "next.set(row", setting);
+
+    // This board's `<` puts a state before its successors, so the start is the least of all.
+    let least = "build(BoardState(size), memo); start = memo.begin()->second;";
+    let starting = "start = build(BoardState(size), memo);";
+    lab.edit(&graph_of("own-order"), starting, least);
+
+    let grade = "grade ROOT/specs/virtuoso --class class --test release4 --format json";
+    let graded = lab.run(grade).json();
+    let submissions = graded["submissions"].as_array().unwrap();
+    assert_eq!(
+        submissions.iter().flat_map(statuses).collect::<Vec<_>>(),
+        ["passed"; 4]
+    );
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux")]
 fn a_student_measures_a_rust_graph_against_virtuosos_limit() {
     let (lab, cache) = (Lab::new(), env!("CARGO_TARGET_TMPDIR"));
     let pack = "pack ROOT/specs/virtuoso --for student --language rust --out handout";
