@@ -4,6 +4,9 @@
 //! those need not be caught. If you change the boards, a failure lists the members that now get
 //! through, each with a board that would catch it.
 
+mod pruning;
+
+use pruning::Pruning;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use tictactoe::tic_tac_toe::{Solver, Verdict, parse_board};
@@ -36,6 +39,12 @@ fn each_cell(cells: Cells) -> Vec<Cells> {
         }
     }
     each
+}
+
+/// The centre, then the corners, then the edges.
+fn sort_from_the_centre(cells: &mut [Cells]) {
+    let (centre, corners) = (0o020, 0o505);
+    cells.sort_by_key(|cell| (cell & centre == 0, cell & corners == 0));
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -261,8 +270,7 @@ impl Moves {
                 cells.truncate(1);
             }
             Moves::GreedyFromTheCentre => {
-                let (centre, corners) = (0o020, 0o505);
-                cells.sort_by_key(|cell| (cell & centre == 0, cell & corners == 0));
+                sort_from_the_centre(cells);
                 Moves::GreedyInOrder.narrow(node, cells);
             }
         }
@@ -619,7 +627,7 @@ fn family() -> Vec<Solution> {
 
 /// The boards of the spec's step 4, public and secret.
 fn graded(positions: &[Position]) -> Vec<&Position> {
-    let spec = include_str!("../../specs/game-tree/spec.toml");
+    let spec = include_str!("../../../specs/game-tree/spec.toml");
     let mut tests = spec.split("[[test]]");
     let step4 = tests.find(|test| test.contains("name = \"step4\""));
 
@@ -646,12 +654,17 @@ fn a_search_without_a_slip_agrees_with_the_reference() {
             assert!(!search.is_wrong_on(position), "{style:?} {}", position.text);
         }
     }
+    for way in Pruning::every_way(None) {
+        for position in &positions {
+            assert!(!way.is_wrong_on(position), "{way:?} {}", position.text);
+        }
+    }
 }
 
 /// A slow but right hand-in takes 10 s for the empty board, and 2 s for any other.
 #[test]
 fn the_boards_are_few_enough_to_grade_in_about_a_minute() {
-    let (examples, secret) = (5, 19);
+    let (examples, secret) = (5, 21);
     assert!(graded(&unfinished_positions()).len() <= examples + secret);
 }
 
@@ -675,4 +688,25 @@ fn every_wrong_member_of_the_family_is_caught() {
 
     assert!(missed.is_empty(), "not caught:\n{}", missed.join("\n"));
     assert_eq!(caught, 3390, "update this if you have changed the family");
+}
+
+#[test]
+fn every_wrong_search_that_prunes_is_caught() {
+    let positions = unfinished_positions();
+    let graded = graded(&positions);
+
+    let mut caught = 0;
+    let mut missed = Vec::new();
+    for slip in pruning::SLIPS {
+        for search in Pruning::every_way(Some(slip)) {
+            if graded.iter().any(|position| search.is_wrong_on(position)) {
+                caught += 1;
+            } else if let Some(other) = positions.iter().find(|other| search.is_wrong_on(other)) {
+                missed.push(format!("{search:?} is wrong on {}", other.text));
+            }
+        }
+    }
+
+    assert!(missed.is_empty(), "not caught:\n{}", missed.join("\n"));
+    assert_eq!(caught, 98, "update this if you have changed the family");
 }
