@@ -31,6 +31,8 @@ fn no_function_or_global_of_a_students_breaks_the_c_helper() {
         ("c", free, ""),
         ("c", free, "sanitize = true"),
         ("c", reserved, ""),
+        ("c", "int mmap, sysconf, getrlimit;", "sanitize = true"),
+        ("cpp", "int mmap, sysconf, getrlimit;", "sanitize = true"),
         ("cpp", "int read, write, fm_say;", ""),
         ("cpp", "int read, write, fm_say;", "sanitize = true"),
     ] {

@@ -33,6 +33,20 @@ fn check(language: &str, file: &str, rules: &str, starter: &str, edits: &[(&str,
 }
 
 #[test]
+fn a_type_of_the_cpp_library_is_the_same_with_or_without_std() {
+    let starter = "class A { public: const std::string &name(std::size_t at); };\n\
+        std::vector<std::string> names(A a);\n";
+    let edits = [
+        ("const std::string &", "string const &", ""),
+        ("std::size_t", "size_t", ""),
+        ("std::vector<std::string>", "vector<string>", ""),
+        ("std::size_t", "other::size_t", "public"),
+        ("std::vector", "std::list", "std::vector<std::string> names"),
+    ];
+    check("cpp", "a.h", "", starter, &edits);
+}
+
+#[test]
 fn cpp() {
     let starter = "#ifndef A_H\n#define A_H\nclass A {\n\
         public:\n  A(unsigned int size);\n  A &operator=(A const &);\n  bool full() const;\n  \

@@ -114,6 +114,7 @@ impl Grammar for CGrammar {
             is_implementation(node) || is_parameter_name(node)
         });
         tokens.retain(|token| !UNIMPORTANT.contains(token));
+        drop_std(&mut tokens);
         put_result_type_first(&mut tokens);
 
         let parts = tokens.split_inclusive(|token| ["(", ",", ")"].contains(token));
@@ -153,6 +154,13 @@ fn is_parameter_name(node: Node) -> bool {
         | "pointer_declarator"
         | "array_declarator" => true,
         _ => false,
+    }
+}
+
+/// Makes `std::string` into `string`, which is how it is written after `using namespace std;`.
+fn drop_std(tokens: &mut Vec<&str>) {
+    while let Some(at) = tokens.windows(2).position(|pair| pair == ["std", "::"]) {
+        tokens.drain(at..at + 2);
     }
 }
 

@@ -19,6 +19,10 @@ pub const LINK_FLAGS: &[&str] = if cfg!(target_os = "linux") {
     &[]
 };
 
+/// Otherwise the runtime, which is a shared library, would call a student's global `mmap` for the
+/// system's.
+pub const KEEP_NAMES_FROM_RUNTIME: &str = "-fvisibility=hidden";
+
 pub static SANITIZER: Sanitizer = Sanitizer {
     compilers: &["cc", "c++", "gcc", "g++", "clang", "clang++"],
     variables: &["CC", "CXX"],

@@ -146,6 +146,9 @@ impl<'a> Planner<'a> {
         if is_guarded || sources.is_counted() {
             flags.extend(sanitizer::flags_against_attributes());
         }
+        if is_guarded && !self.flags.iter().any(|flag| may_link_a_caller(flag)) {
+            flags.push(sanitizer::KEEP_NAMES_FROM_RUNTIME.into());
+        }
         if sources.is_counted() {
             flags.push(counting::compile_flag(sources).into());
         }
@@ -212,6 +215,12 @@ fn is_linker_flag(flag: &str) -> bool {
     ["-l", "-L", "-Wl,"]
         .iter()
         .any(|start| flag.starts_with(start))
+}
+
+/// Whether a flag may bring in a shared library that calls the student's functions by name.
+fn may_link_a_caller(flag: &str) -> bool {
+    let is_standard = ["-lm", "-lpthread"].contains(&flag);
+    (is_linker_flag(flag) && !is_standard) || flag == "-rdynamic" || flag.contains(".so")
 }
 
 /// Whether a directive in `text` may name this file. A comment that does costs only some reuse.
