@@ -1,10 +1,12 @@
+FLAGS = --edition 2024 -Copt-level=2 -Cdebug-assertions
+
 all: tester1 tester2 tic_tac_toe
 
 tester1 tester2: $(wildcard *.rs)
-	rustc --edition 2024 $@.rs
+	rustc $(FLAGS) $@.rs
 
 tic_tac_toe: $(wildcard *.rs)
-	rustc --edition 2024 start.rs -o $@
+	rustc $(FLAGS) start.rs -o $@
 
 clean:
 	rm -f tester1 tester2 tic_tac_toe
