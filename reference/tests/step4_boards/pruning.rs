@@ -3,7 +3,7 @@
 //! What such a search gets wrong depends on the order in which it meets boards, so each slip is
 //! tried in every common way of writing the search.
 
-use crate::{Board, Cells, LINES, Position, each_cell};
+use crate::position::{Board, Cells, LINES, Position, each_cell, sort_from_the_centre};
 use std::collections::HashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -139,7 +139,7 @@ impl Pruning {
         match self.order {
             Order::Rising => {}
             Order::Falling => cells.reverse(),
-            Order::CentreThenCorners => crate::sort_from_the_centre(&mut cells),
+            Order::CentreThenCorners => sort_from_the_centre(&mut cells),
         }
         let cells = cells.into_iter();
         cells.map(|cell| board.with(cell, board.turn())).collect()
