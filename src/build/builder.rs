@@ -6,7 +6,7 @@ use super::failure::FailedStep;
 use super::{failure, sources, steps};
 use crate::language::Track;
 use crate::language::plan::{self, BuildMode, Program, Recipe, Sources, Starts};
-use crate::results::{GraderFault, Judged, Status, Verdict};
+use crate::results::{GraderFault, Judged, SourceMistake, Status, Verdict};
 use crate::store::{Digest, Files};
 use crate::support::error::{Error, Result};
 use crate::support::memo::Memo;
@@ -46,9 +46,16 @@ impl Builder {
         starts.insert(program.to_owned(), source.to_owned());
         Builder {
             starts,
+            ..self.with(Arc::clone(&self.track), self.files.clone())
+        }
+    }
+
+    /// A builder of other programs, which reuses what this one has built.
+    pub fn with(&self, track: Arc<Track>, files: Files) -> Builder {
+        Builder {
             programs: Arc::clone(&self.programs),
             products: Arc::clone(&self.products),
-            ..Builder::new(&self.context, Arc::clone(&self.track), self.files.clone())
+            ..Builder::new(&self.context, track, files)
         }
     }
 
@@ -73,7 +80,7 @@ impl Builder {
 
     fn gather<'a>(&'a self, name: &'a str, mode: BuildMode) -> Judged<Sources<'a>> {
         let (track, program) = (&self.track, self.program(name)?);
-        let tools = self.context.tools_for(&track.language, program)?;
+        let tools = self.context.tools_for(track, program)?;
         sources::gather(track, name, program, &self.files, mode, tools)
     }
 
@@ -86,6 +93,15 @@ impl Builder {
         if let Some(built_in) = language.built_in() {
             built_in.toolchain.leave_out_impostors(&mut sources)?;
         }
+        if let Some(suite) = &sources.program.suite {
+            let driver = language.framework(&suite.framework)?.driver;
+            driver.leave_out_impostors(&mut sources, suite)?;
+            if let Some(found) = driver.find_tampering(&sources, suite)? {
+                let reason = SourceMistake::UpsetsTests { word: found.word };
+                return Verdict::of(reason).at(Some(found.place)).fail();
+            }
+        }
+
         let tampering = match (mode, language.built_in(), language.sanitizer()) {
             (BuildMode::Sanitized, _, Some(sanitizer)) => (sanitizer.find_tampering)(&sources)?,
             (BuildMode::Counted, Some(built_in), _) => built_in.toolchain.find_escape(&sources)?,

@@ -68,7 +68,7 @@ impl BuildContext {
         program: &Program,
         mode: BuildMode,
     ) -> Result<Result<Executable, FailedStep>> {
-        let tools = self.tools_for(&course.language, program)?;
+        let tools = self.tools_for(course, program)?;
         let sources = sources::gather(course, "canary", program, &Files::new(), mode, tools)
             .map_err(|verdict| Error::Grader(verdict.reason.to_string()))?;
         steps::make(self, &course.language.plan(&sources)?, &self.shared)

@@ -4,10 +4,11 @@
 use super::demand::Demand;
 use super::executable::LeakChecker;
 use super::failure::FailedStep;
-use crate::language::Language;
+use super::libraries::Libraries;
 use crate::language::plan::{self, Program, Tools};
+use crate::language::{Language, Track};
 use crate::sandbox::{Limits, Sandbox};
-use crate::store::{Cache, Digest, Files};
+use crate::store::{Cache, Digest, Files, overlay};
 use crate::support::error::Result;
 use crate::support::memo::Memo;
 use std::sync::Arc;
@@ -23,6 +24,7 @@ pub type Products = Memo<Digest, Product>;
 pub struct BuildContext {
     pub sandbox: Sandbox,
     pub cache: Arc<Cache>,
+    pub libraries: Libraries,
     /// The limits on each step.
     pub(super) limits: Limits,
     /// Of the steps that read none of a student's files.
@@ -30,7 +32,9 @@ pub struct BuildContext {
     pub(super) demand: Arc<Demand>,
     pub(super) leak_checkers: Memo<Language, Result<Option<LeakChecker>>>,
     toolchains: Memo<Language, Result<Arc<Tools>>>,
-    /// By the hash of the language, and of all that the spec names for a program.
+    /// By the hash of the language and its dependencies.
+    track_tools: Memo<Digest, Result<Arc<Tools>>>,
+    /// By that, and the hash of all that the spec names for a program.
     program_tools: Memo<Digest, Result<Arc<Tools>>>,
 }
 
@@ -38,17 +42,20 @@ impl BuildContext {
     pub fn new(
         sandbox: Sandbox,
         cache: Arc<Cache>,
+        libraries: Libraries,
         demand: Arc<Demand>,
         limits: Limits,
     ) -> BuildContext {
         BuildContext {
             sandbox,
             cache,
+            libraries,
             limits,
             shared: Memo::default(),
             demand,
             leak_checkers: Memo::default(),
             toolchains: Memo::default(),
+            track_tools: Memo::default(),
             program_tools: Memo::default(),
         }
     }
@@ -61,14 +68,42 @@ impl BuildContext {
         })
     }
 
-    /// The toolchain, with what else the spec names for this program.
-    pub(super) fn tools_for(&self, language: &Language, program: &Program) -> Result<Arc<Tools>> {
+    /// The toolchain with the track's dependencies, which are fetched if they never were.
+    pub fn tools_of(&self, track: &Track) -> Result<Arc<Tools>> {
+        let key = Digest::of(&(&track.language, &track.dependencies));
+        self.track_tools.get_keeping_errors(key, || {
+            let mut tools = Arc::unwrap_or_clone(self.toolchain(&track.language)?);
+            self.libraries.supply(track, &mut tools)?;
+            Ok(Arc::new(tools))
+        })
+    }
+
+    /// Whether [`BuildContext::tools_of`] would have to fetch anything.
+    pub fn has_yet_to_fetch(&self, track: &Track) -> bool {
+        if !track.dependencies.need_fetching() {
+            return false;
+        }
+        let toolchain = self.toolchain(&track.language).ok();
+        let folder = toolchain.and_then(|it| self.libraries.folder_for(track, &it));
+        folder.is_some_and(|folder| !folder.exists())
+    }
+
+    /// The same, with what else the spec names for this program, and any test framework.
+    pub fn tools_for(&self, track: &Track, program: &Program) -> Result<Arc<Tools>> {
         let named = (&program.build, &program.run, &program.tools, &program.flags);
-        let key = Digest::of(&(language, named));
+        let suite = program.suite.as_ref().map(|suite| {
+            let names = track.provided.keys().chain(program.replace.keys());
+            (&suite.framework, Vec::from_iter(names))
+        });
+        let key = Digest::of(&(&track.language, &track.dependencies, named, suite));
 
         self.program_tools.get_keeping_errors(key, || {
-            let mut tools = Arc::unwrap_or_clone(self.toolchain(language)?);
+            let mut tools = Arc::unwrap_or_clone(self.tools_of(track)?);
             plan::add_what_the_spec_names(&mut tools, program)?;
+            if let Some(suite) = &program.suite {
+                let driver = track.language.framework(&suite.framework)?.driver;
+                driver.locate(&mut tools, &overlay([&track.provided, &program.replace]))?;
+            }
             Ok(Arc::new(tools))
         })
     }

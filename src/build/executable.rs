@@ -101,6 +101,7 @@ impl Executable {
             files: &self.files,
             stdin: None,
             requests: None,
+            laps: 0,
             tally: None,
             env,
             tools: &self.tools.folders,

@@ -8,6 +8,7 @@ mod demand;
 mod executable;
 mod failure;
 mod gauge;
+mod libraries;
 mod sources;
 mod steps;
 
@@ -16,3 +17,4 @@ pub use context::BuildContext;
 pub use demand::Demand;
 pub use executable::{LeakChecker, before_sanitizer};
 pub use failure::{may_be_the_machine, missing};
+pub use libraries::{Libraries, demand_system_packages};

@@ -34,6 +34,7 @@ pub fn gather<'a>(
     }
     // A program that the spec's own commands make may need any of the student's files.
     if listed.is_empty()
+        && program.suite.is_none()
         && let Some(lacking) = track.lacking(own).next()
     {
         return missing(lacking).fail();

@@ -183,6 +183,7 @@ impl Maker<'_> {
             files,
             stdin: None,
             requests: None,
+            laps: 0,
             tally: None,
             env: self.tools.environment(),
             tools: &self.tools.folders,

@@ -4,6 +4,8 @@ use super::kind::{Kind, Resolved};
 use super::kinds;
 use super::resolver::Resolver;
 use super::run::{Runner, Subject};
+use crate::language::Track;
+use crate::language::plan::Program;
 use crate::results::{Judged, Verdict};
 use crate::spec::{COMMON_KEYS, CheckSpec, Source, Spec, Table};
 use crate::store::Digest;
@@ -49,6 +51,19 @@ macro_rules! list_of_kinds {
                 }
             }
 
+            pub fn program_in(
+                &self,
+                spec: &Spec,
+                check: &CheckSpec,
+                track: &Track,
+            ) -> Result<Option<Program>> {
+                match self {
+                    $($(#[$only])? Keys::$kind(keys) => {
+                        kinds::$module::$kind::program_in(keys, spec, check, track)
+                    })*
+                }
+            }
+
             pub fn resolve(&self, resolver: &Resolver) -> Result<Vec<Resolved<Case>>> {
                 match self {
                     $($(#[$only])? Keys::$kind(keys) => {
@@ -67,6 +82,24 @@ macro_rules! list_of_kinds {
         }
 
         impl Case {
+            pub fn is_for_handouts(&self) -> bool {
+                match self {
+                    $($(#[$only])? Case::$kind(_) => kinds::$module::$kind::IS_FOR_HANDOUTS,)*
+                }
+            }
+
+            pub fn own_program(&self, track: &Track) -> Option<Program> {
+                match self {
+                    $($(#[$only])? Case::$kind(case) => case.own_program(track),)*
+                }
+            }
+
+            pub fn build_failures(&self, subject: &Subject) -> Judged<Vec<Verdict>> {
+                match self {
+                    $($(#[$only])? Case::$kind(case) => case.build_failures(subject),)*
+                }
+            }
+
             pub fn own_tools(&self, runner: &dyn Runner) -> Judged<Option<Digest>> {
                 match self {
                     $($(#[$only])? Case::$kind(case) => case.own_tools(runner),)*
@@ -97,6 +130,8 @@ list_of_kinds! {
     graph::Graph,
     source::SourceRules,
     checker::Checker,
+    suite::Suite,
+    own_tests::OwnTests,
     #[cfg(test)]
     scripted::Scripted,
 }
@@ -120,12 +155,12 @@ impl Keys {
 fn read_as<K: Kind>(source: &Source, check: &CheckSpec, table: &Table) -> Result<Box<K::Keys>> {
     let keys = source.parse(table, COMMON_KEYS)?;
     match &check.program {
-        None if K::RUNS => {
+        None if K::NAMES_A_PROGRAM => {
             let problem = "this check has no `program`";
             Err(source.error(table.span(), problem, "name the program to run"))
         }
-        Some(name) if !K::RUNS => {
-            let problem = "this kind of check runs nothing";
+        Some(name) if !K::NAMES_A_PROGRAM => {
+            let problem = "this kind of check runs none of the spec's programs";
             Err(source.error(name.span(), problem, "remove `program`"))
         }
         _ => Ok(keys),

@@ -2,7 +2,10 @@
 
 use super::resolver::Resolver;
 use super::run::{Runner, Subject};
+use crate::language::Track;
+use crate::language::plan::Program;
 use crate::results::{Judged, Points, Verdict, Visibility};
+use crate::spec::{CheckSpec, Spec};
 use crate::store::Digest;
 use crate::support::error::Result;
 use schemars::JsonSchema;
@@ -13,16 +16,34 @@ pub trait Kind: Sized {
     /// The kind's own keys in a `[[test.check]]` table.
     type Keys: DeserializeOwned + JsonSchema;
 
-    /// Whether it runs a program, and so needs the `program` key.
-    const RUNS: bool = true;
+    /// Whether it runs one of the spec's programs, and so needs the `program` key.
+    const NAMES_A_PROGRAM: bool = true;
+
+    /// Whether a student may have its public cases. If not, they count as hidden in a handout.
+    const IS_FOR_HANDOUTS: bool = true;
 
     /// The paths and globs in the keys that lead to inputs and answers. The sandbox hides them.
     fn answer_paths(_: &Self::Keys) -> Vec<&str> {
         Vec::new()
     }
 
+    /// As [`Kind::own_program`], from the keys alone.
+    fn program_in(_: &Self::Keys, _: &Spec, _: &CheckSpec, _: &Track) -> Result<Option<Program>> {
+        Ok(None)
+    }
+
     /// The cases that one table comes to.
     fn resolve(keys: &Self::Keys, resolver: &Resolver) -> Result<Vec<Resolved<Self>>>;
+
+    /// The program that it makes up, if it does. That shows what a machine must have for it.
+    fn own_program(&self, _: &Track) -> Option<Program> {
+        None
+    }
+
+    /// Why that program does not build for a hand-in, if it does not.
+    fn build_failures(&self, _: &Subject) -> Judged<Vec<Verdict>> {
+        Ok(Vec::new())
+    }
 
     /// The hash of any program or parser of its own, since that can change a verdict too.
     fn own_tools(&self, _: &dyn Runner) -> Judged<Option<Digest>> {

@@ -25,6 +25,13 @@ pub struct Oracle<'a> {
     pub afresh: bool,
 }
 
+/// Something that the reference has shown.
+pub enum Answer<T> {
+    Lasting(T),
+    /// It may come out otherwise next time, and is not kept.
+    Passing(T),
+}
+
 /// It serves one `[[test.check]]` table.
 pub struct Resolver<'a> {
     pub spec: &'a Spec,
@@ -112,11 +119,22 @@ impl<'a> Resolver<'a> {
         work: impl FnOnce(&Subject) -> Judged<T>,
     ) -> Result<T> {
         let reference = self.reference_with(program)?;
-        let limits = self.check.limits;
-        let built_from = reference
-            .key(program, BuildMode::Plain)
-            .map_err(|verdict| self.reference_failed(&verdict))?;
-        let key = Digest::of(&("reference", built_from, question, limits));
+        let built_from = reference.key(program, BuildMode::Plain);
+
+        self.remember(built_from.map(|it| (it, question)), || {
+            tracing::info!("asking the reference's program {program}");
+            work(&Subject::new(reference, program, self.check.limits)).map(Answer::Lasting)
+        })
+    }
+
+    /// What `work` gets from the reference. With the limits, `key` must hold all that decides it.
+    pub fn remember<T: Serialize + DeserializeOwned>(
+        &self,
+        key: Judged<impl Serialize>,
+        work: impl FnOnce() -> Judged<Answer<T>>,
+    ) -> Result<T> {
+        let key = key.map_err(|verdict| self.reference_failed(&verdict))?;
+        let key = Digest::of(&("reference", key, self.check.limits));
 
         if !self.oracle.afresh
             && let Some(kept) = self.oracle.cache.get(key)
@@ -125,11 +143,29 @@ impl<'a> Resolver<'a> {
             return Ok(kept);
         }
 
-        tracing::info!("asking the reference's program {program}");
-        let answer = work(&Subject::new(reference, program, limits))
-            .map_err(|verdict| self.reference_failed(&verdict))?;
-        self.oracle.cache.put(key, &answer);
-        Ok(answer)
+        match work().map_err(|verdict| self.reference_failed(&verdict))? {
+            Answer::Passing(answer) => Ok(answer),
+            Answer::Lasting(answer) => {
+                self.oracle.cache.put(key, &answer);
+                Ok(answer)
+            }
+        }
+    }
+
+    /// The reference, for a check that must run on it as on a hand-in.
+    pub fn reference_in_own_language(&self) -> Result<&'a dyn Runner> {
+        let Some(reference) = self.oracle.reference else {
+            let help = "add `reference = \"FOLDER\"` at the top of the spec. \
+                        The tests are found by running them on it";
+            return Err(self.error("this check needs a reference solution", help));
+        };
+
+        let language = &reference.track().language;
+        if !self.check.languages.contains(language) {
+            let problem = format!("the reference is in {language}, and this check is not for that");
+            return Err(self.error(problem, "give each language a spec of its own"));
+        }
+        Ok(reference)
     }
 
     /// The reference's answers to a probe's requests, all of which it must get through.

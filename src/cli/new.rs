@@ -1,24 +1,34 @@
 //! `fairmark new`, which writes an assignment to start from.
 
-use super::console;
+use super::console::{self, Console};
 use super::exit::Exit;
+use super::options::RunningFlags;
 use crate::language::{BUILT_IN, Language};
 use crate::support::error::{Error, Result};
+use crate::support::text::count;
+use crate::workflow::import::{Imported, import};
 use crate::workflow::scaffold::scaffold;
 use clap::builder::PossibleValuesParser;
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-/// Write a small working assignment to start from
+/// Write a small working assignment to start from, or make one of the tests that you have
 #[derive(clap::Args)]
-#[command(after_help = "Example:
+#[command(after_help = "Examples:
   fairmark new lab1 --language python
-  fairmark grade lab1 --class lab1/submissions")]
+  fairmark grade lab1 --class lab1/submissions
+  fairmark new lab2 --from autograder.zip")]
 pub struct Args {
     /// A folder that does not exist yet, or is empty
     dir: PathBuf,
     /// The language that students write in
     #[arg(long, default_value = BUILT_IN[0].name, value_parser = language_names())]
     language: String,
+    /// A folder or a zip: a Gradescope autograder, or a solution with its tests
+    #[arg(long, value_name = "PATH", conflicts_with = "language")]
+    from: Option<PathBuf>,
+    #[command(flatten)]
+    running: RunningFlags,
 }
 
 fn language_names() -> PossibleValuesParser {
@@ -27,6 +37,20 @@ fn language_names() -> PossibleValuesParser {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
+        let Some(from) = &self.from else {
+            return self.write_example();
+        };
+        let imported = import(&self.running.engine()?, from, &self.dir, &Console)?;
+
+        console::print(|out| write_outcome(out, &imported, &self.dir))?;
+        Ok(if imported.trial.is_ok() {
+            Exit::Done
+        } else {
+            Exit::Failure
+        })
+    }
+
+    fn write_example(&self) -> Result<Exit> {
         let Language::BuiltIn(language) = Language::named(&self.language) else {
             return Err(Error::Usage(format!(
                 "there is no example in {}",
@@ -43,4 +67,27 @@ impl Args {
         })?;
         Ok(Exit::Done)
     }
+}
+
+fn write_outcome(out: &mut dyn Write, imported: &Imported, dir: &Path) -> io::Result<()> {
+    let (dir, framework) = (dir.display(), imported.framework);
+    match &imported.trial {
+        Ok(tried) => {
+            let (tests, points) = (count(tried.tests, "test"), tried.points.in_full());
+            writeln!(
+                out,
+                "Wrote {dir}, with {tests} in {framework} for {points} points."
+            )?;
+        }
+        Err(why) => writeln!(out, "Wrote {dir}, but its spec does not work yet: {why}")?,
+    }
+
+    if !imported.left_behind.is_empty() {
+        writeln!(out, "Not carried over:")?;
+    }
+    for line in &imported.left_behind {
+        writeln!(out, "  - {line}")?;
+    }
+    writeln!(out, "Read its spec.toml, and try:")?;
+    writeln!(out, "  fairmark grade {dir} {dir}/reference")
 }

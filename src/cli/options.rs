@@ -17,7 +17,7 @@ pub struct RunningFlags {
     /// How many programs to build or run at once [default: one per core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
-    /// Where to keep builds and verdicts between runs [default: ~/.cache]
+    /// Where to keep builds, verdicts and dependencies between runs [default: ~/.cache]
     #[arg(long, value_name = "DIR")]
     cache_dir: Option<PathBuf>,
     /// How large the cache may grow
@@ -28,7 +28,7 @@ pub struct RunningFlags {
         hide_short_help = true
     )]
     cache_size: Size,
-    /// Build and run everything afresh, and keep nothing
+    /// Build and run everything afresh, and keep nothing but the dependencies
     #[arg(long)]
     no_cache: bool,
     #[command(flatten)]
@@ -63,15 +63,16 @@ impl RunningFlags {
     }
 
     fn settings(&self) -> Settings {
+        let folder = self.cache_dir.clone().or_else(default_cache_folder);
         let mut cache = CacheSettings::default();
         if !self.no_cache {
-            let folder = self.cache_dir.clone().or_else(default_cache_folder);
-            cache.lasting = folder.map(|folder| (folder, self.cache_size));
+            cache.lasting = folder.clone().map(|folder| (folder, self.cache_size));
         }
 
         Settings {
             threads: self.threads(),
             cache,
+            libraries: folder,
             isolation: self.isolation.isolation(),
         }
     }
@@ -85,7 +86,7 @@ fn start_engine(settings: Settings) -> Result<Engine> {
     Ok(engine)
 }
 
-fn default_cache_folder() -> Option<PathBuf> {
+pub fn default_cache_folder() -> Option<PathBuf> {
     absolute_path_in("XDG_CACHE_HOME").or_else(|| Some(absolute_path_in("HOME")?.join(".cache")))
 }
 

@@ -11,6 +11,7 @@ use crate::spec::Spec;
 use crate::store::Files;
 use crate::support::error::{Error, Result};
 use crate::support::parallel::lock;
+use crate::support::stop::Stop;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
@@ -82,6 +83,23 @@ impl Assignment {
                 Some((track, &reference.files))
             }
         }
+    }
+
+    /// The tracks whose dependencies will be fetched when they are first needed.
+    pub fn tracks_to_fetch_for(&self) -> Result<Vec<Arc<Track>>> {
+        let mut tracks = match &*self.origin {
+            Origin::Spec(from_spec) => from_spec.spec.tracks.clone(),
+            Origin::Frozen(expected) => expected.tracks.clone(),
+        };
+        tracks.retain(|track| track.dependencies.need_fetching());
+
+        if !tracks.is_empty() {
+            let context = self
+                .engine
+                .build_context(self.build_limits(), Stop::without_deadline())?;
+            tracks.retain(|track| context.has_yet_to_fetch(track));
+        }
+        Ok(tracks)
     }
 
     pub(super) fn build_limits(&self) -> Limits {

@@ -18,8 +18,10 @@ pub fn counts_against_the_course(references: &Verdict) -> bool {
         Reason::Passed | Reason::Skipped(_) => false,
         // The reference may leave out an optional file, and that is no fault of the spec.
         Reason::BuildFailed(BuildFailure::Missing { .. }) => false,
-        // A checker may give the best answer that is known less than all.
-        Reason::Wrong(Mistake::Rejected { .. }) => references.partial.is_none(),
+        // A checker or a test may give the best answer that is known less than all.
+        Reason::Wrong(Mistake::Rejected { .. } | Mistake::Test { .. }) => {
+            references.partial.is_none()
+        }
         // It has passed in all that this machine can check.
         Reason::GraderError(GraderFault::NoLeakChecker) => false,
         _ => true,

@@ -1,7 +1,7 @@
 //! The engine: what all grading on this machine shares, which is the sandbox's pool and the cache.
 
 use super::secrets::secrets_of;
-use crate::build::{BuildContext, Demand};
+use crate::build::{BuildContext, Demand, Libraries};
 use crate::check::Keys;
 use crate::sandbox::{Hidden, Isolation, Limits, Pool, Sandbox};
 use crate::spec::Spec;
@@ -12,12 +12,17 @@ use crate::support::units::Size;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+const LIBRARIES: &str = "fairmark-libraries";
+
 /// How to grade, whatever is graded.
 #[derive(Clone)]
 pub struct Settings {
     /// How many programs a job builds or runs at once.
     pub threads: usize,
     pub cache: CacheSettings,
+    /// The folder in which dependencies are kept, in one of their own. With none, they go with the
+    /// engine.
+    pub libraries: Option<PathBuf>,
     pub isolation: Isolation,
 }
 
@@ -38,6 +43,7 @@ struct Shared {
     threads: usize,
     warning: Option<String>,
     cache: Arc<Cache>,
+    libraries: Libraries,
     demand: Arc<Demand>,
     _hidden_cache: Hidden,
     pool: Arc<Pool>,
@@ -69,10 +75,16 @@ impl Engine {
                 .or_grader("make a temporary cache")?;
         }
 
+        let libraries = match &settings.libraries {
+            Some(folder) => std::path::absolute(folder.join(LIBRARIES)).reading(folder)?,
+            None => pool.scratch.fresh_folder(),
+        };
+
         Ok(Engine(Arc::new(Shared {
             threads: settings.threads,
             warning,
             cache: Arc::new(cache),
+            libraries: Libraries(libraries),
             demand: Arc::default(),
             _hidden_cache: hidden_cache,
             pool: Arc::new(pool),
@@ -109,6 +121,7 @@ impl Engine {
         } else {
             Arc::default()
         };
-        Ok(BuildContext::new(sandbox, cache, demand, limits))
+        let libraries = self.0.libraries.clone();
+        Ok(BuildContext::new(sandbox, cache, libraries, demand, limits))
     }
 }

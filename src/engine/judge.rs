@@ -49,9 +49,12 @@ impl Judge<'_> {
     /// finds one. The status stays.
     pub fn place_crash(&self, runner: &dyn Runner, task: &Task, index: usize, crash: &mut Verdict) {
         let procedure = &task.procedure;
-        let program = procedure.program.as_deref().unwrap_or_default();
-        if crash.location.is_some() || procedure.sanitize || !runner.has_address_sanitizer(program)
-        {
+        let sanitizer = runner.track().language.sanitizer();
+        let can_be_sanitized = match &procedure.program {
+            Some(program) => runner.has_address_sanitizer(program),
+            None => sanitizer.is_some_and(|it| it.has_address_sanitizer),
+        };
+        if crash.location.is_some() || procedure.sanitize || !can_be_sanitized {
             return;
         }
 

@@ -44,6 +44,7 @@ impl Outcome {
                 }
             }
             outcome.usage = outcome.usage.max(subject.usage.get());
+            outcome.choices.extend(subject.choices.take());
             work = work.or(subject.work.get());
 
             // A run that did too much work would be slower still with sanitizers.

@@ -157,7 +157,7 @@ fn try_each(
             .flat_map(|task| judge.unblamed(&*runner, task))
             .collect();
         let mut earned: Points = verdicts.iter().map(|verdict| verdict.credit()).sum();
-        if public.is_empty() && runner.choices(program, BuildMode::Plain).is_some() {
+        if public.is_empty() && runner.choices(program, BuildMode::Plain).is_ok() {
             earned = Points::ONE;
         }
 

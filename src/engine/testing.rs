@@ -21,6 +21,7 @@ pub fn engine() -> Engine {
     let settings = Settings {
         threads: 2,
         cache: CacheSettings::default(),
+        libraries: None,
         isolation: Isolation {
             without: Vec::new(),
             may_be_unconfined: true,

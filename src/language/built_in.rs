@@ -1,6 +1,7 @@
 //! All that a language's folder has to provide.
 
-use super::plan::Toolchain;
+use super::framework::Framework;
+use super::plan::{PackageManager, Toolchain};
 use super::syntax::Grammar;
 use regex::Regex;
 use std::sync::LazyLock;
@@ -15,6 +16,10 @@ pub struct BuiltIn {
     pub boilerplate: &'static [&'static str],
     pub toolchain: &'static dyn Toolchain,
     pub grammar: &'static dyn Grammar,
+    /// Of those that some files could be for, the first is meant.
+    pub frameworks: &'static [&'static Framework],
+    /// `None` if its libraries are the system's.
+    pub package_manager: Option<&'static dyn PackageManager>,
     /// Whether the toolchain would refuse this source unless it were in UTF-8.
     pub needs_utf8: fn(source: &[u8]) -> bool,
     /// A right program, which shows that the toolchain works. If the toolchain has a leak checker,

@@ -1,11 +1,12 @@
 //! The built-in languages, and the type that stands for any language of a spec.
 
 use super::built_in::BuiltIn;
-use super::plan::{self, Meter, Recipe, Sanitizer, Sources, Tools};
+use super::framework::Framework;
+use super::plan::{self, Meter, PackageManager, Recipe, Sanitizer, Sources, Tools};
 use super::syntax::Grammar;
 use super::{c_family, java, python, rust};
 use crate::store::Digest;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display};
 use std::path::Path;
@@ -69,6 +70,23 @@ impl Language {
         self.built_in()?.toolchain.meter()
     }
 
+    pub fn frameworks(&self) -> &'static [&'static Framework] {
+        self.built_in().map_or(&[], |built_in| built_in.frameworks)
+    }
+
+    pub fn framework(&self, id: &str) -> Result<&'static Framework> {
+        let found = self.frameworks().iter().find(|it| it.id == id);
+        found.copied().ok_or_else(|| {
+            Error::Grader(format!(
+                "this fairmark has no framework {id} for {self}. Use a newer one"
+            ))
+        })
+    }
+
+    pub fn package_manager(&self) -> Option<&'static dyn PackageManager> {
+        self.built_in()?.package_manager
+    }
+
     /// The language, if its toolchain's own steps build this program.
     pub fn builder_of(&self, sources: &Sources) -> Option<&'static BuiltIn> {
         if sources.program.build.is_some() || sources.listed.is_empty() {
@@ -79,6 +97,11 @@ impl Language {
 
     /// Plans a program by the toolchain's own steps, unless the spec gives commands for it.
     pub fn plan(&self, sources: &Sources) -> Result<Recipe> {
+        if let Some(suite) = &sources.program.suite {
+            let framework = self.framework(&suite.framework)?;
+            return framework.driver.plan(sources, suite);
+        }
+
         let mut recipe = match self.builder_of(sources) {
             Some(built_in) => built_in.toolchain.plan(sources)?,
             None if sources.is_sanitized() => plan::by_own_commands(sources, self.sanitizer()),

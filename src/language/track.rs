@@ -2,7 +2,7 @@
 
 use super::list::Language;
 use super::names::{matches, refers_to};
-use super::plan::Program;
+use super::plan::{Dependencies, Program};
 use crate::store::Files;
 use crate::support::error::Result;
 use crate::support::files::base_name;
@@ -23,6 +23,13 @@ pub struct Track {
     /// How a report spells each of a probe's operations.
     pub calls: BTreeMap<String, String>,
     pub programs: BTreeMap<String, Program>,
+    /// The language's own, which each of `programs` has already. A suite is built with them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tools: Vec<String>,
+    #[serde(default, skip_serializing_if = "Dependencies::is_empty")]
+    pub dependencies: Dependencies,
 }
 
 impl Track {
@@ -37,6 +44,9 @@ impl Track {
             probes: Files::new(),
             calls: BTreeMap::new(),
             programs: BTreeMap::new(),
+            flags: Vec::new(),
+            tools: Vec::new(),
+            dependencies: Dependencies::default(),
         }
     }
 

@@ -25,6 +25,10 @@ pub enum Choice {
         file: String,
         courses: String,
     },
+    /// The test framework would take this file for its own settings, or for a part of itself.
+    SteersFramework {
+        file: String,
+    },
 }
 
 /// What speaks for one file as the start of a program.
@@ -58,7 +62,7 @@ impl Choice {
     pub fn is_guess(&self) -> bool {
         match self {
             Choice::Started { .. } | Choice::LeftOut { .. } | Choice::HidesLibrary { .. } => true,
-            Choice::HidesCourseFile { .. } => false,
+            Choice::HidesCourseFile { .. } | Choice::SteersFramework { .. } => false,
         }
     }
 }
@@ -88,6 +92,9 @@ impl Display for Choice {
                 "left out {file}, which is not used and would hide the library's \
                  module of that name"
             ),
+            Choice::SteersFramework { file } => {
+                write!(f, "left out {file}, which would change how the tests run")
+            }
             Choice::HidesCourseFile { file, courses } => {
                 write!(
                     f,

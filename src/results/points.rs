@@ -46,6 +46,18 @@ impl Points {
         Points(millionths.floor().to_integer().to_i64().unwrap_or(i64::MAX))
     }
 
+    /// A number from 0 to 1. It is cut to six decimals, and never rounded up.
+    pub fn share(share: f64) -> Option<Points> {
+        if !(0.0..=1.0).contains(&share) {
+            return None;
+        }
+
+        // The first six decimals are right only if the float's own error is rounded away after them.
+        let mut decimals = format!("{share:.12}");
+        decimals.truncate("0.123456".len());
+        decimals.parse().ok()
+    }
+
     /// Cut to the two decimals that [`Display`] shows.
     pub fn as_shown(self) -> Points {
         Points(self.0 - self.0 % (UNIT / 100))

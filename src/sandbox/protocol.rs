@@ -2,15 +2,20 @@
 
 use super::layers::Gaps;
 use super::limits::{End, Limits, Usage};
+use crate::support::units::Time;
 use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 
 /// The name under which this binary acts as a supervisor.
 pub const SUPERVISOR: &str = "fairmark-supervisor";
 
 /// However starved a program is, it is stopped after this many times its wall-clock limit.
 pub const PATIENCE: u32 = 10;
+
+/// In a run with laps, the first is the start of a runtime. It gets this much more CPU time.
+pub const FIRST_LAP_EXTRA: Duration = Duration::from_secs(10);
 
 /// What a worker's folder holds. The program itself sees only `WORK`.
 pub const WORK: &str = "work";
@@ -67,6 +72,18 @@ pub struct Request {
     pub tally_bytes: Option<u64>,
     /// It reads nothing but fairmark's own code.
     pub is_ours: bool,
+    /// So many times, an answer starts its limits on time afresh.
+    pub laps: u32,
+}
+
+impl Request {
+    /// The most time that a limit on one lap comes to over the whole run.
+    pub fn in_all_laps(&self, limit: Time) -> Duration {
+        if self.laps == 0 {
+            return limit.0;
+        }
+        limit.0.saturating_mul(self.laps + 1) + FIRST_LAP_EXTRA * 2
+    }
 }
 
 #[derive(Serialize, Deserialize)]

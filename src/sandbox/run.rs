@@ -16,6 +16,9 @@ pub struct Invocation<'a> {
     /// What a probe reads on descriptor 3. With this, descriptor 4 takes its answers, and only the
     /// end of what it prints is kept.
     pub requests: Option<&'a Blob>,
+    /// So many times, an answer on descriptor 4 starts the limits on time afresh. So each test of a
+    /// suite has its own. With any, all that it prints is kept.
+    pub laps: u32,
     /// A file on descriptor 5 that the program may change. It outlasts a program that is killed.
     pub tally: Option<&'a Blob>,
     pub env: Vec<(String, String)>,

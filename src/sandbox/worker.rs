@@ -97,12 +97,13 @@ impl Worker {
             env: invocation.env.clone(),
             limits: invocation.limits,
             is_ours: invocation.is_ours,
+            laps: invocation.laps,
             stdin_bytes: fill(&self.stdin, invocation.stdin)?,
             request_bytes: fill(&self.requests, invocation.requests)?,
             tally_bytes: fill(&self.outputs[Stream::Tally as usize], invocation.tally)?,
         };
 
-        let patience = invocation.limits.wall.0 * PATIENCE + GRACE;
+        let patience = request.in_all_laps(invocation.limits.wall) * PATIENCE + GRACE;
         let answer: io::Result<Result<Reply, String>> = self.channel.ask(&request, patience, stop);
         if answer.is_err() {
             stop.check()?;

@@ -2,6 +2,7 @@
 //! are built from both.
 
 use super::at::{At, plain};
+use super::dependencies::Declared;
 use super::folder::load_folder;
 use super::source::Source;
 use crate::language::plan::Program;
@@ -36,6 +37,13 @@ pub struct LanguageTable {
     /// absolute path. The sandbox can read them, and a change in one is a cause to grade again.
     #[serde(default)]
     tools: Vec<String>,
+    /// Libraries that are fetched once, and that student code can then use: pip's requirements, a
+    /// requirements.txt or wheels; Maven's group:artifact:version or jars; or crates, as "time@0.3".
+    #[serde(default)]
+    dependencies: Vec<At<String>>,
+    /// Packages that the machine must have, by their names on Debian and Ubuntu.
+    #[serde(default)]
+    system_packages: Vec<At<String>>,
     /// How a report spells each probe operation: "{1}" stands for its first argument.
     #[serde(default)]
     calls: BTreeMap<String, String>,
@@ -83,14 +91,15 @@ impl LanguageTable {
             return Err(source.error(self.files.span(), "`files` is empty", help));
         }
         let mut track = Track {
-            language: Language::named(name),
             files: plain(&self.files),
             optional: plain(&self.optional),
             starter: load_folder(source, self.starter.as_ref())?,
             provided: load_folder(source, self.provided.as_ref())?,
             probes: load_folder(source, self.probes.as_ref())?,
             calls: self.calls.clone(),
-            programs: BTreeMap::new(),
+            flags: self.flags.clone(),
+            tools: self.tools.clone(),
+            ..Track::empty(Language::named(name))
         };
         drop_idle_dot_files(&mut track);
         self.check_files(source, &track)?;
@@ -101,6 +110,13 @@ impl LanguageTable {
             let program = self.program(source, table, &track)?;
             track.programs.insert(program_name.clone(), program);
         }
+
+        let declared = Declared {
+            language: name,
+            entries: &self.dependencies,
+            system_packages: &self.system_packages,
+        };
+        track.dependencies = declared.load(source, &track)?;
         Ok(track)
     }
 
@@ -166,6 +182,7 @@ impl LanguageTable {
             run: table.run.as_deref().cloned(),
             fallback: table.fallback.as_deref().cloned(),
             tools: [&self.tools[..], &table.tools].concat(),
+            suite: None,
         })
     }
 }

@@ -3,6 +3,7 @@
 
 mod at;
 mod check;
+mod dependencies;
 mod dot_files;
 mod file;
 mod folder;
@@ -19,6 +20,7 @@ mod work;
 pub use at::{At, Span, plain};
 pub use check::{COMMON_KEYS, CheckSpec, CheckTable};
 pub use file::{Spec, SpecTable};
+pub use folder::read_folder;
 pub use grid::{Grid, draw};
 pub use source::Source;
 pub use table::Table;

@@ -1,5 +1,6 @@
 //! Finds out which layers of isolation, toolchains and sanitizers work on this machine.
 
+use super::needs::Needs;
 use crate::build::{BuildContext, LeakChecker};
 use crate::engine::{CacheSettings, Engine, Settings};
 use crate::language::{BUILT_IN, Language};
@@ -7,6 +8,7 @@ use crate::sandbox::{Isolation, Layer, Limits};
 use crate::support::error::Result;
 use crate::support::parallel;
 use crate::support::stop::Stop;
+use std::path::{Path, PathBuf};
 
 const THREADS: usize = 2;
 
@@ -27,7 +29,15 @@ impl Finding {
         }
     }
 
-    fn bad(name: impl ToString, remark: impl Into<String>) -> Finding {
+    /// By how something that was tried came out.
+    pub(super) fn of(name: impl ToString, remark: Result<String>) -> Finding {
+        match remark {
+            Ok(remark) => Finding::good(name, remark),
+            Err(error) => Finding::bad(name, error.to_string()),
+        }
+    }
+
+    pub(super) fn bad(name: impl ToString, remark: impl Into<String>) -> Finding {
         Finding {
             works: false,
             ..Finding::good(name, remark)
@@ -42,18 +52,42 @@ pub struct Diagnosis {
     pub meters: Vec<Finding>,
 }
 
-/// It runs no student's code, so it goes on where files cannot be isolated.
-pub fn examine(isolation: Isolation) -> Result<Diagnosis> {
+/// What one assignment needs.
+pub struct Inventory {
+    pub assignment: String,
+    pub findings: Vec<Finding>,
+}
+
+/// The doctor runs no student's code, so it goes on where files cannot be isolated.
+fn context_with(isolation: Isolation, libraries: Option<PathBuf>) -> Result<BuildContext> {
     let engine = Engine::new(Settings {
         threads: THREADS,
         cache: CacheSettings::default(),
+        libraries,
         isolation: Isolation {
             may_be_unconfined: true,
             ..isolation
         },
     })?;
-    let context = engine.build_context(Limits::BUILD, Stop::without_deadline())?;
+    engine.build_context(Limits::BUILD, Stop::without_deadline())
+}
 
+/// `path` is that of a spec, a handout or a bundle.
+pub fn examine_for(
+    path: &Path,
+    isolation: Isolation,
+    libraries: Option<PathBuf>,
+    may_fetch: bool,
+) -> Result<Inventory> {
+    let needs = Needs::at(path)?;
+    Ok(Inventory {
+        findings: needs.findings(&context_with(isolation, libraries)?, may_fetch),
+        assignment: needs.name,
+    })
+}
+
+pub fn examine(isolation: Isolation) -> Result<Diagnosis> {
+    let context = context_with(isolation, None)?;
     let mut diagnosis = Diagnosis {
         isolation: isolation_findings(&context),
         toolchains: Vec::new(),
@@ -84,10 +118,11 @@ pub fn examine(isolation: Isolation) -> Result<Diagnosis> {
 
 fn meter_finding(context: &BuildContext, language: &Language) -> Option<Finding> {
     language.meter()?;
-    Some(match context.try_meter(language) {
-        Ok(()) => Finding::good(language, "can be counted"),
-        Err(error) => Finding::bad(language, error.to_string()),
-    })
+    let counted = context.try_meter(language);
+    Some(Finding::of(
+        language,
+        counted.map(|()| "can be counted".into()),
+    ))
 }
 
 fn isolation_findings(context: &BuildContext) -> Vec<Finding> {

@@ -63,6 +63,8 @@ fn grade(
     let engine = Engine::new(Settings {
         threads: 1,
         cache: CacheSettings::default(),
+        // `setup.sh` has fetched them.
+        libraries: Some(root.to_owned()),
         isolation,
     })?;
     let _hidden =

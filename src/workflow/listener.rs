@@ -28,6 +28,13 @@ pub trait Listener: Sync {
 
 /// Starts a job, and passes on its warnings about the spec.
 pub fn start_job(assignment: &Assignment, stop: Stop, listener: &dyn Listener) -> Result<Job> {
+    for track in assignment.tracks_to_fetch_for()? {
+        let (language, wanted) = (&track.language, track.dependencies.in_words());
+        listener.note(&format!(
+            "the {language} dependencies are fetched once, when they are first needed: {wanted}"
+        ));
+    }
+
     let job = Job::start(assignment, stop)?;
     listener.warn_of(&job.warnings);
     Ok(job)

@@ -60,7 +60,7 @@ pub fn scaffold(folder: &Path, language: &BuiltIn) -> Result<()> {
 }
 
 /// The folder's name, with nothing in it that TOML or Markdown would give a meaning.
-fn name_of(folder: &Path) -> String {
+pub(super) fn name_of(folder: &Path) -> String {
     let whole = std::path::absolute(folder).unwrap_or_default();
     let Some(name) = whole.file_name() else {
         return "assignment".into();

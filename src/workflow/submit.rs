@@ -4,8 +4,10 @@ use super::handout::Handout;
 use super::listener::Listener;
 use super::pack::write_zip;
 use crate::build::{self, Builder};
+use crate::check::Subject;
 use crate::course::tokens::REQUEST_FILE;
 use crate::engine::Engine;
+use crate::engine::frozen::Expected;
 use crate::intake::SUBMIT_ARCHIVE;
 use crate::language::matches;
 use crate::language::plan::BuildMode;
@@ -63,7 +65,7 @@ pub fn submit(
 
     let context = engine.build_context(handout.expected.build_limits, Stop::without_deadline())?;
     let builder = Builder::new(&Arc::new(context), work.track, work.files.clone());
-    let problems = problems_of(&builder, engine.threads());
+    let problems = problems_of(&builder, &handout.expected, engine.threads());
     if !problems.is_empty() && !request.anyway {
         return Ok(Submitted {
             problems,
@@ -83,7 +85,7 @@ pub fn submit(
 }
 
 /// Each is listed once, however many programs it breaks.
-fn problems_of(builder: &Builder, threads: usize) -> Vec<Verdict> {
+fn problems_of(builder: &Builder, expected: &Expected, threads: usize) -> Vec<Verdict> {
     let lacking = builder.track.lacking(&builder.files);
     let mut problems: Vec<Verdict> = lacking.map(|pattern| build::missing(pattern)).collect();
 
@@ -101,9 +103,17 @@ fn problems_of(builder: &Builder, threads: usize) -> Vec<Verdict> {
     let failures = parallel::map(&programs, threads, |name| {
         builder.build(name, BuildMode::Plain).err()
     });
-    for failure in failures.into_iter().flatten() {
+    let mut failures: Vec<Verdict> = failures.into_iter().flatten().map(|it| *it).collect();
+    for task in expected.tasks_in(&builder.track.language) {
+        let subject = Subject::new(builder, "", task.procedure.limits);
+        if let Some(case) = task.case() {
+            failures.extend(case.build_failures(&subject).unwrap_or_else(|it| vec![*it]));
+        }
+    }
+
+    for failure in failures {
         if !problems.iter().any(|known| known.reason == failure.reason) {
-            problems.push(*failure);
+            problems.push(failure);
         }
     }
     problems

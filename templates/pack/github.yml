@@ -10,6 +10,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      - @INSTALL@
       - name: Get fairmark
         run: @GET@
       - name: Run the public checks

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Gradescope runs this once, when it builds the image. It installs the students' compilers and nothing else.
+# Gradescope runs this once, when it builds the image. It installs what the assignment needs and nothing else.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 chmod +x "$here/fairmark"
@@ -17,6 +17,14 @@ need() {
   fi
 }
 
+# need_packages DEBIAN-PACKAGES... On another system, the check below says what is missing.
+need_packages() {
+  command -v apt-get >/dev/null || return 0
+  dpkg-query --status "$@" >/dev/null 2>&1 && return
+  apt-get update
+  DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$@"
+}
+
 # Ubuntu's plain rustc is too old for the 2024 edition, so take the newest versioned one.
 need_rust() {
   need cc gcc gcc
@@ -26,6 +34,8 @@ need_rust() {
     if [ -n "$newest" ]; then
       need "$newest" "$newest" rust
       ln -sf "$(command -v "$newest")" /usr/local/bin/rustc
+      need "cargo${newest#rustc}" "cargo${newest#rustc}" cargo
+      ln -sf "$(command -v "cargo${newest#rustc}")" /usr/local/bin/cargo
     fi
   fi
   need rustc rustc rust

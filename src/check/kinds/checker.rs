@@ -82,7 +82,7 @@ impl Kind for Checker {
     }
 
     fn own_tools(&self, runner: &dyn Runner) -> Judged<Option<Digest>> {
-        let checker = runner.for_course(Arc::clone(&self.checker));
+        let checker = runner.derive(Arc::clone(&self.checker), Files::new());
         checker.key(PROGRAM, BuildMode::Plain).map(Some)
     }
 
@@ -172,7 +172,7 @@ impl Checker {
 
     /// What the checker prints. However it fails, that is the course's fault.
     fn ask_checker(&self, student: &dyn Runner, files: &Files) -> Judged<String> {
-        let runner = student.for_course(Arc::clone(&self.checker));
+        let runner = student.derive(Arc::clone(&self.checker), Files::new());
         let checker = Subject::new(runner.as_ref(), PROGRAM, LIMITS);
         let input = Input {
             args: &self.arguments(),
@@ -193,21 +193,13 @@ fn blame_checker(mut verdict: Box<Verdict>) -> Box<Verdict> {
     verdict
 }
 
-/// The share that a checker's first line gives. It is cut to six decimals, and never rounded up.
+/// The share that a checker's first line gives.
 fn share_of(first_line: &str) -> Option<Points> {
-    let share: f64 = match first_line {
-        "pass" => return Some(Points::ONE),
-        "fail" => return Some(Points::ZERO),
-        number => number.parse().ok()?,
-    };
-    if !(0.0..=1.0).contains(&share) {
-        return None;
+    match first_line {
+        "pass" => Some(Points::ONE),
+        "fail" => Some(Points::ZERO),
+        number => Points::share(number.parse().ok()?),
     }
-
-    // The first six decimals are right only if the float's own error is rounded away after them.
-    let mut decimals = format!("{share:.12}");
-    decimals.truncate("0.123456".len());
-    decimals.parse().ok()
 }
 
 fn rejection(share: Points, message: &str) -> Verdict {

@@ -49,7 +49,7 @@ impl Launch {
             args: &self.args,
             stdin: self.stdin.as_ref(),
             files: Some(&self.files),
-            requests: None,
+            ..Input::default()
         };
         subject.run(&input, limits)
     }

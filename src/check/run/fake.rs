@@ -199,8 +199,8 @@ impl Runner for FakeRunner {
         })
     }
 
-    fn choices(&self, _: &str, _: BuildMode) -> Option<Vec<Choice>> {
-        Some(Vec::new())
+    fn choices(&self, _: &str, _: BuildMode) -> Judged<Vec<Choice>> {
+        Ok(Vec::new())
     }
 
     fn starts(&self, _: &str) -> Option<Starts> {
@@ -211,9 +211,10 @@ impl Runner for FakeRunner {
         Box::new(self.clone())
     }
 
-    fn for_course(&self, track: Arc<Track>) -> Box<dyn Runner> {
+    fn derive(&self, track: Arc<Track>, files: Files) -> Box<dyn Runner> {
         Box::new(FakeRunner {
             track,
+            files,
             ..self.clone()
         })
     }

@@ -30,8 +30,8 @@ pub trait Runner: Send + Sync {
         limits: Limits,
     ) -> Judged<Finished>;
 
-    /// What was left out in order to build the program. `None` if it does not build.
-    fn choices(&self, program: &str, mode: BuildMode) -> Option<Vec<Choice>>;
+    /// Builds the program, and gives what was left out in order to do so.
+    fn choices(&self, program: &str, mode: BuildMode) -> Judged<Vec<Choice>>;
 
     /// The sources at which the program could start, if there are several.
     fn starts(&self, program: &str) -> Option<Starts>;
@@ -39,8 +39,8 @@ pub trait Runner: Send + Sync {
     /// The same hand-in, with the program started at one of those.
     fn starting_at(&self, program: &str, source: &str) -> Box<dyn Runner>;
 
-    /// A runner on the same machine, for a track that has only the course's files.
-    fn for_course(&self, track: Arc<Track>) -> Box<dyn Runner>;
+    /// A runner on the same machine, for another track and these files of the student's.
+    fn derive(&self, track: Arc<Track>, files: Files) -> Box<dyn Runner>;
 }
 
 /// What a program is given.
@@ -49,8 +49,10 @@ pub struct Input<'a> {
     pub args: &'a [String],
     pub stdin: Option<&'a Blob>,
     pub files: Option<&'a Files>,
-    /// For a probe.
+    /// For a probe, or the driver of a suite.
     pub requests: Option<&'a Blob>,
+    /// So many times, an answer starts the limits on time afresh.
+    pub laps: u32,
 }
 
 /// A finished run, with what is needed to read it.
@@ -105,6 +107,7 @@ impl Runner for Builder {
         invocation.command.extend_from_slice(input.args);
         invocation.stdin = input.stdin;
         invocation.requests = input.requests;
+        invocation.laps = input.laps;
         let gauge = executable.gauge.as_ref();
         let blank_tally = gauge.map(|gauge| gauge.blank_tally(&limits));
         invocation.tally = blank_tally.as_ref();
@@ -137,8 +140,8 @@ impl Runner for Builder {
         })
     }
 
-    fn choices(&self, program: &str, mode: BuildMode) -> Option<Vec<Choice>> {
-        Some(self.build(program, mode).ok()?.choices.clone())
+    fn choices(&self, program: &str, mode: BuildMode) -> Judged<Vec<Choice>> {
+        Ok(self.build(program, mode)?.choices.clone())
     }
 
     fn starts(&self, program: &str) -> Option<Starts> {
@@ -149,8 +152,8 @@ impl Runner for Builder {
         Box::new(self.with_start(program, source))
     }
 
-    fn for_course(&self, track: Arc<Track>) -> Box<dyn Runner> {
-        Box::new(Builder::new(&self.context, track, Files::new()))
+    fn derive(&self, track: Arc<Track>, files: Files) -> Box<dyn Runner> {
+        Box::new(self.with(track, files))
     }
 }
 

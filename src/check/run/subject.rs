@@ -2,12 +2,12 @@
 
 use super::runner::{Finished, Input, Runner};
 use crate::language::plan::{BuildMode, MeterState};
-use crate::results::{Judged, Location, WorkDone};
+use crate::results::{Choice, Judged, Location, WorkDone};
 use crate::sandbox::{End, Limits, Usage};
 use crate::support::text;
 use crate::support::units::Factor;
 use serde::Serialize;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 pub struct Subject<'a> {
     pub runner: &'a dyn Runner,
@@ -22,6 +22,8 @@ pub struct Subject<'a> {
     pub growth: Option<GrowthBound>,
     /// That of the counted run that did most.
     pub work: Cell<Option<WorkDone>>,
+    /// What was left out in order to build any programs that the check made up.
+    pub choices: RefCell<Vec<Choice>>,
 }
 
 /// A run may do `allowed` times the steps that the `small` input took.
@@ -47,6 +49,7 @@ impl<'a> Subject<'a> {
             mode: BuildMode::Plain,
             growth: None,
             work: Cell::default(),
+            choices: RefCell::default(),
             reference: None,
             usage: Cell::default(),
         }

@@ -15,8 +15,8 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-/// Format 2 adds limits on work and practice tests, which a fairmark of format 1 would pass over in
-/// silence. Cases that have neither are written as format 1.
+/// Format 2 adds limits on work, practice tests, suites and dependencies, which a fairmark of format
+/// 1 would pass over in silence or take for damage. Cases that have none are written as format 1.
 const FORMATS: RangeInclusive<u32> = 1..=2;
 
 /// These two paths start at the top of a handout or a bundle.
@@ -43,7 +43,10 @@ impl Expected {
     pub fn to_files(&self, scratch: &Scratch) -> Result<Files> {
         let folder = blobs_in(Path::new(""));
         let limits_work = self.tasks().any(|task| task.procedure.limits_work());
-        let needs_second = limits_work || !self.practice.is_empty();
+        let mut tracks = self.tracks.iter();
+        let needs_more =
+            tracks.any(|it| !it.dependencies.is_empty() || !self.own_programs(it).is_empty());
+        let needs_second = limits_work || needs_more || !self.practice.is_empty();
         let index = Index {
             format: if needs_second { 2 } else { 1 },
             assignment: self,

@@ -1,6 +1,7 @@
 //! An assignment's tests, with all their cases worked out.
 
 use super::task::{Task, TaskState};
+use crate::language::plan::Program;
 use crate::language::{Language, Track};
 use crate::results::{Terms, Visibility};
 use crate::sandbox::Limits;
@@ -58,6 +59,16 @@ impl Expected {
     pub fn tasks_in(&self, language: &Language) -> impl Iterator<Item = &Task> {
         self.tasks()
             .filter(|task| task.languages.contains(language))
+    }
+
+    /// The programs that its checks make up for a track, such as those of suites.
+    pub fn own_programs(&self, track: &Track) -> Vec<Program> {
+        let tasks = self
+            .all_tasks()
+            .filter(|it| it.languages.contains(&track.language));
+        tasks
+            .filter_map(|task| task.case()?.own_program(track))
+            .collect()
     }
 
     pub fn has_release_checks(&self) -> bool {

@@ -38,6 +38,18 @@ impl Expected {
 
 /// A task with both public and hidden checks becomes two.
 fn public_and_hidden_parts(task: &Task) -> Result<Vec<Task>> {
+    if task.case().is_some_and(|case| !case.is_for_handouts()) {
+        let mut hidden = task.hidden();
+        for check in hidden
+            .checks
+            .iter_mut()
+            .filter(|it| it.visibility == Visibility::Public)
+        {
+            check.visibility = Visibility::Secret;
+        }
+        return Ok(vec![hidden]);
+    }
+
     let mut public_places = Vec::new();
     for (place, check) in task.checks.iter().enumerate() {
         if check.visibility == Visibility::Public {

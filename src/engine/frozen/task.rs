@@ -112,6 +112,13 @@ impl Task {
         tracing::info_span!("check", name = %self.name())
     }
 
+    pub fn case(&self) -> Option<&Case> {
+        match &self.procedure.state {
+            TaskState::Ready(case) => Some(case),
+            TaskState::Hidden | TaskState::Unresolved(_) => None,
+        }
+    }
+
     pub fn is_hidden(&self) -> bool {
         matches!(self.procedure.state, TaskState::Hidden)
     }

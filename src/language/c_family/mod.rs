@@ -6,25 +6,23 @@ mod grammar;
 mod names;
 mod preamble;
 mod sanitizer;
+mod suite;
 mod toolchain;
 
 use super::built_in::{BuiltIn, Example, Halt, LastWords, SourceFile};
+use super::framework::Framework;
 use grammar::CGrammar;
 use std::sync::LazyLock;
-use toolchain::Compiler;
+use toolchain::{CC, CXX};
 
 pub static C: BuiltIn = BuiltIn {
     name: "c",
     extensions: &["c"],
     boilerplate: &[],
-    toolchain: &Compiler {
-        variable: "CC",
-        grammar: CGrammar::C,
-        default: "cc",
-        advice: "Install a C compiler: `sudo apt install gcc` on Debian, Ubuntu or WSL; \
-                 `xcode-select --install` on macOS",
-    },
+    toolchain: &CC,
     grammar: &CGrammar::C,
+    frameworks: &FRAMEWORKS,
+    package_manager: None,
     needs_utf8: |_| false,
     canary: SourceFile {
         name: "canary.c",
@@ -53,14 +51,10 @@ pub static CPP: BuiltIn = BuiltIn {
     name: "cpp",
     extensions: &["cpp", "cc", "cxx", "c++", "C"],
     boilerplate: &[],
-    toolchain: &Compiler {
-        variable: "CXX",
-        grammar: CGrammar::Cpp,
-        default: "c++",
-        advice: "Install a C++ compiler: `sudo apt install g++` on Debian, Ubuntu or WSL; \
-                 `xcode-select --install` on macOS",
-    },
+    toolchain: &CXX,
     grammar: &CGrammar::Cpp,
+    frameworks: &FRAMEWORKS,
+    package_manager: None,
     needs_utf8: |_| false,
     canary: SourceFile {
         name: "canary.cpp",
@@ -83,6 +77,8 @@ pub static CPP: BuiltIn = BuiltIn {
     install_on_gitlab: None,
     is_default_for_handouts: true,
 };
+
+static FRAMEWORKS: [&Framework; 3] = [&suite::CATCH2_3, &suite::CATCH2_2, &suite::GOOGLETEST];
 
 static LAST_WORDS: LazyLock<Vec<LastWords>> = LazyLock::new(|| {
     let thrown = "terminate called after throwing an instance of";

@@ -19,13 +19,29 @@ const HELPER_SOURCE: &str = "fairmark.c";
 const HELPER_OBJECT: &str = "fairmark.o";
 const PREAMBLE: &str = ".fairmark-preamble.hpp";
 
+pub static CC: Compiler = Compiler {
+    variable: "CC",
+    grammar: CGrammar::C,
+    default: "cc",
+    advice: "Install a C compiler: `sudo apt install gcc` on Debian, Ubuntu or WSL; \
+             `xcode-select --install` on macOS",
+};
+
+pub static CXX: Compiler = Compiler {
+    variable: "CXX",
+    grammar: CGrammar::Cpp,
+    default: "c++",
+    advice: "Install a C++ compiler: `sudo apt install g++` on Debian, Ubuntu or WSL; \
+             `xcode-select --install` on macOS",
+};
+
 pub struct Compiler {
     /// The environment variable that names it.
-    pub variable: &'static str,
-    pub default: &'static str,
-    pub grammar: CGrammar,
+    variable: &'static str,
+    default: &'static str,
+    grammar: CGrammar,
     /// How to install it.
-    pub advice: &'static str,
+    advice: &'static str,
 }
 
 impl Toolchain for Compiler {
@@ -80,16 +96,16 @@ impl Toolchain for Compiler {
 }
 
 /// What all the steps of one program share.
-struct Planner<'a> {
+pub struct Planner<'a> {
     sources: &'a Sources<'a>,
-    flags: Vec<String>,
+    pub flags: Vec<String>,
     /// Whether student code is to be kept from steering the sanitizers.
     guards_sanitizers: bool,
     clashes: Option<Clashes>,
 }
 
 impl<'a> Planner<'a> {
-    fn new(sources: &'a Sources, clashes: Option<Clashes>) -> Result<Planner<'a>> {
+    pub fn new(sources: &'a Sources, clashes: Option<Clashes>) -> Result<Planner<'a>> {
         let flags = match sources.mode {
             BuildMode::Plain => sources.program.flags.clone(),
             BuildMode::Sanitized => words![sources.program.flags, SANITIZER.flags],
@@ -136,7 +152,7 @@ impl<'a> Planner<'a> {
         })
     }
 
-    fn compile(&self, name: &str) -> Result<Step> {
+    pub fn compile(&self, name: &str) -> Result<Step> {
         let sources = self.sources;
         let files = self.files_of(name)?;
         let is_guarded = self.guards_sanitizers && files.keys().any(|it| sources.is_students(it));
@@ -205,7 +221,7 @@ fn helper_header() -> Blob {
     Blob::new(include_str!("fairmark.h"))
 }
 
-fn is_header(name: &str) -> bool {
+pub fn is_header(name: &str) -> bool {
     [".h", ".hh", ".hpp", ".hxx", ".tpp"]
         .iter()
         .any(|ending| name.ends_with(ending))
@@ -274,7 +290,7 @@ fn compile_helper(sources: &Sources) -> Step {
 }
 
 /// A library of one object. If that does not compile, a program that does not use it still links.
-fn make_library(sources: &Sources, object: Step) -> Step {
+pub fn make_library(sources: &Sources, object: Step) -> Step {
     let library = format!("{}.a", object.makes[0]);
     let command = words![["ar", "rcs", &library], object.makes];
 
@@ -289,7 +305,7 @@ fn make_library(sources: &Sources, object: Step) -> Step {
     step
 }
 
-fn link(
+pub fn link(
     sources: &Sources,
     objects: Vec<Step>,
     libraries: Vec<Step>,
@@ -356,7 +372,18 @@ fn precompiled_header(
 }
 
 fn leaves_includes_alone(flag: &str) -> bool {
-    let harmless = ["-std=", "-O", "-W", "-g", "-f", "-pedantic", "-pthread"];
+    let harmless = [
+        "-std=",
+        "-O",
+        "-W",
+        "-w",
+        "-g",
+        "-f",
+        "-pedantic",
+        "-pthread",
+        "-iquote",
+        "-Dmain=",
+    ];
     let is_harmless = harmless.iter().any(|start| flag.starts_with(start));
     (is_harmless && !flag.starts_with("-Wp,")) || sanitizer::is_against_an_attribute(flag)
 }

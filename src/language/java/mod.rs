@@ -1,6 +1,8 @@
 //! Java.
 
 mod grammar;
+mod packages;
+mod suite;
 mod toolchain;
 
 use super::built_in::{BuiltIn, Example, Halt, LastWords, SourceFile};
@@ -12,6 +14,8 @@ pub static JAVA: BuiltIn = BuiltIn {
     boilerplate: &toolchain::DESCRIPTORS,
     toolchain: &toolchain::Jdk,
     grammar: &grammar::JavaGrammar,
+    frameworks: &[&suite::JUNIT_5, &suite::JUNIT_4],
+    package_manager: Some(&packages::Maven),
     needs_utf8: |_| true,
     canary: SourceFile {
         name: "Canary.java",

@@ -71,20 +71,8 @@ impl Toolchain for Jdk {
     }
 
     fn plan(&self, sources: &Sources) -> Result<Recipe> {
-        let mut flags = sources.program.flags.clone();
-        flags.retain(|flag| !is_property(flag));
-
-        let javac = Path::new(&sources.tools.main[0]).with_file_name("javac");
         let names: Vec<String> = sources.listed.iter().map(|name| argument(name)).collect();
-        let command = words![
-            [javac.display()],
-            JVM_OPTIONS.map(|option| format!("-J{option}")),
-            ["-J-XX:TieredStopAtLevel=1"],
-            ["-encoding", "UTF-8", "-proc:none", "-nowarn"],
-            ["-sourcepath", ".", "-d", "."],
-            flags,
-            names,
-        ];
+        let command = words![javac(sources, &["-sourcepath", ".", "-d", "."]), names];
         let step = sources.step(
             StepKind::Compile,
             command,
@@ -105,14 +93,30 @@ impl Toolchain for Jdk {
     }
 }
 
-fn runtime_options(memory_limit: Size) -> Vec<String> {
+/// The start of a command. The spec's flags follow the `places`, and so have the last word.
+pub fn javac(sources: &Sources, places: &[&str]) -> Vec<String> {
+    let mut flags = sources.program.flags.clone();
+    flags.retain(|flag| !is_property(flag));
+
+    let javac = Path::new(&sources.tools.main[0]).with_file_name("javac");
+    words![
+        [javac.display()],
+        JVM_OPTIONS.map(|option| format!("-J{option}")),
+        ["-J-XX:TieredStopAtLevel=1"],
+        ["-encoding", "UTF-8", "-proc:none", "-nowarn"],
+        places,
+        flags,
+    ]
+}
+
+pub fn runtime_options(memory_limit: Size) -> Vec<String> {
     let heap = (memory_limit.0 / 4 * 3).max(8 << 20);
     words![
         JVM_OPTIONS,
         LOCALE,
         // A small young generation lets one array fill most of the heap.
         ["-Xms8m", &format!("-Xmx{heap}"), "-XX:NewRatio=8"],
-        ["-Xss8m", "-Dfile.encoding=UTF-8", "-cp", "."],
+        ["-Xss8m", "-Dfile.encoding=UTF-8"],
     ]
 }
 
@@ -121,7 +125,7 @@ fn is_property(flag: &str) -> bool {
 }
 
 /// The spec's flags that are meant for `java`, and not for `javac`.
-fn properties<'a>(sources: &'a Sources) -> Vec<&'a String> {
+pub fn properties<'a>(sources: &'a Sources) -> Vec<&'a String> {
     let flags = sources.program.flags.iter();
     flags.filter(|flag| is_property(flag)).collect()
 }
@@ -187,7 +191,7 @@ fn class_around(parsed: &Parsed, method: Node) -> Option<String> {
     }
 }
 
-fn package(parsed: &Parsed) -> Option<String> {
+pub fn package(parsed: &Parsed) -> Option<String> {
     let declaration = parsed
         .nodes()
         .find(|node| node.kind() == "package_declaration")?;

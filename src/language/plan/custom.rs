@@ -5,7 +5,7 @@ use super::recipe::{Recipe, StartCommand, StepKind, words};
 use super::sanitizer::Sanitizer;
 use super::sources::Sources;
 use super::tools::{self, Tools};
-use crate::store::Files;
+use crate::store::{Files, overlay};
 use crate::support::error::{Error, Result};
 use std::path::Path;
 
@@ -110,7 +110,7 @@ pub fn by_own_commands(sources: &Sources, sanitizer: Option<&Sanitizer>) -> Reci
     }
 
     let mut script = script.clone();
-    let mut files = sources.files.clone();
+    let mut files = overlay([&sources.files, &sources.tools.settings]);
     if let Some(sanitizer) = sanitizer {
         script.insert_str(0, &sanitizer.prologue());
         files.extend(sanitizer.shims(&sources.tools));

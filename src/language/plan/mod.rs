@@ -1,6 +1,7 @@
 //! Planning how a program is built: what every toolchain is given, and what it gives back.
 
 mod custom;
+mod dependencies;
 mod installed;
 mod meter;
 mod mode;
@@ -10,6 +11,7 @@ mod recipe;
 mod sanitizer;
 mod sources;
 mod start;
+mod suite;
 mod tally;
 mod tampering;
 mod toolchain;
@@ -17,6 +19,7 @@ pub mod tools;
 mod unused;
 
 pub use custom::{add_what_the_spec_names, by_own_commands};
+pub use dependencies::{Dependencies, PackageManager, run_fetcher};
 pub use meter::{Chart, Escape, Meter, Metered};
 pub use mode::BuildMode;
 pub use program::Program;
@@ -25,6 +28,7 @@ pub use recipe::{Recipe, Shortcut, StartCommand, Step, StepKind, argument};
 pub use sanitizer::Sanitizer;
 pub use sources::Sources;
 pub use start::{Starts, starting_source, starts};
+pub use suite::Suite;
 pub use tally::{MeterState, Tally};
 pub use tampering::{Tampering, find_word, find_word_in};
 pub use toolchain::Toolchain;

@@ -1,5 +1,6 @@
 //! One program of a track, as the spec describes it.
 
+use super::suite::Suite;
 use crate::store::Files;
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +22,10 @@ pub struct Program {
     /// Further installed programs, files and folders that it needs.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tools: Vec<String>,
+    /// Set on a program that a check makes up, to run a suite. Its files are among `replace`, or are
+    /// the student's.
+    #[serde(skip)]
+    pub suite: Option<Suite>,
 }
 
 impl Program {

@@ -1,6 +1,7 @@
 //! Finds installed programs, and the folders that they need in order to run.
 
 use super::installed::{self, Depth};
+use crate::store::Files;
 use crate::support::error::{Error, Result};
 use crate::support::text;
 use std::collections::BTreeSet;
@@ -39,6 +40,14 @@ pub struct Tools {
     pub path: Vec<PathBuf>,
     /// The library's modules, where a file of the same name would be found before one.
     pub modules: BTreeSet<String>,
+    /// The jars, or the folders of modules, of the dependencies and the test framework.
+    pub library_paths: Vec<PathBuf>,
+    /// The compiler's flags that lead to those.
+    pub library_flags: Vec<String>,
+    /// Files that lead the spec's own `build` command to those.
+    pub settings: Files,
+    /// As `main`, for tests that are in another language than the code.
+    pub test_compiler: Vec<String>,
     /// The places where it is installed, beside the system's own.
     prefixes: Vec<PathBuf>,
 }
@@ -121,6 +130,12 @@ impl Tools {
     pub fn add_library(&mut self, path: &Path) {
         self.folders.push(path.to_owned());
         self.depend_on(path);
+    }
+
+    /// The same for a folder that a package manager fills, of which the top shows any change.
+    pub fn add_installed(&mut self, folder: &Path) {
+        self.folders.push(folder.to_owned());
+        self.identity += &installed::of_path(folder, Depth::USUAL);
     }
 
     /// Lets a change in a file or a folder count, should a run be able to read it.

@@ -3,6 +3,8 @@
 mod counting;
 mod grammar;
 mod impostors;
+mod packages;
+mod suite;
 mod toolchain;
 
 use super::built_in::{BuiltIn, Example, Halt, LastWords, SourceFile};
@@ -15,6 +17,8 @@ pub static PYTHON: BuiltIn = BuiltIn {
     boilerplate: &[],
     toolchain: &toolchain::Interpreter,
     grammar: &grammar::PythonGrammar,
+    frameworks: &[&suite::PYTEST, &suite::UNITTEST, &suite::DOCTEST],
+    package_manager: Some(&packages::Pip),
     needs_utf8: |source| !names_its_encoding(source),
     canary: SourceFile {
         name: "canary.py",

@@ -100,7 +100,7 @@ fn check_syntax(sources: &Sources, names: &[String], needs: Vec<Step>) -> Result
     Ok(sources.step(StepKind::Compile, command, files, needs, &[]))
 }
 
-fn modules_in(folder: &Path) -> Vec<String> {
+pub fn modules_in(folder: &Path) -> Vec<String> {
     let mut modules = Vec::new();
     for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
         let file = entry.file_name().to_string_lossy().into_owned();

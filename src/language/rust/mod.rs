@@ -1,6 +1,9 @@
 //! Rust.
 
 mod grammar;
+mod manifest;
+mod packages;
+mod suite;
 mod toolchain;
 
 use super::built_in::{BuiltIn, Example, Halt, LastWords, SourceFile};
@@ -12,6 +15,8 @@ pub static RUST: BuiltIn = BuiltIn {
     boilerplate: &[],
     toolchain: &toolchain::Rustc,
     grammar: &grammar::RustGrammar,
+    frameworks: &[&suite::CARGO],
+    package_manager: Some(&packages::Cargo),
     needs_utf8: |_| true,
     canary: SourceFile {
         name: "canary.rs",

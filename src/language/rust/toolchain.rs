@@ -111,6 +111,8 @@ impl Toolchain for Rustc {
             flags.push(CHECKS.into());
         }
 
+        flags.extend(sources.tools.library_flags.iter().cloned());
+
         let mut needs = Vec::new();
         if sources.is_probe {
             needs.push(compile_helper(sources));

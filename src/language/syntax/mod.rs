@@ -4,10 +4,12 @@ mod bindings;
 mod functions;
 mod grammar;
 mod members;
+mod mutate;
 mod parsed;
 
 pub use bindings::{Binding, Scope, around, bindings, function_around};
 pub use functions::Functions;
 pub use grammar::{Alias, Declaration, Grammar, Lookup, Member, Named, OwnCode, Sort, StartRule};
 pub use members::{is_member, members_of, nodes_of_body};
+pub use mutate::{Mutation, mutations};
 pub use parsed::{MAX_BYTES, Parsed, children, line};

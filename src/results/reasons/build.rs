@@ -25,6 +25,11 @@ pub enum BuildFailure {
     DoesNotLink,
     /// The spec's own `build` command failed.
     CommandFailed,
+    /// An error ended the import of this file, which is the student's or a suite's.
+    DoesNotLoad {
+        file: String,
+        message: String,
+    },
 }
 
 impl Display for BuildFailure {
@@ -44,6 +49,7 @@ impl Display for BuildFailure {
             Self::DefinedTwice { symbol } => write!(f, "{NO_LINK}: {symbol} is defined twice"),
             Self::DoesNotLink => f.write_str(NO_LINK),
             Self::CommandFailed => f.write_str("the build failed"),
+            Self::DoesNotLoad { file, message } => write!(f, "{file} cannot be loaded: {message}"),
         }
     }
 }

@@ -4,6 +4,7 @@ use super::graph::GraphFault;
 use super::order::{Operators, OrderFault};
 use super::output::OutputMistake;
 use super::source::SourceMistake;
+use super::suite::{OwnTestsFault, TestFault};
 use crate::support::text::grouped;
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display};
@@ -43,6 +44,12 @@ pub enum Mistake {
         own_words: Option<String>,
     },
     Source(SourceMistake),
+    /// Of one test of a suite, by its name within its file.
+    Test {
+        test: String,
+        fault: TestFault,
+    },
+    OwnTests(OwnTestsFault),
 }
 
 impl Mistake {
@@ -55,7 +62,11 @@ impl Mistake {
             Mistake::TooMuchWork { counter, .. } => Some(format!("too much work: `{counter}`")),
             Mistake::Order(fault, operators) => fault.cause(operators),
             Mistake::Graph { fault, .. } => fault.cause(),
-            Mistake::Rejected { .. } | Mistake::LoweredCounter { .. } | Mistake::Source(_) => None,
+            Mistake::Test { test, fault } => Some(fault.cause(test)),
+            Mistake::Rejected { .. }
+            | Mistake::LoweredCounter { .. }
+            | Mistake::Source(_)
+            | Mistake::OwnTests(_) => None,
         }
     }
 }
@@ -95,6 +106,8 @@ impl Display for Mistake {
                 None => fault.fmt(f),
             },
             Mistake::Source(mistake) => mistake.fmt(f),
+            Mistake::Test { test, fault } => write!(f, "{test}: {fault}"),
+            Mistake::OwnTests(fault) => fault.fmt(f),
         }
     }
 }

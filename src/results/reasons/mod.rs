@@ -11,6 +11,7 @@ mod order;
 mod output;
 mod reason;
 mod source;
+mod suite;
 mod work;
 
 pub use build::{BuildFailure, BuildStop};
@@ -21,4 +22,5 @@ pub use order::{Operators, OrderFault};
 pub use output::{Likeness, Mismatch, OutputMistake, Target};
 pub use reason::{GraderFault, Reason, Skip};
 pub use source::SourceMistake;
+pub use suite::{OwnTestsFault, TestFault};
 pub use work::WorkFault;

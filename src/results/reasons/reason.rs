@@ -154,6 +154,10 @@ pub enum GraderFault {
     NoSuchCounter {
         name: String,
     },
+    /// A suite imports it, and it is no file of the reference's.
+    NoSuchModule {
+        name: String,
+    },
     CheckerFailed(Box<Reason>),
     CheckerExited {
         code: i32,
@@ -194,6 +198,7 @@ impl GraderFault {
             | Self::UntriedStarts { .. }
             | Self::ProbeRefused { .. }
             | Self::NoSuchCounter { .. }
+            | Self::NoSuchModule { .. }
             | Self::CheckerFailed(_)
             | Self::CheckerExited { .. }
             | Self::CheckerUnclear { .. }
@@ -252,6 +257,11 @@ impl Display for GraderFault {
                 write!(f, "the course's probe refused a request: {message}")
             }
             Self::NoSuchCounter { name } => write!(f, "the course's probe has no counter `{name}`"),
+            Self::NoSuchModule { name } => write!(
+                f,
+                "the tests import {name}, which is not installed. Add it to the spec's \
+                 `dependencies`, or its file to the suite's `sources`"
+            ),
             Self::CheckerFailed(reason) => write!(f, "the course's checker failed: {reason}"),
             Self::CheckerExited { code } => {
                 write!(f, "the course's checker failed: it exited with code {code}")

@@ -11,6 +11,7 @@ pub enum SourceMistake {
     Type { name: String },
     Word { word: String },
     TurnsSanitizerOff { word: String },
+    UpsetsTests { word: String },
     MemberAdded { owner: Option<String> },
     MemberChanged { owner: Option<String> },
     PartMissing { owner: Option<String> },
@@ -29,6 +30,12 @@ impl Display for SourceMistake {
             Self::Word { word } => write!(f, "`{word}` may not be used"),
             Self::TurnsSanitizerOff { word } => {
                 write!(f, "`{word}` may not be used: it turns a sanitizer off")
+            }
+            Self::UpsetsTests { word } => {
+                write!(
+                    f,
+                    "`{word}` may not be used so: it would change what the tests see"
+                )
             }
             Self::MemberAdded { owner } => {
                 write!(f, "a public member is added to {}", named(owner))

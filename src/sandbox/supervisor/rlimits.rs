@@ -4,12 +4,13 @@
 use crate::sandbox::limits::Limits;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use std::io;
+use std::time::Duration;
 
 const STACK_BYTES: u64 = 8 << 20;
 
-pub fn apply(limits: &Limits) -> io::Result<()> {
+pub fn apply(limits: &Limits, cpu_in_all: Duration) -> io::Result<()> {
     // The kernel counts this one in ticks, which on a busy machine can be far more than the truth.
-    lower(Resource::Cpu, limits.cpu.0.as_secs() * 2 + 10)?;
+    lower(Resource::Cpu, cpu_in_all.as_secs() * 2 + 10)?;
     lower(Resource::Fsize, limits.disk.0 + 1)?;
     lower(Resource::Core, 0)?;
     lower(Resource::Nofile, 1024)?;

@@ -133,7 +133,7 @@ impl<'a> Supervisor<'a> {
         };
 
         // What a probe prints is not judged. Only the end of it may explain a crash.
-        let keep = if request.request_bytes.is_some() {
+        let keep = if request.request_bytes.is_some() && request.laps == 0 {
             Keep::Tail
         } else {
             Keep::All
@@ -169,7 +169,7 @@ impl<'a> Supervisor<'a> {
             .confinement
             .follow(child, inputs.iter().flatten().sum());
         let mut reply =
-            Watch::new(family, sinks, &folder, limits).until_end(self.channel.as_fd())?;
+            Watch::new(family, sinks, &folder, request).until_end(self.channel.as_fd())?;
         folder.check_room(reply.end)?;
         if let Some(mut copy) = tally {
             copy.get_mut().rewind()?;
@@ -202,9 +202,10 @@ impl<'a> Supervisor<'a> {
         request: &Request,
     ) -> io::Result<Child> {
         let (limits, is_ours) = (request.limits, request.is_ours);
+        let cpu_in_all = request.in_all_laps(limits.cpu);
         let confinement = Arc::clone(&self.confinement);
         sys::before_exec(&mut command, numbered_files, move || {
-            rlimits::apply(&limits)?;
+            rlimits::apply(&limits, cpu_in_all)?;
             confinement.enter(&limits, is_ours)
         });
 

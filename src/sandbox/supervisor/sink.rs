@@ -56,6 +56,10 @@ impl<'a> Sink<'a> {
         self.bytes_seen > self.cap
     }
 
+    pub fn bytes_seen(&self) -> u64 {
+        self.bytes_seen
+    }
+
     /// Reads once, and says how many bytes that gave.
     pub fn read_once(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let Some(pipe) = &mut self.pipe else {

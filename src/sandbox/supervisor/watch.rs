@@ -5,7 +5,7 @@ use super::meter::Meter;
 use super::sink::{Sink, poll};
 use crate::sandbox::disk::WorkFolder;
 use crate::sandbox::limits::{End, Limit, Limits};
-use crate::sandbox::protocol::{OUTPUTS, Reply};
+use crate::sandbox::protocol::{OUTPUTS, Reply, Request, Stream};
 use std::io;
 use std::os::fd::BorrowedFd;
 use std::time::{Duration, Instant};
@@ -23,6 +23,9 @@ pub struct Watch<'a> {
     folder: &'a WorkFolder<'a>,
     limits: &'a Limits,
     meter: Meter,
+    laps_left: u32,
+    /// In a run with laps: how much it had answered when the last lap began.
+    answered: Option<u64>,
     buffer: Vec<u8>,
 }
 
@@ -31,14 +34,22 @@ impl<'a> Watch<'a> {
         family: Box<dyn Family>,
         sinks: Vec<Sink<'a>>,
         folder: &'a WorkFolder<'a>,
-        limits: &'a Limits,
+        request: &'a Request,
     ) -> Watch<'a> {
+        let has_laps = request.laps > 0;
+        let meter = if has_laps {
+            Meter::start_with_laps()
+        } else {
+            Meter::start()
+        };
         Watch {
             family,
             sinks,
             folder,
-            limits,
-            meter: Meter::start(),
+            limits: &request.limits,
+            meter,
+            laps_left: request.laps,
+            answered: has_laps.then_some(0),
             buffer: vec![0; 1 << 16],
         }
     }
@@ -55,6 +66,12 @@ impl<'a> Watch<'a> {
         }
 
         let end = self.final_end(end?);
+        if let (End::Over(_), Some(answered)) = (end, self.answered) {
+            // It may have got further before it was stopped, but the limit was passed here.
+            let length = &mut lengths[Stream::Answers as usize];
+            *length = answered.min(*length);
+        }
+
         let was_starved = end == End::Over(Limit::Wall)
             && self.meter.starved_for() > self.meter.started.elapsed() / 4;
         Ok(Reply {
@@ -93,6 +110,10 @@ impl<'a> Watch<'a> {
                 return Ok(End::Over(Limit::Output));
             }
 
+            if let Some(limit) = self.end_lap_if_answered() {
+                return Ok(End::Over(limit));
+            }
+
             let is_tick = self.meter.last_sampled.elapsed() >= TICK;
             if (has_ended || is_tick || has_nothing_to_poll)
                 && let Some(end) = self.family.ended(wait_time)?
@@ -122,6 +143,25 @@ impl<'a> Watch<'a> {
             }
         }
         Ok(bytes_read)
+    }
+
+    /// Starts the next lap after an answer. Gives the limit that the last lap passed, if it did.
+    fn end_lap_if_answered(&mut self) -> Option<Limit> {
+        let seen = self.sinks.get(Stream::Answers as usize)?.bytes_seen();
+        if seen == self.answered? {
+            return None;
+        }
+
+        self.meter.add(self.family.sample(self.limits));
+        if let Some(limit) = self.meter.over(self.limits) {
+            return Some(limit);
+        }
+        self.answered = Some(seen);
+        if self.laps_left > 0 {
+            self.laps_left -= 1;
+            self.meter.start_next_lap();
+        }
+        None
     }
 
     /// Takes a sample, and gives the limit for which the program must be stopped, if any.

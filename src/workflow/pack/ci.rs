@@ -43,20 +43,29 @@ impl Supply {
     }
 }
 
-pub fn repository_files(track: &Track, supply: &Supply) -> Files {
+/// `packages` are Debian's names for what the tests need, on one line.
+pub fn repository_files(track: &Track, supply: &Supply, packages: &str) -> Files {
     let get_fairmark = yaml_string(&supply.command());
-    let install_step = match track
+    let toolchain = track
         .language
         .built_in()
-        .and_then(|built_in| built_in.install_on_gitlab)
-    {
-        Some(command) => format!("  - {}\n", yaml_string(command)),
-        None => String::new(),
-    };
+        .and_then(|it| it.install_on_gitlab);
+    let mut on_gitlab = String::from_iter(toolchain.map(|it| format!("  - {}\n", yaml_string(it))));
+    let mut on_github = String::new();
+    if !packages.is_empty() {
+        let install = format!("apt-get install -y --no-install-recommends {packages}");
+        on_gitlab += &format!("  - apt-get update && {install}\n");
+        on_github = format!(
+            "      - name: Install what the tests need\n        \
+             run: sudo apt-get update && sudo {install}\n"
+        );
+    }
 
-    let github = GITHUB.replace("@GET@", &get_fairmark);
+    let github = GITHUB
+        .replace("      - @INSTALL@\n", &on_github)
+        .replace("@GET@", &get_fairmark);
     let gitlab = GITLAB
-        .replace("  - @INSTALL@\n", &install_step)
+        .replace("  - @INSTALL@\n", &on_gitlab)
         .replace("@GET@", &get_fairmark);
     Files::from([
         (".github/workflows/fairmark.yml".into(), Blob::new(github)),

@@ -1,6 +1,7 @@
 //! The bundle that Gradescope takes as an autograder.
 
 use super::archive::RUN_AUTOGRADER;
+use super::packages::system_packages;
 use crate::build::before_sanitizer;
 use crate::engine::frozen::Expected;
 use crate::store::{Blob, Files, Scratch};
@@ -12,6 +13,10 @@ use std::time::Duration;
 
 const SETUP_SCRIPT: &str = include_str!("../../../templates/pack/setup.sh");
 const RUN_SCRIPT: &str = include_str!("../../../templates/pack/run_autograder");
+
+/// It puts the dependencies beside the bundle, where student code can read them. If anything is
+/// missing, the image is not built.
+const FETCH: &str = r#""$here/fairmark" doctor "$here" --fetch --cache-dir "$(dirname "$here")""#;
 
 /// What the harness, the supervisor and the platform's own processes are left of the memory.
 const RESERVE: u64 = 128 << 20;
@@ -97,26 +102,39 @@ fn longest_on_half_a_cpu(expected: &Expected) -> Time {
     let mut longest = Duration::ZERO;
     for track in &expected.tracks {
         let tasks = expected.tasks_in(&track.language);
-        longest = longest.max(tasks.map(|task| task.procedure.limits.cpu.0 * 2).sum());
+        let each = tasks.map(|task| task.procedure.limits.cpu.0 * 2 * task.checks.len() as u32);
+        longest = longest.max(each.sum());
     }
     Time(longest)
 }
 
-/// The lines of `setup.sh` that install the toolchains.
-fn install_lines(expected: &Expected) -> Vec<&'static str> {
+/// The lines of `setup.sh` that install the toolchains, the frameworks and the dependencies.
+fn install_lines(expected: &Expected) -> Vec<String> {
     let mut lines = Vec::new();
+    let mut has_needs = false;
     for track in &expected.tracks {
-        lines.push(match track.language.built_in() {
+        let toolchain = match track.language.built_in() {
             Some(built_in) => built_in.install_on_gradescope,
             None => "# Add here what the spec's own commands need.",
-        });
+        };
+        lines.push(toolchain.to_owned());
         if track
             .programs
             .values()
             .any(|program| program.build.is_some())
         {
-            lines.push("need make make make");
+            lines.push("need make make make".into());
         }
+
+        let packages = system_packages(expected, track);
+        if !packages.is_empty() {
+            lines.push(format!("need_packages {packages}"));
+        }
+        has_needs |= !packages.is_empty() || track.dependencies.need_fetching();
+    }
+
+    if has_needs {
+        lines.push(FETCH.into());
     }
     lines
 }

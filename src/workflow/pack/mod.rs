@@ -5,6 +5,7 @@ mod binary;
 mod ci;
 mod giveaways;
 mod gradescope;
+mod packages;
 mod readme;
 mod request;
 

@@ -5,6 +5,7 @@
 use super::ci::Supply;
 use crate::intake::SUBMIT_ARCHIVE;
 use crate::language::Track;
+use crate::language::plan::Dependencies;
 use crate::spec::{Spec, Tokens};
 use crate::store::Files;
 use crate::support::text::{self, count, escape};
@@ -20,6 +21,9 @@ pub struct Readme<'a> {
     /// `None` if `pack` was told of no source of fairmark.
     pub supply: Option<&'a Supply>,
     pub has_ci: bool,
+    /// Debian's names for what the public tests need, on one line.
+    pub packages: &'a str,
+    pub dependencies: &'a Dependencies,
     pub has_release_checks: bool,
 }
 
@@ -89,6 +93,20 @@ impl Readme<'_> {
             ),
             "If a compiler is missing, fairmark says what to install.".into(),
         ];
+        if !self.packages.is_empty() {
+            paragraphs.push(format!(
+                "The tests need more than that. \"{fairmark} doctor .\" says what this machine lacks.\n\
+                 On Debian, Ubuntu or WSL, this installs it all:\n\n    sudo apt install {}",
+                self.packages
+            ));
+        }
+        if self.dependencies.need_fetching() {
+            paragraphs.push(format!(
+                "Your code may use these libraries, and no others: {}.\n\
+                 The first check fetches them, and so needs the network.",
+                self.dependencies.in_words()
+            ));
+        }
         if self.has_ci {
             paragraphs.push(
                 "On GitHub and GitLab, each push also runs the public tests.\n\

@@ -3,6 +3,7 @@
 use super::archive::{self, BINARY};
 use super::binary::portable_binary;
 use super::gradescope::{self, Platform};
+use super::packages::system_packages;
 use super::readme::{self, Readme};
 use super::{ci, giveaways};
 use crate::engine::frozen::{Expected, FrozenReference};
@@ -92,17 +93,19 @@ pub fn pack(engine: &Engine, request: &Request, listener: &dyn Listener) -> Resu
         return archive::write_zip(&request.out, &files);
     }
 
+    let public = expected.for_handout()?;
+    let packages = system_packages(&public, track);
     let handout = handout(
         &spec,
         track,
         &assignment,
-        &expected,
+        [&expected, &public],
         job.sandbox().scratch(),
         listener,
     )?;
     let mut files = store::overlay([&handout, &files]);
     if let Target::Ci(supply) = &request.target {
-        files.extend(ci::repository_files(track, supply));
+        files.extend(ci::repository_files(track, supply, &packages));
         if request.target.carries_binary() {
             listener.note(ci::ADVICE_ON_BINARY);
         }
@@ -112,6 +115,8 @@ pub fn pack(engine: &Engine, request: &Request, listener: &dyn Listener) -> Resu
         spec: &spec,
         supply: request.target.supply(),
         has_ci: matches!(request.target, Target::Ci(_)),
+        packages: &packages,
+        dependencies: &track.dependencies,
         has_release_checks: expected.has_release_checks(),
     };
     add_readme(&mut files, &readme, listener);
@@ -162,12 +167,10 @@ fn handout(
     spec: &Spec,
     track: &Track,
     assignment: &Assignment,
-    expected: &Expected,
+    [expected, public]: [&Expected; 2],
     scratch: &Scratch,
     listener: &dyn Listener,
 ) -> Result<Files> {
-    let public = expected.for_handout()?;
-
     let secrets = giveaways::Secrets {
         hidden_cases: &expected.case_files()? - &public.case_files()?,
         reference: assignment.reference().map(|(_, files)| files),

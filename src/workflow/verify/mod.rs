@@ -5,7 +5,6 @@ mod claims;
 mod manifest;
 mod marks;
 mod mutants;
-mod mutate;
 mod tally;
 mod trials;
 mod verifier;

@@ -1,10 +1,10 @@
 //! Grades mutants of the model solutions, and finds those that every check lets through.
 
 use super::manifest::{Harmless, Manifest, Model};
-use super::mutate::{Mutation, mutations};
 use super::tally::{MutantOutcome, Tally};
 use crate::engine::Job;
 use crate::engine::frozen::Task;
+use crate::language::syntax::{Mutation, mutations};
 use crate::results::{Status, Verdict};
 use crate::store::Blob;
 use crate::support::error::{Error, Result};

@@ -10,8 +10,8 @@ mod spot;
 mod symbols;
 mod tokens;
 
+pub use compare::Comparison;
 #[cfg(any(test, fuzzing))]
-pub use compare::{Comparison, Ignore, Mode};
-#[cfg(any(test, fuzzing))]
+pub use compare::{Ignore, Mode};
 pub use diff::explain;
 pub use judge::Output;

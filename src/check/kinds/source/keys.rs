@@ -38,7 +38,7 @@ pub struct Keys {
 impl Kind for SourceRules {
     type Keys = Keys;
 
-    const RUNS: bool = false;
+    const NAMES_A_PROGRAM: bool = false;
 
     fn resolve(keys: &Keys, resolver: &Resolver) -> Result<Vec<Resolved<SourceRules>>> {
         if !keys.has_a_rule() {

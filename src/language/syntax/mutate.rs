@@ -1,6 +1,7 @@
 //! Small changes to a source file, found in its syntax tree: the slips that a student might make.
 
-use crate::language::syntax::{Grammar, Parsed, children, line};
+use super::grammar::Grammar;
+use super::parsed::{Parsed, children, line};
 use tree_sitter::Node;
 
 /// Each operator, and those that are put in its place.

@@ -1,0 +1,304 @@
+//! Gives a check for each fault, which is passed if a sound test of the student's exposes it.
+
+use super::faults::{self, Fault};
+use super::keys::{Keys, tests_and_code};
+use super::trial::{Sifted, Trial};
+use crate::build;
+use crate::check::kind::{Kind, Part, Resolved};
+use crate::check::kinds::suite::{Harness, Tried, Until};
+use crate::check::resolver::{Answer, Resolver};
+use crate::check::run::{Runner, Subject};
+use crate::language::Track;
+use crate::language::framework::{Found, words_in};
+use crate::language::plan::Program;
+use crate::results::{Block, BuildFailure, Crash, Judged, Mistake, OwnTestsFault, Reason, Verdict};
+use crate::sandbox::Limits;
+use crate::spec::{CheckSpec, Spec, read_folder};
+use crate::store::{Digest, Files};
+use crate::support::error::Result;
+use crate::support::text::{self, clip, count};
+use serde::{Deserialize, Serialize};
+
+const USUAL_MAX_TESTS: usize = 100;
+
+/// How often all is tried again, once a test has been seen to depend on chance.
+const ROUNDS_AFTER_CHANCE: usize = 6;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct OwnTests {
+    harness: Harness,
+    patterns: Vec<String>,
+    code: Files,
+    faults: Vec<Fault>,
+    max_tests: usize,
+}
+
+impl Kind for OwnTests {
+    type Keys = Keys;
+
+    const NAMES_A_PROGRAM: bool = false;
+    const IS_FOR_HANDOUTS: bool = false;
+
+    fn answer_paths(keys: &Keys) -> Vec<&str> {
+        keys.faults.iter().map(|it| it.as_str()).collect()
+    }
+
+    fn program_in(
+        keys: &Keys,
+        spec: &Spec,
+        check: &CheckSpec,
+        track: &Track,
+    ) -> Result<Option<Program>> {
+        let reference = spec.reference.as_ref().and_then(|it| read_folder(it).ok());
+        let harness = keys.harness(&reference.unwrap_or_default(), spec, check, track)?;
+        Ok(Some(harness.program(track)))
+    }
+
+    fn resolve(keys: &Keys, resolver: &Resolver) -> Result<Vec<Resolved<OwnTests>>> {
+        let reference = resolver.reference_in_own_language()?;
+        let (models, code) = tests_and_code(reference.files(), &keys.patterns());
+        let harness = keys.harness(&models, resolver.spec, resolver.check, reference.track())?;
+        if resolver.check.languages.len() > 1 {
+            let help = format!("give it `languages = [\"{}\"]`", reference.track().language);
+            return Err(resolver.error(
+                "students' tests can run only on the reference's language",
+                help,
+            ));
+        }
+        if models.is_empty() || code.is_empty() {
+            let problem = "the reference must have both these tests and the code that they test";
+            let help = "its tests show that each fault can be exposed. Both must be among `files`";
+            return Err(resolver.error_at(keys.tests.span(), problem, help));
+        }
+
+        let mut case = OwnTests {
+            harness,
+            patterns: keys.patterns(),
+            faults: faults::planted(&keys.faults, &code, resolver)?,
+            code,
+            max_tests: keys.max_tests.map_or(USUAL_MAX_TESTS, usize::from),
+        };
+        case.add_mutants(keys, reference, &models, resolver)?;
+        if case.faults.is_empty() {
+            return Err(resolver.error(
+                "this check has no fault to expose",
+                "give it `faults` or `mutants`",
+            ));
+        }
+
+        let checks = case.faults.iter().map(|fault| Part {
+            name: Some(fault.name.clone()),
+            ..Part::WHOLE
+        });
+        let checks = checks.collect();
+        Ok(vec![Resolved { case, checks }])
+    }
+
+    fn own_program(&self, track: &Track) -> Option<Program> {
+        Some(self.harness.program(track))
+    }
+
+    fn own_tools(&self, runner: &dyn Runner) -> Judged<Option<Digest>> {
+        let subject = Subject::new(runner, "", Limits::RUN);
+        let (tests, _) = tests_and_code(runner.files(), &self.patterns);
+        self.trial(&subject, &tests).key().map(Some)
+    }
+
+    fn judge(&self, subject: &Subject) -> Judged<Vec<Verdict>> {
+        let (tests, _) = tests_and_code(subject.runner.files(), &self.patterns);
+        if tests.is_empty() {
+            return build::missing(&self.patterns[0]).fail();
+        }
+        let trial = self.trial(subject, &tests);
+
+        let mut sifted = trial.sound_tests()?;
+        let exposed = self.exposed(&trial, &mut sifted)?;
+        let remarks = remarks(&sifted, &tests)?;
+        if sifted.sound.is_empty() {
+            let mut verdict = match (sifted.failures.first(), sifted.unsound.is_empty()) {
+                (Some(failure), true) => return without_the_code(failure, &tests).fail(),
+                (None, true) => Verdict::of(Mistake::OwnTests(OwnTestsFault::NoneFound)),
+                (_, false) => Verdict::of(Mistake::OwnTests(OwnTestsFault::NonePasses)),
+            };
+            verdict.details = remarks;
+            return verdict.fail();
+        }
+
+        let verdicts = self.faults.iter().zip(exposed).map(|(fault, is_exposed)| {
+            if is_exposed {
+                return Verdict::passed();
+            }
+            let reason = OwnTestsFault::NotExposed {
+                fault: fault.name.clone(),
+            };
+            let mut verdict =
+                Verdict::of(Mistake::OwnTests(reason)).lines("", fault.change.clone());
+            verdict.details.extend(remarks.clone());
+            verdict.may_not_repeat = sifted.unsound.iter().any(|it| it.verdict.may_not_repeat);
+            verdict
+        });
+        Ok(verdicts.collect())
+    }
+}
+
+impl OwnTests {
+    fn trial<'a>(&'a self, subject: &'a Subject, tests: &'a Files) -> Trial<'a> {
+        Trial {
+            subject,
+            harness: &self.harness,
+            tests,
+            code: &self.code,
+            max_tests: self.max_tests,
+        }
+    }
+
+    fn add_mutants(
+        &mut self,
+        keys: &Keys,
+        reference: &dyn Runner,
+        models: &Files,
+        resolver: &Resolver,
+    ) -> Result<()> {
+        let Some(wanted) = &keys.mutants else {
+            return Ok(());
+        };
+        let subject = Subject::new(reference, "", resolver.check.limits);
+        let trial = self.trial(&subject, models);
+        let terms = (
+            resolver.random().rand_u64(),
+            resolver.check.visibility,
+            self.max_tests,
+        );
+
+        let key = trial
+            .key()
+            .map(|built_from| ("mutants", built_from, **wanted, terms));
+        let mutants: Vec<Fault> = resolver.remember(key, || {
+            faults::mutants(**wanted, &trial, resolver).map(Answer::Lasting)
+        })?;
+        if mutants.len() < **wanted {
+            let problem = format!(
+                "the reference's tests expose only {}",
+                count(mutants.len(), "mutant")
+            );
+            let help = "ask for no more than that, or give the reference more tests";
+            return Err(resolver.error_at(wanted.span(), problem, help));
+        }
+
+        self.faults.extend(mutants);
+        Ok(())
+    }
+
+    /// For each fault, whether a test fails on it each time, and passes on the right solution both
+    /// before and after. A test that does not is no longer sound.
+    fn exposed(&self, trial: &Trial, sifted: &mut Sifted) -> Judged<Vec<bool>> {
+        let mut suspects = Vec::new();
+        for fault in &self.faults {
+            suspects.push(tests_of(trial.failing(
+                &fault.files,
+                &sifted.sound,
+                Until::ATimeOut,
+            )?));
+        }
+
+        let mut rounds = 1;
+        let mut round = 0;
+        while round < rounds {
+            for unsteady in trial.failing(&Files::new(), &sifted.sound, Until::TheEnd)? {
+                sifted.sound.retain(|test| !is_same(test, &unsteady.test));
+                sifted.unsound.push(unsteady);
+                rounds = ROUNDS_AFTER_CHANCE;
+            }
+            round += 1;
+        }
+
+        let mut exposed = Vec::new();
+        for (fault, mut tests) in self.faults.iter().zip(suspects) {
+            tests.retain(|test| sifted.sound.iter().any(|sound| is_same(sound, test)));
+            for _ in 0..rounds {
+                tests = tests_of(trial.failing(&fault.files, &tests, Until::ATimeOut)?);
+            }
+            exposed.push(!tests.is_empty());
+        }
+        Ok(exposed)
+    }
+}
+
+fn tests_of(tried: Vec<Tried>) -> Vec<Found> {
+    tried.into_iter().map(|it| it.test).collect()
+}
+
+fn is_same(a: &Found, b: &Found) -> bool {
+    (&a.file, &a.id) == (&b.file, &b.id)
+}
+
+/// Which tests do not count, and why. A test could put the solution in a message or in a name that
+/// it makes up, so only words from the student's own files are shown.
+fn remarks(sifted: &Sifted, tests: &Files) -> Result<Vec<Block>> {
+    let mut written = String::new();
+    for blob in tests.values() {
+        written += &(blob.text()? + "\n");
+    }
+    let written = words_in(&written);
+
+    let mut unsound = Vec::new();
+    for Tried { test, verdict } in &sifted.unsound {
+        let name = test.short_name.split('[').next().unwrap_or_default();
+        let is_own = words_in(name).is_subset(&written);
+        let name = if is_own {
+            clip(name, 60)
+        } else {
+            "a test".into()
+        };
+        unsound.push(match &verdict.location {
+            Some(place) => format!("{name} ({place})"),
+            None => name,
+        });
+    }
+    unsound.dedup();
+
+    let mut remarks = Vec::new();
+    if !unsound.is_empty() {
+        let names = text::first_few(unsound);
+        remarks.push(format!(
+            "These do not count, since they fail on a right solution: {names}."
+        ));
+    }
+    if sifted.surplus > 0 {
+        let surplus = count(sifted.surplus, "test");
+        remarks.push(format!(
+            "There are {surplus} more than the most that count."
+        ));
+    }
+    for failure in &sifted.failures {
+        let headline = without_the_code(failure, tests).explain().headline();
+        remarks.push(format!("Some tests could not be run: {headline}."));
+    }
+    Ok(remarks
+        .into_iter()
+        .map(|text| Block::Text { text })
+        .collect())
+}
+
+/// A failure to build or to load the tests, less all that could quote the solution.
+fn without_the_code(failure: &Verdict, tests: &Files) -> Verdict {
+    let mut shown = failure.clone();
+    shown.details.clear();
+
+    match &mut shown.reason {
+        Reason::BuildFailed(BuildFailure::DoesNotLoad { message, .. })
+        | Reason::Crashed(Crash::Uncaught { message }) => {
+            *message = clip(message.split(':').next().unwrap_or_default(), 40);
+        }
+        Reason::BuildFailed(_) => {
+            let mut lines = failure.explain().detail_lines();
+            lines.retain(|line| {
+                line.starts_with("error") || tests.keys().any(|it| line.starts_with(it))
+            });
+            lines.truncate(5);
+            shown = shown.lines("", lines);
+        }
+        _ => {}
+    }
+    shown
+}

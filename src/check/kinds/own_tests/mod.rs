@@ -1,0 +1,8 @@
+//! The `own_tests` check: how many of the course's faulty solutions do a student's tests expose?
+
+mod faults;
+mod judge;
+mod keys;
+mod trial;
+
+pub use judge::OwnTests;

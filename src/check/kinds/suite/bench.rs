@@ -1,0 +1,220 @@
+//! A suite and the code under test, built into as few programs as will do.
+
+use super::progress::Tried;
+use super::session::{PROGRAM, Session, Until};
+use crate::check::run::Subject;
+use crate::language::Track;
+use crate::language::framework::{Found, Framework, Grouping};
+use crate::language::plan::{BuildMode, Program, Suite};
+use crate::results::{Judged, Status, Verdict};
+use crate::store::{Digest, Files};
+use crate::support::error::Result;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// How tests are run, whichever they are.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Harness {
+    /// The framework's id.
+    pub framework: String,
+    /// The course's tests, helpers and data.
+    pub files: Files,
+    pub library: String,
+    pub runs_disabled: bool,
+    /// So that a module which a student lacks can be told from one that this machine does.
+    pub references_files: Vec<String>,
+}
+
+impl Harness {
+    /// One that has all the course's files, and no root yet.
+    pub fn program(&self, track: &Track) -> Program {
+        let suite = Suite {
+            framework: self.framework.clone(),
+            files: self.files.keys().cloned().collect(),
+            library: self.library.clone(),
+            ..Suite::default()
+        };
+        Program {
+            flags: track.flags.clone(),
+            tools: track.tools.clone(),
+            replace: self.files.clone(),
+            suite: Some(suite),
+            ..Program::default()
+        }
+    }
+}
+
+pub struct Bench<'a> {
+    /// It gives the machine and the limits, and is told what the runs used.
+    subject: &'a Subject<'a>,
+    harness: &'a Harness,
+    framework: &'static Framework,
+    track: Track,
+    own: Files,
+    /// Set if `own` are the tests, and the track provides the code.
+    disguise: Option<u64>,
+}
+
+/// The tests of some files, and why those of any others cannot be listed.
+#[derive(Default)]
+pub struct Listing {
+    pub tests: Vec<Found>,
+    pub failures: Vec<Verdict>,
+}
+
+/// Some roots, and their program unless that does not build.
+struct Group<'a> {
+    roots: Vec<String>,
+    session: Judged<Session<'a>>,
+}
+
+impl<'a> Bench<'a> {
+    /// The course's tests on a hand-in.
+    pub fn of_hand_in(subject: &'a Subject, harness: &'a Harness) -> Result<Bench<'a>> {
+        let track = subject.runner.track().clone();
+        Ok(Bench {
+            subject,
+            harness,
+            framework: track.language.framework(&harness.framework)?,
+            track,
+            own: subject.runner.files().clone(),
+            disguise: None,
+        })
+    }
+
+    /// A hand-in's `tests` on the course's `code`.
+    pub fn of_own_tests(
+        subject: &'a Subject,
+        harness: &'a Harness,
+        tests: &Files,
+        code: Files,
+        disguise: u64,
+    ) -> Result<Bench<'a>> {
+        let mut bench = Bench::of_hand_in(subject, harness)?;
+        bench.track.files = tests.keys().cloned().collect();
+        bench.track.optional.clear();
+        bench.track.provided.extend(code);
+        bench.own = tests.clone();
+        bench.disguise = Some(disguise);
+        Ok(bench)
+    }
+
+    /// The files that look as if they hold tests.
+    pub fn roots(&self) -> Result<Vec<String>> {
+        let files = match self.disguise {
+            Some(_) => &self.own,
+            None => &self.harness.files,
+        };
+
+        let mut roots = Vec::new();
+        for (name, blob) in files {
+            if self.framework.driver.holds_tests(name, &blob.text()?) {
+                roots.push(name.clone());
+            }
+        }
+        Ok(roots)
+    }
+
+    /// The hash of all that goes into its programs.
+    pub fn key(&self) -> Judged<Digest> {
+        let mut keys = Vec::new();
+        for roots in self.in_groups(self.roots()?) {
+            let session = self.session(roots, false);
+            keys.push(session.runner.key(PROGRAM, BuildMode::Plain)?);
+        }
+        Ok(Digest::of(&keys))
+    }
+
+    pub fn list(&self) -> Judged<Listing> {
+        let mut listing = Listing::default();
+        for group in self.build(self.roots()?) {
+            match group.session.and_then(|session| session.list()) {
+                Ok(more) => {
+                    listing.tests.extend(more.tests);
+                    listing.failures.extend(more.failures);
+                }
+                Err(fault) if fault.status() == Status::GraderError => return Err(fault),
+                Err(failure) => listing.failures.push(*failure),
+            }
+        }
+        Ok(listing)
+    }
+
+    /// The tests come back as they were run, with each family in the form of its members.
+    pub fn run(&self, tests: &[Found], until: Until) -> Vec<Tried> {
+        let roots = BTreeSet::from_iter(tests.iter().map(|test| test.file.clone()));
+
+        let mut tried = Vec::new();
+        for group in self.build(Vec::from_iter(roots)) {
+            let mut own = tests.to_vec();
+            own.retain(|test| group.roots.contains(&test.file));
+            match &group.session {
+                Ok(session) => tried.extend(session.run(own, until)),
+                Err(failure) => {
+                    tried.extend(own.into_iter().map(|it| Tried::ending_in(it, failure)))
+                }
+            }
+            if until.is_reached(&tried) {
+                break;
+            }
+        }
+        tried
+    }
+
+    fn in_groups(&self, roots: Vec<String>) -> Vec<Vec<String>> {
+        if self.framework.grouping == Grouping::AllFiles && !roots.is_empty() {
+            return vec![roots];
+        }
+        roots.into_iter().map(|root| vec![root]).collect()
+    }
+
+    /// What does not build whole is built for each root alone, from only what that needs.
+    fn build(&self, roots: Vec<String>) -> Vec<Group<'a>> {
+        let mut groups = Vec::new();
+        for roots in self.in_groups(roots) {
+            let whole = self.built(roots, false);
+            if !matches!(&whole.session, Err(it) if it.status() == Status::BuildFailed) {
+                groups.push(whole);
+                continue;
+            }
+
+            tracing::info!("building each file of tests with only what it needs");
+            groups.extend(whole.roots.into_iter().map(|it| self.built(vec![it], true)));
+        }
+        groups
+    }
+
+    fn built(&self, roots: Vec<String>, is_lean: bool) -> Group<'a> {
+        let session = self.session(roots.clone(), is_lean);
+        let choices = session.runner.choices(PROGRAM, self.subject.mode);
+        let session = choices.map(|choices| {
+            self.subject.choices.borrow_mut().extend(choices);
+            session
+        });
+        Group { roots, session }
+    }
+
+    fn session(&self, roots: Vec<String>, is_lean: bool) -> Session<'a> {
+        let mut program = self.harness.program(&self.track);
+        if let Some(suite) = &mut program.suite {
+            if self.disguise.is_some() {
+                suite.files.extend(self.own.keys().cloned());
+            }
+            (suite.roots, suite.is_lean, suite.disguise) = (roots.clone(), is_lean, self.disguise);
+        }
+
+        let mut track = self.track.clone();
+        track.programs = [(PROGRAM.to_owned(), program)].into();
+        Session {
+            runner: self
+                .subject
+                .runner
+                .derive(Arc::new(track), self.own.clone()),
+            subject: self.subject,
+            harness: self.harness,
+            framework: self.framework,
+            roots,
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! The `suite` check: a course's own tests, in a framework such as pytest or JUnit.
+
+mod bench;
+mod conceal;
+mod excerpt;
+mod feedback;
+mod judge;
+mod keys;
+mod patterns;
+mod progress;
+mod resolve;
+mod session;
+mod sides;
+mod sources;
+
+pub use bench::{Bench, Harness};
+pub use judge::Suite;
+pub use progress::Tried;
+pub use session::Until;
+pub use sources::{framework_for, library_name};

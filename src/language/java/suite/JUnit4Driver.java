@@ -1,0 +1,174 @@
+package fairmark;
+
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import junit.framework.TestCase;
+import org.junit.ComparisonFailure;
+import org.junit.Test;
+import org.junit.runner.Description;
+import org.junit.runner.JUnitCore;
+import org.junit.runner.Request;
+import org.junit.runner.RunWith;
+import org.junit.runner.Runner;
+import org.junit.runner.manipulation.Filter;
+import org.junit.runner.notification.Failure;
+import org.junit.runner.notification.RunListener;
+import org.junit.runners.BlockJUnit4ClassRunner;
+import org.junit.runners.model.FrameworkMethod;
+import org.junit.runners.model.InitializationError;
+
+/** Lists or runs the tests of one class of JUnit 4's after another. */
+final class JUnit4Driver extends RunListener {
+    private final Records records;
+    /** What the id of each of this class's tests begins with. */
+    private final String prefix;
+    private String running;
+    private Map<String, Object> failure;
+
+    private JUnit4Driver(Records records, String className) {
+        this.records = records;
+        this.prefix = className + "::";
+    }
+
+    public static void main(String[] arguments) throws IOException, ClassNotFoundException {
+        Records records = new Records(arguments);
+        Set<Description> listed = new HashSet<>();
+        for (String name : records.files.keySet()) {
+            Class<?> type = Class.forName(name, false, JUnit4Driver.class.getClassLoader());
+            JUnit4Driver driver = new JUnit4Driver(records, name);
+            List<String> ids = records.wantedStartingWith(driver.prefix);
+
+            if (records.isListing && holdsTests(type)) {
+                records.prepare(ids);
+                driver.list(Request.aClass(type).getRunner().getDescription(), type, listed);
+            } else if (!ids.isEmpty()) {
+                records.prepare(ids);
+                driver.run(type);
+            }
+        }
+        records.finish();
+    }
+
+    private static boolean holdsTests(Class<?> type) {
+        boolean hasTests = type.isAnnotationPresent(RunWith.class) || TestCase.class.isAssignableFrom(type);
+        for (Class<?> each = type; each != null; each = each.getSuperclass()) {
+            for (Method method : each.getDeclaredMethods()) {
+                hasTests |= method.isAnnotationPresent(Test.class);
+            }
+        }
+        return hasTests && !Modifier.isAbstract(type.getModifiers());
+    }
+
+    private String idOf(Description test) {
+        return prefix + test.getDisplayName().replace('\n', ' ');
+    }
+
+    private void list(Description description, Class<?> type, Set<Description> listed) {
+        for (Description child : description.getChildren()) {
+            list(child, type, listed);
+        }
+        String name = description.getMethodName();
+        if (!description.isTest() || name == null || !listed.add(description)) {
+            return;
+        }
+
+        Class<?> owner = description.getTestClass() == null ? type : description.getTestClass();
+        for (Method method : owner.getMethods()) {
+            if (name.equals(method.getName()) || name.startsWith(method.getName() + "[")) {
+                String variant = name.substring(method.getName().length());
+                records.found(records.describe(idOf(description), owner, method, variant));
+                return;
+            }
+        }
+        records.found(records.describe(idOf(description), owner, null, "." + name));
+    }
+
+    private void run(Class<?> type) {
+        JUnitCore core = new JUnitCore();
+        core.addListener(this);
+        core.run(Request.runner(runnerOf(type)).filterWith(new Filter() {
+            @Override
+            public boolean shouldRun(Description description) {
+                return records.wanted.contains(idOf(description))
+                        || description.getChildren().stream().anyMatch(this::shouldRun)
+                        || "initializationError".equals(description.getMethodName());
+            }
+
+            @Override
+            public String describe() {
+                return "the wanted tests";
+            }
+        }));
+    }
+
+    private Runner runnerOf(Class<?> type) {
+        if (records.runsDisabled && !type.isAnnotationPresent(RunWith.class)) {
+            try {
+                return new BlockJUnit4ClassRunner(type) {
+                    @Override
+                    protected boolean isIgnored(FrameworkMethod method) {
+                        return false;
+                    }
+                };
+            } catch (InitializationError notOfThisSort) {
+                // The usual runner knows the other sorts of class, and reports what is wrong with this one.
+            }
+        }
+        return Request.aClass(type).getRunner();
+    }
+
+    @Override
+    public void testStarted(Description test) {
+        if (records.wanted.contains(idOf(test))) {
+            running = idOf(test);
+            failure = null;
+            records.begin(running);
+        }
+    }
+
+    @Override
+    public void testFailure(Failure failed) {
+        Throwable error = failed.getException();
+        Map<String, Object> described = Failures.of(error);
+        if (error instanceof ComparisonFailure) {
+            ComparisonFailure comparison = (ComparisonFailure) error;
+            Failures.withValues(described, comparison.getExpected(), comparison.getActual());
+        }
+        note(described);
+    }
+
+    @Override
+    public void testAssumptionFailure(Failure failed) {
+        note(Failures.skip(failed.getMessage()));
+    }
+
+    /** A failure outside any test is that of the class's set-up. */
+    private void note(Map<String, Object> described) {
+        if (running == null) {
+            records.failed(records.wantedStartingWith(prefix), described);
+        } else if (failure == null) {
+            failure = described;
+        }
+    }
+
+    @Override
+    public void testIgnored(Description test) {
+        records.failed(Collections.singleton(idOf(test)), Failures.skip(""));
+    }
+
+    @Override
+    public void testFinished(Description test) {
+        if (running != null && failure == null) {
+            records.passed(running);
+        } else if (running != null) {
+            records.failed(Collections.singleton(running), failure);
+        }
+        running = null;
+    }
+}

@@ -1,0 +1,242 @@
+//! Writes a surveyed project as an assignment's folder, and lists what that leaves behind.
+
+use super::project::RUN_AUTOGRADER;
+use super::scripts::Scripts;
+use super::survey::Survey;
+use crate::results::Points;
+use crate::store::{Blob, Files};
+use crate::support::error::Result;
+use crate::support::text::{self, escape};
+use regex::Regex;
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+/// What a suite may use that has no counterpart here, and what comes of it.
+const NOT_CARRIED: [(&str, &str); 6] = [
+    (
+        "@leaderboard",
+        "there is no leaderboard, so its tests run and earn nothing",
+    ),
+    (
+        "post_processor",
+        "the post_processor is not run. Late penalties go in a --policy file",
+    ),
+    (
+        "after_due_date",
+        "tests that show after the due date are secret until `grade --reveal`",
+    ),
+    (
+        "after_published",
+        "tests that show once marks are published are secret until `grade --reveal`",
+    ),
+    (
+        "submission_metadata",
+        "submission_metadata.json is not there for a test to read",
+    ),
+    (
+        "/autograder/",
+        "a test's paths under /autograder do not exist. Make them relative",
+    ),
+];
+
+const BUILD_FILES: [&str; 4] = ["CMakeLists.txt", "Makefile", "pom.xml", "build.gradle"];
+
+static HIDES_BY_DEFAULT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"JSONTestRunner\((?:[^)]*[\s,])?visibility\s*=\s*["'](?:hidden|after)"#)
+        .expect("a valid pattern")
+});
+
+pub struct Draft {
+    name: String,
+    survey: Survey,
+    dependencies: Vec<String>,
+    /// Those that `dependencies` name.
+    libraries: Files,
+    system_packages: Vec<String>,
+    is_secret: bool,
+    pub left_behind: Vec<String>,
+}
+
+impl Draft {
+    pub fn of(name: String, mut survey: Survey, scripts: Scripts) -> Result<Draft> {
+        let mut dependencies = Vec::new();
+        let mut libraries = Files::new();
+        if let Some(manager) = survey.language.package_manager {
+            dependencies = manager.found_in(&survey.left_over, &survey.suite);
+            libraries.extend(
+                survey
+                    .left_over
+                    .extract_if(.., |it, _| dependencies.contains(it)),
+            );
+            dependencies.extend(
+                scripts
+                    .pip_packages
+                    .iter()
+                    .filter(|it| manager.name(it).is_ok())
+                    .cloned(),
+            );
+        }
+
+        let (tests, runner) = (
+            text_of(&survey.suite)?,
+            survey.left_over.get("run_tests.py"),
+        );
+        let runner = runner.map(Blob::text).transpose()?.unwrap_or_default();
+        let mut draft = Draft {
+            name,
+            survey,
+            dependencies,
+            libraries,
+            system_packages: scripts.system_packages,
+            is_secret: HIDES_BY_DEFAULT.is_match(&runner),
+            left_behind: Vec::new(),
+        };
+        draft.note_what_is_left(&tests, &runner, scripts.unread);
+        Ok(draft)
+    }
+
+    fn note_what_is_left(&mut self, tests: &str, runner: &str, unread_lines: Vec<String>) {
+        let notes = &mut self.left_behind;
+        for (sign, note) in NOT_CARRIED {
+            if tests.contains(sign) || (runner.contains(sign) && !sign.starts_with('/')) {
+                notes.push(note.into());
+            }
+        }
+        if self.is_secret {
+            let note = "the runner hides tests by default, so all are secret. \
+                        Give the public ones a test of their own, with `select`";
+            notes.push(note.into());
+        }
+        notes.extend(
+            unread_lines
+                .into_iter()
+                .map(|line| format!("a line of {line}")),
+        );
+
+        let mut files = Vec::from_iter(self.survey.left_over.keys());
+        for name in files.iter().filter(|it| BUILD_FILES.contains(&it.as_str())) {
+            notes.push(format!(
+                "any compiler flags in {name}. Put those that matter in `flags`"
+            ));
+        }
+        files.retain(|it| !["setup.sh", RUN_AUTOGRADER, "run_tests.py"].contains(&it.as_str()));
+        if !files.is_empty() {
+            let names = text::first_few(files.into_iter().map(escape).collect());
+            notes.push(format!("files that no test and no solution names: {names}"));
+        }
+    }
+
+    pub fn has_solution(&self) -> bool {
+        !self.survey.reference.is_empty()
+    }
+
+    pub fn handed_in(&self) -> &[String] {
+        &self.survey.handed_in
+    }
+
+    pub fn framework_title(&self) -> &'static str {
+        self.survey.framework.title
+    }
+
+    /// The suite's files that hold no test, since one of them may be a second solution.
+    pub fn helpers(&self) -> Result<Vec<String>> {
+        let mut helpers = Vec::new();
+        for (name, blob) in &self.survey.suite {
+            let text = blob.text()?;
+            let is_source = (self.survey.framework.outline)(name, "").is_some();
+            if is_source
+                && !text.trim().is_empty()
+                && !self.survey.framework.driver.holds_tests(name, &text)
+            {
+                helpers.push(escape(name));
+            }
+        }
+        Ok(helpers)
+    }
+
+    /// All but the spec.
+    pub fn files(&self) -> Files {
+        let survey = &self.survey;
+        let mut files = crate::store::overlay([&survey.suite, &self.libraries]);
+        for (folder, inside) in [
+            ("reference", &survey.reference),
+            ("starter", &survey.starter),
+            ("provided", &survey.provided),
+        ] {
+            files.extend(
+                inside
+                    .iter()
+                    .map(|(name, blob)| (format!("{folder}/{name}"), blob.clone())),
+            );
+        }
+        files
+    }
+
+    pub fn spec(&self, points: Points) -> String {
+        let survey = &self.survey;
+        let mut lines = vec![
+            "format = 1".to_owned(),
+            format!("name = {}", quoted(&self.name)),
+            "reference = \"reference\"\n".into(),
+            format!("[language.{}]", survey.language.name),
+            format!("files = {}", listed(&survey.handed_in)),
+        ];
+        for (key, files) in [("starter", &survey.starter), ("provided", &survey.provided)] {
+            if !files.is_empty() {
+                lines.push(format!("{key} = \"{key}\""));
+            }
+        }
+        for (key, names) in [
+            ("dependencies", &self.dependencies),
+            ("system_packages", &self.system_packages),
+        ] {
+            if !names.is_empty() {
+                lines.push(format!("{key} = {}", listed(names)));
+            }
+        }
+
+        lines.push(format!(
+            "\n[[test]]\nname = \"tests\"\npoints = {}",
+            points.in_full()
+        ));
+        lines.push("credit = \"proportional\"".into());
+        if self.is_secret {
+            lines.push("visibility = \"secret\"".into());
+        }
+        lines.push("\n[[test.check]]\nkind = \"suite\"".into());
+        lines.push(format!("framework = \"{}\"", survey.framework.name));
+        lines.push(format!("sources = {}\n", listed(&self.sources())));
+        lines.join("\n")
+    }
+
+    /// The assignment's folder has no other files in these.
+    fn sources(&self) -> Vec<String> {
+        let mut tops = BTreeSet::new();
+        for name in self.survey.suite.keys() {
+            tops.insert(name.split('/').next().unwrap_or(name).to_owned());
+        }
+        for (name, blob) in &self.survey.reference {
+            let inside = self
+                .survey
+                .framework
+                .driver
+                .tests_inside(name, blob.text().unwrap_or_default());
+            if inside.is_some_and(|tests| !tests.is_empty()) {
+                tops.insert(format!("reference/{name}"));
+            }
+        }
+        Vec::from_iter(tops)
+    }
+}
+
+fn text_of(files: &Files) -> Result<String> {
+    files.values().map(Blob::text).collect()
+}
+
+fn quoted(text: &str) -> String {
+    toml::Value::from(text).to_string()
+}
+
+fn listed(names: &[String]) -> String {
+    toml::Value::from(names.to_vec()).to_string()
+}

@@ -1,0 +1,9 @@
+//! Makes a spec of what a course has: a Gradescope autograder, or a solution with its tests.
+
+mod draft;
+mod project;
+mod request;
+mod scripts;
+mod survey;
+
+pub use request::{Imported, import};

@@ -1,0 +1,108 @@
+//! Imports a project, and tries the new spec on its own solution.
+
+use super::draft::Draft;
+use super::project;
+use super::scripts::Scripts;
+use super::survey::Survey;
+use crate::engine::{Assignment, Engine};
+use crate::results::Points;
+use crate::spec::Spec;
+use crate::store::{self, Blob};
+use crate::support::error::{Error, Result};
+use crate::support::files::update_whole;
+use crate::support::stop::Stop;
+use crate::support::text;
+use crate::workflow::listener::{Listener, start_job};
+use crate::workflow::reference;
+use crate::workflow::scaffold::name_of;
+use std::path::Path;
+use std::sync::Arc;
+
+const SPEC: &str = "spec.toml";
+
+pub struct Imported {
+    pub framework: &'static str,
+    /// What could not be carried over, a line each.
+    pub left_behind: Vec<String>,
+    /// The error says what has yet to be done before the spec works.
+    pub trial: Result<Tried, String>,
+}
+
+pub struct Tried {
+    pub tests: usize,
+    pub points: Points,
+}
+
+/// `folder` must be new or empty.
+pub fn import(
+    engine: &Engine,
+    from: &Path,
+    folder: &Path,
+    listener: &dyn Listener,
+) -> Result<Imported> {
+    let project = project::read(from)?;
+    let scripts = Scripts::among(&project)?;
+    let Some(survey) = Survey::of(&project, &scripts)? else {
+        let problem = "this has no tests of unittest, pytest, doctest, JUnit, GoogleTest, Catch2 or \
+                       cargo. Name the folder or the zip that holds both a solution and its tests";
+        return Err(Error::in_file(from, problem));
+    };
+    let draft = Draft::of(name_of(folder), survey, scripts)?;
+    if draft.handed_in().is_empty() {
+        let problem = "nothing here shows which files students hand in. \
+                       Put a solution in a folder called `solution` beside the tests";
+        return Err(Error::in_file(from, problem));
+    }
+
+    let mut files = draft.files();
+    files.insert(SPEC.into(), Blob::new(draft.spec(Points::HUNDRED)));
+    store::write_folder(folder, &files, |_| false)?;
+
+    let helpers = draft.helpers()?;
+    if !helpers.is_empty() {
+        listener.warn(&format!(
+            "students get what the public tests use, so make sure that none of these gives a \
+             solution away: {}",
+            text::list(helpers)
+        ));
+    }
+
+    let trial = if draft.has_solution() {
+        try_spec(engine, folder, listener).map_err(|error| error.to_string())
+    } else {
+        let names = text::list(draft.handed_in().iter().map(text::escape));
+        Err(format!(
+            "there is no solution, and the tests are found by running them on one. \
+             Put {names} in {}, and set `points`",
+            folder.join("reference").display()
+        ))
+    };
+    if let Ok(tried) = &trial {
+        update_whole(&folder.join(SPEC), &draft.spec(tried.points))?;
+    }
+
+    Ok(Imported {
+        framework: draft.framework_title(),
+        left_behind: draft.left_behind,
+        trial,
+    })
+}
+
+/// With as many points as the weights come to, each test is worth what it was.
+fn try_spec(engine: &Engine, folder: &Path, listener: &dyn Listener) -> Result<Tried> {
+    let spec = Arc::new(Spec::load(folder)?);
+    let assignment = Assignment::of_spec(engine, &spec, &[])?;
+    let job = start_job(&assignment, Stop::without_deadline(), listener)?;
+    if let Some(fault) = job.expected.first_fault() {
+        return Err(Error::Grader(format!("{fault}. Then set `points`")));
+    }
+
+    job.try_reference();
+    listener.warn_of(reference::warning(&job).as_slice());
+
+    let checks: Vec<_> = job.expected.tasks().flat_map(|task| &task.checks).collect();
+    Ok(Tried {
+        tests: checks.len(),
+        points: checks.iter().map(|check| check.weight).sum(),
+    })
+}

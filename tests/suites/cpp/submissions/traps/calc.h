@@ -1,0 +1,4 @@
+#pragma once
+
+int twice(int n);
+int half(int n);
