@@ -218,7 +218,7 @@ impl<'a> Grading<'a> {
 
     fn results_of_test(&self, test: usize) -> Vec<CheckResult> {
         let mut results = Vec::new();
-        // Placing a crash costs a build, so it is done for the first one that each audience sees.
+        // Placing a crash costs a build, so it is done in the first task that shows one to each audience.
         let mut placed_for = BTreeSet::new();
 
         let first = self.slots.partition_point(|slot| slot.test < test);
@@ -226,23 +226,23 @@ impl<'a> Grading<'a> {
         for (index, slot) in slots.take_while(|(_, slot)| slot.test == test) {
             // A task may have started before another thread found that it was not needed. It counts
             // as skipped all the same, so that the results do not depend on timing.
-            let verdicts = self
+            let mut verdicts = self
                 .skipped(index)
                 .unwrap_or_else(|| slot.verdicts.wait().clone());
 
-            for (place, mut verdict) in verdicts.into_iter().enumerate() {
-                let check = &slot.task.checks[place];
-                if verdict.status() == Status::Crashed && placed_for.insert(check.visibility) {
-                    let _in_span = slot.task.span().entered();
-                    self.grader.judge.place_crash(
-                        &*self.reading.runner,
-                        slot.task,
-                        place,
-                        &mut verdict,
-                    );
-                }
-                results.push(check.result(verdict));
+            let mut is_first = false;
+            for (check, verdict) in slot.task.checks.iter().zip(&verdicts) {
+                is_first |=
+                    verdict.status() == Status::Crashed && placed_for.insert(check.visibility);
             }
+            if is_first {
+                let _in_span = slot.task.span().entered();
+                let (judge, runner) = (self.grader.judge, &*self.reading.runner);
+                judge.place_crashes(runner, slot.task, &mut verdicts);
+            }
+
+            let checks = slot.task.checks.iter().zip(verdicts);
+            results.extend(checks.map(|(check, verdict)| check.result(verdict)));
         }
         results
     }

@@ -6,7 +6,7 @@ use super::frozen::{Growth, Procedure, ReferenceDoes, Task, TaskState};
 use super::outcome::Outcome;
 use crate::check::{Case, GrowthBound, Runner, Subject};
 use crate::language::plan::BuildMode;
-use crate::results::{Block, GraderFault, Judged, MemoryFault, Reason, Status, Verdict};
+use crate::results::{Block, Crash, GraderFault, Judged, MemoryFault, Reason, Status, Verdict};
 use crate::sandbox::Usage;
 use crate::store::{Cache, Digest};
 use crate::support::memo::Memo;
@@ -45,16 +45,16 @@ impl Judge<'_> {
         outcome
     }
 
-    /// Adds the student's line to the crash of the task's check at `index`, if a sanitized run
-    /// finds one. The status stays.
-    pub fn place_crash(&self, runner: &dyn Runner, task: &Task, index: usize, crash: &mut Verdict) {
+    /// Adds the student's line to each crash among a task's verdicts, if a sanitized run finds one.
+    /// The status stays.
+    pub fn place_crashes(&self, runner: &dyn Runner, task: &Task, verdicts: &mut [Verdict]) {
         let procedure = &task.procedure;
         let sanitizer = runner.track().language.sanitizer();
         let can_be_sanitized = match &procedure.program {
             Some(program) => runner.has_address_sanitizer(program),
             None => sanitizer.is_some_and(|it| it.has_address_sanitizer),
         };
-        if crash.location.is_some() || procedure.sanitize || !can_be_sanitized {
+        if procedure.sanitize || !can_be_sanitized || !verdicts.iter().any(is_unplaced_crash) {
             return;
         }
 
@@ -65,23 +65,12 @@ impl Judge<'_> {
             ..procedure.clone()
         };
         sanitized.limits.work = None;
-        let found = &self.outcome(runner, &sanitized, task.checks.len()).verdicts[index];
-        let Some(place) = &found.location else {
-            return;
-        };
+        let found = self.outcome(runner, &sanitized, task.checks.len()).verdicts;
 
-        match &found.reason {
-            Reason::Crashed(_) => crash.location = Some(place.clone()),
-            // A leak crashes nothing.
-            Reason::MemoryError(MemoryFault::Leak | MemoryFault::LeakedBlocks(_)) => {}
-            Reason::MemoryError(fault) => {
-                let text = format!("A sanitized run stops at {place}: {fault}.");
-                crash.details.insert(0, Block::Text { text });
-                if explains_a_crash(fault) {
-                    crash.location = Some(place.clone());
-                }
+        for (crash, found) in verdicts.iter_mut().zip(&found) {
+            if is_unplaced_crash(crash) {
+                place_crash(crash, found);
             }
-            _ => {}
         }
     }
 
@@ -258,6 +247,35 @@ impl Judge<'_> {
         Ok(Digest::of(&(
             "verdicts", procedure, checks, made_of, tools, wording,
         )))
+    }
+}
+
+/// In a suite, a sanitizer knows no more of an exit or an exception than the framework does.
+fn is_unplaced_crash(verdict: &Verdict) -> bool {
+    let is_signal = matches!(verdict.reason, Reason::Crashed(Crash::Signal(_)));
+    verdict.status() == Status::Crashed
+        && verdict.location.is_none()
+        && (is_signal || verdict.suite_test.is_none())
+}
+
+/// `found` is the verdict of the same check with sanitizers.
+fn place_crash(crash: &mut Verdict, found: &Verdict) {
+    let Some(place) = &found.location else {
+        return;
+    };
+
+    match &found.reason {
+        Reason::Crashed(_) => crash.location = Some(place.clone()),
+        // A leak crashes nothing.
+        Reason::MemoryError(MemoryFault::Leak | MemoryFault::LeakedBlocks(_)) => {}
+        Reason::MemoryError(fault) => {
+            let text = format!("A sanitized run stops at {place}: {fault}.");
+            crash.details.insert(0, Block::Text { text });
+            if explains_a_crash(fault) {
+                crash.location = Some(place.clone());
+            }
+        }
+        _ => {}
     }
 }
 

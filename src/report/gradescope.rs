@@ -68,6 +68,9 @@ fn page(score: Points, output: String, tests: Vec<Value>, extra_data: Value) -> 
 
 fn visible_entry(shown: &ShownTest) -> Value {
     let mut output: Vec<String> = shown.failures.iter().map(explain).collect();
+    if !shown.in_brief.is_empty() {
+        output.push(shown.in_brief.join("\n"));
+    }
     output.extend(shown.test.work.iter().cloned());
     if let Some(points) = shown.test.undecided {
         output.push(format!("Hidden checks decide {points} more of its points."));

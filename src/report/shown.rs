@@ -7,9 +7,14 @@ use std::collections::HashMap;
 /// No test shows more failures than this.
 const MOST: usize = 3;
 
+/// Of the further tests of a suite that fail, so many get a line each.
+const MOST_IN_BRIEF: usize = 30;
+
 pub struct ShownTest<'a> {
     pub test: &'a TestCard,
     pub failures: Vec<ShownFailure<'a>>,
+    /// The headlines of further tests of a suite.
+    pub in_brief: Vec<String>,
     /// How many more of its checks failed.
     pub more: usize,
 }
@@ -27,6 +32,7 @@ pub fn shown_tests(card: &Card) -> Vec<ShownTest<'_>> {
         let mut shown = ShownTest {
             test,
             failures: Vec::new(),
+            in_brief: Vec::new(),
             more: 0,
         };
         for explanation in &test.failures {
@@ -39,6 +45,8 @@ pub fn shown_tests(card: &Card) -> Vec<ShownTest<'_>> {
                     explanation,
                     same_as,
                 });
+            } else if explanation.suite_test.is_some() && shown.in_brief.len() < MOST_IN_BRIEF {
+                shown.in_brief.push(explanation.headline());
             } else if is_worth_counting(explanation) {
                 shown.more += 1;
             }

@@ -125,6 +125,9 @@ fn write_failures(out: &mut dyn Write, shown: &ShownTest) -> io::Result<()> {
         }
     }
 
+    for headline in &shown.in_brief {
+        writeln!(out, "      {BAD}also:{BAD:#} {headline}")?;
+    }
     if shown.more > 0 {
         let more = count(shown.more, "more check");
         writeln!(out, "        {DIM}and {more} of this test failed{DIM:#}")?;

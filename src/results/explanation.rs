@@ -100,6 +100,9 @@ pub struct Explanation {
     pub details: Vec<Block>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
+    /// The test of a suite in which it failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suite_test: Option<String>,
     /// The share, from 0 to 1, that a check earns although it did not pass.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub partial: Option<Points>,
@@ -120,6 +123,7 @@ impl Explanation {
             cause: None,
             details: Vec::new(),
             location: None,
+            suite_test: None,
             partial: None,
             work: None,
             near_miss: false,
@@ -133,14 +137,17 @@ impl Explanation {
 
     /// The summary with the student's line, if there is one.
     pub fn headline(&self) -> String {
-        let summary = &self.summary;
+        let summary = match &self.suite_test {
+            Some(test) => format!("{test}: {}", self.summary),
+            None => self.summary.clone(),
+        };
         match &self.location {
             // A failed build has named its file already.
             Some(place) if self.status == Status::BuildFailed => {
                 format!("{summary} (line {})", place.line)
             }
             Some(place) => format!("{summary} ({place})"),
-            None => summary.clone(),
+            None => summary,
         }
     }
 
@@ -151,7 +158,10 @@ impl Explanation {
 
     /// The summary and the details as plain text.
     pub fn feedback(&self) -> String {
-        let mut lines = vec![self.summary.clone()];
+        let mut lines = vec![match self.suite_test {
+            Some(_) => self.headline(),
+            None => self.summary.clone(),
+        }];
         lines.extend(self.detail_lines());
         lines.join("\n")
     }

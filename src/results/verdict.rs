@@ -15,6 +15,8 @@ pub struct Verdict {
     /// The evidence: inputs, outputs and the tools' own messages.
     pub details: Vec<Block>,
     pub location: Option<Location>,
+    /// The test of a suite in which it failed.
+    pub suite_test: Option<String>,
     /// The share, from 0 to 1, that a check earns although it did not pass.
     pub partial: Option<Points>,
     /// In a check that limits work.
@@ -40,6 +42,7 @@ impl Verdict {
             reason: reason.into(),
             details: Vec::new(),
             location: None,
+            suite_test: None,
             partial: None,
             work: None,
             may_not_repeat: false,
@@ -109,6 +112,7 @@ impl Verdict {
             cause: self.reason.cause(),
             details: self.details.clone(),
             location: self.location.clone(),
+            suite_test: self.suite_test.clone(),
             partial: self.partial,
             work: self.work,
             near_miss: self.reason.is_near_miss(),
@@ -128,6 +132,7 @@ impl From<Explanation> for Verdict {
             },
             details: stored.details,
             location: stored.location,
+            suite_test: stored.suite_test,
             partial: stored.partial,
             work: stored.work,
             may_not_repeat: false,

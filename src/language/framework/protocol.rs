@@ -149,6 +149,9 @@ pub struct Compared {
     /// The framework says that the left is the expected one.
     #[serde(default)]
     pub is_left_expected: bool,
+    /// The test's own words, where the framework's message had them beside the values.
+    #[serde(skip)]
+    pub remark: Option<String>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -175,7 +178,13 @@ impl Compared {
             left: Value::shown_as(left),
             right: Value::shown_as(right),
             is_left_expected: false,
+            remark: None,
         }
+    }
+
+    pub fn with_remark(self, remark: Option<regex::Match>) -> Compared {
+        let remark = remark.map(|it| it.as_str().to_owned());
+        Compared { remark, ..self }
     }
 }
 

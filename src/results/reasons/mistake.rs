@@ -106,7 +106,7 @@ impl Display for Mistake {
                 None => fault.fmt(f),
             },
             Mistake::Source(mistake) => mistake.fmt(f),
-            Mistake::Test { test, fault } => write!(f, "{test}: {fault}"),
+            Mistake::Test { fault, .. } => fault.fmt(f),
             Mistake::OwnTests(fault) => fault.fmt(f),
         }
     }

@@ -11,6 +11,11 @@ pub enum TestFault {
         expected: String,
         actual: String,
     },
+    /// It is not known which of the two is the expected one.
+    Unequal {
+        left: String,
+        right: String,
+    },
     /// The values are too long for one line, and are compared in the details.
     DiffersAtLength,
     /// In the framework's words, or the test's.
@@ -34,7 +39,10 @@ impl TestFault {
     /// A wrong answer is grouped by its test, less the parameters. All else is grouped by its sort.
     pub(super) fn cause(&self, test: &str) -> String {
         match self {
-            Self::Differs { .. } | Self::DiffersAtLength | Self::Assertion { .. } => {
+            Self::Differs { .. }
+            | Self::Unequal { .. }
+            | Self::DiffersAtLength
+            | Self::Assertion { .. } => {
                 format!("{} fails", family_of(test))
             }
             Self::Partial(_) => format!("{} gives only part of its points", family_of(test)),
@@ -59,6 +67,7 @@ impl Display for TestFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Differs { expected, actual } => write!(f, "expected {expected}, got {actual}"),
+            Self::Unequal { left, right } => write!(f, "{left} should equal {right}"),
             Self::DiffersAtLength => f.write_str("the result is not what it should be"),
             Self::Assertion { message } if message.is_empty() => f.write_str("an assertion fails"),
             Self::Assertion { message } => f.write_str(message),

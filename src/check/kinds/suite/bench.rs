@@ -9,6 +9,7 @@ use crate::language::plan::{BuildMode, Program, Suite};
 use crate::results::{Judged, Status, Verdict};
 use crate::store::{Digest, Files};
 use crate::support::error::Result;
+use crate::support::text;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -145,14 +146,21 @@ impl<'a> Bench<'a> {
     pub fn run(&self, tests: &[Found], until: Until) -> Vec<Tried> {
         let roots = BTreeSet::from_iter(tests.iter().map(|test| test.file.clone()));
 
+        let groups = self.build(Vec::from_iter(roots));
+        let does_any_build = groups.iter().any(|group| group.session.is_ok());
+
         let mut tried = Vec::new();
-        for group in self.build(Vec::from_iter(roots)) {
+        for group in groups {
             let mut own = tests.to_vec();
             own.retain(|test| group.roots.contains(&test.file));
-            match &group.session {
+            match group.session {
                 Ok(session) => tried.extend(session.run(own, until)),
-                Err(failure) => {
-                    tried.extend(own.into_iter().map(|it| Tried::ending_in(it, failure)))
+                Err(mut failure) => {
+                    if does_any_build && failure.status() == Status::BuildFailed {
+                        let files = text::list(group.roots.iter().map(text::escape));
+                        *failure = failure.text(format!("So no test of {files} can run."));
+                    }
+                    tried.extend(own.into_iter().map(|it| Tried::ending_in(it, &failure)));
                 }
             }
             if until.is_reached(&tried) {

@@ -320,8 +320,12 @@ fn each_word(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_')
 }
 
-fn has_word(text: &str, word: &str) -> bool {
-    text.contains(word) && (each_word(word).count() > 1 || each_word(text).any(|it| it == word))
+/// A name such as `big-data` is several words, and is looked for as it is.
+fn has_word(text: &str, name: &str) -> bool {
+    if each_word(name).count() > 1 {
+        return text.contains(name);
+    }
+    each_word(text).any(|word| word == name)
 }
 
 #[cfg(test)]

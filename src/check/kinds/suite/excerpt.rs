@@ -39,7 +39,7 @@ impl Excerpt {
         let indent = indent_of(all[start]);
         let earlier = all[..start].iter().rev().filter(|it| !it.trim().is_empty());
         let mut shown: Vec<&str> = earlier
-            .take_while(|it| indent > 0 && indent_of(it) >= indent)
+            .take_while(|it| indent > 0 && indent_of(it) >= indent && !ends_a_docstring(it))
             .take(MOST_BEFORE)
             .copied()
             .collect();
@@ -56,6 +56,10 @@ impl Excerpt {
             statement: all[start..=end].join(" "),
         })
     }
+}
+
+fn ends_a_docstring(line: &str) -> bool {
+    line.trim().starts_with("\"\"\"")
 }
 
 fn indent_of(line: &str) -> usize {

@@ -6,10 +6,12 @@ use super::excerpt::Excerpt;
 use super::sides;
 use crate::check::kinds::output::{Comparison, explain};
 use crate::check::run::{Finished, Subject};
-use crate::language::framework::{Driver, Failure, FailureKind, Found, Frame, MARK, Value};
+use crate::language::framework::{
+    Compared, Driver, Failure, FailureKind, Found, Frame, MARK, Value,
+};
 use crate::results::{
-    BuildFailure, Crash, GraderFault, Location, Mistake, Overrun, Points, Status, Target,
-    TestFault, Verdict,
+    BuildFailure, Crash, GraderFault, Location, Mistake, Overrun, Points, Target, TestFault,
+    Verdict,
 };
 use crate::sandbox::{Limit, Stream};
 use crate::store::Blob;
@@ -94,9 +96,7 @@ impl Feedback<'_> {
 
     /// `ending` is the crash, the exit or the limit that hit it.
     pub fn of_ending(&self, test: &Found, ending: &Verdict, printed: Section) -> Verdict {
-        let verdict = ending
-            .clone()
-            .text(format!("It happened in {}.", titled(test)));
+        let verdict = with_excerpts(within(test, ending.clone()), test, Vec::new());
         with_printed(verdict, printed)
     }
 
@@ -132,12 +132,10 @@ impl Feedback<'_> {
             }
         };
 
-        if let Some(remark) = &failure.remark {
-            verdict = verdict.lines("", text::head(remark.trim().as_bytes(), 4, 200));
-        }
+        verdict = with_remark(verdict, failure.remark.as_deref());
         verdict.may_not_repeat = failure.kind == FailureKind::MissingModule;
-        let verdict = with_excerpts(verdict, test, excerpts).at(self.own_line(failure));
-        with_printed(verdict, printed)
+        let verdict = with_excerpts(within(test, verdict), test, excerpts);
+        with_printed(verdict.at(self.own_line(failure)), printed)
     }
 
     /// A failure while the tests are listed.
@@ -194,32 +192,16 @@ impl Feedback<'_> {
         (!is_own_import).then(|| Verdict::of(GraderFault::NoSuchModule { name }))
     }
 
-    /// `None` unless it is known which of two values is the expected one.
+    /// `None` if the framework's own message says more.
     fn of_assertion(&self, test: &Found, failure: &Failure, statement: &str) -> Option<Verdict> {
         let compared = failure.compared.clone();
         let compared = compared.or_else(|| self.driver.compared_in(failure.message.trim()))?;
-        let (expected, actual) = sides::expected_and_actual(&compared, statement)?;
 
-        let shown = [expected, actual].map(|it| ADDRESS.replace_all(&it.shown, ""));
-        if shown[0] == shown[1] && expected.text == actual.text {
-            return None;
-        }
-        if ![expected, actual].into_iter().any(is_long) {
-            let [expected, actual] = shown.map(|it| text::escape(&*it));
-            return Some(wrong(test, TestFault::Differs { expected, actual }));
-        }
-
-        let [expected, actual] = match (&expected.text, &actual.text) {
-            (Some(expected), Some(actual)) => [expected, actual].map(Blob::new),
-            _ => shown.map(|it| Blob::new(&*it)),
+        let verdict = match sides::expected_and_actual(&compared, statement) {
+            Some((expected, actual)) => difference(test, expected, actual)?,
+            None => inequality(test, &compared)?,
         };
-        let diff = explain(&Target::Stdout, &Comparison::default(), &expected, &actual);
-        let mut verdict = wrong(test, TestFault::DiffersAtLength);
-        verdict.details = diff.ok()??.details;
-        if actual.len == 0 {
-            verdict = verdict.text("The result is empty.");
-        }
-        Some(verdict)
+        Some(with_remark(verdict, compared.remark.as_deref()))
     }
 
     /// The innermost line of the student's.
@@ -270,6 +252,38 @@ fn file_of<'a>(frame: &Frame, names: &mut dyn Iterator<Item = &'a String>) -> Op
     alike.max_by_key(|name| name.ends_with(path))
 }
 
+/// `None` if the two read the same.
+fn difference(test: &Found, expected: &Value, actual: &Value) -> Option<Verdict> {
+    let shown = [expected, actual].map(|it| ADDRESS.replace_all(&it.shown, ""));
+    if shown[0] == shown[1] && expected.text == actual.text {
+        return None;
+    }
+    if ![expected, actual].into_iter().any(is_long) {
+        let [expected, actual] = shown.map(|it| text::escape(&*it));
+        return Some(wrong(test, TestFault::Differs { expected, actual }));
+    }
+
+    let [expected, actual] = match (&expected.text, &actual.text) {
+        (Some(expected), Some(actual)) => [expected, actual].map(Blob::new),
+        _ => shown.map(|it| Blob::new(&*it)),
+    };
+    let diff = explain(&Target::Stdout, &Comparison::default(), &expected, &actual);
+    let mut verdict = wrong(test, TestFault::DiffersAtLength);
+    verdict.details = diff.ok()??.details;
+    if actual.len == 0 {
+        verdict = verdict.text("The result is empty.");
+    }
+    Some(verdict)
+}
+
+/// The diff calls one side the expected one, so it is not for these.
+fn inequality(test: &Found, compared: &Compared) -> Option<Verdict> {
+    let sides = [&compared.left, &compared.right];
+    let [left, right] = sides.map(|it| text::escape(&*ADDRESS.replace_all(&it.shown, "")));
+    let is_plain = left != right && !sides.into_iter().any(is_long);
+    is_plain.then(|| wrong(test, TestFault::Unequal { left, right }))
+}
+
 fn is_long(value: &Value) -> bool {
     value.shown.chars().count() > LONGEST_INLINE || value.shown.contains('\n')
 }
@@ -284,8 +298,15 @@ fn error_in_words(failure: &Failure) -> String {
 }
 
 fn wrong(test: &Found, fault: TestFault) -> Verdict {
-    let test = clip(&test.short_name, 100);
-    Verdict::of(Mistake::Test { test, fault })
+    let name = clip(&test.short_name, 100);
+    within(test, Verdict::of(Mistake::Test { test: name, fault }))
+}
+
+fn within(test: &Found, verdict: Verdict) -> Verdict {
+    Verdict {
+        suite_test: Some(clip(&test.short_name, 100)),
+        ..verdict
+    }
 }
 
 /// A message of a few short lines is put on one.
@@ -301,21 +322,18 @@ fn assertion(test: &Found, message: &str) -> Verdict {
     wrong(test, TestFault::Assertion { message }).lines("", rest)
 }
 
-fn titled(test: &Found) -> String {
-    let name = clip(&test.short_name, 100);
-    match &test.title {
-        Some(title) => format!("{name} ({})", clip(title, 100)),
-        None => name,
-    }
+fn with_remark(verdict: Verdict, remark: Option<&str>) -> Verdict {
+    let remark = remark.unwrap_or_default().trim();
+    verdict.lines("", text::head(remark.as_bytes(), 4, 200))
 }
 
 fn with_excerpts(mut verdict: Verdict, test: &Found, excerpts: Vec<Excerpt>) -> Verdict {
-    if excerpts.is_empty() && verdict.status() != Status::Wrong {
-        return verdict.text(format!("It happened in {}.", titled(test)));
+    if let Some(title) = &test.title {
+        verdict = verdict.text(format!("The test: {}", clip(title, 160)));
     }
     for (index, excerpt) in excerpts.into_iter().enumerate() {
         let title = match index {
-            0 => format!("{} in {}", excerpt.place, titled(test)),
+            0 => excerpt.place,
             _ => format!("and then {}", excerpt.place),
         };
         verdict = verdict.lines(title, excerpt.lines);
@@ -327,7 +345,11 @@ fn with_printed(verdict: Verdict, [stdout, stderr]: Section) -> Verdict {
     verdict
         .lines(
             "it printed",
-            text::tail(stdout.trim_end().as_bytes(), 8, 160),
+            text::tail(
+                stdout.trim_start_matches('\n').trim_end().as_bytes(),
+                8,
+                160,
+            ),
         )
         .lines(
             "it printed on stderr",

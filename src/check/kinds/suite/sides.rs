@@ -13,6 +13,10 @@ static STRING: LazyLock<Regex> = LazyLock::new(|| {
 static NAME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\b([A-Za-z_]\w*)(\()?").expect("a valid pattern"));
 
+static ASSERTION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)\b\w*(?:assert|expect_|require|check)\w*!?\s*\(").expect("a valid pattern")
+});
+
 /// Words that a literal may have.
 const OF_LITERALS: &str = "true false True False None null nullptr NULL Some Ok Err vec std string \
     vector int String from to_string to_owned into set frozenset tuple list dict pytest approx Approx";
@@ -40,7 +44,7 @@ pub fn expected_and_actual<'a>(
 fn operands(statement: &str) -> Option<(&str, &str)> {
     let inner = match statement.trim().strip_prefix("assert ") {
         Some(condition) => condition,
-        None => statement.split_once('(')?.1,
+        None => &statement[ASSERTION.find(statement)?.end()..],
     };
 
     let mut parts = Vec::new();
@@ -106,6 +110,7 @@ mod tests {
             (r#"REQUIRE("a == (b" == bob::hey("c"));"#, "left"),
             ("assert_eq!(actual, Some(vec![1]));", "right"),
             ("EXPECT_EQ(expected_sum, sum);", "left"),
+            ("TEST(A, got) { EXPECT_EQ(f(2), 4); }", "right"),
             ("assert add(a, b) == total", "right"),
         ] {
             assert_eq!(expected_side(statement).unwrap(), side, "{statement}");

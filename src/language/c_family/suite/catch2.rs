@@ -148,6 +148,7 @@ impl Driver for Catch2 {
             left: value_of(left),
             right: value_of(right),
             is_left_expected: false,
+            remark: None,
         })
     }
 }

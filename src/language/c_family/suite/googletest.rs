@@ -24,11 +24,12 @@ static TEST: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^\s*(?:TYPED_)?TEST(?:_F|_P)?\s*\(").expect("a valid pattern")
 });
 
-/// Each side is an expression, and then its value unless that reads the same.
+/// Each side is an expression, and then its value unless that reads the same. The test's own
+/// words may follow.
 static EQUALITY: LazyLock<Regex> = LazyLock::new(|| {
     let side = r"\n  (.*)(?:\n    Which is: (.*))?";
     Regex::new(&format!(
-        r"^Expected equality of these values:{side}{side}(?:\nWith diff|\s*$)"
+        r"^Expected equality of these values:{side}{side}(?:\nWith diff|\n(\S(?s:.*))|\s*$)"
     ))
     .expect("a valid pattern")
 });
@@ -93,6 +94,6 @@ impl Driver for GoogleTest {
         let found = EQUALITY.captures(message)?;
         let left = found.get(2).or(found.get(1))?;
         let right = found.get(4).or(found.get(3))?;
-        Some(Compared::of(left.as_str(), right.as_str()))
+        Some(Compared::of(left.as_str(), right.as_str()).with_remark(found.get(5)))
     }
 }

@@ -8,14 +8,19 @@ namespace {
 
 std::string id_of(const testing::TestInfo &test) { return std::string(test.test_suite_name()) + "." + test.name(); }
 
+// GoogleTest's sentence has the exception's own words in quotes.
+std::string exception_in(const std::string &sentence) {
+  size_t open = sentence.find('"'), close = sentence.rfind('"');
+  return open < close ? "an exception: " + sentence.substr(open + 1, close - open - 1) : sentence;
+}
+
 // The first part of a result that failed, or that skipped it.
 std::string failure_in(const testing::TestResult &result) {
   for (int i = 0; i < result.total_part_count(); i++) {
     const testing::TestPartResult &part = result.GetTestPartResult(i);
-    if (part.failed()) {
-      // GoogleTest knows no line for an exception that it caught.
-      return failure(part.file_name() ? "assertion" : "error", part.message(), part.file_name(), part.line_number());
-    }
+    // GoogleTest knows no line for an exception that it caught.
+    if (part.failed() && !part.file_name()) return failure("error", exception_in(part.message()), nullptr, 0);
+    if (part.failed()) return failure("assertion", part.message(), part.file_name(), part.line_number());
   }
   return "\"kind\":\"skip\"";
 }

@@ -49,7 +49,7 @@ static TEST: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 static EXPECTED_BUT_WAS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?s)^expected: ?<(.*)> but was: ?<(.*)>$").expect("a valid pattern")
+    Regex::new(r"(?s)^(?:(.*?) )?expected: ?<(.*)> but was: ?<(.*)>$").expect("a valid pattern")
 });
 
 enum JUnit {
@@ -118,10 +118,10 @@ impl Driver for JUnit {
     }
 
     fn compared_in(&self, message: &str) -> Option<Compared> {
-        let (_, [expected, actual]) = EXPECTED_BUT_WAS.captures(message)?.extract();
+        let found = EXPECTED_BUT_WAS.captures(message)?;
         Some(Compared {
             is_left_expected: true,
-            ..Compared::of(expected, actual)
+            ..Compared::of(&found[2], &found[3]).with_remark(found.get(1))
         })
     }
 }

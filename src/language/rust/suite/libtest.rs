@@ -45,8 +45,16 @@ static FRAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^\s*at (?:\./)?([^/\n][^\n]*?):(\d+)(?::\d+)?$").expect("a valid pattern")
 });
 
+/// The frame of the closure in which the harness wraps a test, and all that called that.
+static WRAPPER: LazyLock<Regex> = LazyLock::new(|| {
+    let closure = r"\n\s*\d+: [^\n]*\{closure[^\n]*\n\s*at [^\n]*";
+    let caller =
+        r"\n\s*\d+: [^\n]*FnOnce[^\n]*\n(?:[^\n]*\n){1,4}[^\n]*__rust_begin_short_backtrace";
+    Regex::new(&format!("{closure}{caller}(?s:.*)")).expect("a valid pattern")
+});
+
 static LEFT_AND_RIGHT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^assertion `left == right` failed\n  left: (.*)\n right: (.*)$")
+    Regex::new(r"^assertion `left == right` failed(?:: ((?s:.*)))?\n  left: (.*)\n right: (.*)$")
         .expect("a valid pattern")
 });
 
@@ -99,8 +107,8 @@ impl Driver for Libtest {
     }
 
     fn compared_in(&self, message: &str) -> Option<Compared> {
-        let (_, [left, right]) = LEFT_AND_RIGHT.captures(message)?.extract();
-        Some(Compared::of(left, right))
+        let found = LEFT_AND_RIGHT.captures(message)?;
+        Some(Compared::of(&found[2], &found[3]).with_remark(found.get(1)))
     }
 
     fn without_own_words<'a>(&self, printed: &'a str) -> &'a str {
@@ -178,7 +186,8 @@ fn failure_in(output: &Output) -> Failure {
         if !failure.message.starts_with("assertion") {
             failure.kind = FailureKind::Error;
         }
-        for found in FRAME.captures_iter(&trace.replace('\x01', "\n")) {
+        let trace = trace.replace('\x01', "\n");
+        for found in FRAME.captures_iter(&WRAPPER.replace(&trace, "")) {
             let (file, line) = (found[1].to_owned(), found[2].parse().unwrap_or(1));
             failure.frames.push(Frame { file, line });
         }
