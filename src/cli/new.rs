@@ -43,11 +43,13 @@ impl Args {
         let imported = import(&self.running.engine()?, from, &self.dir, &Console)?;
 
         console::print(|out| write_outcome(out, &imported, &self.dir))?;
-        Ok(if imported.trial.is_ok() {
-            Exit::Done
-        } else {
-            Exit::Failure
-        })
+        Ok(
+            if imported.trial.is_ok_and(|tried| tried.failures.is_none()) {
+                Exit::Done
+            } else {
+                Exit::Failure
+            },
+        )
     }
 
     fn write_example(&self) -> Result<Exit> {
@@ -78,6 +80,9 @@ fn write_outcome(out: &mut dyn Write, imported: &Imported, dir: &Path) -> io::Re
                 out,
                 "Wrote {dir}, with {tests} in {framework} for {points} points."
             )?;
+            if let Some(failures) = &tried.failures {
+                writeln!(out, "But {failures}.")?;
+            }
         }
         Err(why) => writeln!(out, "Wrote {dir}, but its spec does not work yet: {why}")?,
     }
@@ -89,5 +94,9 @@ fn write_outcome(out: &mut dyn Write, imported: &Imported, dir: &Path) -> io::Re
         writeln!(out, "  - {line}")?;
     }
     writeln!(out, "Read its spec.toml, and try:")?;
-    writeln!(out, "  fairmark grade {dir} {dir}/reference")
+    writeln!(
+        out,
+        "  fairmark grade {dir} {dir}/{}",
+        imported.reference_folder
+    )
 }

@@ -55,7 +55,9 @@ fn fault_of_machine(result: &ReferenceResult) -> Option<&GraderFault> {
 fn listed(failures: &[ReferenceResult]) -> String {
     let mut text = format!("the reference fails {}:", count(failures.len(), "check"));
     for (index, failure) in failures.iter().take(MAX_LISTED).enumerate() {
-        let explanation = failure.verdict.explain();
+        let mut explanation = failure.verdict.explain();
+        // The check's name holds it.
+        explanation.suite_test = None;
         text += &format!("\n  {}: {}", failure.check, explanation.headline());
         if index == 0 {
             for line in explanation.detail_lines() {

@@ -76,6 +76,11 @@ pub trait Driver: Sync {
 
     fn plan(&self, sources: &Sources, suite: &Suite) -> Result<Recipe>;
 
+    /// Whether its plan first runs the program's `build` command, for tests that start what that makes.
+    fn can_follow_a_build(&self) -> bool {
+        false
+    }
+
     /// What a framework that picks tests by its command line is given.
     fn arguments(&self, _: &Request) -> Vec<String> {
         Vec::new()

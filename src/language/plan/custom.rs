@@ -25,11 +25,12 @@ pub fn add_what_the_spec_names(tools: &mut Tools, program: &Program) -> Result<(
         tools.depend_on(path);
     }
 
-    if program.run.is_some() {
+    let has_own_commands = program.run.is_some() || program.build.is_some();
+    if has_own_commands {
         add_own_commands(tools, program)?;
     }
     // What a command calls in its turn cannot be read off.
-    if program.run.is_some() || !program.tools.is_empty() {
+    if has_own_commands || !program.tools.is_empty() {
         tools.depend_on_all_programs();
     }
     Ok(())

@@ -53,6 +53,8 @@ pub struct Draft {
     /// Those that `dependencies` name.
     libraries: Files,
     system_packages: Vec<String>,
+    /// The command that makes what the tests start.
+    build: Option<String>,
     is_secret: bool,
     pub left_behind: Vec<String>,
 }
@@ -82,16 +84,35 @@ impl Draft {
             survey.left_over.get("run_tests.py"),
         );
         let runner = runner.map(Blob::text).transpose()?.unwrap_or_default();
+
+        let mut unread = scripts.unread;
+        let mut build = None;
+        if !survey.framework.driver.can_follow_a_build() {
+            unread.extend(
+                scripts
+                    .builds
+                    .iter()
+                    .map(|it| format!("a script: {}", text::clip(it, 100))),
+            );
+        } else if !scripts.builds.is_empty() {
+            build = Some(scripts.builds.join(" && "));
+            let makefiles = survey
+                .left_over
+                .extract_if(.., |name, _| name.eq_ignore_ascii_case("makefile"));
+            survey.provided.extend(makefiles);
+        }
+
         let mut draft = Draft {
             name,
             survey,
             dependencies,
             libraries,
             system_packages: scripts.system_packages,
+            build,
             is_secret: HIDES_BY_DEFAULT.is_match(&runner),
             left_behind: Vec::new(),
         };
-        draft.note_what_is_left(&tests, &runner, scripts.unread);
+        draft.note_what_is_left(&tests, &runner, unread);
         Ok(draft)
     }
 
@@ -130,6 +151,15 @@ impl Draft {
         !self.survey.reference.is_empty()
     }
 
+    /// The tests may have data in a folder of the usual name.
+    pub fn reference_folder(&self) -> &'static str {
+        let mut names = self.survey.suite.keys();
+        if names.any(|name| name.starts_with("reference/")) {
+            return "reference-solution";
+        }
+        "reference"
+    }
+
     pub fn handed_in(&self) -> &[String] {
         &self.survey.handed_in
     }
@@ -159,7 +189,7 @@ impl Draft {
         let survey = &self.survey;
         let mut files = crate::store::overlay([&survey.suite, &self.libraries]);
         for (folder, inside) in [
-            ("reference", &survey.reference),
+            (self.reference_folder(), &survey.reference),
             ("starter", &survey.starter),
             ("provided", &survey.provided),
         ] {
@@ -177,7 +207,7 @@ impl Draft {
         let mut lines = vec![
             "format = 1".to_owned(),
             format!("name = {}", quoted(&self.name)),
-            "reference = \"reference\"\n".into(),
+            format!("reference = \"{}\"\n", self.reference_folder()),
             format!("[language.{}]", survey.language.name),
             format!("files = {}", listed(&survey.handed_in)),
         ];
@@ -205,6 +235,9 @@ impl Draft {
         }
         lines.push("\n[[test.check]]\nkind = \"suite\"".into());
         lines.push(format!("framework = \"{}\"", survey.framework.name));
+        if let Some(build) = &self.build {
+            lines.push(format!("build = {}", quoted(build)));
+        }
         lines.push(format!("sources = {}\n", listed(&self.sources())));
         lines.join("\n")
     }
@@ -222,7 +255,7 @@ impl Draft {
                 .driver
                 .tests_inside(name, blob.text().unwrap_or_default());
             if inside.is_some_and(|tests| !tests.is_empty()) {
-                tops.insert(format!("reference/{name}"));
+                tops.insert(format!("{}/{name}", self.reference_folder()));
             }
         }
         Vec::from_iter(tops)

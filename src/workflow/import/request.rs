@@ -22,6 +22,7 @@ const SPEC: &str = "spec.toml";
 
 pub struct Imported {
     pub framework: &'static str,
+    pub reference_folder: &'static str,
     /// What could not be carried over, a line each.
     pub left_behind: Vec<String>,
     /// The error says what has yet to be done before the spec works.
@@ -31,6 +32,8 @@ pub struct Imported {
 pub struct Tried {
     pub tests: usize,
     pub points: Points,
+    /// The tests that the solution itself fails, in words.
+    pub failures: Option<String>,
 }
 
 /// `folder` must be new or empty.
@@ -74,7 +77,7 @@ pub fn import(
         Err(format!(
             "there is no solution, and the tests are found by running them on one. \
              Put {names} in {}, and set `points`",
-            folder.join("reference").display()
+            folder.join(draft.reference_folder()).display()
         ))
     };
     if let Ok(tried) = &trial {
@@ -83,6 +86,7 @@ pub fn import(
 
     Ok(Imported {
         framework: draft.framework_title(),
+        reference_folder: draft.reference_folder(),
         left_behind: draft.left_behind,
         trial,
     })
@@ -98,11 +102,12 @@ fn try_spec(engine: &Engine, folder: &Path, listener: &dyn Listener) -> Result<T
     }
 
     job.try_reference();
-    listener.warn_of(reference::warning(&job).as_slice());
+    let failures = reference::warning(&job);
 
     let checks: Vec<_> = job.expected.tasks().flat_map(|task| &task.checks).collect();
     Ok(Tried {
         tests: checks.len(),
+        failures,
         points: checks.iter().map(|check| check.weight).sum(),
     })
 }

@@ -29,6 +29,8 @@ const NEEDLESS: [&str; 14] = [
     "update-ca-certificates",
 ];
 
+const COMPILERS: [&str; 7] = ["make", "gcc", "g++", "cc", "c++", "clang", "clang++"];
+
 /// A script that only builds or runs the tests.
 static USUAL_SCRIPT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?:^|/)(?:run_?tests\.py|compile\.sh|run\.sh|pytest|unittest)$")
@@ -38,8 +40,7 @@ static USUAL_SCRIPT: LazyLock<Regex> = LazyLock::new(|| {
 /// Packages of toolchains and frameworks, which a spec need not name.
 static KNOWN_PACKAGE: LazyLock<Regex> = LazyLock::new(|| {
     let names = r"python[\d.]*(?:-(?:pip|dev|venv|pytest))?|(?:open|default-)jdk.*|default-jre.*|maven|gradle";
-    let more =
-        r"junit\d?|g(?:cc|\+\+)|build-essential|c?make|libg(?:test|mock)-dev|catch2|rustc|cargo";
+    let more = r"junit\d?|g(?:cc|\+\+)|build-essential|c?make|libg(?:test|mock)-dev|catch2|rustc|cargo|bash|ca-certificates.*";
     Regex::new(&format!("^(?:{names}|{more})$")).expect("a valid pattern")
 });
 
@@ -49,6 +50,8 @@ pub struct Scripts {
     pub copied: Vec<(String, String)>,
     pub system_packages: Vec<String>,
     pub pip_packages: Vec<String>,
+    /// The commands that compile the hand-in.
+    pub builds: Vec<String>,
     /// Each is a script's name, and a line of it.
     pub unread: Vec<String>,
 }
@@ -68,7 +71,7 @@ impl Scripts {
                 .filter(|it| !it.trim().starts_with('#'))
                 .flat_map(|it| it.split("&&"))
             {
-                if !shlex::split(command).is_some_and(|words| scripts.take(&words)) {
+                if !shlex::split(command).is_some_and(|words| scripts.take(command, &words)) {
                     scripts
                         .unread
                         .push(format!("{name}: {}", text::clip(command.trim(), 100)));
@@ -79,7 +82,7 @@ impl Scripts {
     }
 
     /// Says whether the command is understood.
-    fn take(&mut self, words: &[String]) -> bool {
+    fn take(&mut self, command: &str, words: &[String]) -> bool {
         let all: Vec<&str> = words
             .iter()
             .map(String::as_str)
@@ -113,6 +116,10 @@ impl Scripts {
                     .iter()
                     .filter(|it| !it.ends_with(".txt") && **it != "pip");
                 self.pip_packages.extend(text::owned(own));
+            }
+            [first, ..] if COMPILERS.contains(&first) => {
+                let local = command.trim().replace(SUBMISSION, "").replace(SOURCE, ".");
+                self.builds.push(local);
             }
             [first, ..] => {
                 return NEEDLESS.contains(&first)

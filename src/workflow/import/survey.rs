@@ -3,7 +3,7 @@
 use super::scripts::Scripts;
 use crate::language::framework::{Framework, words_in};
 use crate::language::{BUILT_IN, BuiltIn, matches};
-use crate::store::Files;
+use crate::store::{Files, overlay};
 use crate::support::error::Result;
 use crate::support::files::base_name;
 
@@ -83,7 +83,8 @@ impl Survey {
     }
 
     fn take_solution(&mut self, scripts: &Scripts) {
-        let mut solution = take_folder(&mut self.left_over, &SOLUTION_FOLDERS);
+        let mut others = self.left_over.clone();
+        let mut solution = take_folder(&mut others, &SOLUTION_FOLDERS);
         self.starter = take_folder(&mut self.left_over, &STARTER_FOLDERS);
 
         let named: Vec<&String> = scripts
@@ -92,7 +93,16 @@ impl Survey {
             .map(|(name, _)| name)
             .filter(|it| *it != "*")
             .collect();
-        if !solution.keys().any(|name| self.is_source(name)) {
+        // A folder of such a name may hold only data.
+        if solution
+            .keys()
+            .any(|name| self.is_source(name) || named.contains(&name))
+        {
+            others.retain(|name, _| self.left_over.contains_key(name));
+            let mut data = solution.clone();
+            data.retain(|name, _| !self.is_source(name));
+            self.left_over = overlay([&data, &others]);
+        } else {
             solution = self.left_over.clone();
             solution.retain(|name, _| !is_in(name, &SAMPLE_FOLDERS));
             // Of several copies of a file that the script names, the one nearest to the top.
@@ -123,8 +133,11 @@ impl Survey {
         } else {
             named.into_iter().cloned().collect()
         };
-        self.suite
-            .retain(|name, _| !solution.contains_key(name) && !is_in(name, &STARTER_FOLDERS));
+        self.suite.retain(|name, _| {
+            !solution.contains_key(name)
+                && !is_in(name, &STARTER_FOLDERS)
+                && !is_in(name, &SOLUTION_FOLDERS)
+        });
         self.left_over.retain(|name, blob| {
             let is_a_copy = solution.keys().any(|it| base_name(it) == base_name(name));
             !self.suite.contains_key(name)
@@ -214,8 +227,9 @@ impl Survey {
             let named = free.extract_if(.., |name, _| {
                 let base = base_name(name);
                 let stem = base.split('.').next().unwrap_or(base);
-                let is_by_stem =
-                    self.is_source(name) && !SCRIPTS.contains(&base) && words.contains(stem);
+                let is_special =
+                    SCRIPTS.contains(&base) || self.framework.companions.contains(&base);
+                let is_by_stem = self.is_source(name) && !is_special && words.contains(stem);
                 let folder = name.split_once('/').map(|(folder, _)| folder);
                 let is_by_folder = folder.is_some_and(|it| {
                     ["/", "\"", "'"].iter().any(|end| {
@@ -259,13 +273,16 @@ fn find_tests(project: &Files) -> Result<Option<(&'static BuiltIn, &'static Fram
         if let Some(framework) = frameworks.find(is_called_for) {
             let mut tests = Files::new();
             for (name, text) in &texts {
-                if framework.driver.holds_tests(name, text) && !is_in(name, &SOLUTION_FOLDERS) {
+                let is_a_copy = is_in(name, &SOLUTION_FOLDERS)
+                    && framework.driver.tests_inside(name, String::new()).is_none();
+                if framework.driver.holds_tests(name, text) && !is_a_copy {
                     tests.insert(name.to_string(), project[*name].clone());
                 }
             }
             found.push((*language, *framework, tests));
         }
     }
+    found.retain(|(_, _, tests)| !tests.is_empty());
     Ok(found.into_iter().max_by_key(|(_, _, tests)| tests.len()))
 }
 

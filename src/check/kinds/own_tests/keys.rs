@@ -65,6 +65,7 @@ impl Keys {
             files: Files::new(),
             library: library_name(framework, track, &Files::new(), spec),
             runs_disabled: false,
+            build: None,
             references_files: Vec::new(),
         })
     }

@@ -23,6 +23,8 @@ pub struct Harness {
     pub files: Files,
     pub library: String,
     pub runs_disabled: bool,
+    /// The command that makes what the tests start.
+    pub build: Option<String>,
     /// So that a module which a student lacks can be told from one that this machine does.
     pub references_files: Vec<String>,
 }
@@ -39,6 +41,7 @@ impl Harness {
         Program {
             flags: track.flags.clone(),
             tools: track.tools.clone(),
+            build: self.build.clone(),
             replace: self.files.clone(),
             suite: Some(suite),
             ..Program::default()

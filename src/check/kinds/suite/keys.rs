@@ -27,6 +27,8 @@ pub struct Keys {
     /// Also run the tests that are marked @Disabled, @Ignore, #[ignore], DISABLED_ or [.].
     #[serde(default)]
     pub run_disabled: bool,
+    /// For tests in Python that start a compiled program: the shell command that makes it.
+    pub build: Option<At<String>>,
 }
 
 impl Keys {

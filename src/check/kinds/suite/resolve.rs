@@ -57,6 +57,16 @@ pub fn harness_of(keys: &Keys, spec: &Spec, check: &CheckSpec, track: &Track) ->
 
     let files = sources::read(source, &keys.sources)?;
     let framework = sources::framework_for(&keys.framework, &files, check, source)?;
+    if let Some(build) = keys
+        .build
+        .as_ref()
+        .filter(|_| !framework.driver.can_follow_a_build())
+    {
+        let problem = format!("fairmark builds the tests of {} itself", framework.title);
+        let help = "remove `build`, and put what the compiler needs in the language's `flags`";
+        return Err(source.error(build.span(), problem, help));
+    }
+
     let files = sources::without_solutions(files, &keys.sources, framework, track, spec)?;
     let files = sources::companions_and(files, framework, source);
     Ok(Harness {
@@ -64,6 +74,7 @@ pub fn harness_of(keys: &Keys, spec: &Spec, check: &CheckSpec, track: &Track) ->
         library: sources::library_name(framework, track, &files, spec),
         files,
         runs_disabled: keys.run_disabled,
+        build: keys.build.as_ref().map(|it| it.to_string()),
         references_files: Vec::new(),
     })
 }

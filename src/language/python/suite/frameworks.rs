@@ -2,7 +2,9 @@
 
 use super::{docstrings, outline};
 use crate::language::framework::{DRIVER_FOLDER, Driver, Framework, Grouping, lacking};
-use crate::language::plan::{Recipe, Sources, StartCommand, Suite, Tools, tools, words};
+use crate::language::plan::{
+    Recipe, Sources, StartCommand, Step, Suite, Tools, by_own_commands, tools, words,
+};
 use crate::results::Choice;
 use crate::store::{Blob, Files};
 use crate::support::error::Result;
@@ -173,8 +175,23 @@ impl Driver for Python {
 
         let script = format!("{DRIVER_FOLDER}/{name}");
         let command = words![sources.tools.main, sources.program.flags, [script]];
-        Ok(sources.recipe(None, files, StartCommand::plain(command)))
+        Ok(sources.recipe(
+            own_build(sources, suite),
+            files,
+            StartCommand::plain(command),
+        ))
     }
+
+    fn can_follow_a_build(&self) -> bool {
+        true
+    }
+}
+
+/// The step of the table's `build` command, which cannot read the tests.
+fn own_build(sources: &Sources, suite: &Suite) -> Option<Step> {
+    let mut code = sources.clone();
+    code.files.retain(|name, _| !suite.has(name));
+    by_own_commands(&code, None).step
 }
 
 fn folder_of_pytest(interpreter: &str) -> Option<PathBuf> {
