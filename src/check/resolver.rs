@@ -199,6 +199,11 @@ impl<'a> Resolver<'a> {
     fn reference_failed(&self, verdict: &Verdict) -> Error {
         match &verdict.reason {
             Reason::GraderError(GraderFault::Stopped(stopped)) => Error::Stopped(*stopped),
+            // The compiler may quote a hidden test, and no student sees an error in the spec.
+            Reason::GraderError(GraderFault::CourseFile(None)) if self.check.program.is_none() => {
+                let help = verdict.explain().detail_lines().join("\n");
+                self.error("the tests do not compile", help)
+            }
             Reason::GraderError(fault) if !matches!(fault, GraderFault::ProbeRefused { .. }) => {
                 Error::Grader(fault.to_string())
             }

@@ -77,6 +77,8 @@ pub struct CheckSpec {
     pub limits: Limits,
     /// Only a check that runs a program has one.
     pub work: Option<WorkLimit>,
+    /// It has a limit on work, and no program to count that in.
+    pub ignores_work: bool,
     pub growth: Option<GrowthSpec>,
     pub hint: Option<String>,
 }
@@ -107,6 +109,7 @@ impl CheckSpec {
             kind: keys.kind,
             visibility: keys.visibility.unwrap_or(inherited.terms.visibility),
             work: keys.program.as_ref().and(limits.work),
+            ignores_work: keys.program.is_none() && limits.work.is_some(),
             growth: None,
             program: keys.program,
             sanitize: keys.sanitize,

@@ -31,7 +31,7 @@ pub fn start_job(assignment: &Assignment, stop: Stop, listener: &dyn Listener) -
     for track in assignment.tracks_to_fetch_for()? {
         let (language, wanted) = (&track.language, track.dependencies.in_words());
         listener.note(&format!(
-            "the {language} dependencies are fetched once, when they are first needed: {wanted}"
+            "setting up the {language} dependencies, which is done only once: {wanted}"
         ));
     }
 

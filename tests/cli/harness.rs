@@ -80,6 +80,53 @@ pub fn statuses(submission: &Value) -> Vec<&str> {
         .collect()
 }
 
+/// Each check of a submission, by the last part of its name.
+pub fn checks(submission: &Value) -> Vec<(&str, &Value)> {
+    let tests = submission["tests"].as_array().unwrap().iter();
+    let each = tests.flat_map(|test| test["checks"].as_array().unwrap());
+    each.map(|check| {
+        (
+            check["name"]
+                .as_str()
+                .unwrap()
+                .splitn(3, '/')
+                .last()
+                .unwrap(),
+            check,
+        )
+    })
+    .collect()
+}
+
+/// A line for each check: its status and its name.
+pub fn verdicts(submission: &Value) -> String {
+    let lines = checks(submission).into_iter();
+    lines
+        .map(|(name, check)| format!("{} {name}\n", check["status"].as_str().unwrap()))
+        .collect()
+}
+
+/// The feedback on the check whose name ends so.
+#[track_caller]
+pub fn feedback_on<'a>(submission: &'a Value, end: &str) -> &'a str {
+    let found = checks(submission)
+        .into_iter()
+        .find(|(name, _)| name.ends_with(end));
+    found
+        .unwrap_or_else(|| panic!("no {end} in {submission:#}"))
+        .1["feedback"]
+        .as_str()
+        .unwrap()
+}
+
+/// A test of 12 points with one `suite` check.
+pub fn suite_test(name: &str, framework: &str, keys: &str) -> String {
+    format!(
+        "[[test]]\nname = \"{name}\"\npoints = 12\ncredit = \"proportional\"\n[[test.check]]\n\
+         kind = \"suite\"\nframework = \"{framework}\"\n{keys}\n"
+    )
+}
+
 /// The feedback on a test's first check.
 pub fn feedback(submission: &Value, test: usize) -> &str {
     submission["tests"][test]["checks"][0]["feedback"]

@@ -57,7 +57,7 @@ pub fn lab() -> Lab {
 }
 
 /// The text of every file in a folder, decompressed where it is.
-fn all_text(lab: &Lab, folder: &str) -> String {
+pub fn all_text(lab: &Lab, folder: &str) -> String {
     let text = |(name, bytes): (String, Vec<u8>)| {
         let mut plain = Vec::new();
         let is_packed = flate2::read::GzDecoder::new(&bytes[..])
@@ -74,7 +74,7 @@ fn all_text(lab: &Lab, folder: &str) -> String {
         .collect()
 }
 
-fn unzip(lab: &Lab, archive: &str, into: &str) {
+pub fn unzip(lab: &Lab, archive: &str, into: &str) {
     zip::ZipArchive::new(std::fs::File::open(lab.path(archive)).unwrap())
         .unwrap()
         .extract(lab.path(into))
@@ -114,10 +114,12 @@ pub fn gradescope(root: &Lab, created_at: &str, previous: Value) -> Value {
         json!({"created_at": created_at, "previous_submissions": previous}).to_string(),
     );
     Outcome::of(
-        root.program("./run_autograder").envs(
-            root.is_root()
-                .then_some(("FAIRMARK_WITHOUT", "namespaces,landlock")),
-        ),
+        root.program("./run_autograder")
+            .env("PATH", "/usr/bin:/bin")
+            .envs(
+                root.is_root()
+                    .then_some(("FAIRMARK_WITHOUT", "namespaces,landlock")),
+            ),
     )
     .exits(0);
     serde_json::from_str(&root.read("results/results.json")).unwrap()

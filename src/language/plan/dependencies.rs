@@ -27,11 +27,28 @@ impl Dependencies {
         !self.names.is_empty() || !self.files.is_empty()
     }
 
-    /// What is fetched, for a message.
+    /// What is fetched, as a person would name each: a list of requirements by its lines.
+    pub fn each_in_words(&self) -> Vec<String> {
+        let mut each = Vec::from_iter(self.names.iter().map(|it| it.replace('"', "")));
+        for (name, blob) in &self.files {
+            if name.ends_with(".txt") {
+                let list = blob.text().unwrap_or_default();
+                let lines = list
+                    .lines()
+                    .filter(|it| it.starts_with(char::is_alphanumeric));
+                each.extend(text::owned(
+                    lines.flat_map(|it| it.split([' ', '#']).next()),
+                ));
+            } else if !name.ends_with(".lock") {
+                each.push(name.clone());
+            }
+        }
+        each.into_iter().map(text::escape).collect()
+    }
+
+    /// The first few, for a message.
     pub fn in_words(&self) -> String {
-        text::first_few(Vec::from_iter(
-            self.names.iter().chain(self.files.keys()).map(text::escape),
-        ))
+        text::first_few(self.each_in_words())
     }
 }
 

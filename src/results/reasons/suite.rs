@@ -57,7 +57,7 @@ impl TestFault {
 /// Such as `test_add` for `test_add[1-2]`, and `All/Sum.Works` for `All/Sum.Works/3`.
 fn family_of(test: &str) -> &str {
     match (test.split_once('['), test.rsplit_once('/')) {
-        (Some((family, _)), _) if !family.is_empty() && test.ends_with(']') => family,
+        (Some((family, _)), _) if !family.is_empty() && test.ends_with(']') => family.trim_end(),
         (_, Some((family, number))) if number.parse::<u32>().is_ok() => family,
         _ => test,
     }

@@ -102,9 +102,9 @@ impl Readme<'_> {
         }
         if self.dependencies.need_fetching() {
             paragraphs.push(format!(
-                "Your code may use these libraries, and no others: {}.\n\
-                 The first check fetches them, and so needs the network.",
-                self.dependencies.in_words()
+                "Your code may use these libraries, and no others. The first check sets them up,\n\
+                 and may need the network.\n\n    {}",
+                self.dependencies.each_in_words().join("\n    ")
             ));
         }
         if self.has_ci {

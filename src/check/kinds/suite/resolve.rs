@@ -236,6 +236,12 @@ impl Table<'_> {
             ));
         }
 
+        if check.ignores_work {
+            let name = &check.name;
+            self.resolver.warn(format!(
+                "in {name}, `work` limits nothing, since a suite's work is not counted"
+            ));
+        }
         if check.sanitize && self.reference.track().language.sanitizer().is_none() {
             let (name, title) = (&check.name, self.framework.title);
             self.resolver

@@ -17,7 +17,7 @@ std::map<std::pair<std::string, size_t>, std::string> ids;
 class Reporter;
 
 #if CATCH_VERSION_MAJOR == 2
-using ReporterBase = Catch::StreamingReporterBase<Reporter>;
+using Base = Catch::StreamingReporterBase<Reporter>;
 
 std::vector<Catch::TestCaseInfo *> all_tests(Catch::Session &session) {
   std::vector<Catch::TestCaseInfo *> tests;
@@ -29,23 +29,27 @@ std::vector<Catch::TestCaseInfo *> all_tests(Catch::Session &session) {
 
 void pick(Catch::TestCaseInfo &test) { test.lcaseTags.push_back("fairmark"); }
 #else
-using ReporterBase = Catch::StreamingReporterBase;
+using Base = Catch::StreamingReporterBase;
 
 std::vector<Catch::TestCaseInfo *> all_tests(Catch::Session &) {
-  return Catch::getRegistryHub().getTestCaseRegistry().getAllInfos();
+  std::vector<Catch::TestCaseInfo *> tests;
+  for (const Catch::TestCaseHandle &test : Catch::getRegistryHub().getTestCaseRegistry().getAllTests()) {
+    tests.push_back(const_cast<Catch::TestCaseInfo *>(&test.getTestCaseInfo()));
+  }
+  return tests;
 }
 
 void pick(Catch::TestCaseInfo &test) { test.tags.emplace_back(Catch::StringRef("fairmark")); }
 #endif
 
-class Reporter : public ReporterBase {
+class Reporter : public Base {
  public:
-  using ReporterBase::ReporterBase;
+  using Base::Base;
 
   static std::string getDescription() { return "reports to fairmark"; }
 
   void testCaseStarting(const Catch::TestCaseInfo &test) override {
-    ReporterBase::testCaseStarting(test);
+    Base::testCaseStarting(test);
     id = ids[{test.name, test.lineInfo.line}];
     first_failure.clear();
     records.begin(id);
@@ -63,7 +67,7 @@ class Reporter : public ReporterBase {
 #endif
 
   void testCaseEnded(const Catch::TestCaseStats &stats) override {
-    ReporterBase::testCaseEnded(stats);
+    Base::testCaseEnded(stats);
     if (is_crashing) return;
 
     if (stats.totals.testCases.failed > 0) {

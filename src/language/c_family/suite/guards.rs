@@ -21,12 +21,15 @@ static ASSERTION_REDEFINED: LazyLock<Regex> = LazyLock::new(|| {
 static READS_A_FILE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(\.incbin|#[ \t]*embed)\b").expect("a valid pattern"));
 
+static FRAMEWORKS_FILE: LazyLock<Regex> = LazyLock::new(|| {
+    let alone = r"catch\.hpp|catch_amalgamated\.\w+";
+    let in_folder = r"(?:gtest|gmock|catch2)/(?:.*/)?(?:gtest|gmock|catch)[^/]*\.h(?:pp)?";
+    Regex::new(&format!("(?:^|/)(?:{alone}|{in_folder})$")).expect("a valid pattern")
+});
+
 /// Whether a file has the name of one of a framework's own.
 pub fn is_frameworks(name: &str) -> bool {
-    let mut folders = name.split('/').rev().skip(1);
-    base_name(name) == "catch.hpp"
-        || base_name(name).starts_with("catch_amalgamated.")
-        || folders.any(|folder| ["gtest", "gmock", "catch2"].contains(&folder))
+    FRAMEWORKS_FILE.is_match(name)
 }
 
 pub fn leave_out_impostors(sources: &mut Sources) {
