@@ -10,7 +10,7 @@ fn main() -> std::process::ExitCode {
         "--cache-dir",
         env!("CARGO_TARGET_TMPDIR"),
     ];
-    let specs = ["bag", "game-tree", "search", "virtuoso"]
+    let specs = ["bag", "game-tree", "ring", "search", "virtuoso"]
         .map(|name| format!("{}/specs/{name}", env!("CARGO_MANIFEST_DIR")));
     fairmark::run(
         own.map(OsString::from)

@@ -101,6 +101,19 @@ fn the_specs_and_probes_of_the_docs_work() {
     }
 }
 
+#[test_with::path(/usr/lib/python3/dist-packages/pytest)]
+#[test]
+fn the_suite_of_the_docs_works() {
+    let lab = Lab::new();
+    lab.write("spec/spec.toml", &blocks("docs/suites.md", "toml")[0])
+        .write("spec/reference/calc.py", "a = b = 1")
+        .write(
+            "spec/tests/test_calc.py",
+            "from calc import *\ndef test_a(): assert a\ndef test_b(): assert b",
+        );
+    assert_eq!(lab.write("ada/calc.py", "a, b = 0, 1").grade()["score"], 5);
+}
+
 #[test]
 fn what_the_docs_quote_is_still_there() {
     let quotes = [
@@ -125,6 +138,20 @@ fn what_the_docs_quote_is_still_there() {
         ("docs/authoring.md", "toml", 1, "specs/bag/spec.toml"),
         ("docs/authoring.md", "toml", 2, "specs/bag/spec.toml"),
         ("docs/authoring.md", "toml", 3, "specs/bag/spec.toml"),
+        ("docs/suites.md", "toml", 1, "specs/ring/spec.toml"),
+        (
+            "docs/suites.md",
+            "text",
+            0,
+            "specs/ring/explanations/never-wraps.txt",
+        ),
+        ("docs/own-tests.md", "toml", 0, "specs/ring/spec.toml"),
+        (
+            "docs/own-tests.md",
+            "text",
+            0,
+            "specs/ring/explanations/never-wraps.txt",
+        ),
         ("docs/spec.md", "toml", 1, "specs/virtuoso/spec.toml"),
     ];
     quotes.iter().for_each(|(name, language, index, source)| {
