@@ -529,7 +529,7 @@ mod tests {
         let task = task_of(OUTPUT);
 
         let mut crash = judge.judge(&student, &task).verdicts.remove(0);
-        judge.place_crash(&student, &task, 0, &mut crash);
+        judge.place_crashes(&student, &task, std::slice::from_mut(&mut crash));
 
         assert_eq!(crash.status(), Status::Crashed);
         crash.location.map(|place| place.line)

@@ -165,6 +165,14 @@ pub fn overlay<'a>(layers: impl IntoIterator<Item = &'a Files>) -> Files {
     files
 }
 
+/// Removes the files whose names are wanted, and gives them.
+pub fn take_out(files: &mut Files, is_wanted: impl Fn(&str) -> bool) -> Files {
+    let all = std::mem::take(files).into_iter();
+    let (taken, left) = all.partition(|(name, _)| is_wanted(name));
+    *files = left;
+    taken
+}
+
 /// Writes `files` into a folder that is new or empty, so that nothing of the user's is overwritten.
 pub fn write_folder(
     path: &Path,

@@ -6,7 +6,7 @@ mod cache;
 mod digest;
 mod scratch;
 
-pub use blob::{Blob, Files, overlay, write_folder};
+pub use blob::{Blob, Files, overlay, take_out, write_folder};
 pub use blob_folder::{BlobFolder, Packing};
 pub use cache::Cache;
 pub use digest::Digest;

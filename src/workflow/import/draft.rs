@@ -4,7 +4,7 @@ use super::project::RUN_AUTOGRADER;
 use super::scripts::Scripts;
 use super::survey::Survey;
 use crate::results::Points;
-use crate::store::{Blob, Files};
+use crate::store::{Blob, Files, overlay, take_out};
 use crate::support::error::Result;
 use crate::support::text::{self, escape};
 use regex::Regex;
@@ -60,60 +60,58 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn of(name: String, mut survey: Survey, scripts: Scripts) -> Result<Draft> {
-        let mut dependencies = Vec::new();
-        let mut libraries = Files::new();
-        if let Some(manager) = survey.language.package_manager {
-            dependencies = manager.found_in(&survey.left_over, &survey.suite);
-            libraries.extend(
-                survey
-                    .left_over
-                    .extract_if(.., |it, _| dependencies.contains(it)),
-            );
-            dependencies.extend(
-                scripts
-                    .pip_packages
-                    .iter()
-                    .filter(|it| manager.name(it).is_ok())
-                    .cloned(),
-            );
-        }
-
-        let (tests, runner) = (
-            text_of(&survey.suite)?,
-            survey.left_over.get("run_tests.py"),
-        );
-        let runner = runner.map(Blob::text).transpose()?.unwrap_or_default();
-
-        let mut unread = scripts.unread;
-        let mut build = None;
-        if !survey.framework.driver.can_follow_a_build() {
-            unread.extend(
-                scripts
-                    .builds
-                    .iter()
-                    .map(|it| format!("a script: {}", text::clip(it, 100))),
-            );
-        } else if !scripts.builds.is_empty() {
-            build = Some(scripts.builds.join(" && "));
-            let makefiles = survey
-                .left_over
-                .extract_if(.., |name, _| name.eq_ignore_ascii_case("makefile"));
-            survey.provided.extend(makefiles);
-        }
-
+    pub fn of(name: String, survey: Survey, scripts: Scripts) -> Result<Draft> {
+        let tests = text_of(&survey.suite)?;
+        let runner = match survey.left_over.get("run_tests.py") {
+            Some(script) => script.text()?,
+            None => String::new(),
+        };
         let mut draft = Draft {
             name,
             survey,
-            dependencies,
-            libraries,
+            dependencies: Vec::new(),
+            libraries: Files::new(),
             system_packages: scripts.system_packages,
-            build,
+            build: None,
             is_secret: HIDES_BY_DEFAULT.is_match(&runner),
             left_behind: Vec::new(),
         };
-        draft.note_what_is_left(&tests, &runner, unread);
+
+        draft.take_libraries(scripts.pip_packages);
+        draft.take_build(&scripts.builds);
+        draft.note_what_is_left(&tests, &runner, scripts.unread);
         Ok(draft)
+    }
+
+    fn take_libraries(&mut self, mut installed: Vec<String>) {
+        let survey = &mut self.survey;
+        let Some(manager) = survey.language.package_manager else {
+            return;
+        };
+        let found = manager.found_in(&survey.left_over, &survey.suite);
+        self.libraries = take_out(&mut survey.left_over, |name| {
+            found.iter().any(|it| it == name)
+        });
+
+        installed.retain(|name| manager.name(name).is_ok() && !found.contains(name));
+        self.dependencies = [found, installed].concat();
+    }
+
+    fn take_build(&mut self, commands: &[String]) {
+        let survey = &mut self.survey;
+        if !survey.framework.driver.can_follow_a_build() {
+            for command in commands {
+                let command = text::clip(command, 100);
+                self.left_behind
+                    .push(format!("the command `{command}`. Put its flags in `flags`"));
+            }
+        } else if !commands.is_empty() {
+            self.build = Some(commands.join(" && "));
+            let makefiles = take_out(&mut survey.left_over, |it| {
+                it.eq_ignore_ascii_case("makefile")
+            });
+            survey.provided.extend(makefiles);
+        }
     }
 
     fn note_what_is_left(&mut self, tests: &str, runner: &str, unread_lines: Vec<String>) {
@@ -187,7 +185,7 @@ impl Draft {
     /// All but the spec.
     pub fn files(&self) -> Files {
         let survey = &self.survey;
-        let mut files = crate::store::overlay([&survey.suite, &self.libraries]);
+        let mut files = overlay([&survey.suite, &self.libraries]);
         for (folder, inside) in [
             (self.reference_folder(), &survey.reference),
             ("starter", &survey.starter),

@@ -1,34 +1,16 @@
 //! Sorts a project's files into its tests, its solution, and what each of those needs.
 
+use super::layout::{
+    SAMPLE_FOLDERS, SCRIPTS, SOLUTION_FOLDERS, STARTER_FOLDERS, TEST_FOLDERS, is_in, take_folder,
+};
 use super::scripts::Scripts;
 use crate::language::framework::{Framework, words_in};
 use crate::language::{BUILT_IN, BuiltIn, matches};
-use crate::store::{Files, overlay};
+use crate::store::{Blob, Files, overlay, take_out};
 use crate::support::error::Result;
 use crate::support::files::base_name;
+use std::collections::HashSet;
 
-const SOLUTION_FOLDERS: [&str; 8] = [
-    "solution",
-    "solutions",
-    "reference",
-    "model",
-    "answer",
-    "answers",
-    "soln",
-    "sol",
-];
-const STARTER_FOLDERS: [&str; 5] = ["starter", "starter_code", "skeleton", "template", "stub"];
-const SAMPLE_FOLDERS: [&str; 3] = ["submission", "submissions", "examples"];
-const TEST_FOLDERS: [&str; 2] = ["test", "tests"];
-
-/// Sources that build or start a project, and are no part of a solution.
-const SCRIPTS: [&str; 5] = [
-    "setup.py",
-    "run_tests.py",
-    "runtests.py",
-    "conftest.py",
-    "build.rs",
-];
 const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "tpp"];
 
 pub struct Survey {
@@ -83,70 +65,76 @@ impl Survey {
     }
 
     fn take_solution(&mut self, scripts: &Scripts) {
-        let mut others = self.left_over.clone();
-        let mut solution = take_folder(&mut others, &SOLUTION_FOLDERS);
         self.starter = take_folder(&mut self.left_over, &STARTER_FOLDERS);
+        let mut named = Vec::from_iter(scripts.copied.iter().map(|(name, _)| name.clone()));
+        named.retain(|name| name != "*");
 
-        let named: Vec<&String> = scripts
-            .copied
-            .iter()
-            .map(|(name, _)| name)
-            .filter(|it| *it != "*")
-            .collect();
-        // A folder of such a name may hold only data.
-        if solution
-            .keys()
-            .any(|name| self.is_source(name) || named.contains(&name))
-        {
-            others.retain(|name, _| self.left_over.contains_key(name));
-            let mut data = solution.clone();
-            data.retain(|name, _| !self.is_source(name));
-            self.left_over = overlay([&data, &others]);
-        } else {
-            solution = self.left_over.clone();
-            solution.retain(|name, _| !is_in(name, &SAMPLE_FOLDERS));
-            // Of several copies of a file that the script names, the one nearest to the top.
-            for name in named.iter().filter(|it| !it.contains('*')) {
-                let copies = solution.extract_if(.., |path, _| base_name(path) == base_name(name));
-                let first = copies.min_by_key(|(path, _)| path.matches('/').count());
-                solution.extend(first.map(|(_, blob)| (name.to_string(), blob)));
-            }
+        let mut solution = match self.take_solutions_folder(&named) {
+            Some(solution) => solution,
+            None => self.loose_files(&named),
+        };
+        solution.retain(|name, _| self.is_students(name, &named));
+        self.handed_in = named;
+        if self.handed_in.is_empty() {
+            self.handed_in.extend(solution.keys().cloned());
         }
 
-        // A doctest is written in the solution itself.
-        let keeps_tests_inside = |name: &str| {
-            self.framework
-                .driver
-                .tests_inside(name, String::new())
-                .is_some()
-        };
-        solution.retain(|name, _| {
-            let is_named = named.iter().any(|it| matches(it, name));
-            let is_for_tests = is_in(name, &TEST_FOLDERS)
-                || SCRIPTS.contains(&base_name(name))
-                || (self.suite.contains_key(name) && !keeps_tests_inside(name));
-            (is_named || (named.is_empty() && self.is_source(name))) && !is_for_tests
-        });
-
-        self.handed_in = if named.is_empty() {
-            solution.keys().cloned().collect()
-        } else {
-            named.into_iter().cloned().collect()
-        };
         self.suite.retain(|name, _| {
             !solution.contains_key(name)
                 && !is_in(name, &STARTER_FOLDERS)
                 && !is_in(name, &SOLUTION_FOLDERS)
         });
         self.left_over.retain(|name, blob| {
-            let is_a_copy = solution.keys().any(|it| base_name(it) == base_name(name));
-            !self.suite.contains_key(name)
-                && (!is_a_copy || !solution.values().any(|it| it == blob))
+            let mut own = solution.iter();
+            let is_a_copy = own.any(|it| base_name(it.0) == base_name(name) && it.1 == blob);
+            !is_a_copy && !self.suite.contains_key(name)
         });
+
         self.reference = solution;
         self.move_into_packages(scripts);
         self.starter
             .retain(|name, _| self.handed_in.iter().any(|it| matches(it, name)));
+    }
+
+    /// `None` if there is no such folder, or it holds only data. Data beside a solution is left over.
+    fn take_solutions_folder(&mut self, named: &[String]) -> Option<Files> {
+        let mut others = self.left_over.clone();
+        let solution = take_folder(&mut others, &SOLUTION_FOLDERS);
+        let mut data = solution.clone();
+        data.retain(|name, _| !self.is_source(name) && !named.contains(name));
+        if data.len() == solution.len() {
+            return None;
+        }
+
+        self.left_over = overlay([&data, &others]);
+        Some(solution)
+    }
+
+    /// Of several copies of a file that the script names, the one nearest to the top is taken.
+    fn loose_files(&self, named: &[String]) -> Files {
+        let mut files = self.left_over.clone();
+        files.retain(|name, _| !is_in(name, &SAMPLE_FOLDERS));
+
+        for name in named.iter().filter(|it| !it.contains('*')) {
+            let copies = take_out(&mut files, |path| base_name(path) == base_name(name));
+            let first = copies
+                .into_iter()
+                .min_by_key(|(path, _)| path.matches('/').count());
+            files.extend(first.map(|(_, blob)| (name.clone(), blob)));
+        }
+        files
+    }
+
+    /// `named` is what the autograder's script copies from a hand-in.
+    fn is_students(&self, name: &str, named: &[String]) -> bool {
+        let holds_only_tests = self.suite.contains_key(name) && !may_be_code(self.framework, name);
+        if holds_only_tests || is_in(name, &TEST_FOLDERS) || SCRIPTS.contains(&base_name(name)) {
+            return false;
+        }
+        if named.is_empty() {
+            return self.is_source(name);
+        }
+        named.iter().any(|pattern| matches(pattern, name))
     }
 
     /// Where a script copies a file into a package, the tests import it from there.
@@ -185,23 +173,21 @@ impl Survey {
         });
 
         self.provided = self.take_named_by(&self.reference, &mut free)?;
-        let manifests = self
-            .language
-            .package_manager
-            .map_or(&[][..], |it| it.manifests());
-        self.provided
-            .extend(free.extract_if(.., |name, _| manifests.contains(&name.as_str())));
+        if let Some(manager) = self.language.package_manager {
+            self.provided.extend(take_out(&mut free, |name| {
+                manager.manifests().contains(&name)
+            }));
+        }
 
         let companions = self.framework.companions;
-        self.suite.extend(free.extract_if(.., |name, _| {
-            is_in(name, &TEST_FOLDERS)
-                || (companions.contains(&base_name(name)) && !name.contains('/'))
+        self.suite.extend(take_out(&mut free, |name| {
+            is_in(name, &TEST_FOLDERS) || companions.contains(&name)
         }));
         let helpers = self.take_named_by(&self.suite, &mut free)?;
         self.suite.extend(helpers);
 
         // A package needs its marker, whoever uses it.
-        self.provided.extend(free.extract_if(.., |name, _| {
+        self.provided.extend(take_out(&mut free, |name| {
             let folder = name.trim_end_matches(base_name(name));
             let mut used = self.reference.keys().chain(self.suite.keys());
             companions.contains(&base_name(name)) && used.any(|it| it.starts_with(folder))
@@ -216,40 +202,41 @@ impl Survey {
     /// Takes out of `free` each file that one of the `users` names, in turn.
     fn take_named_by(&self, users: &Files, free: &mut Files) -> Result<Files> {
         let mut taken = Files::new();
-        let mut unread: Vec<_> = users
-            .iter()
-            .filter(|(name, _)| self.is_source(name))
-            .map(|(_, blob)| blob.clone())
-            .collect();
-        while let Some(user) = unread.pop() {
-            let text = user.text()?;
-            let words = words_in(&text);
-            let named = free.extract_if(.., |name, _| {
-                let base = base_name(name);
-                let stem = base.split('.').next().unwrap_or(base);
-                let is_special =
-                    SCRIPTS.contains(&base) || self.framework.companions.contains(&base);
-                let is_by_stem = self.is_source(name) && !is_special && words.contains(stem);
-                let folder = name.split_once('/').map(|(folder, _)| folder);
-                let is_by_folder = folder.is_some_and(|it| {
-                    ["/", "\"", "'"].iter().any(|end| {
-                        text.contains(&format!("\"{it}{end}"))
-                            || text.contains(&format!("'{it}{end}"))
-                    })
-                });
-                is_by_stem
-                    || (text.contains(base) && base.contains('.'))
-                    || (is_by_folder && !self.is_source(name))
-            });
-            for (name, blob) in named {
-                if self.is_source(&name) {
-                    unread.push(blob.clone());
-                }
-                taken.insert(name, blob);
+        let mut unread: Vec<(String, Blob)> = users.clone().into_iter().collect();
+        while let Some((user, blob)) = unread.pop() {
+            if self.is_source(&user) {
+                let text = blob.text()?;
+                let words = words_in(&text);
+                let named = take_out(free, |name| self.is_named_in(&text, &words, name));
+                unread.extend(named.clone());
+                taken.extend(named);
             }
         }
         Ok(taken)
     }
+
+    /// A source is named by its stem, and data by its folder. Either may be named in full.
+    fn is_named_in(&self, text: &str, words: &HashSet<&str>, name: &str) -> bool {
+        let base = base_name(name);
+        if base.contains('.') && text.contains(base) {
+            return true;
+        }
+        if self.is_source(name) {
+            let is_special = SCRIPTS.contains(&base) || self.framework.companions.contains(&base);
+            return !is_special && words.contains(base.split('.').next().unwrap_or(base));
+        }
+
+        let Some((folder, _)) = name.split_once('/') else {
+            return false;
+        };
+        let mut strings = text.split(['"', '\'']).skip(1);
+        strings.any(|string| string.trim_start_matches("./").split('/').next() == Some(folder))
+    }
+}
+
+/// A doctest is written in the solution itself.
+fn may_be_code(framework: &Framework, name: &str) -> bool {
+    framework.driver.tests_inside(name, String::new()).is_some()
 }
 
 /// Of each language's first framework that any file is for, the one that has the most files.
@@ -273,8 +260,7 @@ fn find_tests(project: &Files) -> Result<Option<(&'static BuiltIn, &'static Fram
         if let Some(framework) = frameworks.find(is_called_for) {
             let mut tests = Files::new();
             for (name, text) in &texts {
-                let is_a_copy = is_in(name, &SOLUTION_FOLDERS)
-                    && framework.driver.tests_inside(name, String::new()).is_none();
+                let is_a_copy = is_in(name, &SOLUTION_FOLDERS) && !may_be_code(framework, name);
                 if framework.driver.holds_tests(name, text) && !is_a_copy {
                     tests.insert(name.to_string(), project[*name].clone());
                 }
@@ -284,26 +270,4 @@ fn find_tests(project: &Files) -> Result<Option<(&'static BuiltIn, &'static Fram
     }
     found.retain(|(_, _, tests)| !tests.is_empty());
     Ok(found.into_iter().max_by_key(|(_, _, tests)| tests.len()))
-}
-
-fn is_in(name: &str, folders: &[&str]) -> bool {
-    let mut parts = name.split('/').rev().skip(1);
-    parts.any(|part| folders.contains(&part.to_lowercase().as_str()))
-}
-
-/// Takes out the files of the first top-level folder that has one of these names.
-fn take_folder(files: &mut Files, names: &[&str]) -> Files {
-    let tops = files.keys().filter_map(|name| name.split_once('/'));
-    let Some(top) = tops
-        .map(|(top, _)| top)
-        .find(|top| names.contains(&top.to_lowercase().as_str()))
-    else {
-        return Files::new();
-    };
-
-    let top = format!("{top}/");
-    let inside = files.extract_if(.., |name, _| name.starts_with(&top));
-    inside
-        .map(|(name, blob)| (name[top.len()..].to_owned(), blob))
-        .collect()
 }

@@ -9,7 +9,8 @@ import os
 import sys
 import types
 import unittest
-from typing import Any, Callable
+from collections.abc import Callable
+from typing import Any
 
 import fairmark_sources as sources
 

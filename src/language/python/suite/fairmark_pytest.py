@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import ast
 import os
-from typing import Any, Generator
+from collections.abc import Generator
+from typing import Any
 
 import fairmark_failures as failures
 import fairmark_sources as sources

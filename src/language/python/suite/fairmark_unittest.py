@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import itertools
 import unittest
-from typing import Any, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import fairmark_failures as failures
 import fairmark_sources as sources
