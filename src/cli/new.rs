@@ -4,6 +4,7 @@ use super::console::{self, Console};
 use super::exit::Exit;
 use super::options::RunningFlags;
 use crate::language::{BUILT_IN, Language};
+use crate::results::Points;
 use crate::support::error::{Error, Result};
 use crate::support::text::count;
 use crate::workflow::import::{Imported, import};
@@ -75,10 +76,11 @@ fn write_outcome(out: &mut dyn Write, imported: &Imported, dir: &Path) -> io::Re
     let (dir, framework) = (dir.display(), imported.framework);
     match &imported.trial {
         Ok(tried) => {
-            let (tests, points) = (count(tried.tests, "test"), tried.points.in_full());
+            let tests = count(tried.tests, "test");
+            let points = tried.points.iter().copied().sum::<Points>().in_full();
             writeln!(
                 out,
-                "Wrote {dir}, with {tests} in {framework} for {points} points."
+                "Wrote {dir}, with {tests} in {framework}. Its points: {points}."
             )?;
             if let Some(failures) = &tried.failures {
                 writeln!(out, "But {failures}.")?;

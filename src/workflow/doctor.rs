@@ -1,5 +1,6 @@
 //! Finds out which layers of isolation, toolchains and sanitizers work on this machine.
 
+pub use super::finding::Finding;
 use super::needs::Needs;
 use crate::build::{BuildContext, LeakChecker};
 use crate::engine::{CacheSettings, Engine, Settings};
@@ -11,39 +12,6 @@ use crate::support::stop::Stop;
 use std::path::{Path, PathBuf};
 
 const THREADS: usize = 2;
-
-/// Something that was tried.
-pub struct Finding {
-    pub name: String,
-    pub works: bool,
-    /// What was found, or what is wrong and how to put it right.
-    pub remark: String,
-}
-
-impl Finding {
-    fn good(name: impl ToString, remark: impl Into<String>) -> Finding {
-        Finding {
-            name: name.to_string(),
-            works: true,
-            remark: remark.into(),
-        }
-    }
-
-    /// By how something that was tried came out.
-    pub(super) fn of(name: impl ToString, remark: Result<String>) -> Finding {
-        match remark {
-            Ok(remark) => Finding::good(name, remark),
-            Err(error) => Finding::bad(name, error.to_string()),
-        }
-    }
-
-    pub(super) fn bad(name: impl ToString, remark: impl Into<String>) -> Finding {
-        Finding {
-            works: false,
-            ..Finding::good(name, remark)
-        }
-    }
-}
 
 pub struct Diagnosis {
     pub isolation: Vec<Finding>,

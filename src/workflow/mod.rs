@@ -4,6 +4,7 @@
 pub mod check;
 pub mod doctor;
 pub mod export;
+mod finding;
 pub mod grade;
 pub mod gradescope;
 mod handout;

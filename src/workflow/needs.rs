@@ -1,6 +1,6 @@
 //! Finds out what one assignment needs of this machine, and what of that is missing.
 
-use super::doctor::Finding;
+use super::finding::Finding;
 use crate::build::{BuildContext, demand_system_packages};
 use crate::check::Keys;
 use crate::engine::frozen::Expected;

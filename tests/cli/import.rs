@@ -31,7 +31,7 @@ fn an_autograder_becomes_a_spec_that_gives_its_marks_and_the_rest_is_listed() {
     let lab = autograder();
     lab.write("old/solution/calc.py", CODE);
     lab.run("new spec --from old").exits(0).says(&[
-        "2 tests in unittest for 7 points",
+        "2 tests in unittest. Its points: 7.",
         "post_processor is not run",
         "setup.sh: curl -O data.csv",
         "notes.md",
@@ -91,6 +91,32 @@ fn a_maven_project_becomes_a_spec() {
         "package cs; class Calc { static int f() { return 3 - 2; } }",
     )
     .passes();
+}
+
+#[test_with::path(/usr/lib/python3/dist-packages/pytest)]
+#[test]
+fn private_tests_become_secret_and_a_marked_solution_the_reference() {
+    let lab = Lab::new();
+    lab.write("old/hw.py", "")
+        .write("old/hw_solution.py", CODE)
+        .write(
+            "old/pyproject.toml",
+            "[tool.pytest.ini_options]\nfilterwarnings = ['error']\n",
+        )
+        .write(
+            "old/tests/public/test_hw.py",
+            "import hw\ndef test_a(): assert hw.f(1)\n",
+        )
+        .write(
+            "old/tests/private/test_hw.py",
+            "import hw\ndef test_a(): assert hw.f(2)\n",
+        );
+    lab.run("new spec --from old").exits(0);
+
+    let warns = "import warnings\ndef f(n):\n  if n > 1: warnings.warn('')\n  return n\n";
+    let ada = lab.write("ada/hw.py", warns).grade();
+    assert_eq!(statuses(&ada), ["passed", "crashed"]);
+    assert_eq!(ada["tests"][1]["visibility"], "secret");
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn each_fault_that_a_sound_test_exposes_earns_its_share() {
     assert_eq!(verdicts(&ada), "passed negative\nwrong zero\n");
     has(
         feedback_on(&ada, "zero"),
-        &["fail on a right solution: T.test_1"],
+        &["pass on a right solution: T.test_1"],
     );
 }
 

@@ -269,6 +269,53 @@ fn under_googletest_each_trap_costs_its_own_test_and_a_sanitizer_finds_the_leak(
     assert_eq!(lab.grade()["score"], 0);
 }
 
+#[test_with::file(/usr/include/gtest/gtest.h)]
+#[test]
+fn a_death_test_that_starts_the_program_again_needs_a_real_death() {
+    let test = suite_test("t", "googletest", "sources = [\"t.cpp\"]");
+    let lab = Lab::with_language("cpp", "files = [\"src/f.cpp\", \"include/a/f.h\"]", &test);
+    lab.with_reference("src/f.cpp", "#include <cstdlib>\nvoid f() { abort(); }")
+        .with_reference("include/a/f.h", "void f();")
+        .write("ada/include/a/f.h", "void f();")
+        .write("ada/src/f.cpp", "#include <a/f.h>\nvoid f() {}")
+        .write(
+            "spec/t.cpp",
+            "#include <gtest/gtest.h>\n#include <a/f.h>\nTEST(A, Dies) { \
+             GTEST_FLAG_SET(death_test_style, \"threadsafe\"); EXPECT_DEATH(f(), \"\"); }",
+        );
+    assert_verdicts(&lab.grade(), "wrong A.Dies");
+}
+
+#[test_with::path(/usr/lib/python3/dist-packages/pytest, /usr/share/java/junit4.jar)]
+#[test]
+fn a_round_whose_name_comes_from_the_students_code_still_counts() {
+    let lab = Lab::with_language(
+        "python",
+        "files = [\"calc.py\"]",
+        &suite_test("t", "pytest", "sources = [\"test_a.py\"]"),
+    );
+    lab.with_reference("calc.py", "def one(): return 1\n")
+        .write("ada/calc.py", "one = lambda: 1\n")
+        .write("spec/test_a.py", "import calc, pytest\n@pytest.mark.parametrize('f', [calc.one])\ndef test_a(f): assert f()\n")
+        .passes();
+
+    let lab = Lab::with_language(
+        "java",
+        "files = [\"A.java\"]",
+        &suite_test("t", "junit", "sources = [\"ATest.java\"]"),
+    );
+    lab.with_reference("A.java", "public class A { public String toString() { return \"a\"; } }")
+        .write("ada/A.java", "public class A {}")
+        .write(
+            "spec/ATest.java",
+            "import org.junit.runners.Parameterized;\n@org.junit.runner.RunWith(Parameterized.class)\n\
+             public class ATest { @Parameterized.Parameter public A a;\n\
+             @Parameterized.Parameters(name = \"{0}\") public static Object[] all() { return new A[] { new A() }; }\n\
+             @org.junit.Test public void t() { System.setOut(null); } }",
+        )
+        .passes();
+}
+
 const UNDER_CATCH2: &str = "passed passes, with a comma
     wrong is wrong [twice]
     crashed throws

@@ -180,7 +180,7 @@ fn the_decorators_of_gradescope_utils_give_weights_and_visibility() {
          class T(unittest.TestCase):\n  \
          @weight(1)\n  def test_one(self): self.assertEqual(calc.f(1), 1)\n  \
          @weight(7)\n  @visibility('after_published')\n  def test_big(self): self.assertEqual(calc.f(9), 9)\n  \
-         @partial_credit(4)\n  def test_some(self, set_score): set_score(calc.f(9) - 1 if calc.f(5) == 0 else 4)\n",
+         @partial_credit(4)\n  def test_some(self, set_score): set_score(3); assert calc.f(5); set_score(4)\n",
     );
 
     let mut grade = lab.command("grade spec ada --format json");

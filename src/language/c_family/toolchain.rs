@@ -382,6 +382,7 @@ fn leaves_includes_alone(flag: &str) -> bool {
         "-pedantic",
         "-pthread",
         "-iquote",
+        "-idirafter",
         "-Dmain=",
     ];
     let is_harmless = harmless.iter().any(|start| flag.starts_with(start));

@@ -118,6 +118,8 @@ pub struct Failure {
     pub loading: Option<String>,
     /// The statement that failed, where its line does not show it.
     pub statement: Option<String>,
+    /// The test gave itself this share, from 0 to 1, before it failed.
+    pub share: Option<f64>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]

@@ -72,7 +72,9 @@ impl Display for TestFault {
             Self::Assertion { message } if message.is_empty() => f.write_str("an assertion fails"),
             Self::Assertion { message } => f.write_str(message),
             Self::Partial(share) => write!(f, "it earns {share} of its points"),
-            Self::Skipped => f.write_str("it was skipped, and only a test that passes counts"),
+            Self::Skipped => {
+                f.write_str("it was skipped or its failure was excused, and only a pass counts")
+            }
             Self::NotRun => f.write_str("it was not run, and only a test that passes counts"),
             Self::EqualsAnything { type_name } => {
                 write!(

@@ -1,5 +1,6 @@
 //! Writes a surveyed project as an assignment's folder, and lists what that leaves behind.
 
+use super::layout::looks_hidden;
 use super::project::RUN_AUTOGRADER;
 use super::scripts::Scripts;
 use super::survey::Survey;
@@ -200,7 +201,8 @@ impl Draft {
         files
     }
 
-    pub fn spec(&self, points: Points) -> String {
+    /// `points` are those of each test, as far as they are known.
+    pub fn spec(&self, points: &[Points]) -> String {
         let survey = &self.survey;
         let mut lines = vec![
             "format = 1".to_owned(),
@@ -223,41 +225,89 @@ impl Draft {
             }
         }
 
-        lines.push(format!(
-            "\n[[test]]\nname = \"tests\"\npoints = {}",
-            points.in_full()
-        ));
-        lines.push("credit = \"proportional\"".into());
-        if self.is_secret {
-            lines.push("visibility = \"secret\"".into());
+        for (index, table) in self.tables().iter().enumerate() {
+            let points = points.get(index).unwrap_or(&Points::HUNDRED).in_full();
+            lines.push(format!(
+                "\n[[test]]\nname = \"{}\"\npoints = {points}",
+                table.name
+            ));
+            lines.push("credit = \"proportional\"".into());
+            if table.is_secret {
+                lines.push("visibility = \"secret\"".into());
+            }
+
+            lines.push("\n[[test.check]]\nkind = \"suite\"".into());
+            lines.push(format!("framework = \"{}\"", survey.framework.name));
+            lines.extend(
+                self.build
+                    .iter()
+                    .map(|it| format!("build = {}", quoted(it))),
+            );
+            lines.push(format!("sources = {}", listed(&table.sources)));
         }
-        lines.push("\n[[test.check]]\nkind = \"suite\"".into());
-        lines.push(format!("framework = \"{}\"", survey.framework.name));
-        if let Some(build) = &self.build {
-            lines.push(format!("build = {}", quoted(build)));
+        lines.join("\n") + "\n"
+    }
+
+    /// Files whose names say that they are hidden get a test of their own.
+    fn tables(&self) -> Vec<Table> {
+        let mut public = self.survey.suite.clone();
+        let mut hidden = take_out(&mut public, looks_hidden);
+        let helpers = Files::from_iter(
+            public
+                .clone()
+                .into_iter()
+                .filter(|it| !self.holds_tests(it)),
+        );
+
+        let has_public = helpers.len() < public.len();
+        let has_hidden = hidden.clone().into_iter().any(|it| self.holds_tests(&it));
+        if !has_public || !has_hidden {
+            return vec![Table {
+                name: "tests",
+                is_secret: self.is_secret || has_hidden,
+                sources: self.all_sources(),
+            }];
         }
-        lines.push(format!("sources = {}\n", listed(&self.sources())));
-        lines.join("\n")
+
+        hidden.extend(helpers);
+        let parts = [("tests", self.is_secret, public), ("hidden", true, hidden)];
+        let tables = parts.map(|(name, is_secret, files)| Table {
+            name,
+            is_secret,
+            sources: files.into_keys().collect(),
+        });
+        tables.into()
+    }
+
+    fn holds_tests(&self, (name, blob): &(String, Blob)) -> bool {
+        let driver = self.survey.framework.driver;
+        blob.text()
+            .is_ok_and(|text| driver.holds_tests(name, &text))
     }
 
     /// The assignment's folder has no other files in these.
-    fn sources(&self) -> Vec<String> {
+    fn all_sources(&self) -> Vec<String> {
         let mut tops = BTreeSet::new();
         for name in self.survey.suite.keys() {
             tops.insert(name.split('/').next().unwrap_or(name).to_owned());
         }
+
+        let driver = self.survey.framework.driver;
         for (name, blob) in &self.survey.reference {
-            let inside = self
-                .survey
-                .framework
-                .driver
-                .tests_inside(name, blob.text().unwrap_or_default());
+            let inside = driver.tests_inside(name, blob.text().unwrap_or_default());
             if inside.is_some_and(|tests| !tests.is_empty()) {
                 tops.insert(format!("{}/{name}", self.reference_folder()));
             }
         }
         Vec::from_iter(tops)
     }
+}
+
+/// One `[[test]]` of the spec.
+struct Table {
+    name: &'static str,
+    is_secret: bool,
+    sources: Vec<String>,
 }
 
 fn text_of(files: &Files) -> Result<String> {

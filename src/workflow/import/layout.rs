@@ -1,6 +1,8 @@
 //! The names that projects give their folders and scripts.
 
 use crate::store::{Files, take_out};
+use regex::Regex;
+use std::sync::LazyLock;
 
 pub const SOLUTION_FOLDERS: [&str; 8] = [
     "solution",
@@ -24,6 +26,24 @@ pub const SCRIPTS: [&str; 5] = [
     "conftest.py",
     "build.rs",
 ];
+
+static SOLUTION_MARK: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)[_-](?:solution|soln|sol)(\.\w+)$").expect("a valid pattern")
+});
+
+/// `hw1.py` for `hw1_solution.py`.
+pub fn solved_by(name: &str) -> Option<String> {
+    let is_marked = SOLUTION_MARK.is_match(name) && !name.contains("test");
+    is_marked.then(|| SOLUTION_MARK.replace(name, "$1").into_owned())
+}
+
+/// Whether the name of a file, or of a folder that it is in, says that students are not to see it.
+pub fn looks_hidden(name: &str) -> bool {
+    let name = name.to_lowercase();
+    ["hidden", "private", "secret"]
+        .iter()
+        .any(|word| name.contains(word))
+}
 
 pub fn is_in(name: &str, folders: &[&str]) -> bool {
     let mut parts = name.split('/').rev().skip(1);

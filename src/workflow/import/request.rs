@@ -31,7 +31,8 @@ pub struct Imported {
 
 pub struct Tried {
     pub tests: usize,
-    pub points: Points,
+    /// For each test of the spec.
+    pub points: Vec<Points>,
     /// The tests that the solution itself fails, in words.
     pub failures: Option<String>,
 }
@@ -58,7 +59,7 @@ pub fn import(
     }
 
     let mut files = draft.files();
-    files.insert(SPEC.into(), Blob::new(draft.spec(Points::HUNDRED)));
+    files.insert(SPEC.into(), Blob::new(draft.spec(&[])));
     store::write_folder(folder, &files, |_| false)?;
 
     let helpers = draft.helpers()?;
@@ -81,7 +82,7 @@ pub fn import(
         ))
     };
     if let Ok(tried) = &trial {
-        update_whole(&folder.join(SPEC), &draft.spec(tried.points))?;
+        update_whole(&folder.join(SPEC), &draft.spec(&tried.points))?;
     }
 
     Ok(Imported {
@@ -104,10 +105,14 @@ fn try_spec(engine: &Engine, folder: &Path, listener: &dyn Listener) -> Result<T
     job.try_reference();
     let failures = reference::warning(&job);
 
-    let checks: Vec<_> = job.expected.tasks().flat_map(|task| &task.checks).collect();
+    let mut points = Vec::new();
+    for test in &job.expected.tests {
+        let checks = test.tasks.iter().flat_map(|task| &task.checks);
+        points.push(checks.map(|check| check.weight).sum());
+    }
     Ok(Tried {
-        tests: checks.len(),
+        tests: job.expected.tasks().map(|task| task.checks.len()).sum(),
         failures,
-        points: checks.iter().map(|check| check.weight).sum(),
+        points,
     })
 }

@@ -98,7 +98,9 @@ impl Scripts {
         match plain[..] {
             [] => {}
             ["cp" | "mv", ref from @ .., to]
-                if from.iter().all(|it| it.starts_with(SUBMISSION)) =>
+                if from
+                    .iter()
+                    .all(|it| it.starts_with(SUBMISSION) && !it.contains(['$', '{', '`'])) =>
             {
                 for name in from.iter().map(|it| it.trim_start_matches(SUBMISSION)) {
                     let folder = to.trim_start_matches(SOURCE).trim_end_matches(name);

@@ -1,7 +1,8 @@
 //! Sorts a project's files into its tests, its solution, and what each of those needs.
 
 use super::layout::{
-    SAMPLE_FOLDERS, SCRIPTS, SOLUTION_FOLDERS, STARTER_FOLDERS, TEST_FOLDERS, is_in, take_folder,
+    SAMPLE_FOLDERS, SCRIPTS, SOLUTION_FOLDERS, STARTER_FOLDERS, TEST_FOLDERS, is_in, solved_by,
+    take_folder,
 };
 use super::scripts::Scripts;
 use crate::language::framework::{Framework, words_in};
@@ -111,7 +112,12 @@ impl Survey {
     }
 
     /// Of several copies of a file that the script names, the one nearest to the top is taken.
-    fn loose_files(&self, named: &[String]) -> Files {
+    fn loose_files(&mut self, named: &[String]) -> Files {
+        for (name, solution) in take_out(&mut self.left_over, |it| solved_by(it).is_some()) {
+            let name = solved_by(&name).unwrap_or(name);
+            let stub = self.left_over.insert(name.clone(), solution);
+            self.starter.extend(stub.map(|stub| (name, stub)));
+        }
         let mut files = self.left_over.clone();
         files.retain(|name, _| !is_in(name, &SAMPLE_FOLDERS));
 
@@ -172,6 +178,8 @@ impl Survey {
             !is_students && !is_in(name, &SAMPLE_FOLDERS) && !name.ends_with(".jar")
         });
 
+        self.suite
+            .extend(take_out(&mut free, |name| is_in(name, &TEST_FOLDERS)));
         self.provided = self.take_named_by(&self.reference, &mut free)?;
         if let Some(manager) = self.language.package_manager {
             self.provided.extend(take_out(&mut free, |name| {
@@ -180,9 +188,8 @@ impl Survey {
         }
 
         let companions = self.framework.companions;
-        self.suite.extend(take_out(&mut free, |name| {
-            is_in(name, &TEST_FOLDERS) || companions.contains(&name)
-        }));
+        self.suite
+            .extend(take_out(&mut free, |name| companions.contains(&name)));
         let helpers = self.take_named_by(&self.suite, &mut free)?;
         self.suite.extend(helpers);
 

@@ -261,13 +261,15 @@ fn remarks(sifted: &Sifted, tests: &Files) -> Result<Vec<Block>> {
     if !unsound.is_empty() {
         let names = text::first_few(unsound);
         remarks.push(format!(
-            "These do not count, since they fail on a right solution: {names}."
+            "These do not count, since they do not pass on a right solution: {names}."
         ));
     }
     if sifted.surplus > 0 {
         let surplus = count(sifted.surplus, "test");
+        let most = sifted.sound.len() + sifted.unsound.len();
         remarks.push(format!(
-            "There are {surplus} more than the most that count."
+            "Only the first {most} tests count, and each round of a parametrised one is a test. \
+             That leaves out the last {surplus}."
         ));
     }
     for failure in &sifted.failures {

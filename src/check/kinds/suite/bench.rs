@@ -1,53 +1,18 @@
 //! A suite and the code under test, built into as few programs as will do.
 
+use super::harness::Harness;
 use super::progress::Tried;
-use super::session::{PROGRAM, Session, Until};
+use super::session::{Listing, PROGRAM, Session, Until};
 use crate::check::run::Subject;
 use crate::language::Track;
 use crate::language::framework::{Found, Framework, Grouping};
-use crate::language::plan::{BuildMode, Program, Suite};
-use crate::results::{Judged, Status, Verdict};
+use crate::language::plan::BuildMode;
+use crate::results::{Judged, Status};
 use crate::store::{Digest, Files};
 use crate::support::error::Result;
 use crate::support::text;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::sync::Arc;
-
-/// How tests are run, whichever they are.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Harness {
-    /// The framework's id.
-    pub framework: String,
-    /// The course's tests, helpers and data.
-    pub files: Files,
-    pub library: String,
-    pub runs_disabled: bool,
-    /// The command that makes what the tests start.
-    pub build: Option<String>,
-    /// So that a module which a student lacks can be told from one that this machine does.
-    pub references_files: Vec<String>,
-}
-
-impl Harness {
-    /// One that has all the course's files, and no root yet.
-    pub fn program(&self, track: &Track) -> Program {
-        let suite = Suite {
-            framework: self.framework.clone(),
-            files: self.files.keys().cloned().collect(),
-            library: self.library.clone(),
-            ..Suite::default()
-        };
-        Program {
-            flags: track.flags.clone(),
-            tools: track.tools.clone(),
-            build: self.build.clone(),
-            replace: self.files.clone(),
-            suite: Some(suite),
-            ..Program::default()
-        }
-    }
-}
 
 pub struct Bench<'a> {
     /// It gives the machine and the limits, and is told what the runs used.
@@ -58,13 +23,6 @@ pub struct Bench<'a> {
     own: Files,
     /// Set if `own` are the tests, and the track provides the code.
     disguise: Option<u64>,
-}
-
-/// The tests of some files, and why those of any others cannot be listed.
-#[derive(Default)]
-pub struct Listing {
-    pub tests: Vec<Found>,
-    pub failures: Vec<Verdict>,
 }
 
 /// Some roots, and their program unless that does not build.

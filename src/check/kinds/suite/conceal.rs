@@ -36,6 +36,7 @@ pub fn view_of<'a>(
     }
     let mut stuck = unwanted.to_vec();
     stuck.retain(|test| !suite.cut(test));
+    suite.cut_hooks_of_emptied_classes(&[kept, unwanted].concat());
     while suite.cut_unused_definitions() || suite.drop_unused_files(others) {}
     stuck.retain(|test| suite.files.get(&test.file).is_some_and(|it| !it.is_dropped));
 
@@ -105,6 +106,28 @@ impl Editor<'_> {
             }
         }
         is_cut
+    }
+
+    /// A class with no test left stays if a list of classes names it. Its set-up may hold answers,
+    /// and goes unless another class inherits from it.
+    fn cut_hooks_of_emptied_classes(&mut self, tests: &[&Found]) {
+        let inherited = tests.iter().filter_map(|test| test.places.get(1));
+        let bases: Vec<&[String]> = inherited.map(|it| outer_of(&it.names)).collect();
+
+        for file in self.files.values_mut() {
+            let mut emptied = Vec::new();
+            for (index, class) in file.definitions.iter().enumerate() {
+                let is_base = bases.contains(&&class.names[..]);
+                if file.holds_a_cut(index) && !file.holds_a_kept_test(index) && !is_base {
+                    emptied.push(&class.names[..]);
+                }
+            }
+            for (index, member) in file.definitions.iter().enumerate() {
+                if member.is_used_unnamed && emptied.contains(&outer_of(&member.names)) {
+                    file.cuts.insert(index);
+                }
+            }
+        }
     }
 
     fn removed_text(&self) -> String {
@@ -312,6 +335,10 @@ impl File {
     }
 }
 
+fn outer_of(names: &[String]) -> &[String] {
+    names.split_last().map_or(&[], |(_, outer)| outer)
+}
+
 fn holds(outer: &Range<usize>, inner: &Range<usize>) -> bool {
     outer.start <= inner.start && inner.end <= outer.end
 }
@@ -379,6 +406,26 @@ mod tests {
         assert_eq!(
             view["t.py"].text().unwrap(),
             "\nSMALL = 1\n\n\nclass T:\n    \n    pass\n\n    def shown(self):\n        SMALL, 'open.txt'\n"
+        );
+    }
+
+    #[test]
+    fn so_do_the_set_up_of_a_class_that_a_list_names_and_a_table_of_several_statements() {
+        let tests = "import sys\nsys.path.append('.')\nROWS = [11]\nROWS += [22]\nROWS.append(33)\n\
+                     for n in (44, 55):\n    ROWS[0] = n\ndef shown(): pass\nclass H:\n    \
+                     def setUp(self): self.big = 66\n    def hidden(self): sys, ROWS\nALL = [H]\n";
+        let (shown, hidden) = (
+            test_at("t.py", &["shown"]),
+            test_at("t.py", &["H", "hidden"]),
+        );
+        let left = public(&[("t.py", tests)], &shown, &hidden).0["t.py"]
+            .text()
+            .unwrap();
+
+        assert!(!left.contains(|c: char| c.is_ascii_digit()), "{left}");
+        assert!(
+            left.contains("import sys\nsys.path.append") && left.contains("class H"),
+            "{left}"
         );
     }
 

@@ -1,8 +1,8 @@
 //! Turns what a driver says of a test into a verdict: the assertion, the values, the student's
 //! line, and what the code printed.
 
-use super::bench::Harness;
 use super::excerpt::Excerpt;
+use super::harness::Harness;
 use super::sides;
 use crate::check::kinds::output::{Comparison, explain};
 use crate::check::run::{Finished, Subject};
@@ -104,6 +104,15 @@ impl Feedback<'_> {
         if let Some(verdict) = self.of_broken_code(failure) {
             return verdict;
         }
+        let mut verdict = self.of_failed_test(test, failure, printed);
+        verdict.partial = failure
+            .share
+            .and_then(Points::share)
+            .filter(|it| *it > Points::ZERO);
+        verdict
+    }
+
+    fn of_failed_test(&self, test: &Found, failure: &Failure, printed: Section) -> Verdict {
         let excerpts = self.excerpts(failure);
         let message = ADDRESS.replace_all(failure.message.trim(), "");
 

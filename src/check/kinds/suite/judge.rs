@@ -1,6 +1,7 @@
 //! A frozen suite, and how a hand-in is judged by it.
 
-use super::bench::{Bench, Harness};
+use super::bench::Bench;
+use super::harness::Harness;
 use super::keys::Keys;
 use super::resolve;
 use super::session::Until;

@@ -4,6 +4,7 @@ mod bench;
 mod conceal;
 mod excerpt;
 mod feedback;
+mod harness;
 mod judge;
 mod keys;
 mod patterns;
@@ -13,7 +14,8 @@ mod session;
 mod sides;
 mod sources;
 
-pub use bench::{Bench, Harness};
+pub use bench::Bench;
+pub use harness::Harness;
 pub use judge::Suite;
 pub use progress::Tried;
 pub use session::Until;

@@ -1,7 +1,8 @@
 //! Finds a suite's tests by running it on the reference, and freezes those that a table picks.
 
-use super::bench::{Bench, Harness};
+use super::bench::Bench;
 use super::conceal;
+use super::harness::Harness;
 use super::keys::{Keys, visibility_of};
 use super::patterns;
 use super::session::Until;

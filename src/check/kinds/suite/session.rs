@@ -1,8 +1,8 @@
 //! Runs the tests of one program. A test passes only when its driver says so. Whatever ends a run
 //! costs the test that it hit, and the rest go on in a new process.
 
-use super::bench::{Harness, Listing};
 use super::feedback::{Feedback, Printed};
+use super::harness::Harness;
 use super::progress::{Progress, Stage, Tried};
 use crate::check::run::{Finished, Input, Runner, Subject};
 use crate::language::framework::{Event, Found, Framework, Grouping, Output, Request};
@@ -35,6 +35,13 @@ impl Until {
         self == Until::ATimeOut
             && statuses.any(|status| matches!(status, Status::CpuLimit | Status::WallLimit))
     }
+}
+
+/// The tests of some files, and why those of any others cannot be listed.
+#[derive(Default)]
+pub struct Listing {
+    pub tests: Vec<Found>,
+    pub failures: Vec<Verdict>,
 }
 
 pub struct Session<'a> {

@@ -162,10 +162,13 @@ impl Plan<'_> {
     fn header_folders(&self) -> Vec<String> {
         let mut folders = BTreeSet::from(["."]);
         for name in self.sources.files.keys().filter(|it| is_header(it)) {
-            folders.extend(name.rsplit_once('/').map(|(folder, _)| folder));
+            folders.extend(name.match_indices('/').map(|(end, _)| &name[..end]));
         }
-        let flags = folders.into_iter().map(|it| format!("-iquote{it}"));
-        flags.collect()
+        // Those in angle brackets are looked for last, so that none can pass for the system's.
+        let flags = folders
+            .iter()
+            .map(|it| [format!("-iquote{it}"), format!("-idirafter{it}")]);
+        flags.flatten().collect()
     }
 
     /// The driver, and any source of the course's copy of the framework. They are never sanitized

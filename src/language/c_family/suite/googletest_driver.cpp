@@ -68,7 +68,7 @@ struct Installer {
   Installer() {
     testing::TestEventListeners &listeners = testing::UnitTest::GetInstance()->listeners();
     delete listeners.Release(listeners.default_result_printer());
-    listeners.Append(new Listener);
+    if (records.is_asked) listeners.Append(new Listener);
   }
 } installer;
 

@@ -38,12 +38,17 @@ std::string failure(const char *kind, const std::string &message, const char *fi
 
 class Records {
  public:
-  bool is_listing, runs_disabled;
+  // It is not asked in a copy of the program that a test starts, as a death test may.
+  bool is_asked, is_listing = false, runs_disabled = false;
   std::set<std::string> wanted;
 
-  Records() : process(getpid()), answers(dup(4)), out(dup(1)), err(dup(2)) {
+  Records() : process(getpid()) {
     struct stat request;
-    std::string text(fstat(3, &request) == 0 ? request.st_size : 0, '\0');
+    is_asked = fstat(3, &request) == 0 && S_ISREG(request.st_mode) && request.st_size > 0;
+    if (!is_asked) return;
+
+    answers = dup(4), out = dup(1), err = dup(2);
+    std::string text(request.st_size, '\0');
     if (pread(3, &text[0], text.size(), 0) < 0 || ftruncate(3, 0) != 0) _exit(1);
     close(3);
     close(4);
@@ -89,7 +94,7 @@ class Records {
 
  private:
   pid_t process;
-  int answers, out, err;
+  int answers = -1, out = -1, err = -1;
   std::string secret;
 
   static std::string list(const std::vector<std::string> &ids) {

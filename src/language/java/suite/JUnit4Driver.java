@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ final class JUnit4Driver extends RunListener {
     private final Records records;
     /** What the id of each of this class's tests begins with. */
     private final String prefix;
+    private final Map<Description, String> ids = new HashMap<>();
     private String running;
     private Map<String, Object> failure;
 
@@ -46,7 +48,9 @@ final class JUnit4Driver extends RunListener {
 
             if (records.isListing && holdsTests(type)) {
                 records.prepare(ids);
-                driver.list(Request.aClass(type).getRunner().getDescription(), type, listed);
+                Description all = Request.aClass(type).getRunner().getDescription();
+                driver.giveIds(all, new HashMap<>());
+                driver.list(all, type, listed);
             } else if (!ids.isEmpty()) {
                 records.prepare(ids);
                 driver.run(type);
@@ -65,8 +69,20 @@ final class JUnit4Driver extends RunListener {
         return hasTests && !Modifier.isAbstract(type.getModifiers());
     }
 
+    /** The rounds of a test go by their numbers, since their names may come from the code under test. */
+    private void giveIds(Description description, Map<String, Integer> rounds) {
+        for (Description child : description.getChildren()) {
+            giveIds(child, rounds);
+        }
+        if (description.isTest() && !ids.containsKey(description)) {
+            String method = String.valueOf(description.getMethodName()).replaceAll("(?s)[\\[(\\n].*", "");
+            String name = description.getClassName() + "." + method;
+            ids.put(description, prefix + name + "#" + rounds.merge(name, 1, Integer::sum));
+        }
+    }
+
     private String idOf(Description test) {
-        return prefix + test.getDisplayName().replace('\n', ' ');
+        return ids.getOrDefault(test, "");
     }
 
     private void list(Description description, Class<?> type, Set<Description> listed) {
@@ -90,9 +106,12 @@ final class JUnit4Driver extends RunListener {
     }
 
     private void run(Class<?> type) {
+        Runner runner = runnerOf(type);
+        giveIds(runner.getDescription(), new HashMap<>());
+
         JUnitCore core = new JUnitCore();
         core.addListener(this);
-        core.run(Request.runner(runnerOf(type)).filterWith(new Filter() {
+        core.run(Request.runner(runner).filterWith(new Filter() {
             @Override
             public boolean shouldRun(Description description) {
                 return records.wanted.contains(idOf(description))

@@ -4,6 +4,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.PrintStream;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.lang.annotation.Annotation;
@@ -29,6 +30,8 @@ final class Records {
     final Map<String, String> files = new LinkedHashMap<>();
 
     private final String secret;
+    /** A test may replace System.out. */
+    private final PrintStream out = System.out;
     private final OutputStream answers = new FileOutputStream("/dev/fd/4");
     private final OutputStream[] streams = {
         new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err)
@@ -145,13 +148,13 @@ final class Records {
 
     /** It waits for no thread and no hook that the code under test has left. */
     void finish() {
-        System.out.flush();
+        out.flush();
         send("done", object());
         Runtime.getRuntime().halt(0);
     }
 
     private void mark() {
-        System.out.flush();
+        out.flush();
         for (OutputStream stream : streams) {
             write(stream, MARK);
         }

@@ -24,13 +24,16 @@ COMPARED = {
 def describe(error: BaseException, test: Any = None) -> dict[str, Any]:
     """`test` is the function of the test that raised it."""
     veil = getattr(test, "__hide_errors__", None)
+    share = sources.share_of(test)
     if veil:
-        return {"kind": "veiled", "message": str(veil)}
+        return {"kind": "veiled", "message": str(veil), "share": share}
 
     failure: dict[str, Any] = {"kind": "error", "message": _with_type(error), "frames": _frames(error)}
     if isinstance(error, EqualsAnything):
-        failure.update(kind="equals-anything", message=str(error))
-    elif isinstance(error, unittest.SkipTest):
+        return {**failure, "kind": "equals-anything", "message": str(error)}
+
+    failure["share"] = share
+    if isinstance(error, unittest.SkipTest):
         failure.update(kind="skip", message=_text(error))
     elif isinstance(error, AssertionError):
         failure.update(kind="assertion", message=_text(error), **_compared_by_unittest(error))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import os
+import re
 from collections.abc import Generator
 from typing import Any
 
@@ -17,6 +18,7 @@ import pytest  # isort: skip
 from _pytest.assertion import rewrite  # isort: skip
 
 SETTINGS = ["pytest.toml", "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"]
+SECTION = re.compile(r"^\[(?:tool[.:])?pytest", re.MULTILINE)
 
 Wrapper = Generator[None, Any, None]
 
@@ -71,7 +73,8 @@ class Plugin:
             if sources.file_of(owner or function) in sources.CODE:
                 continue
 
-            self.ids[item] = self.records.new_id(file, short_name)
+            # The rounds of a test go by their numbers, since their names may come from the code under test.
+            self.ids[item] = self.records.new_id(file, short_name.partition("[")[0])
             if self.records.is_listing:
                 places = sources.places_of(owner, getattr(item, "originalname", item.name), function)
                 facts = {"name": item.nodeid, "short_name": short_name, "file": file, "places": places}
@@ -147,8 +150,10 @@ def watch_rewritten_comparisons() -> None:
 
 def settings_file() -> str:
     """The course's, and never one that lies above the work folder."""
-    found = [name for name in sorted(sources.SUITE, key=len) if os.path.basename(name) in SETTINGS]
-    return found[0] if found else os.devnull
+    found = [name for name in sources.SUITE if os.path.basename(name) in SETTINGS]
+    found.sort(key=lambda name: (name.count("/"), SETTINGS.index(os.path.basename(name))))
+    meant = [name for name in found if "pytest" in name or SECTION.search(sources.text_of(name))]
+    return meant[0] if meant else os.devnull
 
 
 def main() -> None:

@@ -83,7 +83,7 @@ def open_to_imports(change_test: Callable[[ast.Module], ast.Module]) -> None:
         sys.modules.pop(name[: -len(".py")], None)
 
     _install_loader(change_test)
-    if any("check_submitted_files" in _text(name) for name in SUITE if name.endswith(".py")):
+    if any("check_submitted_files" in text_of(name) for name in SUITE if name.endswith(".py")):
         _point_gradescope_utils_here()
 
 
@@ -104,7 +104,7 @@ def import_file(file: str) -> types.ModuleType:
     return importlib.import_module(name)
 
 
-def _text(name: str) -> str:
+def text_of(name: str) -> str:
     with open(os.path.join(TOP, name), encoding="utf-8", errors="replace") as file:
         return file.read()
 

@@ -30,7 +30,15 @@ pub static PYTEST: Framework = Framework {
     id: "pytest",
     title: "pytest",
     system_packages: &["python3-pytest"],
-    companions: &["__init__.py", "conftest.py", "pytest.ini"],
+    companions: &[
+        "__init__.py",
+        "conftest.py",
+        "pytest.ini",
+        "pytest.toml",
+        "pyproject.toml",
+        "setup.cfg",
+        "tox.ini",
+    ],
     driver: &Python::Pytest,
     ..UNITTEST
 };

@@ -25,12 +25,18 @@ pub fn definitions(name: &str, text: &str) -> Option<Vec<Definition>> {
 }
 
 fn add_members(parsed: &Parsed, block: Node, outer: &[String], found: &mut Vec<Definition>) {
+    let mut constants = Vec::new();
     for statement in children(block) {
         let inner = statement.child_by_field_name("definition");
         let inner = inner.unwrap_or(statement);
-        let Some(name) = name_of(parsed, inner) else {
+        let Some(name) = name_of(parsed, inner)
+            .or_else(|| changed_by(parsed, inner).filter(|name| constants.contains(name)))
+        else {
             continue;
         };
+        if inner.kind() == "expression_statement" {
+            constants.push(name);
+        }
 
         let decorators = &parsed.text[statement.start_byte()..inner.start_byte()];
         let names = [outer, &[name.to_owned()]].concat();
@@ -68,6 +74,21 @@ fn name_of<'a>(parsed: &'a Parsed, statement: Node) -> Option<&'a str> {
     let target = expression.child_by_field_name("left")?;
     let is_constant = expression.kind() == "assignment" && target.kind() == "identifier";
     is_constant.then(|| parsed.text_of(target))
+}
+
+/// The one variable that a statement, or each statement of a loop, adds to.
+fn changed_by<'a>(parsed: &'a Parsed, statement: Node<'a>) -> Option<&'a str> {
+    if statement.kind() == "for_statement" {
+        let mut body = children(statement.child_by_field_name("body")?);
+        body.retain(|node| node.kind() != "comment");
+        let first = changed_by(parsed, *body.first()?);
+        return first.filter(|_| body.iter().all(|it| changed_by(parsed, *it) == first));
+    }
+
+    // It is the first word of `rows += …`, `rows[0] = …` and `rows.append(…)`.
+    let words = parsed.tokens(statement, |_| false);
+    let is_a_change = matches!(words.get(1), Some(&("+=" | "|=" | "[" | ".")));
+    (statement.kind() == "expression_statement" && is_a_change).then(|| words[0])
 }
 
 fn only_name_imported<'a>(parsed: &'a Parsed, import: Node) -> Option<&'a str> {

@@ -9,7 +9,9 @@ use crate::language::rust::manifest::{Manifest, crate_name};
 use crate::store::{Blob, Files};
 use crate::support::error::Result;
 use crate::support::files::base_name;
+use regex::Regex;
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 /// The harness runs tests in the order of their names.
 pub const FIRST: &str = "A0_fairmark";
@@ -18,11 +20,22 @@ pub const LAST: &str = "zzzz_fairmark";
 const BINARY: &str = "fairmark_tests";
 const SENTINEL: &str = "libfairmark_sentinel.rlib";
 
+/// The file that it names, such as a README, is seldom among those that are handed in.
+static INCLUDED_DOCS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"#!?\[doc *= *include_str!\("[^"\n]*"\)\]"#).expect("a valid pattern")
+});
+
 pub fn plan(sources: &Sources, suite: &Suite) -> Result<Recipe> {
     // A student's manifest that is not valid holds nothing that the tests cannot do without.
     let manifest = Manifest::among(&sources.files).and_then(Result::ok);
     let mut code = sources.files.clone();
     code.retain(|name, _| !suite.has(name));
+    for (_, blob) in code.iter_mut().filter(|(name, _)| name.ends_with(".rs")) {
+        let text = blob.text()?;
+        if INCLUDED_DOCS.is_match(&text) {
+            *blob = Blob::new(INCLUDED_DOCS.replace_all(&text, "").as_bytes());
+        }
+    }
     let krate = Crate {
         sources,
         suite,
