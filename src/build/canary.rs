@@ -91,7 +91,7 @@ impl BuildContext {
 
     /// Builds a probe with the language's helper, if it has one, and asks it a question.
     fn try_probe(&self, language: &Language) -> Result<()> {
-        let Some(source) = language.built_in().and_then(|it| it.probe_canary.as_ref()) else {
+        let Some(source) = language.built_in().map(|it| &it.probe_canary) else {
             return Ok(());
         };
         let mut course = Track::empty(language.clone());

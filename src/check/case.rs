@@ -88,6 +88,17 @@ macro_rules! list_of_kinds {
                 }
             }
 
+            pub fn is_shrunk_by_reference(&self) -> bool {
+                matches!(self, Case::Calls(_))
+            }
+
+            /// Whether the first release can read it.
+            pub fn is_of_first_format(&self) -> bool {
+                match self {
+                    $($(#[$only])? Case::$kind(case) => case.is_of_first_format(),)*
+                }
+            }
+
             pub fn own_program(&self, track: &Track) -> Option<Program> {
                 match self {
                     $($(#[$only])? Case::$kind(case) => case.own_program(track),)*
@@ -124,6 +135,7 @@ macro_rules! list_of_kinds {
 }
 
 list_of_kinds! {
+    call::Calls,
     output::Output,
     sequence::Sequence,
     order::Order,

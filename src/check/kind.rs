@@ -35,6 +35,11 @@ pub trait Kind: Sized {
     /// The cases that one table comes to.
     fn resolve(keys: &Self::Keys, resolver: &Resolver) -> Result<Vec<Resolved<Self>>>;
 
+    /// Whether the first release can read it.
+    fn is_of_first_format(&self) -> bool {
+        true
+    }
+
     /// The program that it makes up, if it does. That shows what a machine must have for it.
     fn own_program(&self, _: &Track) -> Option<Program> {
         None

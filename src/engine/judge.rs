@@ -227,6 +227,9 @@ impl Judge<'_> {
         // These only shape the explanation.
         let reference = match (self.explainer(), &procedure.program) {
             (Some(reference), Some(program)) => reference.key(program, BuildMode::Plain).ok(),
+            (Some(reference), None) if case.is_shrunk_by_reference() => {
+                Some(Digest::of(reference.files()))
+            }
             _ => None,
         };
         let file_names: Vec<&String> = runner.files().keys().collect();

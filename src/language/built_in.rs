@@ -1,5 +1,6 @@
 //! All that a language's folder has to provide.
 
+use super::calls::Caller;
 use super::framework::Framework;
 use super::plan::{PackageManager, Toolchain};
 use super::syntax::Grammar;
@@ -16,6 +17,7 @@ pub struct BuiltIn {
     pub boilerplate: &'static [&'static str],
     pub toolchain: &'static dyn Toolchain,
     pub grammar: &'static dyn Grammar,
+    pub caller: &'static dyn Caller,
     /// Of those that some files could be for, the first is meant.
     pub frameworks: &'static [&'static Framework],
     /// `None` if its libraries are the system's.
@@ -25,8 +27,8 @@ pub struct BuiltIn {
     /// A right program, which shows that the toolchain works. If the toolchain has a leak checker,
     /// the program leaks when it is given an argument.
     pub canary: SourceFile,
-    /// A right probe, if the language has a helper. It answers any request with `pong`.
-    pub probe_canary: Option<SourceFile>,
+    /// A right probe. It answers `ping` with `pong`.
+    pub probe_canary: SourceFile,
     /// What the runtime prints when an error ends a program.
     pub last_words: &'static LazyLock<Vec<LastWords>>,
     pub example: Example,

@@ -3,6 +3,7 @@
 
 mod built_in;
 mod c_family;
+pub mod calls;
 pub mod framework;
 mod java;
 mod list;

@@ -183,6 +183,7 @@ impl LanguageTable {
             fallback: table.fallback.as_deref().cloned(),
             tools: [&self.tools[..], &table.tools].concat(),
             suite: None,
+            makes_calls: false,
         })
     }
 }

@@ -180,6 +180,40 @@ impl Source {
         }
     }
 
+    /// Where a part of a string's value is written in the file.
+    pub fn span_within(&self, string: &At<String>, part: Span) -> Span {
+        let whole = string.span();
+        let written = self.text.get(whole.clone()).unwrap_or_default();
+        let quotes = if written.starts_with("\"\"\"") || written.starts_with("'''") {
+            3
+        } else {
+            1
+        };
+
+        // For each byte of the value, and for its end, the place at which it is written.
+        let mut places = Vec::new();
+        let mut at = quotes + usize::from(written.get(quotes..quotes + 1) == Some("\n"));
+        for letter in string.chars() {
+            places.extend(std::iter::repeat_n(at, letter.len_utf8()));
+            at += match written.get(at..at + 2).filter(|_| written.starts_with('"')) {
+                Some("\\u") => 6,
+                Some("\\U") => 10,
+                Some(escape) if escape.starts_with('\\') => 2,
+                _ => letter.len_utf8(),
+            };
+        }
+        places.push(at);
+
+        match (places.get(part.start), places.get(part.end)) {
+            (Some(&start), Some(&end))
+                if at + quotes == written.len() && written.get(start..end).is_some() =>
+            {
+                whole.start + start..whole.start + end
+            }
+            _ => whole,
+        }
+    }
+
     pub fn unreadable(&self, span: Span, path: &Path, cause: impl Display) -> Error {
         let problem = format!("cannot read {}: {cause}", path.display());
         self.error(span, problem, "paths start from this file's folder")

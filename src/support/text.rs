@@ -164,6 +164,25 @@ pub fn suggest<T: AsRef<str>>(word: &str, choices: impl IntoIterator<Item = T>) 
     format!("did you mean `{nearest}`? The choices are {all}")
 }
 
+/// The choice that `word` may well be a slip for, if there is one.
+pub fn nearest<'a>(
+    word: &str,
+    choices: impl IntoIterator<Item = &'a String>,
+) -> Option<&'a String> {
+    const NEAR: u32 = 1350;
+    let word = letters(word);
+    let score = |choice: &String| {
+        let choice: String = letters(choice).chars().take(100).collect();
+        let is_part =
+            choice.len().min(word.len()) > 2 && (choice.contains(&word) || word.contains(&choice));
+        likeness(&word, &choice).max(if is_part { NEAR } else { 0 })
+    };
+    choices
+        .into_iter()
+        .filter(|it| score(it) >= NEAR)
+        .max_by_key(|it| score(it))
+}
+
 fn likeness(a: &str, b: &str) -> u32 {
     let both = strsim::normalized_damerau_levenshtein(a, b) + strsim::jaro_winkler(a, b);
     (both * 1000.0) as u32

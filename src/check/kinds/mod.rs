@@ -1,5 +1,6 @@
 //! The kinds of check.
 
+pub mod call;
 pub mod checker;
 pub mod graph;
 pub mod order;

@@ -56,6 +56,19 @@ macro_rules! keys_with_launch {
 }
 pub(in crate::check) use keys_with_launch;
 
+/// What a `files` key puts in a program's folder.
+pub fn input_files(paths: &BTreeMap<String, At<String>>, resolver: &Resolver) -> Result<Files> {
+    let mut files = Files::new();
+    for (name, path) in paths {
+        if !stays_inside(name) {
+            let problem = format!("`{name}` is outside the program's folder");
+            return Err(resolver.error_at(path.span(), problem, "use a plain relative name"));
+        }
+        files.insert(name.clone(), resolver.file(path)?);
+    }
+    Ok(files)
+}
+
 pub struct LaunchKeys<'a> {
     pub args: &'a [String],
     pub each_args: Option<&'a At<Vec<Vec<String>>>>,
@@ -104,15 +117,7 @@ impl<'a> LaunchKeys<'a> {
 
     /// What all the variants share.
     fn base(&self, resolver: &Resolver) -> Result<Launch> {
-        let mut files = Files::new();
-        for (name, path) in self.files {
-            if !stays_inside(name) {
-                let problem = format!("`{name}` is outside the program's folder");
-                return Err(resolver.error_at(path.span(), problem, "use a plain relative name"));
-            }
-            files.insert(name.clone(), resolver.file(path)?);
-        }
-
+        let files = input_files(self.files, resolver)?;
         let further_args = self
             .each_args
             .iter()

@@ -5,6 +5,6 @@ mod pairs;
 mod start;
 mod text_file;
 
-pub use keys::LaunchKeys;
 pub(super) use keys::keys_with_launch;
+pub use keys::{LaunchKeys, input_files};
 pub use start::{Launch, Variant};

@@ -46,7 +46,9 @@ impl Expected {
         let mut tracks = self.tracks.iter();
         let needs_more =
             tracks.any(|it| !it.dependencies.is_empty() || !self.own_programs(it).is_empty());
-        let needs_second = limits_work || needs_more || !self.practice.is_empty();
+        let mut cases = self.all_tasks().filter_map(|task| task.case());
+        let has_newer_case = cases.any(|case| !case.is_of_first_format());
+        let needs_second = limits_work || has_newer_case || needs_more || !self.practice.is_empty();
         let index = Index {
             format: if needs_second { 2 } else { 1 },
             assignment: self,

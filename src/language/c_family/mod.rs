@@ -1,6 +1,7 @@
 //! C and C++, which share a toolchain, a probe helper and most of a grammar.
 
 mod apart;
+mod calls;
 mod counting;
 mod grammar;
 mod names;
@@ -21,6 +22,7 @@ pub static C: BuiltIn = BuiltIn {
     boilerplate: &[],
     toolchain: &CC,
     grammar: &CGrammar::C,
+    caller: &calls::C_CALLER,
     frameworks: &FRAMEWORKS,
     package_manager: None,
     needs_utf8: |_| false,
@@ -28,10 +30,10 @@ pub static C: BuiltIn = BuiltIn {
         name: "canary.c",
         text: CANARY,
     },
-    probe_canary: Some(SourceFile {
+    probe_canary: SourceFile {
         name: "canary.c",
         text: PROBE_CANARY,
-    }),
+    },
     last_words: &LAST_WORDS,
     example: Example {
         solution: SourceFile {
@@ -53,6 +55,7 @@ pub static CPP: BuiltIn = BuiltIn {
     boilerplate: &[],
     toolchain: &CXX,
     grammar: &CGrammar::Cpp,
+    caller: &calls::CPP_CALLER,
     frameworks: &FRAMEWORKS,
     package_manager: None,
     needs_utf8: |_| false,
@@ -60,10 +63,10 @@ pub static CPP: BuiltIn = BuiltIn {
         name: "canary.cpp",
         text: CANARY,
     },
-    probe_canary: Some(SourceFile {
+    probe_canary: SourceFile {
         name: "canary.cpp",
         text: PROBE_CANARY,
-    }),
+    },
     last_words: &LAST_WORDS,
     example: Example {
         solution: SourceFile {

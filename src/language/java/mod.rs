@@ -1,6 +1,8 @@
 //! Java.
 
+mod calls;
 mod grammar;
+mod helpers;
 mod packages;
 mod suite;
 mod toolchain;
@@ -14,6 +16,7 @@ pub static JAVA: BuiltIn = BuiltIn {
     boilerplate: &toolchain::DESCRIPTORS,
     toolchain: &toolchain::Jdk,
     grammar: &grammar::JavaGrammar,
+    caller: &calls::JavaCaller,
     frameworks: &[&suite::JUNIT_5, &suite::JUNIT_4],
     package_manager: Some(&packages::Maven),
     needs_utf8: |_| true,
@@ -21,7 +24,11 @@ pub static JAVA: BuiltIn = BuiltIn {
         name: "Canary.java",
         text: "public class Canary { public static void main(String[] arguments) {} }\n",
     },
-    probe_canary: None,
+    probe_canary: SourceFile {
+        name: "Canary.java",
+        text: "public class Canary { public static void main(String[] arguments) { \
+               new fairmark.Probe().answer(\"ping\", request -> \"pong\").serve(); } }\n",
+    },
     last_words: &LAST_WORDS,
     example: Example {
         solution: SourceFile {

@@ -1,9 +1,10 @@
 //! Building Java: one `javac` run, and then the class that has a `main` method.
 
 use super::grammar::{JavaGrammar, main_methods};
+use super::helpers;
 use crate::language::plan::{
-    Recipe, Sources, StartCommand, StepKind, Toolchain, Tools, argument, starting_source, tools,
-    words,
+    Program, Recipe, Sources, StartCommand, Step, StepKind, Toolchain, Tools, argument,
+    starting_source, tools, words,
 };
 use crate::language::syntax::{Grammar, Parsed, children};
 use crate::store::Files;
@@ -73,24 +74,40 @@ impl Toolchain for Jdk {
     fn plan(&self, sources: &Sources) -> Result<Recipe> {
         let names: Vec<String> = sources.listed.iter().map(|name| argument(name)).collect();
         let command = words![javac(sources, &["-sourcepath", ".", "-d", "."]), names];
-        let step = sources.step(
-            StepKind::Compile,
-            command,
-            sources.files.clone(),
-            Vec::new(),
-            &["**/*.class"],
-        );
+        let (helper, start_class) = if sources.program.makes_calls {
+            (&helpers::CALLS[..], helpers::CALLS_CLASS.to_owned())
+        } else if sources.is_probe {
+            (&helpers::PROBE[..], main_class(sources)?)
+        } else {
+            (&[][..], main_class(sources)?)
+        };
+        let needs = Vec::from_iter((!helper.is_empty()).then(|| compile_helper(sources, helper)));
+        let files = sources.files.clone();
+        let step = sources.step(StepKind::Compile, command, files, needs, &["**/*.class"]);
 
         let start = StartCommand {
-            words: words![
-                sources.tools.main,
-                properties(sources),
-                [main_class(sources)?]
-            ],
+            words: words![sources.tools.main, properties(sources), [start_class]],
             runtime_options: Some(runtime_options),
         };
         Ok(sources.recipe(Some(step), Files::new(), start))
     }
+}
+
+/// It has none of the spec's flags.
+fn compile_helper(sources: &Sources, helper: &[(&str, &str)]) -> Step {
+    let (mut plain, no_flags) = (sources.clone(), Program::default());
+    plain.program = &no_flags;
+    plain.students.clear();
+
+    let files = helpers::files(helper);
+    let command = words![javac(&plain, &["-d", "."]), Vec::from_iter(files.keys())];
+    plain.step(
+        StepKind::Compile,
+        command,
+        files,
+        Vec::new(),
+        &["fairmark/*.class"],
+    )
 }
 
 /// The start of a command. The spec's flags follow the `places`, and so have the last word.

@@ -26,6 +26,9 @@ pub struct Program {
     /// the student's.
     #[serde(skip)]
     pub suite: Option<Suite>,
+    /// Set on a program that a check makes up, which needs the toolchain's driver of calls.
+    #[serde(skip)]
+    pub makes_calls: bool,
 }
 
 impl Program {

@@ -1,5 +1,6 @@
 //! Python.
 
+mod calls;
 mod counting;
 mod grammar;
 mod impostors;
@@ -17,6 +18,7 @@ pub static PYTHON: BuiltIn = BuiltIn {
     boilerplate: &[],
     toolchain: &toolchain::Interpreter,
     grammar: &grammar::PythonGrammar,
+    caller: &calls::PythonCaller,
     frameworks: &[&suite::PYTEST, &suite::UNITTEST, &suite::DOCTEST],
     package_manager: Some(&packages::Pip),
     needs_utf8: |source| !names_its_encoding(source),
@@ -24,10 +26,10 @@ pub static PYTHON: BuiltIn = BuiltIn {
         name: "canary.py",
         text: "pass\n",
     },
-    probe_canary: Some(SourceFile {
+    probe_canary: SourceFile {
         name: "canary.py",
         text: "import fairmark\nfairmark.serve({'ping': lambda: 'pong'})\n",
-    }),
+    },
     last_words: &LAST_WORDS,
     example: Example {
         solution: SourceFile {

@@ -1,5 +1,6 @@
 //! Rust.
 
+mod calls;
 mod grammar;
 mod manifest;
 mod packages;
@@ -15,6 +16,7 @@ pub static RUST: BuiltIn = BuiltIn {
     boilerplate: &[],
     toolchain: &toolchain::Rustc,
     grammar: &grammar::RustGrammar,
+    caller: &calls::RustCaller,
     frameworks: &[&suite::CARGO],
     package_manager: Some(&packages::Cargo),
     needs_utf8: |_| true,
@@ -22,10 +24,10 @@ pub static RUST: BuiltIn = BuiltIn {
         name: "canary.rs",
         text: "fn main() {}\n",
     },
-    probe_canary: Some(SourceFile {
+    probe_canary: SourceFile {
         name: "canary.rs",
         text: "fn main() { fairmark::serve(|_, request| request.say(\"pong\")) }\n",
-    }),
+    },
     last_words: &LAST_WORDS,
     example: Example {
         solution: SourceFile {

@@ -13,8 +13,17 @@ use regex::Regex;
 use std::path::Path;
 use std::sync::LazyLock;
 
-const HELPER_SOURCE: &str = "fairmark.rs";
+const HELPER: [(&str, &str); 1] = [("fairmark.rs", include_str!("fairmark.rs"))];
 const HELPER_LIBRARY: &str = "libfairmark.rlib";
+
+const DRIVER: [(&str, &str); 2] = [
+    ("fairmark_calls.rs", include_str!("calls/fairmark_calls.rs")),
+    (
+        "fairmark_values.rs",
+        include_str!("calls/fairmark_values.rs"),
+    ),
+];
+const DRIVER_LIBRARY: &str = "libfairmark_calls.rlib";
 
 /// It turns the overflow checks on, too.
 const CHECKS: &str = "-Cdebug-assertions";
@@ -119,6 +128,16 @@ impl Toolchain for Rustc {
             flags.push(format!("--extern=fairmark={HELPER_LIBRARY}"));
         }
 
+        if sources.program.makes_calls {
+            needs.push(compile_library(
+                sources,
+                &DRIVER,
+                "--cfg=plain",
+                DRIVER_LIBRARY,
+            ));
+            flags.push(format!("--extern=fairmark_calls={DRIVER_LIBRARY}"));
+        }
+
         if sources.is_counted() {
             needs.push(native::compile_meter(sources, &["cc".into()])?);
             flags.extend(words![COUNTING, [format!("-Clink-arg={METER_OBJECT}")]]);
@@ -145,25 +164,27 @@ impl Toolchain for Rustc {
 }
 
 fn compile_helper(sources: &Sources) -> Step {
-    let files = Files::from([(HELPER_SOURCE.into(), Blob::new(include_str!("fairmark.rs")))]);
     let mode = if sources.is_counted() {
         "--cfg=counted"
     } else {
         "--cfg=plain"
     };
+    compile_library(sources, &HELPER, mode, HELPER_LIBRARY)
+}
+
+/// Of fairmark's own files, of which the first is the root.
+fn compile_library(sources: &Sources, own: &[(&str, &str)], mode: &str, library: &str) -> Step {
+    let files = Files::from_iter(
+        own.iter()
+            .map(|(name, text)| (name.to_string(), Blob::new(*text))),
+    );
     let command = words![
         sources.tools.main,
         ["--edition=2021", "--crate-type=rlib", "-Copt-level=1", mode],
-        [HELPER_SOURCE, "-o", HELPER_LIBRARY],
+        [own[0].0, "-o", library],
     ];
 
-    let mut step = sources.step(
-        StepKind::Compile,
-        command,
-        files,
-        Vec::new(),
-        &[HELPER_LIBRARY],
-    );
+    let mut step = sources.step(StepKind::Compile, command, files, Vec::new(), &[library]);
     step.is_shared = true;
     step.is_ours = true;
     step

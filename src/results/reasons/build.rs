@@ -30,6 +30,11 @@ pub enum BuildFailure {
         file: String,
         message: String,
     },
+    /// Code outside any function failed, before a call could be made.
+    LoadingFailed {
+        file: Option<String>,
+        message: String,
+    },
 }
 
 impl Display for BuildFailure {
@@ -50,6 +55,14 @@ impl Display for BuildFailure {
             Self::DoesNotLink => f.write_str(NO_LINK),
             Self::CommandFailed => f.write_str("the build failed"),
             Self::DoesNotLoad { file, message } => write!(f, "{file} cannot be loaded: {message}"),
+            Self::LoadingFailed {
+                file: Some(file),
+                message,
+            } => write!(f, "loading failed in {file}: {message}"),
+            Self::LoadingFailed {
+                file: None,
+                message,
+            } => write!(f, "loading failed: {message}"),
         }
     }
 }

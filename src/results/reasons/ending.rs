@@ -12,6 +12,14 @@ pub enum Crash {
     Uncaught {
         message: String,
     },
+    /// A call ended with an error. `wanted` follows "should", as in "give 3".
+    Raised {
+        function: String,
+        call: String,
+        class: String,
+        message: String,
+        wanted: Option<String>,
+    },
     Signal(i32),
     /// A probe exited before it had answered every request.
     EndedEarly {
@@ -39,6 +47,9 @@ impl Crash {
                 let class = message.split(':').next().unwrap_or_default();
                 Some(format!("{UNCAUGHT}: {}", without_digits(class)))
             }
+            Crash::Raised {
+                function, class, ..
+            } => Some(format!("`{function}` fails with {class}")),
             Crash::BadPointer | Crash::Arithmetic | Crash::StackOverflow => Some(self.to_string()),
             Crash::Signal(_)
             | Crash::EndedEarly { .. }
@@ -52,6 +63,21 @@ impl Display for Crash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let how = match self {
             Crash::Uncaught { message } => return write!(f, "{UNCAUGHT}: {message}"),
+            Crash::Raised {
+                call,
+                class,
+                message,
+                wanted,
+                ..
+            } => {
+                write!(f, "{call} fails with {class}")?;
+                if !message.is_empty() {
+                    write!(f, " ({message})")?;
+                }
+                return wanted
+                    .iter()
+                    .try_for_each(|it| write!(f, ", and should {it}"));
+            }
             Crash::EndedEarly { code } => {
                 return write!(f, "the program ended too soon, with exit code {code}");
             }

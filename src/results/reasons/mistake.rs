@@ -1,5 +1,6 @@
 //! The ways in which a program that runs well gives a wrong answer.
 
+use super::call::CallFault;
 use super::graph::GraphFault;
 use super::order::{Operators, OrderFault};
 use super::output::OutputMistake;
@@ -12,6 +13,7 @@ use std::fmt::{self, Display};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mistake {
     Output(OutputMistake),
+    Call(CallFault),
     /// The course's checker rejects the output, perhaps with words of its own.
     Rejected {
         message: Option<String>,
@@ -56,6 +58,7 @@ impl Mistake {
     pub(super) fn cause(&self) -> Option<String> {
         match self {
             Mistake::Output(mistake) => mistake.cause(),
+            Mistake::Call(fault) => fault.cause(),
             Mistake::Answer { operation, .. } | Mistake::DrawnAnswer { operation, .. } => {
                 Some(format!("{operation} gives a wrong answer"))
             }
@@ -75,6 +78,7 @@ impl Display for Mistake {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Mistake::Output(mistake) => mistake.fmt(f),
+            Mistake::Call(fault) => fault.fmt(f),
             Mistake::Rejected { message } => f.write_str(
                 message
                     .as_deref()

@@ -4,6 +4,7 @@
 //! again. Any text that a reason holds is already escaped.
 
 mod build;
+mod call;
 mod ending;
 mod graph;
 mod mistake;
@@ -15,6 +16,7 @@ mod suite;
 mod work;
 
 pub use build::{BuildFailure, BuildStop};
+pub use call::CallFault;
 pub use ending::{Crash, MemoryFault, Overrun};
 pub use graph::{Counted, GraphFault};
 pub use mistake::{Mistake, Reply};

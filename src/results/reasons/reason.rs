@@ -1,6 +1,7 @@
 //! The reason of a verdict, from which its status follows.
 
 use super::build::{BuildFailure, BuildStop};
+use super::call::CallFault;
 use super::ending::{Crash, MemoryFault, Overrun};
 use super::mistake::Mistake;
 use super::output::OutputMistake;
@@ -311,6 +312,7 @@ macro_rules! reasons_from {
 reasons_from! {
     Mistake => Reason::Wrong,
     OutputMistake => |mistake| Reason::Wrong(Mistake::Output(mistake)),
+    CallFault => |fault| Reason::Wrong(Mistake::Call(fault)),
     SourceMistake => |mistake| Reason::Wrong(Mistake::Source(mistake)),
     BuildFailure => Reason::BuildFailed,
     Crash => Reason::Crashed,

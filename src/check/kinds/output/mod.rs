@@ -10,8 +10,6 @@ mod spot;
 mod symbols;
 mod tokens;
 
-pub use compare::Comparison;
-#[cfg(any(test, fuzzing))]
-pub use compare::{Ignore, Mode};
+pub use compare::{Comparison, Ignore, Mode};
 pub use diff::explain;
 pub use judge::Output;

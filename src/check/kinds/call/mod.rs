@@ -1,0 +1,26 @@
+//! The `call` check: do a hand-in's functions give the right values?
+//!
+//! A case is parsed into a script, and its generators are drawn. For each hand-in the script is
+//! bound to what that defines, turned into steps for a driver, and run. Its answer stays here.
+
+mod answer;
+mod bench;
+mod bind;
+mod compare;
+mod feedback;
+mod generate;
+mod judge;
+mod keys;
+mod parse;
+mod resolve;
+mod script;
+mod session;
+mod show;
+mod shrink;
+mod steps;
+mod tokens;
+mod workshop;
+
+pub use keys::Calls;
+#[cfg(any(test, fuzzing))]
+pub use parse::parse;

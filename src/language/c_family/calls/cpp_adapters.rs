@@ -1,0 +1,149 @@
+//! Writes the C++ through which the driver calls functions. Templates do the rest, from each
+//! function's own parameters.
+
+use super::declarations::{Declarations, Function, Struct};
+use super::declarator::CType;
+use crate::language::calls::{Role, Scalar};
+use regex::{Captures, Regex};
+use std::sync::LazyLock;
+
+static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w+").expect("a valid pattern"));
+
+/// The code, and the rows of the table. `seen` are the files in view.
+pub fn write(
+    all: &Declarations,
+    seen: &[&String],
+    functions: &[&Function],
+    scalar: Option<Scalar>,
+) -> (String, String) {
+    let (mut code, mut rows) = (String::new(), String::new());
+    if scalar == Some(Scalar::Text) && functions.iter().any(|it| !it.callable.generics.is_empty()) {
+        code += "#include <string>\n";
+    }
+    for plain in all
+        .structs
+        .iter()
+        .filter(|it| seen.contains(&&it.callable.file))
+    {
+        code += &fields(plain);
+    }
+
+    for (number, function) in functions.iter().enumerate() {
+        let callable = &function.callable;
+        let mut own = signature(function, number);
+        for count in callable.required..=callable.parameters.len() {
+            let name = format!("fairmark_call_{number}_{count}");
+            own += &adapter(function, number, count, &name);
+            let count = count + usize::from(callable.role == Role::Method);
+            rows += &format!("{{\"{}\", {count}, {name}}},\n", callable.entry);
+        }
+        code += &concrete(&own, &callable.generics, scalar);
+    }
+    (code, rows)
+}
+
+fn concrete(code: &str, generics: &[String], scalar: Option<Scalar>) -> String {
+    let scalar = match scalar {
+        Some(Scalar::Text) => "::std::string",
+        Some(Scalar::Float) => "double",
+        Some(Scalar::Int) | None => "long long",
+    };
+    let replaced = WORD.replace_all(code, |word: &Captures| {
+        let is_generic = generics.iter().any(|it| *it == word[0]);
+        if is_generic { scalar } else { &word[0] }.to_owned()
+    });
+    replaced.into_owned()
+}
+
+/// Such as `::geometry::`.
+fn path(namespaces: &[String]) -> String {
+    namespaces
+        .iter()
+        .fold("::".into(), |path, name| path + name + "::")
+}
+
+fn fields(plain: &Struct) -> String {
+    let is_simple = |(_, of_type): &(String, CType)| *of_type != CType::Reference;
+    if plain.fields.is_empty()
+        || !plain.callable.generics.is_empty()
+        || !plain.fields.iter().all(is_simple)
+    {
+        return String::new();
+    }
+
+    let (path, name) = (path(&plain.namespaces), &plain.callable.name);
+    let visits = plain.fields.iter();
+    let visits: String = visits
+        .map(|(field, _)| format!("fairmark_visit(\"{field}\", fairmark_object.{field}); "))
+        .collect();
+    format!(
+        "template <> struct fairmark_fields< {path}{name}> {{\n\
+         \x20 enum {{ fairmark_count = {} }};\n\
+         \x20 static const char *fairmark_name() {{ return \"{name}\"; }}\n\
+         \x20 template <class fairmark_S, class fairmark_V>\n\
+         \x20 static void fairmark_each(fairmark_S &fairmark_object, fairmark_V &fairmark_visit) {{ {visits}}}\n}};\n",
+        plain.fields.len()
+    )
+}
+
+/// The parameters as a type, written where their own types are in scope.
+fn signature(function: &Function, number: usize) -> String {
+    let parameters = Vec::from_iter(function.parameters.iter().map(|it| it.text.as_str()));
+    let parameters = parameters.join(", ");
+    let is_scope = |class: &&String| !parameters.is_empty() && !class.is_empty();
+    let base = function.class.as_ref().filter(is_scope);
+    let base = base.map_or(String::new(), |class| {
+        format!(" : fairmark_calls::Scope<{class} >::type")
+    });
+
+    let opened = function.namespaces.iter();
+    let opened: String = opened.map(|name| format!("namespace {name} {{ ")).collect();
+    let closed = "} ".repeat(function.namespaces.len());
+    format!(
+        "{opened}namespace {{ struct fairmark_signature_{number}{base} {{ \
+         typedef void fairmark_type({parameters}); }}; }} {closed}\n"
+    )
+}
+
+/// For a call with so many arguments.
+fn adapter(function: &Function, number: usize, count: usize, name: &str) -> String {
+    let (callable, path) = (&function.callable, path(&function.namespaces));
+    let class = format!("{path}{}", function.class.as_deref().unwrap_or_default());
+    let signature = format!("{path}fairmark_signature_{number}::fairmark_type");
+
+    let mut types =
+        Vec::from_iter((0..count).map(|it| format!("fairmark_calls::Nth< {signature}, {it}>")));
+    if callable.role == Role::Method {
+        types.insert(0, format!("{class} &"));
+    }
+    let (mut taken, mut arguments) = (String::new(), Vec::new());
+    for (place, of_type) in types.iter().enumerate() {
+        taken += &format!(
+            "  fairmark_calls::Argument< {of_type} > fairmark_{place};\n\
+             \x20 if (!fairmark_take(fairmark_{place}, fairmark_in[{place}])) return 0;\n"
+        );
+        arguments.push(format!("fairmark_pass(fairmark_{place})"));
+    }
+
+    let callee = match (callable.role, &function.class) {
+        (Role::Method, _) => format!("{}.{}", arguments.remove(0), callable.name),
+        (_, Some(_)) => format!("{class}::{}", callable.name),
+        (_, None) => format!("{path}{}", callable.name),
+    };
+    let arguments = arguments.join(", ");
+    let call = match &function.returns {
+        _ if callable.role == Role::Constructor && callable.header.is_empty() => {
+            format!("if (!fairmark_make< {class} >(fairmark_out)) return 0")
+        }
+        _ if callable.role == Role::Constructor => {
+            format!("fairmark_own(fairmark_out, new {class}({arguments}))")
+        }
+        CType::Named(name) if name == "void" => format!("{callee}({arguments})"),
+        CType::Reference => format!("fairmark_refer(fairmark_out, {callee}({arguments}))"),
+        _ => format!("fairmark_own(fairmark_out, new auto({callee}({arguments})))"),
+    };
+    format!(
+        "static int {name}(fairmark_slot **fairmark_in, fairmark_slot *fairmark_out) {{\n\
+         {taken}  {call};\n  return 1;\n}}\n"
+    )
+}

@@ -1,0 +1,10 @@
+//! Calls in C and C++.
+
+mod c_adapters;
+mod caller;
+mod cpp_adapters;
+mod declarations;
+mod declarator;
+mod notation;
+
+pub use caller::{C_CALLER, CPP_CALLER};

@@ -1,0 +1,71 @@
+//! Something that a case can call, as a source file declares it.
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Callable {
+    pub role: Role,
+    /// A constructor has its type's.
+    pub name: String,
+    /// The type that it belongs to.
+    pub owner: Option<String>,
+    /// The name by which the driver knows it.
+    pub entry: String,
+    /// The type of each, in the language's own words. A method's object is not among them.
+    pub parameters: Vec<String>,
+    /// How many of them have no default.
+    pub required: usize,
+    pub returns: String,
+    /// The names of its own and its owner's type parameters.
+    pub generics: Vec<String>,
+    /// Its declaration without the body, on one line.
+    pub header: String,
+    pub file: String,
+    pub line: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// It is called without an object, whether or not it has an owner.
+    #[default]
+    Function,
+    Method,
+    Constructor,
+    /// A struct, which can be made of its fields.
+    Type,
+}
+
+impl Callable {
+    /// A method is found from its object, when it is called.
+    pub fn entry_of_method(name: &str) -> String {
+        format!(".{name}")
+    }
+
+    pub fn takes(&self, arguments: usize) -> bool {
+        (self.required..=self.parameters.len()).contains(&arguments)
+    }
+}
+
+/// `countWords` as `count_words`.
+pub fn snake_case(name: &str) -> String {
+    let mut snake = String::new();
+    let mut follows_lower = false;
+    for c in name.chars() {
+        if c.is_uppercase() && follows_lower {
+            snake.push('_');
+        }
+        follows_lower = c.is_lowercase() || c.is_numeric();
+        snake.extend(c.to_lowercase());
+    }
+    snake
+}
+
+/// `count_words` as `countWords`.
+pub fn camel_case(name: &str) -> String {
+    let mut words = name.split('_');
+    let mut camel = words.next().unwrap_or_default().to_owned();
+    for word in words {
+        let mut letters = word.chars();
+        camel.extend(letters.next().into_iter().flat_map(char::to_uppercase));
+        camel.extend(letters);
+    }
+    camel
+}

@@ -1,0 +1,89 @@
+//! Puts a stub in the place of a function that does not compile, so that the others can be tried.
+
+use crate::language::syntax::{Grammar, Parsed, line};
+use std::ops::Range;
+use tree_sitter::Node;
+
+const FUNCTIONS: [&str; 4] = [
+    "function_definition",
+    "function_item",
+    "method_declaration",
+    "constructor_declaration",
+];
+
+/// What a failed build says of the function that is at fault.
+#[derive(Clone, Copy)]
+pub enum Suspect<'a> {
+    AtLine(u32),
+    /// It uses this name, which nothing defines.
+    Using(&'a str),
+}
+
+pub struct Stub {
+    /// The whole source.
+    pub text: String,
+    pub function: String,
+    /// The line on which the function starts.
+    pub line: u32,
+}
+
+/// For a language whose bodies are in braces. `body` gives the stub's, on one line, from an exit
+/// code. A function that has a stub already is at fault in its header, and is taken out.
+pub fn in_braces(
+    grammar: &dyn Grammar,
+    text: &str,
+    suspect: Suspect,
+    body: fn(i32) -> String,
+    exit_code: i32,
+) -> Option<Stub> {
+    let parsed = grammar.parse(text.to_owned())?;
+    let mut functions = parsed.nodes().filter(|it| FUNCTIONS.contains(&it.kind()));
+    let function = functions.find(|function| is_suspect(&parsed, *function, suspect))?;
+    let old = function.child_by_field_name("body")?;
+
+    let is_stub = (0..exit_code).any(|earlier| parsed.text_of(old).starts_with(&body(earlier)));
+    let text = if is_stub {
+        replace_on_same_lines(text, with_template(function).byte_range(), "")
+    } else {
+        replace_on_same_lines(text, old.byte_range(), &body(exit_code))
+    };
+    Some(Stub {
+        text,
+        function: name_of(&parsed, function)?.to_owned(),
+        line: line(function),
+    })
+}
+
+fn is_suspect(parsed: &Parsed, function: Node, suspect: Suspect) -> bool {
+    match suspect {
+        Suspect::AtLine(at) => (line(function)..=last_line(function)).contains(&at),
+        Suspect::Using(name) => function
+            .child_by_field_name("body")
+            .is_some_and(|body| parsed.tokens(body, |_| false).contains(&name)),
+    }
+}
+
+fn last_line(node: Node) -> u32 {
+    node.end_position().row as u32 + 1
+}
+
+fn with_template(function: Node) -> Node {
+    let parent = function.parent();
+    parent
+        .filter(|it| it.kind() == "template_declaration")
+        .unwrap_or(function)
+}
+
+/// In C it is the last word before the parameters.
+fn name_of<'a>(parsed: &'a Parsed, function: Node<'a>) -> Option<&'a str> {
+    if let Some(name) = parsed.field(function, "name") {
+        return Some(name);
+    }
+    let words = parsed.tokens(function.child_by_field_name("declarator")?, |_| false);
+    words.into_iter().take_while(|word| *word != "(").last()
+}
+
+fn replace_on_same_lines(text: &str, range: Range<usize>, with: &str) -> String {
+    let line_ends = "\n".repeat(text[range.clone()].matches('\n').count());
+    [&text[..range.start], with, &line_ends, &text[range.end..]].concat()
+}

@@ -1,0 +1,163 @@
+//! Finds the methods and constructors of Java files, and makes the program that calls them.
+
+use super::notation::JavaNotation;
+use crate::language::calls::{
+    Callable, Caller, ErrorNames, Notation, Order, Role, Stub, Suspect, Traits, camel_case,
+    in_braces,
+};
+use crate::language::java::grammar::JavaGrammar;
+use crate::language::java::toolchain::{DESCRIPTORS, package};
+use crate::language::plan::Program;
+use crate::language::syntax::{Grammar, Parsed, children, line};
+use crate::store::Files;
+use crate::support::error::Result;
+use crate::support::files::base_name;
+use crate::support::text::on_one_line;
+use tree_sitter::Node;
+
+const TYPES: [&str; 4] = [
+    "class_declaration",
+    "record_declaration",
+    "enum_declaration",
+    "interface_declaration",
+];
+
+pub struct JavaCaller;
+
+impl Caller for JavaCaller {
+    fn traits(&self) -> Traits {
+        Traits {
+            is_typed: true,
+            has_reflection: true,
+            has_only_classes: true,
+            has_bare_arrays: false,
+            is_procedural: false,
+            errors: Some(ErrorNames::Java),
+            usual_name: camel_case,
+        }
+    }
+
+    fn notation(&self) -> &'static dyn Notation {
+        &JavaNotation
+    }
+
+    fn callables(&self, files: &Files) -> Result<Vec<Callable>> {
+        let mut callables = Vec::new();
+        for (file, blob) in files.iter().filter(|(name, _)| is_source(name)) {
+            if let Some(parsed) = JavaGrammar.parse(blob.text()?) {
+                let finder = Finder {
+                    parsed: &parsed,
+                    file,
+                };
+                let prefix = package(&parsed).map_or(String::new(), |name| name + ".");
+                finder.add_types(parsed.root(), &prefix, &mut callables);
+            }
+        }
+        Ok(callables)
+    }
+
+    fn program(&self, order: &Order) -> Result<(Program, Files)> {
+        let files = order.files().into_keys();
+        let program = Program {
+            sources: Vec::from_iter(files.filter(|it| is_source(it) && order.wants_file(it))),
+            makes_calls: true,
+            ..Program::default()
+        };
+        Ok((program, order.students.clone()))
+    }
+
+    fn stub(&self, text: &str, suspect: Suspect, exit_code: i32) -> Option<Stub> {
+        let body = |code| format!("{{ Runtime.getRuntime().halt({code}); throw new Error(); }}");
+        in_braces(&JavaGrammar, text, suspect, body, exit_code)
+    }
+}
+
+fn is_source(name: &str) -> bool {
+    name.ends_with(".java") && !DESCRIPTORS.contains(&base_name(name))
+}
+
+struct Finder<'a> {
+    parsed: &'a Parsed,
+    file: &'a str,
+}
+
+impl Finder<'_> {
+    /// `prefix` is what the JVM has before the name of a type that lies in `outer`.
+    fn add_types(&self, outer: Node, prefix: &str, callables: &mut Vec<Callable>) {
+        for node in children(outer)
+            .into_iter()
+            .filter(|it| TYPES.contains(&it.kind()))
+        {
+            let (Some(name), Some(body)) = (
+                self.parsed.field(node, "name"),
+                node.child_by_field_name("body"),
+            ) else {
+                continue;
+            };
+            let class = format!("{prefix}{name}");
+
+            for member in children(body) {
+                callables.extend(self.member(member, name, &class));
+            }
+            // A class has a constructor even if it declares none.
+            callables.extend(self.callable(node, Role::Constructor, name, &class));
+            self.add_types(body, &format!("{class}$"), callables);
+        }
+    }
+
+    fn member(&self, node: Node, owner: &str, class: &str) -> Option<Callable> {
+        let modifiers = node.child(0).filter(|it| it.kind() == "modifiers");
+        let is_static =
+            modifiers.is_some_and(|it| children(it).iter().any(|it| it.kind() == "static"));
+        let role = match node.kind() {
+            "constructor_declaration" => Role::Constructor,
+            "method_declaration" if is_static => Role::Function,
+            "method_declaration" => Role::Method,
+            _ => return None,
+        };
+        self.callable(node, role, owner, class)
+    }
+
+    fn callable(&self, node: Node, role: Role, owner: &str, class: &str) -> Option<Callable> {
+        let name = self.parsed.field(node, "name")?;
+        let list = node.child_by_field_name("parameters");
+        let parameters = list.map(children).unwrap_or_default().into_iter();
+        let parameters = Vec::from_iter(parameters.filter_map(|it| self.type_of(it)));
+        let end = list.or(node.child_by_field_name("name"))?.end_byte();
+
+        Some(Callable {
+            role,
+            name: name.to_owned(),
+            owner: (role != Role::Constructor).then(|| owner.to_owned()),
+            entry: match role {
+                Role::Method => Callable::entry_of_method(name),
+                Role::Function => format!("{class}:{name}"),
+                Role::Constructor | Role::Type => format!("{class}:"),
+            },
+            required: parameters.len(),
+            parameters,
+            returns: self.parsed.field(node, "type").unwrap_or(name).to_owned(),
+            generics: Vec::new(),
+            header: on_one_line(self.parsed.text.get(node.start_byte()..end)?),
+            file: self.file.to_owned(),
+            line: line(node),
+        })
+    }
+
+    fn type_of(&self, parameter: Node) -> Option<String> {
+        match parameter.kind() {
+            "formal_parameter" => {
+                let dimensions = self
+                    .parsed
+                    .field(parameter, "dimensions")
+                    .unwrap_or_default();
+                Some(format!(
+                    "{}{dimensions}",
+                    self.parsed.field(parameter, "type")?
+                ))
+            }
+            "spread_parameter" => Some(format!("{}[]", self.parsed.text_of(parameter.child(0)?))),
+            _ => None,
+        }
+    }
+}

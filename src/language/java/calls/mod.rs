@@ -1,0 +1,6 @@
+//! Calls in Java.
+
+mod caller;
+mod notation;
+
+pub use caller::JavaCaller;

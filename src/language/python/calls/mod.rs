@@ -1,0 +1,7 @@
+//! Calls in Python.
+
+mod caller;
+mod notation;
+mod stubs;
+
+pub use caller::PythonCaller;

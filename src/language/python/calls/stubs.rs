@@ -1,0 +1,95 @@
+//! Puts a stub in the place of Python code that has a syntax error.
+//!
+//! It goes by indentation, since a syntax tree is least to be trusted just there.
+
+use crate::language::calls::Stub;
+
+/// The line's function becomes a stub. A statement outside any function is taken out.
+pub fn at_line(text: &str, line: u32, exit_code: i32) -> Option<Stub> {
+    let mut lines: Vec<&str> = text.split('\n').collect();
+    let at = (line as usize).checked_sub(1)?.min(lines.len() - 1);
+    let start = start_of_block(&lines, at)?;
+    let depth = indentation(lines[start]);
+
+    let is_beyond = |index: &usize| is_code(lines[*index]) && indentation(lines[*index]) <= depth;
+    let end = (at + 1..lines.len()).find(is_beyond).unwrap_or(lines.len());
+
+    let function = name_defined(lines[start]).unwrap_or_default().to_owned();
+    let margin = &lines[start][..depth];
+    let stub = match function.as_str() {
+        "" => "pass".to_owned(),
+        name => format!("{margin}def {name}(*_, **__): __import__('os')._exit({exit_code})"),
+    };
+    lines[start..end].fill("");
+    lines[start] = &stub;
+
+    Some(Stub {
+        text: lines.join("\n"),
+        function,
+        line: start as u32 + 1,
+    })
+}
+
+/// The outermost `def` around a line, or else the start of a statement that is only test code.
+fn start_of_block(lines: &[&str], at: usize) -> Option<usize> {
+    let mut function = None;
+    let mut depth = usize::MAX;
+    for index in (0..=at).rev().filter(|index| is_code(lines[*index])) {
+        let line = lines[index];
+        if indentation(line) >= depth {
+            continue;
+        }
+        depth = indentation(line);
+
+        if name_defined(line).is_some() {
+            function = Some(index);
+        }
+        if depth == 0 {
+            let is_test_code = ["print", "assert ", "if __name__"]
+                .iter()
+                .any(|start| line.starts_with(start));
+            return function.or(is_test_code.then_some(index));
+        }
+    }
+    function
+}
+
+fn name_defined(line: &str) -> Option<&str> {
+    let rest = line.trim_start().strip_prefix("def ")?.trim_start();
+    let name = rest
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .next()?;
+    name.starts_with(|c: char| !c.is_numeric()).then_some(name)
+}
+
+/// A closing bracket ends what began on an earlier line.
+fn is_code(line: &str) -> bool {
+    let line = line.trim();
+    !line.is_empty() && !line.starts_with(['#', ')', ']', '}'])
+}
+
+fn indentation(line: &str) -> usize {
+    line.len() - line.trim_start_matches([' ', '\t']).len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_method_is_replaced_on_its_own_lines() {
+        let text = "class A:\n  def f(self):\n    if x\n\n      y()\n  def g(self): pass\n";
+        let stub = at_line(text, 3, 9).unwrap();
+
+        let expected = "class A:\n  def f(*_, **__): __import__('os')._exit(9)\n\n\n\n  \
+                        def g(self): pass\n";
+        assert_eq!((stub.text.as_str(), stub.line), (expected, 2));
+    }
+
+    #[test]
+    fn outside_functions_only_test_code_is_taken_out() {
+        let stub = at_line("def f(): pass\nprint f()\n", 2, 9).unwrap();
+        assert_eq!(stub.text, "def f(): pass\npass\n");
+        assert!(at_line("def f(): pass\nLIMIT = = 3\n", 2, 9).is_none());
+    }
+}
