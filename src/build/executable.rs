@@ -3,7 +3,7 @@
 use super::gauge::Gauge;
 use crate::language::plan::{Recipe, StartCommand, Tools};
 use crate::results::Choice;
-use crate::sandbox::{Invocation, Limits};
+use crate::sandbox::{Invocation, Limits, Wiring};
 use crate::store::Files;
 use crate::support::error::Result;
 use crate::support::units::Size;
@@ -15,13 +15,14 @@ use std::sync::Arc;
 const SANITIZER_MEMORY: u64 = 64 << 20;
 
 /// The first two have defaults that differ between compilers and systems, which a verdict must not.
-const ASAN_OPTIONS: [&str; 6] = [
+const ASAN_OPTIONS: [&str; 7] = [
     "alloc_dealloc_mismatch=1",
     "detect_stack_use_after_return=0",
     "allocator_may_return_null=1",
     "quarantine_size_mb=16",
     "malloc_context_size=12",
     "print_legend=0",
+    "color=never",
 ];
 
 /// Whether LeakSanitizer gives right answers on this host. Where it cannot trace a program, it
@@ -86,7 +87,10 @@ impl Executable {
             let options = format!("detect_leaks={detect_leaks}:{}", ASAN_OPTIONS.join(":"));
             env.extend([
                 ("ASAN_OPTIONS".into(), options),
-                ("UBSAN_OPTIONS".into(), "print_stacktrace=1".into()),
+                (
+                    "UBSAN_OPTIONS".into(),
+                    "print_stacktrace=1:color=never".into(),
+                ),
                 ("LSAN_OPTIONS".into(), "max_leaks=4".into()),
             ]);
         }
@@ -100,6 +104,7 @@ impl Executable {
             command,
             files: &self.files,
             stdin: None,
+            wiring: Wiring::Files,
             requests: None,
             laps: 0,
             tally: None,

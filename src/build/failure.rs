@@ -4,7 +4,8 @@
 use crate::language::plan::{BuildMode, Step, StepKind};
 use crate::language::{Track, matches};
 use crate::results::{
-    BuildFailure, BuildStop, GraderFault, Location, Reason, SourceMistake, Verdict, WorkFault,
+    Block, BuildFailure, BuildStop, GraderFault, Location, Reason, SourceMistake, Verdict,
+    WorkFault,
 };
 use crate::sandbox::{End, Limit, Limits, Run, Stream};
 use crate::store::Files;
@@ -12,6 +13,7 @@ use crate::support::error::Result;
 use crate::support::files::base_name;
 use crate::support::text::{clip, escape, head};
 use regex::Regex;
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 /// How much of each of a step's streams is read.
@@ -172,6 +174,28 @@ pub fn explain(failed: &FailedStep, track: &Track, own: &Files, mode: BuildMode)
         "",
         head(failed.shown_output().trim_end().as_bytes(), 20, 200),
     )
+}
+
+/// A failed build, with only what the compiler says before it comes to an error outside these lines.
+pub fn about_lines(mut failure: Verdict, file: &str, range: &RangeInclusive<u32>) -> Verdict {
+    let is_elsewhere = |line: &String| {
+        PLACE.captures(line).is_some_and(|found| {
+            let (_, [path, number]) = found.extract();
+            path.trim_start_matches("./") == file
+                && number.parse().is_ok_and(|it| !range.contains(&it))
+        })
+    };
+
+    for block in &mut failure.details {
+        if let Block::Lines { lines, .. } = block
+            && let Some(first) = lines.iter().position(is_elsewhere)
+        {
+            lines.truncate(first);
+            // gcc and rustc each put a heading before the place.
+            lines.pop_if(|line| line.ends_with(':') || line.starts_with("error"));
+        }
+    }
+    failure
 }
 
 /// A file of the assignment that the failure names, and that the student did not hand in.

@@ -6,7 +6,7 @@ use super::failure::FailedStep;
 use super::gauge::Gauge;
 use crate::language::matches;
 use crate::language::plan::{Escape, Metered, Recipe, Step, Tools};
-use crate::sandbox::{End, Invocation, Run};
+use crate::sandbox::{End, Invocation, Run, Wiring};
 use crate::store::{Digest, Files, overlay};
 use crate::support::error::Result;
 use crate::support::text::{clip, escape, list};
@@ -182,6 +182,7 @@ impl Maker<'_> {
             command,
             files,
             stdin: None,
+            wiring: Wiring::Files,
             requests: None,
             laps: 0,
             tally: None,

@@ -137,6 +137,7 @@ macro_rules! list_of_kinds {
 list_of_kinds! {
     call::Calls,
     output::Output,
+    dialogue::Dialogue,
     sequence::Sequence,
     order::Order,
     graph::Graph,

@@ -29,6 +29,8 @@ pub struct BuiltIn {
     pub canary: SourceFile,
     /// A right probe. It answers `ping` with `pong`.
     pub probe_canary: SourceFile,
+    /// Those with which a contest would build.
+    pub flags_for_speed: &'static [&'static str],
     /// What the runtime prints when an error ends a program.
     pub last_words: &'static LazyLock<Vec<LastWords>>,
     pub example: Example,

@@ -17,5 +17,5 @@ mod track;
 
 pub use built_in::{BuiltIn, Halt, LastWords};
 pub use list::{BUILT_IN, Language};
-pub use names::matches;
+pub use names::{matches, refers_to};
 pub use track::Track;

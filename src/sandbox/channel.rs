@@ -1,6 +1,7 @@
 //! A supervisor's process as the harness holds it: started, asked, and in the end reaped.
 
 use super::protocol::{self, SUPERVISOR};
+use super::wiring::send_descriptors;
 use crate::support::stop::Stop;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -45,6 +46,14 @@ impl Channel {
         self.process
             .as_mut()
             .is_some_and(|process| matches!(process.try_wait(), Ok(None)))
+    }
+
+    /// Passes descriptors on, for the next request.
+    pub fn hand_over(&self, descriptors: Vec<OwnedFd>) -> io::Result<()> {
+        if descriptors.is_empty() {
+            return Ok(());
+        }
+        send_descriptors(self.socket.get_ref(), &descriptors)
     }
 
     /// Sends a message, and waits for the answer until `patience` is used up or `stop` says so.

@@ -16,6 +16,7 @@ mod session;
 mod slice;
 mod supervisor;
 mod turns;
+mod wiring;
 mod worker;
 
 pub use layers::{Isolation, Layer};
@@ -28,3 +29,4 @@ pub use run::{Invocation, Run};
 pub use secrets::Hidden;
 pub use session::Sandbox;
 pub use supervisor::serve_if_asked;
+pub use wiring::{END_OF_INPUT, Wiring};

@@ -74,6 +74,16 @@ pub struct Request {
     pub is_ours: bool,
     /// So many times, an answer starts its limits on time afresh.
     pub laps: u32,
+    pub streams: Streams,
+}
+
+/// What the program's standard streams are. Descriptors for them come before the request.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub enum Streams {
+    Files,
+    /// With the lines to type.
+    Terminal(Vec<String>),
+    Pipes,
 }
 
 impl Request {
@@ -94,6 +104,8 @@ pub struct Reply {
     pub was_starved: bool,
     /// The length of each of [`OUTPUTS`].
     pub lengths: [u64; OUTPUTS.len()],
+    /// On a terminal: how much it had printed each time that it waited for a line, and read it.
+    pub waits: Vec<u64>,
 }
 
 pub fn send(mut to: impl Write, message: &impl Serialize) -> io::Result<()> {

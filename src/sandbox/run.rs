@@ -2,6 +2,7 @@
 
 use super::limits::{End, Limits, Usage};
 use super::protocol::{Stream, TAIL_BYTES};
+use super::wiring::Wiring;
 use crate::store::{Blob, Digest, Files};
 use crate::support::error::{Context, Result};
 use std::io::{self, Read};
@@ -13,6 +14,7 @@ pub struct Invocation<'a> {
     /// What its work folder holds at the start.
     pub files: &'a Files,
     pub stdin: Option<&'a Blob>,
+    pub wiring: Wiring<'a>,
     /// What a probe reads on descriptor 3. With this, descriptor 4 takes its answers, and only the
     /// end of what it prints is kept.
     pub requests: Option<&'a Blob>,
@@ -53,6 +55,8 @@ pub trait Remains {
 pub struct Run {
     pub end: End,
     pub usage: Usage,
+    /// On a terminal: how much it had printed each time that it waited for a line, and read it.
+    pub waits: Vec<u64>,
     remains: Box<dyn Remains>,
 }
 
@@ -61,6 +65,7 @@ impl Run {
         Run {
             end,
             usage,
+            waits: Vec::new(),
             remains: Box::new(remains),
         }
     }

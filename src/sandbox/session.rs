@@ -6,6 +6,7 @@ use super::limits::End;
 use super::pool::Pool;
 use super::protocol::{OUTPUTS, Reply, Stream};
 use super::run::{Invocation, Remains, Run};
+use super::wiring::Wiring;
 use super::worker::Worker;
 use crate::store::{Blob, Digest, Scratch};
 use crate::support::error::{Error, Result};
@@ -83,6 +84,7 @@ impl Sandbox {
             end,
             usage,
             lengths,
+            waits,
             ..
         } = self.run_on(&mut worker, invocation)?;
         let remains = BorrowedWorker {
@@ -90,12 +92,23 @@ impl Sandbox {
             lengths,
             pool: Arc::clone(&self.pool),
         };
-        Ok(Run::new(end, usage, remains))
+        let mut run = Run::new(end, usage, remains);
+        run.waits = waits;
+        Ok(run)
     }
 
     fn run_on(&self, worker: &mut Worker, invocation: &Invocation) -> Result<Reply> {
-        let turn = self.pool.turns.shared(&self.stop)?;
-        let reply = worker.run(invocation, &self.stop)?;
+        let is_partner = matches!(
+            invocation.wiring,
+            Wiring::Pipes {
+                is_partner: true,
+                ..
+            }
+        );
+        let turn = (!is_partner)
+            .then(|| self.pool.turns.shared(&self.stop))
+            .transpose()?;
+        let mut reply = worker.run(invocation, &self.stop)?;
         drop(turn);
 
         // A kill may have come from a kernel that ran out of memory.
@@ -103,9 +116,13 @@ impl Sandbox {
             return Ok(reply);
         }
 
-        tracing::info!("running it again alone, since other work may have starved or killed it");
-        let _turn = self.pool.turns.alone(&self.stop)?;
-        let reply = worker.run(invocation, &self.stop)?;
+        if !matches!(invocation.wiring, Wiring::Pipes { .. }) {
+            tracing::info!(
+                "running it again alone, since other work may have starved or killed it"
+            );
+            let _turn = self.pool.turns.alone(&self.stop)?;
+            reply = worker.run(invocation, &self.stop)?;
+        }
         if reply.was_starved && reply.usage.wall < invocation.limits.wall.0 {
             let fault = "the machine is too busy to time a program. Grade again when it is quieter";
             return Err(Error::Grader(fault.into()));

@@ -92,7 +92,15 @@ impl Worker {
     pub fn run(&mut self, invocation: &Invocation, stop: &Stop) -> Result<Reply> {
         self.lay_out(invocation.files)
             .or_grader("prepare a work folder")?;
+        let (streams, descriptors) = invocation
+            .wiring
+            .open()
+            .or_grader("open a terminal or a pipe")?;
+        self.channel
+            .hand_over(descriptors)
+            .or_grader("pass a terminal or a pipe on")?;
         let request = Request {
+            streams,
             command: invocation.command.clone(),
             env: invocation.env.clone(),
             limits: invocation.limits,

@@ -2,6 +2,7 @@
 
 pub mod call;
 pub mod checker;
+pub mod dialogue;
 pub mod graph;
 pub mod order;
 pub mod output;

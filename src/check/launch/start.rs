@@ -74,9 +74,7 @@ impl Launch {
     }
 
     fn shell_command(&self, words: &[String]) -> Result<String> {
-        let quoted: Vec<String> = words.iter().map(|word| quote(word)).collect();
-        let command = quoted.join(" ");
-
+        let command = quoted(words);
         let mut line = match (&self.stdin_name, &self.stdin) {
             (Some(name), _) => format!("{command} < {}", quote(name)),
             (None, Some(stdin)) if stdin.len > MAX_INLINE_INPUT => format!("{command} < INPUT"),
@@ -100,6 +98,11 @@ fn first_lines(start: &[u8], whole_len: u64, most: usize) -> Vec<String> {
         lines.push(text::CUT.into());
     }
     lines
+}
+
+/// A command, as a shell would take it.
+pub fn quoted(words: &[String]) -> String {
+    Vec::from_iter(words.iter().map(|word| quote(word))).join(" ")
 }
 
 fn quote(word: &str) -> String {

@@ -4,7 +4,7 @@ use crate::build::{Builder, LeakChecker};
 use crate::language::Track;
 use crate::language::plan::{BuildMode, Starts, Tally};
 use crate::results::{Choice, GraderFault, Judged, Verdict};
-use crate::sandbox::{Limits, Run, Stream};
+use crate::sandbox::{Limits, Run, Stream, Wiring};
 use crate::store::{self, Blob, Digest, Files};
 use crate::support::error::Error;
 use std::sync::Arc;
@@ -48,6 +48,7 @@ pub trait Runner: Send + Sync {
 pub struct Input<'a> {
     pub args: &'a [String],
     pub stdin: Option<&'a Blob>,
+    pub wiring: Wiring<'a>,
     pub files: Option<&'a Files>,
     /// For a probe, or the driver of a suite.
     pub requests: Option<&'a Blob>,
@@ -106,6 +107,7 @@ impl Runner for Builder {
             executable.invocation(limits, leak_checker.unwrap_or(LeakChecker::Fails));
         invocation.command.extend_from_slice(input.args);
         invocation.stdin = input.stdin;
+        invocation.wiring = input.wiring;
         invocation.requests = input.requests;
         invocation.laps = input.laps;
         let gauge = executable.gauge.as_ref();

@@ -34,6 +34,7 @@ pub static C: BuiltIn = BuiltIn {
         name: "canary.c",
         text: PROBE_CANARY,
     },
+    flags_for_speed: &["-O2"],
     last_words: &LAST_WORDS,
     example: Example {
         solution: SourceFile {
@@ -67,6 +68,7 @@ pub static CPP: BuiltIn = BuiltIn {
         name: "canary.cpp",
         text: PROBE_CANARY,
     },
+    flags_for_speed: &["-O2"],
     last_words: &LAST_WORDS,
     example: Example {
         solution: SourceFile {

@@ -113,7 +113,7 @@ impl Reply {
         Some(match (word.as_string()?.as_str(), rest) {
             ("started", []) => Reply::Started,
             ("ready", all) => Reply::Ready(all.iter().map(passed_over).collect::<Option<_>>()?),
-            ("shown", values) => Reply::Shown(values.to_vec()),
+            ("shown", values) => Reply::Shown(values.iter().cloned().map(Value::sorted).collect()),
             ("raised", [step, classes, message, places]) => Reply::Raised(Raised {
                 step: step.as_count()?,
                 classes: strings(classes),

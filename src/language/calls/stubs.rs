@@ -1,7 +1,7 @@
 //! Puts a stub in the place of a function that does not compile, so that the others can be tried.
 
 use crate::language::syntax::{Grammar, Parsed, line};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use tree_sitter::Node;
 
 const FUNCTIONS: [&str; 4] = [
@@ -23,8 +23,8 @@ pub struct Stub {
     /// The whole source.
     pub text: String,
     pub function: String,
-    /// The line on which the function starts.
-    pub line: u32,
+    /// Those that the function had.
+    pub lines: RangeInclusive<u32>,
 }
 
 /// For a language whose bodies are in braces. `body` gives the stub's, on one line, from an exit
@@ -50,7 +50,7 @@ pub fn in_braces(
     Some(Stub {
         text,
         function: name_of(&parsed, function)?.to_owned(),
-        line: line(function),
+        lines: line(function)..=last_line(function),
     })
 }
 

@@ -106,6 +106,33 @@ impl Value {
         }
     }
 
+    /// With each set and map in a fixed order, so that a report is the same on every run.
+    pub fn sorted(self) -> Value {
+        match self {
+            Value::Record(name, fields) => Value::Record(
+                name,
+                fields
+                    .into_iter()
+                    .map(|(name, it)| (name, it.sorted()))
+                    .collect(),
+            ),
+            Value::Group(shape, items) => {
+                let items = Vec::from_iter(items.into_iter().map(Value::sorted));
+                let width = match shape {
+                    Shape::List | Shape::Tuple => return Value::Group(shape, items),
+                    Shape::Set => 1,
+                    Shape::Map => 2,
+                };
+                let mut entries = Vec::from_iter(items.chunks(width));
+                entries.sort_by_cached_key(|it| {
+                    (it[0].as_number().map(|it| it as i128), it[0].to_string())
+                });
+                Value::Group(shape, entries.concat())
+            }
+            other => other,
+        }
+    }
+
     /// `None` unless the line is exactly one value.
     pub fn parse(line: &str) -> Option<Value> {
         let mut words = line.split_ascii_whitespace();

@@ -29,6 +29,7 @@ pub static JAVA: BuiltIn = BuiltIn {
         text: "public class Canary { public static void main(String[] arguments) { \
                new fairmark.Probe().answer(\"ping\", request -> \"pong\").serve(); } }\n",
     },
+    flags_for_speed: &[],
     last_words: &LAST_WORDS,
     example: Example {
         solution: SourceFile {

@@ -30,6 +30,7 @@ pub static PYTHON: BuiltIn = BuiltIn {
         name: "canary.py",
         text: "import fairmark\nfairmark.serve({'ping': lambda: 'pong'})\n",
     },
+    flags_for_speed: &[],
     last_words: &LAST_WORDS,
     example: Example {
         solution: SourceFile {

@@ -28,6 +28,7 @@ pub static RUST: BuiltIn = BuiltIn {
         name: "canary.rs",
         text: "fn main() { fairmark::serve(|_, request| request.say(\"pong\")) }\n",
     },
+    flags_for_speed: &["-O"],
     last_words: &LAST_WORDS,
     example: Example {
         solution: SourceFile {

@@ -1,6 +1,7 @@
 //! The ways in which a program that runs well gives a wrong answer.
 
 use super::call::CallFault;
+use super::dialogue::DialogueFault;
 use super::graph::GraphFault;
 use super::order::{Operators, OrderFault};
 use super::output::OutputMistake;
@@ -14,6 +15,7 @@ use std::fmt::{self, Display};
 pub enum Mistake {
     Output(OutputMistake),
     Call(CallFault),
+    Dialogue(DialogueFault),
     /// The course's checker rejects the output, perhaps with words of its own.
     Rejected {
         message: Option<String>,
@@ -59,6 +61,7 @@ impl Mistake {
         match self {
             Mistake::Output(mistake) => mistake.cause(),
             Mistake::Call(fault) => fault.cause(),
+            Mistake::Dialogue(fault) => fault.cause(),
             Mistake::Answer { operation, .. } | Mistake::DrawnAnswer { operation, .. } => {
                 Some(format!("{operation} gives a wrong answer"))
             }
@@ -79,6 +82,7 @@ impl Display for Mistake {
         match self {
             Mistake::Output(mistake) => mistake.fmt(f),
             Mistake::Call(fault) => fault.fmt(f),
+            Mistake::Dialogue(fault) => fault.fmt(f),
             Mistake::Rejected { message } => f.write_str(
                 message
                     .as_deref()

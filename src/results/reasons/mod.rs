@@ -5,6 +5,7 @@
 
 mod build;
 mod call;
+mod dialogue;
 mod ending;
 mod graph;
 mod mistake;
@@ -17,6 +18,7 @@ mod work;
 
 pub use build::{BuildFailure, BuildStop};
 pub use call::CallFault;
+pub use dialogue::DialogueFault;
 pub use ending::{Crash, MemoryFault, Overrun};
 pub use graph::{Counted, GraphFault};
 pub use mistake::{Mistake, Reply};

@@ -2,6 +2,7 @@
 
 use super::build::{BuildFailure, BuildStop};
 use super::call::CallFault;
+use super::dialogue::DialogueFault;
 use super::ending::{Crash, MemoryFault, Overrun};
 use super::mistake::Mistake;
 use super::output::OutputMistake;
@@ -166,6 +167,9 @@ pub enum GraderFault {
     CheckerUnclear {
         first_line: String,
     },
+    ScoreOutOfRange {
+        score: String,
+    },
     NoLeakChecker,
     InputNamedAsProgram {
         name: String,
@@ -203,6 +207,7 @@ impl GraderFault {
             | Self::CheckerFailed(_)
             | Self::CheckerExited { .. }
             | Self::CheckerUnclear { .. }
+            | Self::ScoreOutOfRange { .. }
             | Self::NoLeakChecker
             | Self::Unsettled { .. } => true,
         }
@@ -272,6 +277,10 @@ impl Display for GraderFault {
                 "the course's checker began with `{first_line}`, \
                  and not with pass, fail or a share from 0 to 1"
             ),
+            Self::ScoreOutOfRange { score } => write!(
+                f,
+                "the course's checker gave the score `{score}`, which is not from 0 to the check's `max_score`"
+            ),
             Self::NoLeakChecker => f.write_str(
                 "this check looks for leaks, and LeakSanitizer cannot run on this machine. \
                  Run `fairmark doctor`",
@@ -313,6 +322,7 @@ reasons_from! {
     Mistake => Reason::Wrong,
     OutputMistake => |mistake| Reason::Wrong(Mistake::Output(mistake)),
     CallFault => |fault| Reason::Wrong(Mistake::Call(fault)),
+    DialogueFault => |fault| Reason::Wrong(Mistake::Dialogue(fault)),
     SourceMistake => |mistake| Reason::Wrong(Mistake::Source(mistake)),
     BuildFailure => Reason::BuildFailed,
     Crash => Reason::Crashed,

@@ -26,6 +26,15 @@ pub struct Sample {
     pub nameless_bytes: u64,
 }
 
+/// Whether some task waits for descriptors, as in `poll` or `select`.
+#[cfg_attr(not(isolation), expect(dead_code, reason = "only /proc tells"))]
+pub enum Waiting {
+    InPoll,
+    NotInPoll,
+    /// The host does not tell.
+    Unknown,
+}
+
 pub trait Family {
     /// A descriptor that becomes readable when the program ends, if the host has such a thing.
     fn end_fd(&self) -> Option<BorrowedFd<'_>>;
@@ -35,6 +44,10 @@ pub trait Family {
     fn ended(&mut self, patience: Duration) -> io::Result<Option<End>>;
 
     fn sample(&mut self, limits: &Limits) -> Sample;
+
+    fn waiting(&mut self) -> Waiting {
+        Waiting::Unknown
+    }
 
     /// Kills and reaps whatever is left, and gives the totals.
     fn sweep(&mut self) -> io::Result<Sample>;

@@ -14,6 +14,7 @@ mod sink;
 mod sys;
 #[cfg(isolation)]
 mod tree;
+mod typist;
 #[cfg(not(isolation))]
 mod unconfined;
 mod watch;

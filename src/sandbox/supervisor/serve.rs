@@ -4,6 +4,7 @@
 use super::confine::Confinement;
 use super::family::TICK;
 use super::sink::{Keep, Sink};
+use super::typist::Typist;
 #[cfg(not(isolation))]
 use super::unconfined::Confinement;
 use super::watch::Watch;
@@ -11,14 +12,17 @@ use super::{rlimits, sys};
 use crate::sandbox::disk::WorkFolder;
 use crate::sandbox::layers::Refusal;
 use crate::sandbox::protocol::{
-    self, OUTPUTS, REQUESTS, Ready, Reply, Request, STDIN, SUPERVISOR, Setup, Stream,
+    self, OUTPUTS, REQUESTS, Ready, Reply, Request, STDIN, SUPERVISOR, Setup, Stream, Streams,
+    TAIL_BYTES,
 };
+use crate::sandbox::wiring::Receiver;
 use rustix::fs::Mode;
 use serde::de::DeserializeOwned;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek};
 use std::net::Shutdown;
-use std::os::fd::{AsFd, RawFd};
+use std::os::fd::{AsFd, OwnedFd, RawFd};
+use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
@@ -63,7 +67,10 @@ fn serve() -> io::Result<()> {
     let _reserved = [REQUESTS_FD, ANSWERS_FD, TALLY_FD].map(|_| File::open("/dev/null"));
 
     let channel = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let mut from_harness = BufReader::new(&channel);
+    let mut from_harness = BufReader::new(Receiver {
+        socket: &channel,
+        descriptors: Vec::new(),
+    });
     let setup: Setup = receive(&mut from_harness)?;
     let supervisor = Supervisor::new(&setup, &channel);
     protocol::send(&channel, &supervisor.as_ref().map(Supervisor::ready))?;
@@ -72,7 +79,10 @@ fn serve() -> io::Result<()> {
     };
 
     while let Ok(request) = receive(&mut from_harness) {
-        let reply = supervisor.run(&request).map_err(|error| error.to_string());
+        let descriptors = std::mem::take(&mut from_harness.get_mut().descriptors);
+        let reply = supervisor
+            .run(&request, descriptors)
+            .map_err(|error| error.to_string());
         if protocol::send(&channel, &reply).is_err() {
             break;
         }
@@ -124,7 +134,7 @@ impl<'a> Supervisor<'a> {
         }
     }
 
-    fn run(&self, request: &Request) -> io::Result<Reply> {
+    fn run(&self, request: &Request, descriptors: Vec<OwnedFd>) -> io::Result<Reply> {
         let limits = &request.limits;
         let mut command = self.command(request)?;
         match request.stdin_bytes {
@@ -142,6 +152,7 @@ impl<'a> Supervisor<'a> {
         let (stderr, stderr_pipe) = Sink::new(&self.stderr, limits.stderr_cap().0, keep)?;
         command.stdout(stdout_pipe).stderr(stderr_pipe);
         let mut sinks = vec![stdout, stderr];
+        let typist = self.rewire(&mut command, &mut sinks, request, descriptors)?;
 
         let mut numbered_files = Vec::new();
         if let Some(len) = request.request_bytes {
@@ -169,14 +180,60 @@ impl<'a> Supervisor<'a> {
             .confinement
             .follow(child, inputs.iter().flatten().sum());
         let mut reply =
-            Watch::new(family, sinks, &folder, request).until_end(self.channel.as_fd())?;
+            Watch::new(family, sinks, &folder, request, typist).until_end(self.channel.as_fd())?;
         folder.check_room(reply.end)?;
+        if let Streams::Terminal(_) = request.streams {
+            self.copy_screen_to_stderr(&mut reply)?;
+        }
         if let Some(mut copy) = tally {
             copy.get_mut().rewind()?;
             (&self.tally).rewind()?;
             reply.lengths[Stream::Tally as usize] = io::copy(&mut copy, &mut &self.tally)?;
         }
         Ok(reply)
+    }
+
+    /// Joins the program to the terminal or the pipes that came with the request.
+    fn rewire<'r>(
+        &'r self,
+        command: &mut Command,
+        sinks: &mut [Sink<'r>],
+        request: &'r Request,
+        descriptors: Vec<OwnedFd>,
+    ) -> io::Result<Option<Typist<'r>>> {
+        let lacking = |_| io::Error::other("its descriptors did not arrive");
+        match &request.streams {
+            Streams::Files => Ok(None),
+            Streams::Pipes => {
+                let [stdin, stdout] = <[OwnedFd; 2]>::try_from(descriptors).map_err(lacking)?;
+                command.stdin(stdin).stdout(stdout);
+                Ok(None)
+            }
+            Streams::Terminal(lines) => {
+                let [users, programs, peephole] =
+                    <[OwnedFd; 3]>::try_from(descriptors).map_err(lacking)?;
+                command
+                    .stdin(programs.try_clone()?)
+                    .stdout(programs.try_clone()?)
+                    .stderr(programs);
+                command.env("TERM", "dumb");
+
+                let cap = request.limits.stdout_cap().0;
+                sinks[Stream::Stdout as usize] =
+                    Sink::of(users.try_clone()?, &self.stdout, cap, Keep::All);
+                Ok(Some(Typist::new(users.into(), peephole, lines)))
+            }
+        }
+    }
+
+    /// On a terminal both streams are one. A crash is explained from the end of stderr.
+    fn copy_screen_to_stderr(&self, reply: &mut Reply) -> io::Result<()> {
+        let printed = reply.lengths[Stream::Stdout as usize];
+        let mut tail = vec![0; printed.min(TAIL_BYTES as u64) as usize];
+        let start = printed - tail.len() as u64;
+        self.stdout.read_exact_at(&mut tail, start)?;
+        reply.lengths[Stream::Stderr as usize] = tail.len() as u64;
+        self.stderr.write_all_at(&tail, 0)
     }
 
     fn command(&self, request: &Request) -> io::Result<Command> {
@@ -189,8 +246,10 @@ impl<'a> Supervisor<'a> {
         command.args(args).current_dir(work);
         command.env_clear().env("HOME", work).env("TMPDIR", work);
         command.envs(ENVIRONMENT).envs(request.env.iter().cloned());
-        // It leads a group, as under a shell.
-        command.process_group(0);
+        // It leads a group, as under a shell. On a terminal, it leads a session.
+        if !matches!(request.streams, Streams::Terminal(_)) {
+            command.process_group(0);
+        }
         Ok(command)
     }
 
@@ -204,7 +263,12 @@ impl<'a> Supervisor<'a> {
         let (limits, is_ours) = (request.limits, request.is_ours);
         let cpu_in_all = request.in_all_laps(limits.cpu);
         let confinement = Arc::clone(&self.confinement);
+        let is_on_terminal = matches!(request.streams, Streams::Terminal(_));
         sys::before_exec(&mut command, numbered_files, move || {
+            if is_on_terminal {
+                rustix::process::setsid()?;
+                rustix::process::ioctl_tiocsctty(io::stdin())?;
+            }
             rlimits::apply(&limits, cpu_in_all)?;
             confinement.enter(&limits, is_ours)
         });

@@ -33,15 +33,19 @@ impl<'a> Sink<'a> {
         // A program under another uid can then open /dev/stdout.
         let _ = writer.set_permissions(Permissions::from_mode(0o666));
 
-        let sink = Sink {
-            pipe: Some(reader),
+        Ok((Sink::of(reader.into(), file, cap, keep), writer))
+    }
+
+    /// Of a pipe or a terminal that is open already.
+    pub fn of(source: OwnedFd, file: &'a File, cap: u64, keep: Keep) -> Sink<'a> {
+        Sink {
+            pipe: Some(source.into()),
             file,
             keep,
             cap,
             bytes_seen: 0,
             tail: VecDeque::new(),
-        };
-        Ok((sink, writer))
+        }
     }
 
     pub fn fd(&self) -> Option<BorrowedFd<'_>> {

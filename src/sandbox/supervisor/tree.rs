@@ -1,7 +1,7 @@
 //! On Linux: follows every descendant of a program through /proc, however it detaches, and ends
 //! them all.
 
-use super::family::{DISK_TICKS, Family, Sample, end_of};
+use super::family::{DISK_TICKS, Family, Sample, Waiting, end_of};
 use super::procfs::{self, FileSizes, Process};
 use super::sys::{self, Reaped};
 use crate::sandbox::limits::{End, Limits};
@@ -210,6 +210,18 @@ impl Family for Tree {
             sample.memory = self.inspect(|| shared_memory(&processes, limits.memory.0));
         }
         sample
+    }
+
+    fn waiting(&mut self) -> Waiting {
+        let mut processes = self.descendants();
+        processes.retain(Process::is_alive);
+        let polls: Option<Vec<bool>> =
+            self.inspect(|| processes.iter().map(Process::is_in_poll).collect());
+        match polls {
+            Some(polls) if polls.contains(&true) => Waiting::InPoll,
+            Some(_) => Waiting::NotInPoll,
+            None => Waiting::Unknown,
+        }
     }
 
     fn sweep(&mut self) -> io::Result<Sample> {

@@ -3,6 +3,7 @@
 use super::family::{DISK_TICKS, Family, TICK};
 use super::meter::Meter;
 use super::sink::{Sink, poll};
+use super::typist::Typist;
 use crate::sandbox::disk::WorkFolder;
 use crate::sandbox::limits::{End, Limit, Limits};
 use crate::sandbox::protocol::{OUTPUTS, Reply, Request, Stream};
@@ -16,6 +17,9 @@ const LINGER_CPU: Duration = Duration::from_millis(100);
 /// The same on the clock, for a busy machine.
 const LINGER_WALL: Duration = Duration::from_secs(3);
 
+/// How often a terminal is looked at.
+const GLANCE: Duration = Duration::from_millis(2);
+
 pub struct Watch<'a> {
     family: Box<dyn Family>,
     /// In the order of `OUTPUTS`. Only a probe has the third.
@@ -27,6 +31,8 @@ pub struct Watch<'a> {
     /// In a run with laps: how much it had answered when the last lap began.
     answered: Option<u64>,
     buffer: Vec<u8>,
+    /// Set if the program is on a terminal.
+    typist: Option<Typist<'a>>,
 }
 
 impl<'a> Watch<'a> {
@@ -35,6 +41,7 @@ impl<'a> Watch<'a> {
         sinks: Vec<Sink<'a>>,
         folder: &'a WorkFolder<'a>,
         request: &'a Request,
+        typist: Option<Typist<'a>>,
     ) -> Watch<'a> {
         let has_laps = request.laps > 0;
         let meter = if has_laps {
@@ -51,6 +58,7 @@ impl<'a> Watch<'a> {
             laps_left: request.laps,
             answered: has_laps.then_some(0),
             buffer: vec![0; 1 << 16],
+            typist,
         }
     }
 
@@ -79,6 +87,7 @@ impl<'a> Watch<'a> {
             usage: self.meter.usage(),
             was_starved,
             lengths,
+            waits: self.typist.map(Typist::into_waits).unwrap_or_default(),
         })
     }
 
@@ -91,6 +100,8 @@ impl<'a> Watch<'a> {
             let until_tick = TICK.saturating_sub(self.meter.last_sampled.elapsed());
             let (poll_time, wait_time) = if has_nothing_to_poll {
                 (Duration::ZERO, until_tick)
+            } else if self.typist.is_some() {
+                (until_tick.min(GLANCE), Duration::ZERO)
             } else {
                 (until_tick, Duration::ZERO)
             };
@@ -127,12 +138,32 @@ impl<'a> Watch<'a> {
                 return Ok(End::Over(limit));
             }
 
+            if (bytes_read == 0 || is_tick) && self.type_if_waited_for()? {
+                return Ok(End::Signalled(libc::SIGHUP));
+            }
+
             // A program that writes a line at a time would wake us for each. Let the pipe fill.
             rounds += 1;
             if rounds > 16 && (1..4096).contains(&bytes_read) {
                 poll([self.family.end_fd()], Duration::from_millis(1));
             }
         }
+    }
+
+    /// Says whether the program has read all that there is to type.
+    fn type_if_waited_for(&mut self) -> io::Result<bool> {
+        let Some(typist) = &mut self.typist else {
+            return Ok(false);
+        };
+        if typist.is_done() {
+            return Ok(true);
+        }
+        if typist.is_waited_for(self.family.as_mut(), self.limits) {
+            let screen = &mut self.sinks[Stream::Stdout as usize];
+            screen.drain(&mut self.buffer)?;
+            typist.type_next(screen.bytes_seen())?;
+        }
+        Ok(false)
     }
 
     fn read_from(&mut self, has_output: [bool; 3]) -> io::Result<usize> {

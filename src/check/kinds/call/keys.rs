@@ -84,7 +84,12 @@ impl Kind for Calls {
 
     fn build_failures(&self, subject: &Subject) -> Judged<Vec<Verdict>> {
         let bench = self.bench(subject)?;
-        let broken = bench.workshop.broken.iter().map(|it| it.verdict.clone());
+        let broken = bench
+            .workshop
+            .broken
+            .iter()
+            .filter(|it| it.function != "main")
+            .map(|it| it.verdict.clone());
         Ok(broken.chain(bench.failure().map(|it| *it)).collect())
     }
 

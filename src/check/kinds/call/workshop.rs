@@ -1,6 +1,7 @@
 //! Builds a hand-in with a driver. A function that does not compile is replaced by a stub, so that
 //! it costs only the cases that reach it.
 
+use crate::build;
 use crate::check::run::{Runner, Subject};
 use crate::language::calls::{Caller, Order, Scope, Stub, Suspect};
 use crate::language::plan::BuildMode;
@@ -130,12 +131,13 @@ impl Workshop {
             escape(&stub.function)
         );
 
+        let verdict = build::about_lines(failure.clone(), &file, &stub.lines);
         self.files.insert(file.clone(), Blob::new(stub.text));
         self.broken.push(Broken {
             function: stub.function,
             file,
-            line: stub.line,
-            verdict: failure.clone(),
+            line: *stub.lines.start(),
+            verdict,
         });
         Ok(true)
     }

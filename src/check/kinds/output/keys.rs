@@ -54,14 +54,14 @@ keys_with_launch! {
 
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "write a number from 0 to 255, or \"any\"")]
-enum ExitCode {
+pub enum ExitCode {
     Is(u8),
     Any(Any),
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum Any {
+pub enum Any {
     Any,
 }
 
@@ -92,7 +92,12 @@ impl Kind for Output {
 
     fn resolve(keys: &Keys, resolver: &Resolver) -> Result<Vec<Resolved<Output>>> {
         let near_miss = keys.near_miss(resolver)?;
-        let comparison = keys.comparison(resolver)?;
+        let tolerances = [
+            &keys.tolerance,
+            &keys.absolute_tolerance,
+            &keys.relative_tolerance,
+        ];
+        let comparison = Comparison::of_keys(keys.compare, &keys.ignore, tolerances, resolver)?;
         let given = keys.given_answers(resolver)?;
 
         let mut cases = Vec::new();
@@ -106,7 +111,7 @@ impl Kind for Output {
             let mut case = Output {
                 launch,
                 expected: of_pair.into_iter().chain(given.clone()).collect(),
-                exit_code: keys.exit_code(),
+                exit_code: ExitCode::wanted(keys.exit_code.as_deref()),
                 comparison: comparison.clone(),
                 near_miss,
                 is_verbatim: keys.verbatim || !keys.from_reference.is_empty(),
@@ -123,6 +128,48 @@ impl Kind for Output {
     }
 }
 
+impl ExitCode {
+    /// Of the key, if it is given. `None` accepts any.
+    pub fn wanted(key: Option<&ExitCode>) -> Option<i32> {
+        match key {
+            Some(ExitCode::Any(Any::Any)) => None,
+            Some(ExitCode::Is(code)) => Some(i32::from(*code)),
+            None => Some(0),
+        }
+    }
+}
+
+impl Comparison {
+    /// `tolerances` are the keys `tolerance`, `absolute_tolerance` and `relative_tolerance`.
+    pub fn of_keys(
+        mode: Mode,
+        ignore: &[Ignore],
+        tolerances: [&Option<At<f64>>; 3],
+        resolver: &Resolver,
+    ) -> Result<Comparison> {
+        for tolerance in tolerances.into_iter().flatten() {
+            if mode != Mode::Tokens || !(0.0..f64::INFINITY).contains(&**tolerance) {
+                let problem = "this tolerance cannot be used";
+                let help = "give 0 or more, and set compare = \"tokens\"";
+                return Err(resolver.error_at(tolerance.span(), problem, help));
+            }
+        }
+        let [both, absolute, relative] = tolerances;
+        if let (Some(_), Some(other)) = (both, absolute.as_ref().or(relative.as_ref())) {
+            let problem = "`tolerance` sets both the absolute and the relative one";
+            return Err(resolver.error_at(other.span(), problem, "remove it, or this"));
+        }
+
+        Ok(Comparison {
+            mode,
+            ignore: ignore.to_vec(),
+            tolerance: both.as_deref().copied(),
+            absolute_tolerance: absolute.as_deref().copied(),
+            relative_tolerance: relative.as_deref().copied(),
+        })
+    }
+}
+
 impl Keys {
     fn near_miss(&self, resolver: &Resolver) -> Result<Option<Points>> {
         let Some(share) = &self.near_miss else {
@@ -134,38 +181,6 @@ impl Keys {
             return Err(resolver.error_at(share.span(), problem, help));
         }
         Ok((**share > Points::ZERO).then_some(**share))
-    }
-
-    fn comparison(&self, resolver: &Resolver) -> Result<Comparison> {
-        let apart = [&self.absolute_tolerance, &self.relative_tolerance];
-        for tolerance in apart.into_iter().chain([&self.tolerance]).flatten() {
-            if self.compare != Mode::Tokens || !(0.0..f64::INFINITY).contains(&**tolerance) {
-                let problem = "this tolerance cannot be used";
-                let help = "give 0 or more, and set compare = \"tokens\"";
-                return Err(resolver.error_at(tolerance.span(), problem, help));
-            }
-        }
-        if let (Some(_), Some(other)) = (&self.tolerance, apart.into_iter().flatten().next()) {
-            let problem = "`tolerance` sets both the absolute and the relative one";
-            return Err(resolver.error_at(other.span(), problem, "remove it, or this"));
-        }
-
-        Ok(Comparison {
-            mode: self.compare,
-            ignore: self.ignore.clone(),
-            tolerance: self.tolerance.as_deref().copied(),
-            absolute_tolerance: self.absolute_tolerance.as_deref().copied(),
-            relative_tolerance: self.relative_tolerance.as_deref().copied(),
-        })
-    }
-
-    /// `None` accepts any.
-    fn exit_code(&self) -> Option<i32> {
-        match self.exit_code.as_deref() {
-            Some(ExitCode::Any(Any::Any)) => None,
-            Some(ExitCode::Is(code)) => Some(i32::from(*code)),
-            None => Some(0),
-        }
     }
 
     /// The answers that the table itself gives.

@@ -13,3 +13,4 @@ mod tokens;
 pub use compare::{Comparison, Ignore, Mode};
 pub use diff::explain;
 pub use judge::Output;
+pub use keys::ExitCode;

@@ -31,7 +31,7 @@ class Driver:
     def run(self) -> None:
         self.send(write(["started"]))
         self.loader.load([file for file in self.files if file])
-        self.reply(write(["ready", *(it.report for it in self.loader.passed_over)]))
+        self.reply(write(["ready", *(it.report for it in self.loader.worth_telling())]))
 
         for case in self.cases:
             self.reply(self.perform([step.items for step in case.items]))

@@ -30,6 +30,7 @@ class PassedOver:
 
     def __init__(self, statement: ast.stmt, file: str, line: int, message: str) -> None:
         self.report = [file, line, message]
+        self.mentions = names_in(statement)
         self.names = set()
         for node in ast.walk(statement):
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
@@ -38,6 +39,10 @@ class PassedOver:
                 self.names.add(node.asname or node.name.partition(".")[0])
             elif isinstance(node, DEFINITIONS):
                 self.names.add(node.name)
+
+
+def names_in(code: ast.AST) -> set[str]:
+    return {node.id for node in ast.walk(code) if isinstance(node, ast.Name)}
 
 
 def places_of(error: BaseException) -> list[list[Any]]:
@@ -71,6 +76,7 @@ class Loader:
         self._progress = os.dup(1)
         self._is_loading = False
         self._questions = 0
+        self._shared_data: set[str] = set()
 
     def load(self, files: list[str]) -> None:
         """What the code prints meanwhile is dropped."""
@@ -90,6 +96,10 @@ class Loader:
         if sys.stdout is not None:
             sys.stdout.flush()
         os.dup2(self._progress, 1)
+
+    def worth_telling(self) -> list[PassedOver]:
+        """Those that touch data which the functions use too, and so may have left it unfinished."""
+        return [it for it in self.passed_over if it.mentions & self._shared_data]
 
     def would_have_made(self, name: str) -> PassedOver | None:
         return next((it for it in self.passed_over if name in it.names or "*" in it.names), None)
@@ -121,6 +131,10 @@ class Loader:
             elif isinstance(statement, ast.Assign):
                 # Test code may well say `mean = mean(numbers)`.
                 names.update({name: it for name, it in functions.items() if not callable(names.get(name))})
+
+        for name in set().union(*(names_in(it) for it in tree.body if isinstance(it, DEFINITIONS))):
+            if isinstance(names.get(name), (list, dict, set, int, float, str)):
+                self._shared_data.add(name)
 
     def _load_file(self, file: str) -> ModuleType:
         folder, name = os.path.split(FOLDER + file[: -len(".py")])

@@ -26,7 +26,7 @@ pub fn at_line(text: &str, line: u32, exit_code: i32) -> Option<Stub> {
     Some(Stub {
         text: lines.join("\n"),
         function,
-        line: start as u32 + 1,
+        lines: start as u32 + 1..=end as u32,
     })
 }
 
@@ -83,7 +83,7 @@ mod tests {
 
         let expected = "class A:\n  def f(*_, **__): __import__('os')._exit(9)\n\n\n\n  \
                         def g(self): pass\n";
-        assert_eq!((stub.text.as_str(), stub.line), (expected, 2));
+        assert_eq!((stub.text.as_str(), stub.lines), (expected, 2..=5));
     }
 
     #[test]

@@ -35,7 +35,9 @@ const SYSTEM: &[&str] = &[
     "/etc/ssl/openssl.cnf",
 ];
 
-pub const DEVICES: [&str; 5] = [
+pub const DEVICES: [&str; 6] = [
+    // It leads to the terminal of a dialogue. No other program has one.
+    "/dev/tty",
     "/dev/null",
     "/dev/zero",
     "/dev/full",
@@ -89,7 +91,7 @@ pub fn landlock_rules(
     for device in DEVICES {
         rules.push((
             Path::new(device),
-            AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate,
+            AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate | AccessFs::IoctlDev,
         ));
     }
     let make_devices = AccessFs::MakeChar | AccessFs::MakeBlock;
