@@ -8,7 +8,7 @@ use crate::results::Points;
 use crate::support::error::{Error, Result};
 use crate::support::text::count;
 use crate::workflow::import::{Imported, import};
-use crate::workflow::scaffold::scaffold;
+use crate::workflow::scaffold::{Style, scaffold};
 use clap::builder::PossibleValuesParser;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 /// Write a small working assignment to start from, or make one of the tests that you have
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  fairmark new lab1 --language python
+  fairmark new lab1 --language python --style call
   fairmark grade lab1 --class lab1/submissions
   fairmark new lab2 --from autograder.zip")]
 pub struct Args {
@@ -25,8 +25,11 @@ pub struct Args {
     /// The language that students write in
     #[arg(long, default_value = BUILT_IN[0].name, value_parser = language_names())]
     language: String,
-    /// A folder or a zip: a Gradescope autograder, or a solution with its tests
-    #[arg(long, value_name = "PATH", conflicts_with = "language")]
+    /// How the assignment is tested
+    #[arg(long, value_enum, default_value_t = Style::Output)]
+    style: Style,
+    /// A folder or a zip: a Gradescope autograder, a Kattis problem package, or a solution with its tests
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["language", "style"])]
     from: Option<PathBuf>,
     #[command(flatten)]
     running: RunningFlags,
@@ -60,7 +63,7 @@ impl Args {
                 self.language
             )));
         };
-        scaffold(&self.dir, language)?;
+        scaffold(&self.dir, language, self.style)?;
 
         let dir = self.dir.display();
         console::print(|out| {
@@ -82,6 +85,13 @@ fn write_outcome(out: &mut dyn Write, imported: &Imported, dir: &Path) -> io::Re
                 out,
                 "Wrote {dir}, with {tests} in {framework}. Its points: {points}."
             )?;
+            if tried.samples_borne_out > 0 {
+                writeln!(
+                    out,
+                    "Sample solutions that get their folder's verdict: {}.",
+                    tried.samples_borne_out
+                )?;
+            }
             if let Some(failures) = &tried.failures {
                 writeln!(out, "But {failures}.")?;
             }

@@ -1,6 +1,7 @@
 //! All that a language's folder has to provide.
 
 use super::calls::Caller;
+use super::examples::{Example, SourceFile};
 use super::framework::Framework;
 use super::plan::{PackageManager, Toolchain};
 use super::syntax::Grammar;
@@ -29,8 +30,7 @@ pub struct BuiltIn {
     pub canary: SourceFile,
     /// A right probe. It answers `ping` with `pong`.
     pub probe_canary: SourceFile,
-    /// Those with which a contest would build.
-    pub flags_for_speed: &'static [&'static str],
+    pub contest: Contest,
     /// What the runtime prints when an error ends a program.
     pub last_words: &'static LazyLock<Vec<LastWords>>,
     pub example: Example,
@@ -75,15 +75,10 @@ impl LastWords {
     }
 }
 
-pub struct SourceFile {
-    pub name: &'static str,
-    pub text: &'static str,
-}
-
-/// What `fairmark new` writes in this language: a program that prints the largest of some numbers.
-pub struct Example {
-    pub solution: SourceFile,
-    /// How the solution spells the least number. The faulty sample has 0 there.
-    pub least_number: &'static str,
-    pub starter: &'static str,
+/// How a programming contest takes a solution in a language.
+pub struct Contest {
+    /// A glob of its sources, whichever extension they have.
+    pub sources: &'static str,
+    pub headers: &'static [&'static str],
+    pub flags: &'static [&'static str],
 }

@@ -4,6 +4,7 @@
 mod built_in;
 mod c_family;
 pub mod calls;
+mod examples;
 pub mod framework;
 mod java;
 mod list;
@@ -16,6 +17,7 @@ pub mod syntax;
 mod track;
 
 pub use built_in::{BuiltIn, Halt, LastWords};
+pub use examples::SourceFile;
 pub use list::{BUILT_IN, Language};
 pub use names::{matches, refers_to};
 pub use track::Track;

@@ -65,7 +65,7 @@ fn the_commands_of_the_docs_run() {
 #[test]
 fn the_specs_and_probes_of_the_docs_work() {
     let lab = Lab::new();
-    lab.write("spec/spec.toml", &blocks("docs/authoring.md", "toml")[0])
+    lab.write("spec/spec.toml", &blocks("docs/authoring.md", "toml")[1])
         .write("spec/tests/a.in", "")
         .write("spec/tests/a.ans", "");
     assert_eq!(lab.write("ada/a.c", c_main("")).grade()["score"], 10);
@@ -126,7 +126,7 @@ fn what_the_docs_quote_is_still_there() {
         (
             "docs/authoring.md",
             "text",
-            0,
+            1,
             "specs/bag/explanations/keeps-zeros.txt",
         ),
         (
@@ -135,7 +135,7 @@ fn what_the_docs_quote_is_still_there() {
             0,
             "specs/bag/probes/probe.py",
         ),
-        ("docs/authoring.md", "toml", 1, "specs/bag/spec.toml"),
+        ("docs/authoring.md", "toml", 4, "specs/bag/spec.toml"),
         ("docs/authoring.md", "toml", 2, "specs/bag/spec.toml"),
         ("docs/authoring.md", "toml", 3, "specs/bag/spec.toml"),
         ("docs/suites.md", "toml", 1, "specs/ring/spec.toml"),

@@ -10,7 +10,8 @@ mod sanitizer;
 mod suite;
 mod toolchain;
 
-use super::built_in::{BuiltIn, Example, Halt, LastWords, SourceFile};
+use super::built_in::{BuiltIn, Contest, Halt, LastWords};
+use super::examples::{Example, Functions, SourceFile, template};
 use super::framework::Framework;
 use grammar::CGrammar;
 use std::sync::LazyLock;
@@ -34,12 +35,23 @@ pub static C: BuiltIn = BuiltIn {
         name: "canary.c",
         text: PROBE_CANARY,
     },
-    flags_for_speed: &["-O2"],
+    contest: Contest {
+        sources: "*.c",
+        headers: &["*.h"],
+        flags: &["-O2"],
+    },
     last_words: &LAST_WORDS,
     example: Example {
-        solution: SourceFile {
-            name: "largest.c",
-            text: include_str!("../../../templates/new/largest.c"),
+        solution: template!(".", "largest.c"),
+        dialogue: template!("dialogue", "largest.c").text,
+        functions: Functions {
+            solution: template!("functions/c", "stats.c"),
+            starter: template!("functions/c/starter", "stats.c").text,
+            header: Some(template!("functions/c", "stats.h")),
+            probe: template!("functions/c", "probe.c"),
+            framework: "googletest",
+            suite: template!("functions/c", "stats_test.cpp"),
+            project: None,
         },
         least_number: "LONG_MIN",
         starter: "#include <stdio.h>\n\n\
@@ -68,12 +80,23 @@ pub static CPP: BuiltIn = BuiltIn {
         name: "canary.cpp",
         text: PROBE_CANARY,
     },
-    flags_for_speed: &["-O2"],
+    contest: Contest {
+        sources: "*.c[cpx+]*",
+        headers: &["*.h", "*.hpp"],
+        flags: &["-O2"],
+    },
     last_words: &LAST_WORDS,
     example: Example {
-        solution: SourceFile {
-            name: "largest.cpp",
-            text: include_str!("../../../templates/new/largest.cpp"),
+        solution: template!(".", "largest.cpp"),
+        dialogue: template!("dialogue", "largest.cpp").text,
+        functions: Functions {
+            solution: template!("functions/cpp", "stats.cpp"),
+            starter: template!("functions/cpp/starter", "stats.cpp").text,
+            header: Some(template!("functions/cpp", "stats.h")),
+            probe: template!("functions/cpp", "probe.cpp"),
+            framework: "googletest",
+            suite: template!("functions/cpp", "stats_test.cpp"),
+            project: None,
         },
         least_number: "LONG_MIN",
         starter: "#include <iostream>\n\nint main() {\n  // Your code goes here.\n}\n",

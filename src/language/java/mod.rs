@@ -7,7 +7,8 @@ mod packages;
 mod suite;
 mod toolchain;
 
-use super::built_in::{BuiltIn, Example, Halt, LastWords, SourceFile};
+use super::built_in::{BuiltIn, Contest, Halt, LastWords};
+use super::examples::{Example, Functions, SourceFile, template};
 use std::sync::LazyLock;
 
 pub static JAVA: BuiltIn = BuiltIn {
@@ -29,12 +30,23 @@ pub static JAVA: BuiltIn = BuiltIn {
         text: "public class Canary { public static void main(String[] arguments) { \
                new fairmark.Probe().answer(\"ping\", request -> \"pong\").serve(); } }\n",
     },
-    flags_for_speed: &[],
+    contest: Contest {
+        sources: "*.java",
+        headers: &[],
+        flags: &[],
+    },
     last_words: &LAST_WORDS,
     example: Example {
-        solution: SourceFile {
-            name: "Largest.java",
-            text: include_str!("../../../templates/new/Largest.java"),
+        solution: template!(".", "Largest.java"),
+        dialogue: template!("dialogue", "Largest.java").text,
+        functions: Functions {
+            solution: template!("functions/java", "Stats.java"),
+            starter: template!("functions/java/starter", "Stats.java").text,
+            header: None,
+            probe: template!("functions/java", "StatsProbe.java"),
+            framework: "junit",
+            suite: template!("functions/java", "StatsTest.java"),
+            project: None,
         },
         least_number: "Long.MIN_VALUE",
         starter: STARTER,

@@ -8,7 +8,8 @@ mod packages;
 mod suite;
 mod toolchain;
 
-use super::built_in::{BuiltIn, Example, Halt, LastWords, SourceFile};
+use super::built_in::{BuiltIn, Contest, Halt, LastWords};
+use super::examples::{Example, Functions, SourceFile, template};
 use bstr::ByteSlice;
 use std::sync::LazyLock;
 
@@ -30,12 +31,23 @@ pub static PYTHON: BuiltIn = BuiltIn {
         name: "canary.py",
         text: "import fairmark\nfairmark.serve({'ping': lambda: 'pong'})\n",
     },
-    flags_for_speed: &[],
+    contest: Contest {
+        sources: "*.py",
+        headers: &[],
+        flags: &[],
+    },
     last_words: &LAST_WORDS,
     example: Example {
-        solution: SourceFile {
-            name: "largest.py",
-            text: include_str!("../../../templates/new/largest.py"),
+        solution: template!(".", "largest.py"),
+        dialogue: template!("dialogue", "largest.py").text,
+        functions: Functions {
+            solution: template!("functions/python", "stats.py"),
+            starter: template!("functions/python/starter", "stats.py").text,
+            header: None,
+            probe: template!("functions/python", "probe.py"),
+            framework: "unittest",
+            suite: template!("functions/python", "test_stats.py"),
+            project: None,
         },
         least_number: "-sys.maxsize",
         starter: "# Your code goes here.\n",

@@ -7,7 +7,8 @@ mod packages;
 mod suite;
 mod toolchain;
 
-use super::built_in::{BuiltIn, Example, Halt, LastWords, SourceFile};
+use super::built_in::{BuiltIn, Contest, Halt, LastWords};
+use super::examples::{Example, Functions, SourceFile, template};
 use std::sync::LazyLock;
 
 pub static RUST: BuiltIn = BuiltIn {
@@ -28,12 +29,23 @@ pub static RUST: BuiltIn = BuiltIn {
         name: "canary.rs",
         text: "fn main() { fairmark::serve(|_, request| request.say(\"pong\")) }\n",
     },
-    flags_for_speed: &["-O"],
+    contest: Contest {
+        sources: "*.rs",
+        headers: &[],
+        flags: &["-O", "--edition=2021"],
+    },
     last_words: &LAST_WORDS,
     example: Example {
-        solution: SourceFile {
-            name: "largest.rs",
-            text: include_str!("../../../templates/new/largest.rs"),
+        solution: template!(".", "largest.rs"),
+        dialogue: template!("dialogue", "largest.rs").text,
+        functions: Functions {
+            solution: template!("functions/rust", "stats.rs"),
+            starter: template!("functions/rust/starter", "stats.rs").text,
+            header: None,
+            probe: template!("functions/rust", "probe.rs"),
+            framework: "cargo",
+            suite: template!("functions/rust", "largest.rs"),
+            project: Some(("src/lib.rs", MANIFEST)),
         },
         least_number: "i64::MIN",
         starter: "fn main() {\n    // Your code goes here.\n}\n",
@@ -51,3 +63,8 @@ static LAST_WORDS: LazyLock<Vec<LastWords>> = LazyLock::new(|| {
         LastWords::of_error(panic, Halt::Signal),
     ]
 });
+
+const MANIFEST: SourceFile = SourceFile {
+    name: "Cargo.toml",
+    text: "[package]\nname = \"stats\"\nversion = \"0.1.0\"\nedition = \"2021\"\n",
+};

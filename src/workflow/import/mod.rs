@@ -1,10 +1,14 @@
-//! Makes a spec of what a course has: a Gradescope autograder, or a solution with its tests.
+//! Makes a spec of what a course has: a Gradescope autograder, a Kattis problem package, or a
+//! solution with its tests.
 
 mod draft;
+mod kattis;
 mod layout;
+mod outcome;
 mod project;
 mod request;
 mod scripts;
 mod survey;
 
-pub use request::{Imported, import};
+pub use outcome::Imported;
+pub use request::import;

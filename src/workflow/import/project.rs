@@ -10,6 +10,9 @@ use std::path::Path;
 
 pub const RUN_AUTOGRADER: &str = "run_autograder";
 
+/// The only dot-file that is read. A Kattis problem package may have it.
+pub const TIME_LIMIT: &str = ".timelimit";
+
 const MAX_FILES: usize = 20_000;
 const MAX_UNZIPPED_BYTES: u64 = 256 << 20;
 
@@ -56,7 +59,8 @@ pub fn read(path: &Path) -> Result<Files> {
     );
     files.retain(|name, _| {
         let first = name.split_once('/').map_or("", |(first, _)| first);
-        !OUTPUT_FOLDERS.contains(&first) && !name.split('/').any(|part| part.starts_with('.'))
+        let is_hidden = name.split('/').any(|part| part.starts_with('.')) && name != TIME_LIMIT;
+        !OUTPUT_FOLDERS.contains(&first) && !is_hidden
     });
     Ok(files)
 }

@@ -1,41 +1,19 @@
 //! Imports a project, and tries the new spec on its own solution.
 
 use super::draft::Draft;
-use super::project;
+use super::outcome::{Imported, SPEC, Tried, start};
 use super::scripts::Scripts;
 use super::survey::Survey;
-use crate::engine::{Assignment, Engine};
-use crate::results::Points;
-use crate::spec::Spec;
+use super::{kattis, project};
+use crate::engine::Engine;
 use crate::store::{self, Blob};
 use crate::support::error::{Error, Result};
 use crate::support::files::update_whole;
-use crate::support::stop::Stop;
 use crate::support::text;
-use crate::workflow::listener::{Listener, start_job};
+use crate::workflow::listener::Listener;
 use crate::workflow::reference;
 use crate::workflow::scaffold::name_of;
 use std::path::Path;
-use std::sync::Arc;
-
-const SPEC: &str = "spec.toml";
-
-pub struct Imported {
-    pub framework: &'static str,
-    pub reference_folder: &'static str,
-    /// What could not be carried over, a line each.
-    pub left_behind: Vec<String>,
-    /// The error says what has yet to be done before the spec works.
-    pub trial: Result<Tried, String>,
-}
-
-pub struct Tried {
-    pub tests: usize,
-    /// For each test of the spec.
-    pub points: Vec<Points>,
-    /// The tests that the solution itself fails, in words.
-    pub failures: Option<String>,
-}
 
 /// `folder` must be new or empty.
 pub fn import(
@@ -45,6 +23,9 @@ pub fn import(
     listener: &dyn Listener,
 ) -> Result<Imported> {
     let project = project::read(from)?;
+    if kattis::is_package(&project) {
+        return kattis::import(engine, from, &project, folder, listener);
+    }
     let scripts = Scripts::among(&project)?;
     let Some(survey) = Survey::of(&project, &scripts)? else {
         let problem = "this has no tests of unittest, pytest, doctest, JUnit, GoogleTest, Catch2 or \
@@ -95,9 +76,7 @@ pub fn import(
 
 /// With as many points as the weights come to, each test is worth what it was.
 fn try_spec(engine: &Engine, folder: &Path, listener: &dyn Listener) -> Result<Tried> {
-    let spec = Arc::new(Spec::load(folder)?);
-    let assignment = Assignment::of_spec(engine, &spec, &[])?;
-    let job = start_job(&assignment, Stop::without_deadline(), listener)?;
+    let job = start(engine, folder, listener)?;
     if let Some(fault) = job.expected.first_fault() {
         return Err(Error::Grader(format!("{fault}. Then set `points`")));
     }
@@ -112,6 +91,7 @@ fn try_spec(engine: &Engine, folder: &Path, listener: &dyn Listener) -> Result<T
     }
     Ok(Tried {
         tests: job.expected.tasks().map(|task| task.checks.len()).sum(),
+        samples_borne_out: 0,
         failures,
         points,
     })

@@ -12,6 +12,7 @@ mod workload;
 
 pub use claims::{Claim, claims, unfailed_tests};
 pub use manifest::Manifest;
+pub use marks::declaration;
 pub use mutants::{MutantChoice, grade_mutants};
 pub use trials::try_claim;
 pub use verifier::Verifier;

@@ -55,7 +55,7 @@ pub fn track(name: &At<String>, is_optimised: bool, resolver: &Resolver) -> Resu
         }
         Some(built_in) => {
             sources.retain(|it| BuiltIn::of_file(it).is_some_and(|it| it.name == built_in.name));
-            let flags = owned(built_in.flags_for_speed.iter().filter(|_| is_optimised));
+            let flags = owned(built_in.contest.flags.iter().filter(|_| is_optimised));
             (
                 Language::BuiltIn(built_in),
                 Program {

@@ -191,7 +191,12 @@ fn perform(steps: &[Value], adapters: &[Adapter]) -> String {
 }
 
 /// `None` if no function of the entry takes these arguments.
-fn call(adapters: &[Adapter], entry: &Value, numbers: &Value, slots: &mut [Slot]) -> Option<Outcome> {
+fn call(
+    adapters: &[Adapter],
+    entry: &Value,
+    numbers: &Value,
+    slots: &mut [Slot],
+) -> Option<Outcome> {
     let (entry, numbers) = (String::read(entry)?, Vec::<usize>::read(numbers)?);
     let mut arguments: Vec<Slot> = Vec::new();
     for (place, number) in numbers.iter().enumerate() {
@@ -202,9 +207,12 @@ fn call(adapters: &[Adapter], entry: &Value, numbers: &Value, slots: &mut [Slot]
         });
     }
 
-    let mut fitting = adapters.iter().filter(|it| it.0 == entry && it.1 == numbers.len());
+    let mut fitting = adapters
+        .iter()
+        .filter(|it| it.0 == entry && it.1 == numbers.len());
     let attempt = AssertUnwindSafe(|| fitting.find_map(|it| it.2(&mut arguments)));
-    let outcome = panic::catch_unwind(attempt).unwrap_or_else(|_| LAST_PANIC.lock().ok()?.take().map(Err));
+    let outcome =
+        panic::catch_unwind(attempt).unwrap_or_else(|_| LAST_PANIC.lock().ok()?.take().map(Err));
 
     for (number, slot) in numbers.into_iter().zip(arguments).rev() {
         slots[number] = slot;

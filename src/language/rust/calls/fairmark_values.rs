@@ -99,7 +99,9 @@ impl Value {
             return None;
         };
         let entries = items.chunks(2);
-        entries.map(|it| Some((K::read(&it[0])?, V::read(&it[1])?))).collect()
+        entries
+            .map(|it| Some((K::read(&it[0])?, V::read(&it[1])?)))
+            .collect()
     }
 }
 
