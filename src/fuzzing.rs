@@ -13,7 +13,7 @@ struct Target {
     seeds: &'static [&'static [u8]],
 }
 
-const TARGETS: [Target; 7] = [
+const TARGETS: [Target; 8] = [
     Target {
         name: "spec",
         feed: spec,
@@ -28,6 +28,17 @@ const TARGETS: [Target; 7] = [
         seeds: &[
             b"=a\\n\n=up=3 down=4 \n+a/b x\t1 2 \tt\n+b/b y\t2 \t\n+c\t\tf\n=\n=7\n!no\n",
             b"for i in 0..n: a {i*2-1} {X|O}; b",
+        ],
+    },
+    Target {
+        name: "calls",
+        feed: check::fuzz::calls,
+        seeds: &[
+            br#"s = S(x=1); s.f({'a\n': [1.5, None]}, $list($int(-9, 9), 1, 8))[:2] -> (1,) prints "a""#,
+            b"l3 s73686f776e r3 s50 s78 d1.5 m2 i1 z1 o61",
+            b"typedef struct a { int b[2], *c; } A; A f(const A *a, int g[][2]) { return *a; }",
+            b"template <class T> class A { public: T &f(T x = 1) const; A() {} };",
+            b"struct A<T>(T); impl<T> A<T> { fn f<'a>(&self, x: &'a [T]) -> Result<u8, ()> {} }",
         ],
     },
     Target {

@@ -1,14 +1,17 @@
 //! The parsers of checks, as targets for fuzzing. Each asserts what must hold for any input.
 
+use super::kinds::call;
 use super::kinds::graph::Graph;
 use super::kinds::output::{Comparison, Ignore, Mode, explain};
 use super::kinds::source::{Covered, SourceRules};
 use super::run::{Bounds, Counts, Dump, Report, Transcript, unescape};
 use super::template::{Expander, Variables};
 use crate::language::BUILT_IN;
+use crate::language::calls::protocol::Reply;
+use crate::language::calls::{Order, Scope, Suspect};
 use crate::language::syntax::OwnCode;
 use crate::results::{Judged, Target, Verdict};
-use crate::store::Blob;
+use crate::store::{Blob, Files};
 use crate::support::text::is_invisible;
 
 /// Whatever a program printed, its explanation is short and holds nothing that a terminal would
@@ -116,4 +119,31 @@ fn each_rule_alone() -> [SourceRules; 4] {
     rules[1].types = Some(Vec::new());
     rules[2].forbid = ["goto", "f", "std::sort"].map(String::from).into();
     rules
+}
+
+/// The bytes are a case, a driver's reply, and a hand-in in each language.
+pub fn calls(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    if let Err(flaw) = call::parse(&text, &Default::default()) {
+        assert!(text.get(flaw.span).is_some(), "{}", flaw.problem);
+    }
+    let _ = Reply::parse(bytes);
+
+    for language in BUILT_IN {
+        let name = format!("a.{}", language.extensions[0]);
+        let students = Files::from([(name, Blob::new(bytes))]);
+        let order = Order {
+            students: &students,
+            provided: &Files::new(),
+            scope: &Scope::All,
+            has_stubs: false,
+        };
+        assert!(
+            language.caller.callables(&students).is_ok() && language.caller.program(&order).is_ok()
+        );
+
+        if let Some(stub) = language.caller.stub(&text, Suspect::AtLine(1), 170) {
+            assert_eq!(stub.text.matches('\n').count(), text.matches('\n').count());
+        }
+    }
 }

@@ -143,8 +143,8 @@ fn only_the_command_line_prints() {
     let mut printers = modules();
     printers.retain(|_, code| printing.is_match(code));
 
-    // The probe helper is compiled into students' programs, and is no part of fairmark's own.
-    printers.retain(|module, _| module.join("::") != "language::rust::fairmark");
+    // The probe helper and the driver of calls are compiled into students' programs.
+    printers.retain(|module, _| !module.last().unwrap().starts_with("fairmark"));
 
     let tops: BTreeSet<&str> = printers.keys().map(|module| module[0].as_str()).collect();
     assert_eq!(Vec::from_iter(tops), ["cli"]);

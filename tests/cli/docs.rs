@@ -101,6 +101,23 @@ fn the_specs_and_probes_of_the_docs_work() {
     }
 }
 
+#[test_with::executable(python3)]
+#[test]
+fn the_calls_of_the_docs_work() {
+    let right = "def mean(xs): return sum(xs) / len(xs)\ndef largest(xs): return max(xs)\n";
+    let lab = Lab::new();
+    lab.write("spec/spec.toml", &blocks("docs/authoring.md", "toml")[0])
+        .write("spec/reference/stats.py", right)
+        .write("ada/stats.py", right.replace("max(xs)", "max(0, *xs)"));
+
+    let ada = lab.grade();
+    assert_eq!(ada["score"], 3);
+    assert_eq!(
+        feedback_on(&ada, "4"),
+        blocks("docs/authoring.md", "text")[0].trim()
+    );
+}
+
 #[test_with::path(/usr/lib/python3/dist-packages/pytest)]
 #[test]
 fn the_suite_of_the_docs_works() {

@@ -2,8 +2,10 @@
 
 mod architecture;
 mod cache;
+mod calls;
 mod class;
 mod dependencies;
+mod dialogues;
 mod docs;
 mod engine;
 mod fairness;
@@ -23,6 +25,8 @@ mod formats;
 mod harness;
 mod host;
 mod import;
+mod java_probes;
+mod kattis;
 mod limits;
 mod mishaps;
 mod own_tests;

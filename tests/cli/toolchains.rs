@@ -9,6 +9,25 @@ fn try_new_assignment(language: &str) {
         .exits(0)
         .says(&["ada  10/10", "bob  8/10"]);
     assert_eq!(lab.run("verify demo").exits(0).stderr, "");
+
+    for style in ["dialogue", "probe"] {
+        try_new_style(language, style);
+    }
+}
+
+fn try_new_style(language: &str, style: &str) {
+    let lab = Lab::new();
+    lab.run(&format!("new demo --language {language} --style {style}"))
+        .exits(0);
+    assert_eq!(lab.run("verify demo").exits(0).stderr, "");
+}
+
+#[test_with::path(/usr/include/gtest, /usr/share/java/junit-jupiter-api.jar)]
+#[test]
+fn a_new_suite_verifies_in_each_language() {
+    for language in ["c", "cpp", "java", "python", "rust"] {
+        try_new_style(language, "suite");
+    }
 }
 
 #[test]

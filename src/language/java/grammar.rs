@@ -100,8 +100,11 @@ impl Grammar for JavaGrammar {
         tokens.contains(&"public").then(|| tokens.join(" "))
     }
 
-    fn negated(&self, _: Node, condition: &str) -> String {
-        // The condition comes with its brackets.
+    fn negated(&self, branch: Node, condition: &str) -> String {
+        if branch.kind() == "ternary_expression" {
+            return format!("!({condition})");
+        }
+        // The condition of a statement comes with its brackets.
         format!("(!{condition})")
     }
 }

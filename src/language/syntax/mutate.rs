@@ -127,7 +127,7 @@ fn negated_condition<'a>(
     parsed: &Parsed,
     branch: Node<'a>,
 ) -> Option<Change<'a>> {
-    let is_branch = ["if_", "while_", "do_", "elif_", "conditional_"]
+    let is_branch = ["if_", "while_", "do_", "elif_", "conditional_", "ternary_"]
         .iter()
         .any(|start| branch.kind().starts_with(start));
     let condition = branch.child_by_field_name("condition")?;

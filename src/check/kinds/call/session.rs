@@ -7,6 +7,7 @@ use crate::language::calls::protocol::{self, MARK, PassedOver, Reply};
 use crate::results::{Crash, Judged, Reason, Status, Verdict};
 use crate::sandbox::{End, Stream};
 use crate::store::{Blob, Files};
+use crate::support::text::count;
 use crate::support::units::Size;
 use bstr::ByteSlice;
 use std::cell::RefCell;
@@ -35,7 +36,7 @@ pub struct Response {
 #[derive(Clone, PartialEq)]
 pub enum Ended {
     InCall(Box<Verdict>),
-    /// In the stub of this place among the workshop's.
+    /// In the stub that has this exit code.
     InStub(i32),
     Loading(Box<Verdict>),
 }
@@ -53,8 +54,14 @@ pub struct Session<'a> {
 struct Process {
     /// For the requests from the first on. The last is a failure if the process ended there.
     responses: Vec<Response>,
-    /// What a sanitizer found after the last request.
-    at_exit: Option<Verdict>,
+    leaks: Leaks,
+}
+
+enum Leaks {
+    None,
+    Found(Box<Verdict>),
+    /// It ended before the requests that it had answered were checked.
+    Unchecked,
 }
 
 impl<'a> Session<'a> {
@@ -87,17 +94,20 @@ impl<'a> Session<'a> {
             let mut process =
                 self.run_process(&Vec::from_iter(batch.iter().map(|it| &requests[*it])))?;
 
-            // A leak shows only at the exit, so its request is found by halving.
-            match (process.at_exit, process.responses.first_mut()) {
-                (Some(verdict), Some(only)) if batch.len() == 1 => {
-                    only.reply = Err(Ended::InCall(Box::new(verdict)))
+            // A leak shows only at a clean exit, so the batch is cut until one request is left.
+            let cut = match process.leaks {
+                Leaks::None => None,
+                Leaks::Found(verdict) if batch.len() == 1 => {
+                    process.responses[0].reply = Err(Ended::InCall(verdict));
+                    None
                 }
-                (Some(_), _) => {
-                    let second = batch.split_off(batch.len() / 2);
-                    batches.extend([second, batch]);
-                    continue;
-                }
-                (None, _) => {}
+                Leaks::Found(_) => Some(batch.len() / 2),
+                Leaks::Unchecked => Some(process.responses.len() - 1),
+            };
+            if let Some(cut) = cut {
+                let second = batch.split_off(cut);
+                batches.extend([second, batch]);
+                continue;
             }
 
             let is_first = process.responses.len() == 1;
@@ -162,18 +172,20 @@ impl<'a> Session<'a> {
         }
 
         let has_ended = responses.last().is_some_and(|it| it.reply.is_err());
-        let mut at_exit = None;
-        if finished.leak_checker.is_some() && !has_ended {
-            at_exit = finished.leak(&subject)?;
-            finished.leaks_were_checked()?;
-        } else if finished.leak_checker.is_some() && responses.len() > 1 {
-            // Those before the end have yet to be checked for leaks.
-            at_exit = Some(Verdict::passed());
-        }
-        Ok(Process { responses, at_exit })
+        let leaks = match (finished.leak_checker, has_ended) {
+            (Some(_), false) => {
+                finished.leaks_were_checked()?;
+                let leak = finished.leak(&subject)?;
+                leak.map_or(Leaks::None, |it| Leaks::Found(Box::new(it)))
+            }
+            (Some(_), true) if responses.len() > 1 => Leaks::Unchecked,
+            _ => Leaks::None,
+        };
+        Ok(Process { responses, leaks })
     }
 
     fn start(&self, subject: &Subject, requests: &[&Request]) -> Judged<Finished> {
+        tracing::info!("one process makes {}", count(requests.len(), "call"));
         let mut entries = Vec::new();
         for entry in requests.iter().flat_map(|it| &it.entries) {
             if !entries.contains(entry) {
@@ -245,7 +257,7 @@ impl<'a> Session<'a> {
         };
         Ok(Process {
             responses: vec![response; requests.len()],
-            at_exit: None,
+            leaks: Leaks::None,
         })
     }
 }
