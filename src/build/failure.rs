@@ -198,6 +198,19 @@ pub fn about_lines(mut failure: Verdict, file: &str, range: &RangeInclusive<u32>
     failure
 }
 
+/// The column of a failed build's first error, from 1, as the compiler gives it or points to it.
+pub fn column_of(failure: &Verdict) -> Option<usize> {
+    let place = format!("{}:", failure.location.as_ref()?);
+    let lines = failure.explain().detail_lines();
+    let at = lines
+        .iter()
+        .position(|line| line.contains(&place) && PLACE.is_match(line))?;
+
+    let after = lines[at].split(&place).nth(1)?;
+    let given = after.split(':').next().and_then(|it| it.parse().ok());
+    given.or_else(|| Some(lines.get(at + 2)?.find('^')? + 1))
+}
+
 /// A file of the assignment that the failure names, and that the student did not hand in.
 fn absent_file_named<'a>(failed: &FailedStep, track: &'a Track, own: &Files) -> Option<&'a String> {
     let complaint = failed.not_made.as_ref().unwrap_or(&failed.output);

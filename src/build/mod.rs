@@ -16,5 +16,5 @@ pub use builder::Builder;
 pub use context::BuildContext;
 pub use demand::Demand;
 pub use executable::{LeakChecker, before_sanitizer};
-pub use failure::{about_lines, may_be_the_machine, missing};
+pub use failure::{about_lines, column_of, may_be_the_machine, missing};
 pub use libraries::{Libraries, demand_system_packages};

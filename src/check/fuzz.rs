@@ -142,7 +142,14 @@ pub fn calls(bytes: &[u8]) {
             language.caller.callables(&students).is_ok() && language.caller.program(&order).is_ok()
         );
 
-        if let Some(stub) = language.caller.stub(&text, Suspect::AtLine(1), 170) {
+        if let Some(stub) = language.caller.stub(
+            &text,
+            Suspect::At {
+                line: 1,
+                column: Some(9),
+            },
+            170,
+        ) {
             assert_eq!(stub.text.matches('\n').count(), text.matches('\n').count());
         }
     }

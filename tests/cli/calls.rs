@@ -108,7 +108,7 @@ fn slips_in_python_cost_their_own_cases() {
     insta::assert_snapshot!(failures(&ada));
     has(
         &ada.to_string(),
-        &["Line 87 runs when the file is loaded", "def common(a, b):"],
+        &["Line 86 runs when the file is loaded", "def common(a, b):"],
     );
 }
 
@@ -287,7 +287,7 @@ fn a_crash_a_hang_or_a_link_error_costs_the_cases_that_reach_it() {
 #[test]
 fn a_memory_error_or_a_leak_costs_its_own_case() {
     let code = "#include <stdlib.h>\n#include <string.h>\n\
-        int at(const int *xs, int n, int i) { return n ? xs[i] * 0 : 0; }\n\
+        int at(const int *xs, int n, int i) { return n && xs[i] == 77; }\n\
         int leaks(int n) { for (int i = 0; i < 9 * n; i++) *(volatile char *)malloc(9) = 0; return 0; }\n\
         char *copy(const char *text) { return strdup(text); }\n";
     let all = [
@@ -374,7 +374,7 @@ fn a_handout_shows_the_smallest_frozen_call_and_holds_no_hidden_case() {
         "def f(xs): return 0 if max(xs) < 500 else 1\n",
     );
     lab.with_reference("lab.py", "def f(xs): return 0\ndef marker(n): return n\n");
-    has(feedback(&lab.grade(), 0), &["f([0, 0, 500]) gives 1"]);
+    has(feedback(&lab.grade(), 0), &["f([500, 0, 0]) gives 1"]);
 
     lab.run("pack spec --for student --out handout.zip")
         .exits(0);
@@ -392,7 +392,7 @@ fn a_handout_shows_the_smallest_frozen_call_and_holds_no_hidden_case() {
     lab.write("home/lab.py", lab.read("ada/lab.py"));
     let run = Outcome::of(lab.command("check").current_dir(lab.path("home")))
         .says(&["gives 1, and should give 0"]);
-    assert!(!run.stdout.contains("f([0, 0, 500])"), "{}", run.stdout);
+    assert!(!run.stdout.contains("f([500, 0, 0])"), "{}", run.stdout);
 }
 
 #[test_with::executable(python3)]
@@ -418,11 +418,7 @@ fn what_a_case_cannot_express_is_refused_with_a_caret() {
     for (case, parts) in [
         (
             "f(\"é\", 1 + 2)",
-            &[
-                "no operators",
-                "\n  |                       ^\n",
-                "probes.md",
-            ][..],
+            &["no operators", "spec.toml:12:22", "probes.md"][..],
         ),
         ("f(1) -> raises", &["c has no errors to raise", " ^^^^^^\n"]),
         ("f(n=1)", &["c has no arguments by name"]),
@@ -432,7 +428,7 @@ fn what_a_case_cannot_express_is_refused_with_a_caret() {
             &["more than 2,000,000 values"],
         ),
         ("ff(1) -> 1", &["in the reference, `ff` is missing"]),
-        ("f('a') -> 1", &["`f` does not take the arguments"]),
+        ("f('ab') -> 1", &["`f` does not take the arguments"]),
         ("apply(1)", &["`apply` does not take", "probes.md"]),
         (
             "all()",
@@ -440,11 +436,11 @@ fn what_a_case_cannot_express_is_refused_with_a_caret() {
         ),
     ] {
         let lab = lab_with("c", &cases(&[case]), reference);
-        let mut run = lab
+        let run = lab
             .with_reference("lab.c", reference)
             .run("grade spec ada")
             .exits(2);
-        run.stderr = run.stderr.replace("\n   |", "\n  |");
+
         run.says(parts);
     }
     lab_with("c", &cases(&["f(1)"]), "")
@@ -477,4 +473,86 @@ fn a_new_assignment_of_calls_verifies_with_mutants_in_each_language() {
     FILES
         .iter()
         .for_each(|(language, _)| try_new_functions(language));
+}
+
+#[test_with::executable("c++", javac, python3)]
+#[test]
+fn an_answers_fields_go_by_the_constructor_and_may_be_private() {
+    for (language, code) in [
+        (
+            "python",
+            "class P:\n  def __init__(self, a, b): self._y = b; self.z = 0; self._x = a\n  \
+             def get_x(self): return self._x\n  def get_y(self): return self._y\n\
+             def make(): return P(1, 2)\n",
+        ),
+        (
+            "java",
+            "class P { private int myY, myX; P(int x, int y) { myX = x; myY = y; }\n\
+             int getX() { return myX; } int getY() { return myY; } }\n\
+             class Lab { static P make() { return new P(1, 2); } }",
+        ),
+        (
+            "cpp",
+            "class P { int y_, x_; public: P(int a, int b) : y_(b), x_(a) {}\n\
+             int getY() { return y_; } int x() const { return x_; } };\nP make() { return P(1, 2); }",
+        ),
+    ] {
+        let ada = lab_with(
+            language,
+            &cases(&["make() -> P(1, 2)", "make() -> P(2, 1)"]),
+            code,
+        )
+        .grade();
+        assert_eq!(verdicts(&ada), "passed 1\nwrong 2\n", "{ada:#}");
+    }
+}
+
+#[test]
+fn the_usual_shapes_of_c_functions_can_be_called() {
+    let code = "typedef struct { int at[9], n; } Stack;\nstruct node { int v; struct node *next; };\n\
+        void *malloc(unsigned long);\nvoid stack_init(Stack *s) { s->n = 0; }\n\
+        void push(Stack *s, int v) { s->at[s->n++] = v; }\nint size(const Stack *s) { return s->n; }\n\
+        int find(int a[], int x, int n) { while (n-- && a[n] != x) {} return n; }\n\
+        int corner(int rows, int cols, int m[rows][cols]) { return m[rows - 1][cols - 1]; }\n\
+        int upper(int c) { return c - 32; }\nvoid swap(int *a, int *b) { int t = *a; *a = *b; *b = t; }\n\
+        void add(struct node **head, int v) { struct node *n = malloc(sizeof *n); *n = (struct node){v, *head}; *head = n; }\n\
+        int second(struct node *head) { return head->next->v; }\n";
+    let all = [
+        "s = Stack(); s.push(4); s.size() -> 1",
+        "find([5, 7, 9], 7) -> 1",
+        "corner([[1, 2, 3], [4, 5, 6]]) -> 6",
+        "upper('a') -> 'A'",
+        "a = 1; b = 2; swap(a, b); (a, b) -> (2, 1)",
+        "list = null; add(list, 1); add(list, 2); second(list) -> 1",
+    ];
+    lab_with("c", &cases(&all), code).passes();
+}
+
+#[test_with::executable("c++")]
+#[test]
+fn a_slip_in_a_class_is_named_for_what_it_is() {
+    let all = cases(&["c = C(); c.f() -> 1", "c = C(); c.g() -> 2"]);
+    let grade = |code: &str| lab_with("cpp", &all, code).grade();
+
+    let one_line = grade("struct C { int f() { return 1; } int g() { return two; } };");
+    assert_eq!(verdicts(&one_line), "passed 1\nbuild-failed 2\n");
+    has(
+        feedback(&grade("class C {\n  int f() { return 1; }\n};"), 0),
+        &["`f` is not public"],
+    );
+
+    let no_brace = grade("struct C {\n  int f() { return 1;\n  int g() { return 2; }\n};\n");
+    assert_eq!(verdicts(&no_brace), "build-failed 1\nbuild-failed 2\n");
+    has(feedback(&no_brace, 0), &["lab.cpp does not compile"]);
+    assert!(
+        !no_brace.to_string().contains("fairmark_adapters"),
+        "{no_brace:#}"
+    );
+}
+
+#[test_with::executable(python3)]
+#[test]
+fn test_code_may_take_the_name_of_a_builtin() {
+    let code = "def mean(xs): return sum(xs) / len(xs)\nsum = 0\nfor n in (1, 2): sum += n\n";
+    lab_with("python", &cases(&["mean([1, 2]) -> 1.5"]), code).passes();
 }

@@ -193,3 +193,16 @@ fn a_step_that_cannot_be_played_is_refused() {
         lab.run("grade spec ada").exits(2).says(&[words]);
     }
 }
+
+#[test_with::executable(python3)]
+#[test]
+fn a_wait_for_anything_but_the_terminal_is_no_wait_for_input() {
+    let code = "import asyncio, subprocess\nn = int(input())\n\
+        subprocess.run(['sleep', '0.2'], capture_output=True)\nasyncio.run(asyncio.sleep(0.2))\n\
+        print(2 * n)\ninput()\n";
+    python(
+        "steps = [{ send = \"1\" }, { expect = \"2\\n\" }, { send = \"\" }]",
+        code,
+    )
+    .passes();
+}

@@ -39,7 +39,11 @@ fn shell(lab: &Lab, block: &str) -> Outcome {
 #[test]
 fn the_commands_of_the_docs_run() {
     let lab = Lab::new();
-    shell(&lab, &blocks("README.md", "sh")[1]).says(&["ada  10/10"]);
+    shell(&lab, &blocks("README.md", "sh")[1]).says(&["ada  6/6"]);
+    shell(
+        &lab,
+        "rm -r lab1 marks; fairmark new lab1 --language python",
+    );
     lab.write("policy.toml", &blocks("docs/instructor.md", "toml")[0])
         .write("roster.csv", "login\nada\nbob\n");
     lab.write(

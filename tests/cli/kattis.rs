@@ -251,3 +251,10 @@ fn a_package_that_cannot_be_judged_is_refused() {
         .exits(2)
         .says(&["under data/secret"]);
 }
+
+#[test]
+fn a_slow_validator_costs_the_program_nothing() {
+    let busy = "#include <time.h>\nint main(int argc, char **argv) {\nwhile (clock() < 3 * CLOCKS_PER_SEC) {}\n";
+    let slow = GUESS.replace("int main(int argc, char **argv) {\n", busy);
+    lab_with(&slow, "protocol = \"interactive\"\nstdin = \"21\"", SEARCH).passes();
+}

@@ -11,6 +11,8 @@ pub struct Callable {
     pub entry: String,
     /// The type of each, in the language's own words. A method's object is not among them.
     pub parameters: Vec<String>,
+    /// As far as they are known. In a constructor, each is that of the field which it sets.
+    pub parameter_names: Vec<String>,
     /// How many of them have no default.
     pub required: usize,
     pub returns: String,
@@ -31,6 +33,8 @@ pub enum Role {
     Constructor,
     /// A struct, which can be made of its fields.
     Type,
+    /// A member of a class in C++, which no case can call.
+    Private,
 }
 
 impl Callable {
@@ -42,6 +46,24 @@ impl Callable {
     pub fn takes(&self, arguments: usize) -> bool {
         (self.required..=self.parameters.len()).contains(&arguments)
     }
+}
+
+/// The field that a constructor, of these tokens, sets to a parameter: as in `x = a` or `x(a)`.
+/// Failing that, the parameter's own name.
+pub fn field_set_to(parameter: &str, tokens: &[&str]) -> String {
+    let setting = tokens.windows(4).find(|it| {
+        let is_set = matches!((it[1], it[3]), ("(", ")") | ("{", "}"))
+            || (it[1] == "=" && !"+-*/.[".contains(it[3]));
+        is_set && it[2] == parameter && it[0].starts_with(|c: char| c.is_lowercase() || c == '_')
+    });
+    plain_field(setting.map_or(parameter, |it| it[0]))
+}
+
+/// The name of a field without the marks of a private one, as in `m_x`, `myX` or `x_`.
+pub fn plain_field(name: &str) -> String {
+    let snake = snake_case(name);
+    let plain = snake.strip_prefix("m_").or(snake.strip_prefix("my_"));
+    plain.unwrap_or(&snake).trim_matches('_').to_owned()
 }
 
 /// `countWords` as `count_words`.

@@ -58,6 +58,8 @@ pub enum Scope {
     All,
     /// Only what some cases call. Each type parameter stands for the scalar.
     Only(Vec<Callable>, Scalar),
+    /// The files of that scope, with no adapters. It is only built to see whether it builds.
+    Bare(Box<Scope>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,6 +79,7 @@ impl Order<'_> {
         match self.scope {
             Scope::All => callable.generics.is_empty() && self.is_students(&callable.file),
             Scope::Only(wanted, _) => wanted.contains(callable),
+            Scope::Bare(_) => false,
         }
     }
 
@@ -84,17 +87,22 @@ impl Order<'_> {
         match self.scope {
             Scope::All => self.is_students(name),
             Scope::Only(wanted, _) => wanted.iter().any(|it| it.file == name),
+            Scope::Bare(scope) => Order { scope, ..*self }.wants_file(name),
         }
+    }
+
+    pub fn is_bare(&self) -> bool {
+        matches!(self.scope, Scope::Bare(_))
     }
 
     pub fn scalar(&self) -> Option<Scalar> {
         match self.scope {
-            Scope::All => None,
+            Scope::All | Scope::Bare(_) => None,
             Scope::Only(_, scalar) => Some(*scalar),
         }
     }
 
-    fn is_students(&self, name: &str) -> bool {
+    pub fn is_students(&self, name: &str) -> bool {
         self.students.contains_key(name) && !self.provided.contains_key(name)
     }
 }

@@ -11,7 +11,7 @@ pub mod protocol;
 mod stubs;
 mod value;
 
-pub use callable::{Callable, Role, camel_case, snake_case};
+pub use callable::{Callable, Role, camel_case, field_set_to, plain_field, snake_case};
 pub use caller::{Caller, Order, Scalar, Scope, Traits};
 pub use errors::{ErrorNames, counts_as};
 pub use notation::{Notation, spell, type_arguments};

@@ -14,7 +14,10 @@ const FUNCTIONS: [&str; 4] = [
 /// What a failed build says of the function that is at fault.
 #[derive(Clone, Copy)]
 pub enum Suspect<'a> {
-    AtLine(u32),
+    /// The column tells apart functions that share a line.
+    At { line: u32, column: Option<usize> },
+    /// It has this name, and no syntax error.
+    Named(&'a str),
     /// It uses this name, which nothing defines.
     Using(&'a str),
 }
@@ -23,6 +26,7 @@ pub struct Stub {
     /// The whole source.
     pub text: String,
     pub function: String,
+    pub replaced: String,
     /// Those that the function had.
     pub lines: RangeInclusive<u32>,
 }
@@ -37,8 +41,21 @@ pub fn in_braces(
     exit_code: i32,
 ) -> Option<Stub> {
     let parsed = grammar.parse(text.to_owned())?;
-    let mut functions = parsed.nodes().filter(|it| FUNCTIONS.contains(&it.kind()));
-    let function = functions.find(|function| is_suspect(&parsed, *function, suspect))?;
+    let functions = parsed.nodes().filter(|it| FUNCTIONS.contains(&it.kind()));
+    let mut suspects = functions.filter(|function| is_suspect(&parsed, *function, suspect));
+    let mut function = suspects.next()?;
+    if let Suspect::At {
+        line: at,
+        column: Some(column),
+    } = suspect
+    {
+        for later in suspects {
+            let is_apart = later.start_byte() >= function.end_byte() && line(later) == at;
+            if is_apart && later.start_position().column < column {
+                function = later;
+            }
+        }
+    }
     let old = function.child_by_field_name("body")?;
 
     let is_stub = (0..exit_code).any(|earlier| parsed.text_of(old).starts_with(&body(earlier)));
@@ -50,13 +67,21 @@ pub fn in_braces(
     Some(Stub {
         text,
         function: name_of(&parsed, function)?.to_owned(),
+        replaced: parsed.text_of(old).to_owned(),
         lines: line(function)..=last_line(function),
     })
 }
 
 fn is_suspect(parsed: &Parsed, function: Node, suspect: Suspect) -> bool {
     match suspect {
-        Suspect::AtLine(at) => (line(function)..=last_line(function)).contains(&at),
+        Suspect::At { line: at, .. } => {
+            // Without its semicolon, a struct is read as what the next function returns.
+            let returned = function
+                .child_by_field_name("type")
+                .and_then(|it| it.child_by_field_name("body"));
+            returned.is_none() && (line(function)..=last_line(function)).contains(&at)
+        }
+        Suspect::Named(name) => !function.has_error() && name_of(parsed, function) == Some(name),
         Suspect::Using(name) => function
             .child_by_field_name("body")
             .is_some_and(|body| parsed.tokens(body, |_| false).contains(&name)),

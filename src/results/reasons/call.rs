@@ -18,6 +18,9 @@ pub enum CallFault {
     Unfit {
         name: String,
     },
+    Private {
+        name: String,
+    },
     /// `wanted` follows "should", as in "give 3".
     Gave {
         function: String,
@@ -44,7 +47,7 @@ impl CallFault {
     pub(super) fn cause(&self) -> Option<String> {
         match self {
             Self::Missing { name, .. } => Some(format!("`{name}` is missing")),
-            Self::NeedsObject { .. } | Self::Unfit { .. } => None,
+            Self::NeedsObject { .. } | Self::Unfit { .. } | Self::Private { .. } => None,
             Self::Gave { function, .. } => Some(format!("`{function}` gives a wrong answer")),
             Self::PrintedInstead { function, .. } => Some(format!("`{function}`: {PRINTED}")),
             Self::Left { function, .. } => Some(format!("`{function}` leaves a wrong value")),
@@ -75,6 +78,7 @@ impl Display for CallFault {
             Self::Unfit { name } => {
                 write!(f, "`{name}` does not take the arguments that it is given")
             }
+            Self::Private { name } => write!(f, "`{name}` is not public, so it cannot be called"),
             Self::Gave {
                 call, got, wanted, ..
             } => write!(f, "{call} gives {got}, and should {wanted}"),

@@ -26,7 +26,7 @@ pub struct Sample {
     pub nameless_bytes: u64,
 }
 
-/// Whether some task waits for descriptors, as in `poll` or `select`.
+/// Whether some task waits for the terminal in `poll` or `select`.
 #[cfg_attr(not(isolation), expect(dead_code, reason = "only /proc tells"))]
 pub enum Waiting {
     InPoll,

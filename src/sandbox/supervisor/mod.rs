@@ -6,6 +6,8 @@ mod family;
 mod group;
 mod meter;
 #[cfg(isolation)]
+mod polls;
+#[cfg(isolation)]
 mod procfs;
 mod rlimits;
 mod serve;

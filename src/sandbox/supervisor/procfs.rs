@@ -12,20 +12,6 @@ const CPU_TIMES: std::ops::Range<usize> = 11..15;
 const THREADS: usize = 17;
 const RESIDENT_PAGES: usize = 21;
 
-/// The calls that wait for descriptors, each with the argument that counts them. With none, such a
-/// call is a sleep.
-const POLLS: &[(libc::c_long, usize)] = &[
-    (libc::SYS_ppoll, 2),
-    (libc::SYS_pselect6, 1),
-    (libc::SYS_epoll_pwait, 3),
-    #[cfg(target_arch = "x86_64")]
-    (libc::SYS_poll, 2),
-    #[cfg(target_arch = "x86_64")]
-    (libc::SYS_select, 1),
-    #[cfg(target_arch = "x86_64")]
-    (libc::SYS_epoll_wait, 3),
-];
-
 /// The sizes of files, by device and inode.
 pub type FileSizes = HashMap<(u64, u64), u64>;
 
@@ -100,21 +86,6 @@ impl Process {
         threads
     }
 
-    /// Whether one of its threads waits for descriptors. `None` if the host does not tell.
-    pub fn is_in_poll(&self) -> Option<bool> {
-        let folder = format!("/proc/{}/task", self.pid);
-        let mut is_in_poll = false;
-        for id in numbers_in(&folder) {
-            let call = fs::read_to_string(format!("{folder}/{id}/syscall")).ok()?;
-            let words = Vec::from_iter(call.split(' '));
-            for (number, count_at) in POLLS {
-                is_in_poll |=
-                    words[0].parse() == Ok(*number) && words.get(*count_at) != Some(&"0x0");
-            }
-        }
-        Some(is_in_poll)
-    }
-
     /// Resident memory, with each shared page split among those who share it.
     pub fn memory_share(&self) -> u64 {
         if let Some(share) = self.proportional_set_size() {
@@ -159,7 +130,7 @@ fn number_at(fields: &[&str], index: usize) -> u64 {
         .unwrap_or(0)
 }
 
-fn numbers_in(folder: &str) -> Vec<i32> {
+pub fn numbers_in(folder: &str) -> Vec<i32> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries
         .filter_map(|entry| entry.file_name().to_str()?.parse().ok())

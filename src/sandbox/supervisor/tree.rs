@@ -2,6 +2,7 @@
 //! them all.
 
 use super::family::{DISK_TICKS, Family, Sample, Waiting, end_of};
+use super::polls::waits_for_terminal;
 use super::procfs::{self, FileSizes, Process};
 use super::sys::{self, Reaped};
 use crate::sandbox::limits::{End, Limits};
@@ -215,8 +216,12 @@ impl Family for Tree {
     fn waiting(&mut self) -> Waiting {
         let mut processes = self.descendants();
         processes.retain(Process::is_alive);
-        let polls: Option<Vec<bool>> =
-            self.inspect(|| processes.iter().map(Process::is_in_poll).collect());
+        let polls: Option<Vec<bool>> = self.inspect(|| {
+            processes
+                .iter()
+                .map(|it| waits_for_terminal(it.pid))
+                .collect()
+        });
         match polls {
             Some(polls) if polls.contains(&true) => Waiting::InPoll,
             Some(_) => Waiting::NotInPoll,

@@ -1,9 +1,10 @@
 //! One hand-in, ready to have scripts tried on it.
 
-use super::bind::{Binder, Bound, Names, Unbound};
+use super::bind::{Binder, Names, Unbound};
 use super::script::{Expr, Script};
 use super::session::{Request, Response, Session};
 use super::steps::Steps;
+use super::terms::Bound;
 use super::workshop::{Broken, Workshop, caller_of};
 use crate::check::run::Subject;
 use crate::language::calls::{Callable, Caller, Order, Scalar, Scope, Value};
@@ -19,7 +20,7 @@ pub struct Bench<'a> {
     files: &'a Files,
     /// As the build of all that the student wrote has left it.
     pub workshop: Workshop,
-    callables: Vec<Callable>,
+    pub callables: Vec<Callable>,
     /// The first is that of [`Scope::All`].
     sessions: RefCell<Vec<(Scope, Judged<Rc<Session<'a>>>)>>,
 }
@@ -148,7 +149,11 @@ impl<'a> Bench<'a> {
 
         // The driver of a language with reflection may find another method of the name.
         for call in bound.calls().into_iter().filter(|it| it.object.is_none()) {
-            let is_it = |it: &&Broken| it.file == call.callee.file && it.line == call.callee.line;
+            let is_it = |it: &&Broken| {
+                it.file == call.callee.file
+                    && it.lines.contains(&call.callee.line)
+                    && it.function == call.callee.name
+            };
             let is_overloaded = self
                 .callables
                 .iter()

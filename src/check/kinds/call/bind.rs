@@ -1,12 +1,14 @@
 //! Finds what each call of a script means in one hand-in.
 
+use super::lengths;
 use super::script::{Call, Expr, Script};
-use crate::language::calls::{Callable, Role, Shape, Traits, Value, snake_case};
+use super::terms::{Bound, BoundCall, Term};
+use crate::language::calls::{Callable, Role, Traits, Value, snake_case};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// The usual names in C of what makes a `stack`.
-const MAKERS: [&str; 8] = [
+const MAKERS: [&str; 9] = [
     "{}_new",
     "{}_create",
     "{}_make",
@@ -14,6 +16,7 @@ const MAKERS: [&str; 8] = [
     "new_{}",
     "create_{}",
     "make_{}",
+    "init_{}",
     "{}",
 ];
 
@@ -29,31 +32,6 @@ pub struct Declared {
 /// By the name as the cases have it.
 pub type Names = BTreeMap<String, Declared>;
 
-pub enum Term {
-    Value(Value),
-    Group(Shape, Vec<Term>),
-    Record(String, Vec<(String, Term)>),
-    Variable(String),
-    Call(Box<BoundCall>),
-    Field(Box<Term>, String),
-    Prefix(Box<Term>, Box<Term>),
-    Length(Box<Term>),
-}
-
-pub struct BoundCall {
-    pub callee: Callable,
-    /// The name as the case has it.
-    pub written: String,
-    pub object: Option<Term>,
-    pub arguments: Vec<Term>,
-    pub labels: Vec<String>,
-    /// Where each of the case's own arguments has come to stand.
-    pub places: Vec<usize>,
-}
-
-/// A script's statements, each with its variable.
-pub struct Bound(pub Vec<(Option<String>, Term)>);
-
 /// `written` is a name as the case has it.
 pub enum Unbound {
     Missing {
@@ -68,6 +46,7 @@ pub enum Unbound {
         written: String,
         found: Box<Callable>,
     },
+    Private(Box<Callable>),
 }
 
 pub struct Binder<'a> {
@@ -116,6 +95,7 @@ impl Binder<'_> {
                 arguments: vec![self.term(inner)?],
                 labels: Vec::new(),
                 places: vec![0],
+                initialises: false,
             })),
         })
     }
@@ -131,12 +111,16 @@ impl Binder<'_> {
         }
 
         let candidates = self.candidates(call, name);
+        let initialiser = candidates.iter().find(|it| self.initialises(it, call));
         let is_made_of_fields = |it: &&Callable| it.role == Role::Type && it.takes(given.len());
         let mut functions = candidates.iter().filter(|it| it.role != Role::Type);
         let fitting = functions.clone().find(|it| it.takes(given.len()));
         let fitting = fitting.or(functions
             .clone()
             .find(|it| self.with_lengths(it, &given).is_some()));
+
+        let initialiser = initialiser.filter(|_| fitting.is_none());
+        let fitting = fitting.or(initialiser);
 
         let is_record = fitting.is_none() || !call.labels.is_empty();
         if is_record && candidates.iter().any(|it| is_made_of_fields(&it)) {
@@ -155,6 +139,9 @@ impl Binder<'_> {
             (None, None) => return Err(self.absent(call, name)),
         };
 
+        if initialiser.is_some() {
+            given.insert(0, Expr::Value(Value::Record(name.clone(), Vec::new())));
+        }
         let own_first = given.len() - call.arguments.len();
         let with_lengths = self.with_lengths(callee, &given);
         let (given, places) =
@@ -166,6 +153,7 @@ impl Binder<'_> {
             arguments: self.terms(&given)?,
             labels: call.labels.clone(),
             places: places[own_first..].to_vec(),
+            initialises: initialiser.is_some(),
         })))
     }
 
@@ -206,6 +194,7 @@ impl Binder<'_> {
 
     fn is_reached(&self, callable: &Callable, call: &Call) -> bool {
         match (callable.role, &call.object, &call.owner) {
+            (Role::Private, ..) => false,
             _ if self.traits.is_procedural => true,
             (role, Some(_), _) => role == Role::Method,
             (Role::Method, None, _) => false,
@@ -250,6 +239,10 @@ impl Binder<'_> {
 
     fn absent(&self, call: &Call, name: &str) -> Unbound {
         let written = call.name.clone();
+        let mut private = self.callables.iter().filter(|it| it.role == Role::Private);
+        if let Some(found) = private.find(|it| it.name == name) {
+            return Unbound::Private(Box::new(found.clone()));
+        }
         let mut methods = self.callables.iter().filter(|it| it.role == Role::Method);
         if call.object.is_none()
             && let Some(found) = methods.find(|it| it.name == name)
@@ -263,77 +256,21 @@ impl Binder<'_> {
         Unbound::Missing { written, others }
     }
 
-    /// The arguments with the length of each list, where a function in C wants those and the case
-    /// leaves them out. With them comes the new place of each old one.
     fn with_lengths(&self, callee: &Callable, given: &[Expr]) -> Option<(Vec<Expr>, Vec<usize>)> {
-        let mut missing = callee
-            .required
-            .checked_sub(given.len())
-            .filter(|_| self.traits.has_bare_arrays)?;
-        let is_pointer = |place: usize| {
-            callee
-                .parameters
-                .get(place)
-                .map(|it| it.contains(['*', '[']))
-        };
-
-        let (mut all, mut places) = (Vec::new(), Vec::new());
-        for argument in given {
-            let mut length = match self.script.origin(argument) {
-                Expr::Group(Shape::List | Shape::Set, items) if missing > 0 => {
-                    Some(Expr::Value(Value::int(items.len())))
-                }
-                _ => None,
-            };
-            let sorts = (is_pointer(all.len()), is_pointer(all.len() + 1));
-            length = length.filter(|_| matches!(sorts, (Some(a), Some(b)) if a != b));
-            missing -= usize::from(length.is_some());
-
-            all.extend(length.take_if(|_| sorts.0 == Some(false)));
-            places.push(all.len());
-            all.push(argument.clone());
-            all.extend(length);
-        }
-        (missing == 0).then_some((all, places))
-    }
-}
-
-impl Term {
-    fn add_calls<'a>(&'a self, calls: &mut Vec<&'a BoundCall>) {
-        let parts: Vec<&Term> = match self {
-            Term::Value(_) | Term::Variable(_) => Vec::new(),
-            Term::Group(_, items) => items.iter().collect(),
-            Term::Record(_, fields) => fields.iter().map(|(_, it)| it).collect(),
-            Term::Call(call) => call.object.iter().chain(&call.arguments).collect(),
-            Term::Field(inner, _) | Term::Length(inner) => vec![inner],
-            Term::Prefix(list, count) => vec![list, count],
-        };
-        parts.into_iter().for_each(|part| part.add_calls(calls));
-        if let Term::Call(call) = self {
-            calls.push(call);
-        }
-    }
-}
-
-impl Bound {
-    /// In the order in which they are made.
-    pub fn calls(&self) -> Vec<&BoundCall> {
-        let mut calls = Vec::new();
-        self.0
-            .iter()
-            .for_each(|(_, term)| term.add_calls(&mut calls));
-        calls
+        lengths::with_lengths(callee, given, self.script).filter(|_| self.traits.has_bare_arrays)
     }
 
-    /// What a variable was given, or else the term itself.
-    pub fn origin<'a>(&'a self, term: &'a Term) -> &'a Term {
-        let Term::Variable(name) = term else {
-            return term;
-        };
-        let first = self
-            .0
-            .iter()
-            .find(|(variable, _)| variable.as_ref() == Some(name));
-        first.map_or(term, |(_, origin)| self.origin(origin))
+    /// Whether it is a function of C that fills in a new struct, which is its first argument.
+    fn initialises(&self, callee: &Callable, call: &Call) -> bool {
+        let is_constructor = call.name.starts_with(char::is_uppercase) && call.object.is_none();
+        let takes_pointer = callee
+            .parameters
+            .first()
+            .is_some_and(|it| it.ends_with('*'));
+        self.traits.is_procedural
+            && is_constructor
+            && takes_pointer
+            && callee.name.contains("init")
+            && callee.takes(call.arguments.len() + 1)
     }
 }

@@ -1,6 +1,6 @@
 //! Compares values as values.
 
-use crate::language::calls::{Shape, Value};
+use crate::language::calls::{Callable, Role, Shape, Value, plain_field};
 use crate::support::text::letters;
 use std::collections::HashMap;
 
@@ -16,6 +16,8 @@ pub struct Rules {
     pub is_loose: bool,
     /// One side is from a language in which a truth is a number.
     pub has_numbers_for_truths: bool,
+    /// The hand-in is, and there an `int` may well hold a letter.
+    pub has_numbers_for_letters: bool,
 }
 
 impl Rules {
@@ -25,6 +27,12 @@ impl Rules {
             (Value::Bool(a), Value::Bool(b)) => a == b,
             (Value::Int(a), Value::Int(b)) => a == b,
             (Value::Text(a), Value::Text(b)) => a == b,
+            (Value::Text(letter), Value::Int(code)) => {
+                self.has_numbers_for_letters
+                    && letter.len() == 1
+                    && letter[0].is_ascii_alphabetic()
+                    && letter[0].to_string() == *code
+            }
             (Value::Bool(truth), Value::Int(digits)) => {
                 self.has_numbers_for_truths && *truth == (digits != "0")
             }
@@ -126,7 +134,7 @@ impl Rules {
                 Some(field) if name.is_empty() || field.0.is_empty() => Some(field),
                 _ => got
                     .iter()
-                    .find(|(own, _)| letters(own) == letters(name) && !name.is_empty()),
+                    .find(|(own, _)| is_same_field(own, name) && !name.is_empty()),
             };
             field.is_some_and(|(_, own)| self.same(value, own))
         })
@@ -163,6 +171,84 @@ impl Rules {
             return (format!("[{place}]{path}"), expected, got);
         }
         (String::new(), expected, got)
+    }
+}
+
+pub fn is_same_field(a: &str, b: &str) -> bool {
+    a == b || letters(&plain_field(a)) == letters(&plain_field(b))
+}
+
+/// The names of the parameters of a constructor of this record, if each is a field of it.
+fn fields_of_constructor<'a>(
+    record: &Value,
+    count: usize,
+    callables: &'a [Callable],
+) -> Option<&'a [String]> {
+    let Value::Record(name, fields) = record else {
+        return None;
+    };
+    let has_field = |parameter: &String| {
+        fields
+            .iter()
+            .any(|(field, _)| is_same_field(field, parameter))
+    };
+    let constructors = callables
+        .iter()
+        .filter(|it| it.role == Role::Constructor && it.name == *name);
+    let mut names = constructors.filter_map(|it| it.parameter_names.get(..count));
+    names.find(|names| names.iter().all(has_field))
+}
+
+/// An answer such as `Point(1, 2)` gives its fields in the order of the constructor, which need not
+/// be that in which the hand-in declares them. This names them, after the like record in `got`.
+pub fn by_constructors(expected: &Value, got: &Value, callables: &[Callable]) -> Value {
+    match expected {
+        Value::Group(shape, items) => {
+            let named = items.iter().map(|it| by_constructors(it, got, callables));
+            Value::Group(*shape, named.collect())
+        }
+        Value::Record(name, fields) => {
+            let unnamed = fields
+                .iter()
+                .take_while(|(field, _)| field.is_empty())
+                .count();
+            let names =
+                record_in(got, name).and_then(|it| fields_of_constructor(it, unnamed, callables));
+            let named = fields.iter().enumerate().map(|(place, (field, value))| {
+                let field = names.and_then(|it| it.get(place)).unwrap_or(field);
+                (field.clone(), by_constructors(value, got, callables))
+            });
+            Value::Record(name.clone(), named.collect())
+        }
+        other => other.clone(),
+    }
+}
+
+fn record_in<'a>(value: &'a Value, wanted: &str) -> Option<&'a Value> {
+    match value {
+        Value::Record(name, _) if name == wanted => Some(value),
+        Value::Record(_, fields) => fields.iter().find_map(|(_, it)| record_in(it, wanted)),
+        _ => value.items().iter().find_map(|it| record_in(it, wanted)),
+    }
+}
+
+/// For a report, in which a record is spelt as a call of its constructor.
+pub fn in_constructors_order(value: &Value, callables: &[Callable]) -> Value {
+    match value {
+        Value::Group(shape, items) => Value::Group(
+            *shape,
+            items
+                .iter()
+                .map(|it| in_constructors_order(it, callables))
+                .collect(),
+        ),
+        Value::Record(name, fields) => {
+            let names = fields_of_constructor(value, fields.len(), callables).unwrap_or_default();
+            let mut fields = fields.clone();
+            fields.sort_by_key(|(field, _)| names.iter().position(|it| is_same_field(it, field)));
+            Value::Record(name.clone(), fields)
+        }
+        other => other.clone(),
     }
 }
 
@@ -233,6 +319,7 @@ mod tests {
         let rules = Rules {
             is_loose: true,
             has_numbers_for_truths: true,
+            has_numbers_for_letters: true,
             tolerance: Some(0.01),
         };
         for pair in [

@@ -2,15 +2,16 @@
 
 use super::answer::{Answer, Outcome};
 use super::bench::{Bench, Ran, Tried};
-use super::bind::{BoundCall, Term, Unbound};
-use super::compare::Rules;
+use super::compare::{Rules, by_constructors, in_constructors_order};
+use super::obstacles::does_not_compile;
 use super::session::Ended;
 use super::show::{NARROW, Speller};
-use super::workshop::Broken;
+use super::terms::{BoundCall, Term};
+
 use crate::build;
 use crate::check::kinds::output::{Comparison, explain};
 use crate::language::calls::protocol::{PassedOver, Raised, Reply};
-use crate::language::calls::{Callable, ErrorNames, Value, counts_as};
+use crate::language::calls::{ErrorNames, Value, counts_as};
 use crate::results::{BuildFailure, CallFault, Crash, Judged, Mistake, Reason, Target, Verdict};
 use crate::store::Blob;
 use crate::support::text::{self, clip, escape};
@@ -32,7 +33,7 @@ struct Examination<'a, 'b> {
 impl Examiner<'_, '_> {
     pub fn examine(&self, tried: &Tried, answer: &Answer) -> Judged<()> {
         match tried {
-            Tried::Unbound(unbound) => self.unbound(unbound).fail(),
+            Tried::Unbound(unbound) => self.bench.unbound(unbound).fail(),
             Tried::Broken(broken) => does_not_compile(broken).fail(),
             Tried::NotBuilt(verdict) => Err(verdict.clone()),
             Tried::Ran(ran) => {
@@ -46,81 +47,6 @@ impl Examiner<'_, '_> {
             }
         }
     }
-
-    fn spelt(&self, written: &str) -> String {
-        escape(self.bench.names.get(written).map_or(written, |it| &it.name))
-    }
-
-    fn unbound(&self, unbound: &Unbound) -> Verdict {
-        match unbound {
-            Unbound::Missing { written, others } => self.missing(written, others),
-            Unbound::Unfit { written, found } => self.unfit(written, found),
-            Unbound::NeedsObject { written, found } => {
-                let owner = escape(found.owner.as_deref().unwrap_or_default());
-                let fault = CallFault::NeedsObject {
-                    name: self.spelt(written),
-                    owner,
-                };
-                self.with_headers(Verdict::of(fault), written, Some(found))
-            }
-        }
-    }
-
-    /// A function may be out of sight because its file is, or because it does not parse.
-    fn missing(&self, written: &str, others: &[String]) -> Verdict {
-        let (bench, name) = (self.bench, self.spelt(written));
-        let runner = bench.subject.runner;
-        if let Some(broken) = bench.workshop.broken.iter().find(|it| it.function == name) {
-            return does_not_compile(broken);
-        }
-        if let Some(file) = runner.track().lacking(runner.files()).next() {
-            return build::missing(file);
-        }
-        if let Some(failure) = bench.failure().filter(|it| it.location.is_some()) {
-            return *failure;
-        }
-
-        let is_asked_for = |other: &&String| bench.names.values().any(|it| it.name == **other);
-        let similar = text::nearest(&name, others.iter().filter(|it| !is_asked_for(it)));
-        let fault = CallFault::Missing {
-            name,
-            similar: similar.map(escape),
-        };
-        self.with_headers(Verdict::of(fault), written, None)
-    }
-
-    fn unfit(&self, written: &str, found: &Callable) -> Verdict {
-        let name = self.spelt(written);
-        self.with_headers(Verdict::of(CallFault::Unfit { name }), written, Some(found))
-    }
-
-    fn with_headers(&self, verdict: Verdict, written: &str, found: Option<&Callable>) -> Verdict {
-        let courses = self
-            .bench
-            .names
-            .get(written)
-            .and_then(|it| it.header.as_ref());
-        let own = found.map(|it| &it.header).filter(|it| !it.is_empty());
-        let place = found.and_then(|it| self.bench.workshop.place(&it.file, it.line));
-
-        verdict
-            .at(place)
-            .lines(
-                "it is declared as",
-                Vec::from_iter(own.map(|it| clip(it, 160))),
-            )
-            .lines(
-                "it should be declared as",
-                Vec::from_iter(courses.filter(|it| own != Some(it)).map(|it| clip(it, 160))),
-            )
-    }
-}
-
-fn does_not_compile(broken: &Broken) -> Verdict {
-    let function = escape(&broken.function);
-    let words =
-        format!("So `{function}` cannot be called. The other functions are tried without it.");
-    broken.verdict.clone().text(words)
 }
 
 impl Examination<'_, '_> {
@@ -132,11 +58,16 @@ impl Examination<'_, '_> {
             Ok(Reply::Missing { step, others }) => {
                 return self
                     .examiner
+                    .bench
                     .missing(self.call_at(*step).map_or("", |it| &it.written), others)
                     .fail();
             }
             Ok(Reply::Unfit { step }) => match self.call_at(*step) {
-                Some(call) => self.examiner.unfit(&call.written, &call.callee).fail(),
+                Some(call) => self
+                    .examiner
+                    .bench
+                    .unfit(&call.written, &call.callee)
+                    .fail(),
                 None => Verdict::of(Crash::WroteToAnswers).fail(),
             },
             Ok(Reply::Unloaded(statement)) => return self.unloaded(statement).fail(),
@@ -175,6 +106,7 @@ impl Examination<'_, '_> {
     }
 
     fn shown(&self, value: &Value) -> String {
+        let value = &in_constructors_order(value, &self.examiner.bench.callables);
         let of_type = self.speller.last().map(|it| self.speller.type_of(it));
         clip(
             self.speller.value(value, &of_type.unwrap_or_default()),
@@ -206,7 +138,10 @@ impl Examination<'_, '_> {
     fn returned(&self, shown: &[Value], answer: &Answer) -> Judged<()> {
         let (rules, got) = (self.examiner.rules, self.ran.steps.value.of(shown));
         let is_right = match &answer.outcome {
-            Outcome::Gives(expected) => rules.same(expected, &got),
+            Outcome::Gives(expected) => rules.same(
+                &by_constructors(expected, &got, &self.examiner.bench.callables),
+                &got,
+            ),
             Outcome::Raises(_) => false,
             Outcome::Anything => true,
         };

@@ -68,6 +68,7 @@ impl Calls {
             tolerance: self.tolerance,
             is_loose: sides.iter().any(|it| it.is_typed),
             has_numbers_for_truths: sides.iter().any(|it| it.is_procedural),
+            has_numbers_for_letters: bench.caller.traits().is_procedural,
         };
         Examiner {
             bench,

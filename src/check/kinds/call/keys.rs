@@ -1,6 +1,6 @@
 //! The keys of a `call` check.
 
-pub use super::judge::Calls;
+use super::judge::Calls;
 use super::resolve::Table;
 use super::workshop;
 use crate::build;

@@ -11,6 +11,9 @@ mod feedback;
 mod generate;
 mod judge;
 mod keys;
+mod lengths;
+mod obstacles;
+mod oracle;
 mod parse;
 mod resolve;
 mod script;
@@ -18,9 +21,10 @@ mod session;
 mod show;
 mod shrink;
 mod steps;
+mod terms;
 mod tokens;
 mod workshop;
 
-pub use keys::Calls;
+pub use judge::Calls;
 #[cfg(any(test, fuzzing))]
 pub use parse::parse;

@@ -1,6 +1,6 @@
 //! Spells a bound script as code in the student's language.
 
-use super::bind::{Bound, BoundCall, Term};
+use super::terms::{Bound, BoundCall, Term};
 use crate::language::calls::{Caller, Notation, Role, Value, spell};
 use crate::support::text::clip;
 
@@ -32,13 +32,20 @@ impl<'a> Speller<'a> {
             } else {
                 ""
             };
-            let line = match variable {
-                Some(name) => {
+            let line = match (variable, term) {
+                (Some(name), Term::Call(call)) if call.initialises => {
+                    let (of_type, call) = (&call.written, self.call(call));
+                    format!(
+                        "{of_type} {name}; {}",
+                        call.replacen(&format!("({of_type}){{}}"), name, 1)
+                    )
+                }
+                (Some(name), _) => {
                     let of_type = self.type_of(&Term::Variable(name.clone()));
                     self.notation
                         .declare(name, &self.term(term, &of_type), &of_type)
                 }
-                None => self.term(term, ""),
+                (None, _) => self.term(term, ""),
             };
             lines.push(clip(line + end, WIDE));
         }
@@ -128,10 +135,11 @@ impl<'a> Speller<'a> {
 
     fn argument(&self, argument: &Term, of_type: &str) -> String {
         let spelt = self.term(argument, of_type);
-        let is_one = matches!(
-            self.bound.origin(argument),
-            Term::Record(..) | Term::Value(Value::Int(_) | Value::Float(_) | Value::Bool(_))
-        );
+        let is_one = match self.bound.origin(argument) {
+            Term::Call(call) => call.initialises,
+            Term::Value(value) => !matches!(value, Value::Null | Value::Text(_)),
+            origin => matches!(origin, Term::Record(..)),
+        };
         if self.has_pointers && is_one && of_type.ends_with('*') {
             return format!("&{spelt}");
         }

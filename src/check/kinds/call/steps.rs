@@ -1,9 +1,10 @@
 //! Turns a bound script into steps for a driver, and what the driver shows back into a value.
 
-use super::bind::{Bound, BoundCall, Term};
+use super::compare::is_same_field;
+use super::terms::{Bound, BoundCall, Term};
 use crate::language::calls::protocol::{self, Step};
 use crate::language::calls::{Shape, Value};
-use crate::support::text::letters;
+
 use std::collections::HashMap;
 
 pub struct Steps {
@@ -155,13 +156,14 @@ impl Writer<'_> {
         let arguments = Vec::from_iter(call.arguments.iter().map(|it| self.slot(it)));
         self.last_arguments = call.places.iter().map(|place| arguments[*place]).collect();
 
+        let first = arguments.first().copied();
         let step = self.add(Step::Call {
             entry: call.callee.entry.clone(),
             arguments: object.into_iter().chain(arguments).collect(),
             labels: call.labels.clone(),
         });
         self.calls.push(step);
-        step
+        first.filter(|_| call.initialises).unwrap_or(step)
     }
 }
 
@@ -187,7 +189,7 @@ fn field(record: Value, name: &str) -> Option<Value> {
         return None;
     };
     let mut fields = fields.into_iter();
-    Some(fields.find(|(own, _)| letters(own) == letters(name))?.1)
+    Some(fields.find(|(own, _)| is_same_field(own, name))?.1)
 }
 
 /// A count that is too large is a mistake, which a shorter list must not hide.

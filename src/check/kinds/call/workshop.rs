@@ -9,6 +9,7 @@ use crate::results::{BuildFailure, Judged, Location, Reason, Status, Verdict};
 use crate::store::{Blob, Digest, Files};
 use crate::support::error::{Error, Result};
 use crate::support::text::{escape, owned};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub const PROGRAM: &str = "calls";
@@ -31,7 +32,9 @@ pub struct Broken {
     /// Empty for a statement outside any function.
     pub function: String,
     pub file: String,
-    pub line: u32,
+    pub lines: RangeInclusive<u32>,
+    /// The code that the stub stands for.
+    pub replaced: String,
     pub verdict: Verdict,
 }
 
@@ -81,24 +84,52 @@ impl Workshop {
         Ok(hand_in.derive(Arc::new(track), files))
     }
 
+    /// After a failure, it has none of the stubs that were tried in vain.
     pub fn build(
         &mut self,
         subject: &Subject,
         caller: &dyn Caller,
         scope: &Scope,
     ) -> Judged<Box<dyn Runner>> {
-        loop {
-            let runner = self.runner(subject.runner, caller, scope)?;
-            let failure = match runner.choices(PROGRAM, subject.mode) {
-                Ok(choices) => {
-                    subject.choices.borrow_mut().extend(choices);
-                    return Ok(runner);
-                }
-                Err(failure) => failure,
-            };
-            if failure.status() != Status::BuildFailed || !self.put_stub(caller, &failure)? {
+        let mut runner = self.runner(subject.runner, caller, scope)?;
+        if let Err(failure) = runner.choices(PROGRAM, BuildMode::Plain) {
+            if failure.status() != Status::BuildFailed {
                 return Err(failure);
             }
+            *self = self.with_stubs(subject, caller, scope)?;
+            runner = self.runner(subject.runner, caller, scope)?;
+        }
+
+        subject
+            .choices
+            .borrow_mut()
+            .extend(runner.choices(PROGRAM, subject.mode)?);
+        Ok(runner)
+    }
+
+    /// Adds stubs until the student's own code builds. The error is the first failure of that.
+    ///
+    /// The adapters are left out meanwhile, so that the compiler speaks only of the student's code.
+    fn with_stubs(
+        &self,
+        subject: &Subject,
+        caller: &dyn Caller,
+        scope: &Scope,
+    ) -> Judged<Workshop> {
+        let bare = Scope::Bare(Box::new(scope.clone()));
+        let (mut patched, mut first) = (self.clone(), None);
+        loop {
+            let runner = patched.runner(subject.runner, caller, &bare)?;
+            let Err(failure) = runner.choices(PROGRAM, BuildMode::Plain) else {
+                return Ok(patched);
+            };
+            if failure.status() != Status::BuildFailed {
+                return Err(failure);
+            }
+            if !patched.put_stub(caller, &failure)? {
+                return Err(first.unwrap_or(failure));
+            }
+            first.get_or_insert(failure);
         }
     }
 
@@ -136,7 +167,8 @@ impl Workshop {
         self.broken.push(Broken {
             function: stub.function,
             file,
-            line: *stub.lines.start(),
+            lines: stub.lines,
+            replaced: stub.replaced,
             verdict,
         });
         Ok(true)
@@ -150,7 +182,10 @@ impl Workshop {
 
         for (file, blob) in &self.files {
             let suspect = match (&failure.location, &failure.reason) {
-                (Some(place), _) if place.file == escape(file) => Suspect::AtLine(place.line),
+                (Some(place), _) if place.file == escape(file) => Suspect::At {
+                    line: place.line,
+                    column: build::column_of(failure),
+                },
                 (None, Reason::BuildFailed(BuildFailure::Undefined { symbol })) => {
                     let path = symbol.split(['(', '[', '<']).next().unwrap_or(symbol);
                     Suspect::Using(path.rsplit([':', ' ']).next().unwrap_or(path))

@@ -9,13 +9,14 @@ use crate::language::plan::BuildMode;
 use crate::results::{GraderFault, Judged, OutputMistake, Status, Verdict};
 use crate::sandbox::{Limits, Wiring};
 use crate::store::Files;
-use crate::support::error::Context;
+use crate::support::error::{Context, Result};
 use crate::support::parallel::lock;
 use crate::support::text::{self, clip};
 use crate::support::units::Time;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
 use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
 
 /// So much of what passes is kept for a report, and so many lines of it are shown.
 const KEPT_BYTES: usize = 8 << 10;
@@ -52,23 +53,53 @@ impl Interaction<'_> {
             .choices(PROGRAM, BuildMode::Plain)
             .map_err(program::blame)?;
 
+        let (judged, validators_cpu) = self.attempt(subject, launch, subject.limits)?;
+        let is_late = judged
+            .as_ref()
+            .is_err_and(|it| it.status() == Status::WallLimit);
+        if !is_late || validators_cpu < subject.limits.wall.0 / 10 {
+            return judged;
+        }
+
+        tracing::info!(
+            "running it again with more time on the clock, since the checker took much of that"
+        );
+        let wall = Time(subject.limits.wall.0 + LIMITS.wall.0);
+        self.attempt(
+            subject,
+            launch,
+            Limits {
+                wall,
+                ..subject.limits
+            },
+        )?
+        .0
+    }
+
+    /// Also gives the CPU time of the validator.
+    fn attempt(
+        &self,
+        subject: &Subject,
+        launch: &Launch,
+        limits: Limits,
+    ) -> Result<(Judged<()>, Duration)> {
         let (programs, from_program, to_program) = Ends::new().or_grader("make a pipe")?;
         let (validators, from_validator, to_validator) = Ends::new().or_grader("make a pipe")?;
-        let (log, first_to_end) = (Log::default(), OnceLock::new());
+        let (log, first_to_end, cpu) = (Log::default(), OnceLock::new(), OnceLock::new());
 
         // A side sees the end of its input only once the other's end has been noted.
-        let patience = Time(subject.limits.wall.0 * 10 + LIMITS.wall.0);
+        let patience = Time(limits.wall.0 * 10 + LIMITS.wall.0);
         let (ending, said) = std::thread::scope(|scope| {
             scope.spawn(|| log.carry(Side::Program, from_program, to_validator));
             scope.spawn(|| log.carry(Side::Validator, from_validator, to_program));
             let validating = scope.spawn(|| {
-                let said = self.validate(&validators, patience);
+                let said = self.validate(&validators, patience, &cpu);
                 first_to_end.get_or_init(|| Side::Validator);
                 drop(validators);
                 said
             });
 
-            let ending = run_program(subject, launch, &programs);
+            let ending = run_program(subject, launch, &programs, limits);
             first_to_end.get_or_init(|| Side::Program);
             drop(programs);
             (ending, validating.join())
@@ -88,34 +119,35 @@ impl Interaction<'_> {
             } else {
                 ending.and(said)
             };
-        judged.map_err(|verdict| {
-            Box::new(verdict.lines(
-                "what the program (>) and the checker (<) printed",
-                log.lines(),
-            ))
-        })
+        let title = "what the program (>) and the checker (<) printed";
+        let judged = judged.map_err(|verdict| Box::new(verdict.lines(title, log.lines())));
+        Ok((judged, cpu.into_inner().unwrap_or_default()))
     }
 
-    fn validate(&self, ends: &Ends, wall: Time) -> Judged<()> {
+    fn validate(&self, ends: &Ends, wall: Time, cpu: &OnceLock<Duration>) -> Judged<()> {
         let input = Input {
             args: self.arguments,
             files: Some(self.files),
             wiring: ends.wiring(true),
             ..Input::default()
         };
-        let (finished, code) = program::run(self.checker, &input, Limits { wall, ..LIMITS })?;
+        let checker = Subject::new(self.checker, PROGRAM, Limits { wall, ..LIMITS });
+        let ran = program::run(&checker, &input);
+        cpu.get_or_init(|| checker.usage.get().cpu);
+
+        let (finished, code) = ran?;
         self.validator.verdict(&finished, code)
     }
 }
 
-fn run_program(subject: &Subject, launch: &Launch, ends: &Ends) -> Judged<()> {
+fn run_program(subject: &Subject, launch: &Launch, ends: &Ends, limits: Limits) -> Judged<()> {
     let input = Input {
         args: &launch.args,
         files: Some(&launch.files),
         wiring: ends.wiring(false),
         ..Input::default()
     };
-    let finished = subject.run(&input, subject.limits)?;
+    let finished = subject.run(&input, limits)?;
     let got = finished
         .survived(subject)
         .map_err(|verdict| match verdict.status() {

@@ -2,7 +2,7 @@
 
 use super::interactive::Interaction;
 use super::kattis::{Validator, rejection};
-use super::program::{self, LIMITS};
+use super::program::{self, LIMITS, PROGRAM};
 use crate::check::launch::Launch;
 use crate::check::run::{Finished, Input, Runner, Subject};
 use crate::language::Track;
@@ -72,7 +72,7 @@ impl Checker {
             files: Some(&files),
             ..Input::default()
         };
-        let (checkers_run, code) = program::run(checker, &input, LIMITS)?;
+        let (checkers_run, code) = program::run(&Subject::new(checker, PROGRAM, LIMITS), &input)?;
         match &self.validator {
             Some(validator) => validator.verdict(&checkers_run, code)?,
             None => own_verdict(&checkers_run, code)?,

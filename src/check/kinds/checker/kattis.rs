@@ -38,10 +38,11 @@ impl Validator {
             return Ok(());
         }
 
-        let verdict = rejection(
-            share,
-            &written(finished, "teammessage.txt")?.unwrap_or_default(),
-        );
+        let mut message = written(finished, "teammessage.txt")?.unwrap_or_default();
+        if message.trim().is_empty() && code == ACCEPTS {
+            message = "the checker accepts the output, with less than the best score".into();
+        }
+        let verdict = rejection(share, &message);
         let for_judges = written(finished, "judgemessage.txt")?.filter(|_| self.is_hidden);
         verdict
             .lines(

@@ -1,7 +1,7 @@
 //! The checker as a program of its own: how it is built, and how it is run apart from the student's.
 
 use crate::check::resolver::Resolver;
-use crate::check::run::{Finished, Input, Runner, Subject};
+use crate::check::run::{Finished, Input, Subject};
 use crate::language::plan::Program;
 use crate::language::{BuiltIn, Language, Track, refers_to};
 use crate::results::{GraderFault, Judged, Verdict};
@@ -106,10 +106,9 @@ fn with_headers(path: &Path, name: &At<String>, resolver: &Resolver) -> Result<F
 }
 
 /// The run and its exit code. However it fails, that is the course's fault.
-pub fn run(checker: &dyn Runner, input: &Input, limits: Limits) -> Judged<(Finished, i32)> {
-    let subject = Subject::new(checker, PROGRAM, limits);
-    let finished = subject.run(input, limits).map_err(blame)?;
-    let code = finished.survived(&subject).map_err(blame)?;
+pub fn run(checker: &Subject, input: &Input) -> Judged<(Finished, i32)> {
+    let finished = checker.run(input, checker.limits).map_err(blame)?;
+    let code = finished.survived(checker).map_err(blame)?;
     Ok((finished, code))
 }
 

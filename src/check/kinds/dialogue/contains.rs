@@ -25,6 +25,7 @@ pub fn contains(printed: &str, wanted: &str, comparison: &Comparison) -> bool {
 
 fn tokens(text: &str, comparison: &Comparison) -> Vec<String> {
     let ignores_case = comparison.ignore.contains(&Ignore::Case);
+    let text = &text.replace('\u{2212}', "-");
     let mut tokens = Vec::new();
     for found in TOKEN
         .captures_iter(text)
@@ -79,7 +80,18 @@ mod tests {
             assert!(contains(printed, "4", &plain), "{printed}");
         }
         for printed in [
-            "", "14", "41", "-4", "0.4", ".4", "4.5", "4,000", "x4", "4e3", "1.4.2",
+            "",
+            "\u{2212}4",
+            "14",
+            "41",
+            "-4",
+            "0.4",
+            ".4",
+            "4.5",
+            "4,000",
+            "x4",
+            "4e3",
+            "1.4.2",
         ] {
             assert!(!contains(printed, "4", &plain), "{printed}");
         }

@@ -170,6 +170,10 @@ impl Session<'_> {
         // A crash says more than the output that it cut short.
         if waits.len() == sent {
             self.finished.survived(self.subject)?;
+        } else if self.typed[sent] == END_OF_INPUT {
+            return mistake
+                .text("The program was then waiting for more input.")
+                .fail();
         }
         mistake.fail()
     }

@@ -1,8 +1,9 @@
 //! Writes the C through which the driver calls functions: a shape for each type, which says how to
 //! lay a value out, and an adapter for each function.
 
-use super::declarations::{Declarations, Function, Struct};
+use super::declarations::Declarations;
 use super::declarator::CType;
+use super::reader::{Function, Struct};
 use std::collections::BTreeMap;
 
 /// A typedef may lead to another. This ends a circle of them.

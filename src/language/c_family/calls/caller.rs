@@ -3,13 +3,15 @@
 //! Each source is compiled through a wrapper, which includes it and adds its adapters. So a
 //! `static` function can be called, and no header is needed.
 
-use super::declarations::{Declarations, Function};
+use super::declarations::Declarations;
 use super::notation::{CNotation, CppNotation};
+use super::reader::Function;
 use super::{c_adapters, cpp_adapters};
 use crate::language::c_family::grammar::CGrammar;
 use crate::language::c_family::toolchain::is_header;
 use crate::language::calls::{
-    Callable, Caller, ErrorNames, Notation, Order, Stub, Suspect, Traits, in_braces, snake_case,
+    Callable, Caller, ErrorNames, Notation, Order, Role, Stub, Suspect, Traits, in_braces,
+    snake_case,
 };
 use crate::language::plan::Program;
 use crate::store::{Blob, Files};
@@ -77,20 +79,36 @@ impl Caller for CCaller {
         let all = self.declarations(&files)?;
         let units = self.units(&files, &all, order);
 
+        let students = self.without_mains(order.students)?;
         let mut program = Program {
             replace: Files::from(DRIVER.map(|(name, text)| (name.to_owned(), Blob::new(text)))),
-            flags: owned(WITH_STUBS.iter().filter(|_| order.has_stubs)),
+            flags: owned(
+                WITH_STUBS
+                    .iter()
+                    .filter(|_| order.has_stubs || students != *order.students),
+            ),
             ..Program::default()
         };
-        let mut left = Vec::from_iter(all.functions.iter().filter(|it| order.wants(&it.callable)));
+        let mut left = Vec::from_iter(
+            all.functions
+                .iter()
+                .filter(|it| order.wants(&it.callable) && it.callable.role != Role::Private),
+        );
         for (number, unit) in files.keys().enumerate() {
             let seen = all.seen_from(unit);
             let (text, list) = if units.contains(&unit) {
                 let own = left.extract_if(.., |it| seen.contains(&&it.callable.file));
                 let adapters = self.adapters(&all, &seen, &Vec::from_iter(own), order);
-                let name = format!("fairmark_adapters_{number}.h");
-                let text = self.wrapper(unit, number) + &format!("#include \"{name}\"\n");
-                program.replace.insert(name, Blob::new(adapters));
+                let mut text = self.wrapper(unit, number);
+                if order.is_bare() {
+                    // An error at the end of the input is then at the file's last line.
+                    let last = files[unit].text()?.lines().count().max(1);
+                    text += &format!("#line {last} \"{unit}\"\n");
+                } else {
+                    let name = format!("fairmark_adapters_{number}.h");
+                    text += &format!("#include \"{name}\"\n");
+                    program.replace.insert(name, Blob::new(adapters));
+                }
                 (text, &mut program.sources)
             } else if self.is_source(unit)
                 && !units.iter().any(|it| all.seen_from(it).contains(&unit))
@@ -107,7 +125,7 @@ impl Caller for CCaller {
         let (name, text) = self.driver();
         program.sources.push(name.clone());
         program.replace.insert(name, Blob::new(text));
-        Ok((program, order.students.clone()))
+        Ok((program, students))
     }
 
     fn stub(&self, text: &str, suspect: Suspect, exit_code: i32) -> Option<Stub> {
@@ -124,6 +142,17 @@ impl CCaller {
     fn is_source(&self, name: &str) -> bool {
         let extension = name.rsplit_once('.').map_or("", |(_, it)| it);
         self.extensions.contains(&extension) && !name.contains(['"', '\n'])
+    }
+
+    /// A `main` is never called, so nothing in it should count.
+    fn without_mains(&self, students: &Files) -> Result<Files> {
+        let mut files = students.clone();
+        for (_, blob) in files.iter_mut().filter(|(name, _)| self.is_source(name)) {
+            if let Some(stub) = self.stub(&blob.text()?, Suspect::Named("main"), 0) {
+                *blob = Blob::new(stub.text);
+            }
+        }
+        Ok(files)
     }
 
     fn declarations(&self, files: &Files) -> Result<Declarations> {

@@ -1,9 +1,11 @@
 //! Writes the C++ through which the driver calls functions. Templates do the rest, from each
 //! function's own parameters.
 
-use super::declarations::{Declarations, Function, Struct};
+use super::declarations::Declarations;
 use super::declarator::CType;
-use crate::language::calls::{Role, Scalar};
+use super::reader::{Function, Struct};
+use crate::language::calls::{Role, Scalar, plain_field};
+use crate::support::text::letters;
 use regex::{Captures, Regex};
 use std::sync::LazyLock;
 
@@ -25,7 +27,7 @@ pub fn write(
         .iter()
         .filter(|it| seen.contains(&&it.callable.file))
     {
-        code += &fields(plain);
+        code += &fields(plain, all);
     }
 
     for (number, function) in functions.iter().enumerate() {
@@ -62,27 +64,38 @@ fn path(namespaces: &[String]) -> String {
         .fold("::".into(), |path, name| path + name + "::")
 }
 
-fn fields(plain: &Struct) -> String {
-    let is_simple = |(_, of_type): &(String, CType)| *of_type != CType::Reference;
-    if plain.fields.is_empty()
-        || !plain.callable.generics.is_empty()
-        || !plain.fields.iter().all(is_simple)
-    {
+/// How the driver visits a struct's fields. Of a class with private ones, it asks the getters.
+fn fields(own: &Struct, all: &Declarations) -> String {
+    let (path, name) = (path(&own.namespaces), &own.callable.name);
+    let mut visits = Vec::from_iter(own.public_names.iter().map(|it| (it.clone(), it.clone())));
+    for method in all.functions.iter().map(|it| &it.callable) {
+        let label = letters(&method.name);
+        let label = label.strip_prefix("get").unwrap_or(&label);
+        let is_of_field = own
+            .private_names
+            .iter()
+            .any(|it| letters(&plain_field(it)) == label);
+        let is_own = method.role == Role::Method && method.owner.as_ref() == Some(name);
+        if is_own && is_of_field && method.parameters.is_empty() && method.returns != "void" {
+            visits.push((label.to_owned(), format!("{}()", method.name)));
+        }
+    }
+    if visits.is_empty() || !own.callable.generics.is_empty() {
         return String::new();
     }
 
-    let (path, name) = (path(&plain.namespaces), &plain.callable.name);
-    let visits = plain.fields.iter();
+    let (count, is_plain) = (visits.len(), own.private_names.is_empty());
+    let visits = visits.iter();
     let visits: String = visits
-        .map(|(field, _)| format!("fairmark_visit(\"{field}\", fairmark_object.{field}); "))
+        .map(|(label, member)| format!("fairmark_visit(\"{label}\", fairmark_object.{member}); "))
         .collect();
     format!(
         "template <> struct fairmark_fields< {path}{name}> {{\n\
-         \x20 enum {{ fairmark_count = {} }};\n\
+         \x20 enum {{ fairmark_count = {count}, fairmark_is_plain = {is_plain} }};\n\
          \x20 static const char *fairmark_name() {{ return \"{name}\"; }}\n\
          \x20 template <class fairmark_S, class fairmark_V>\n\
-         \x20 static void fairmark_each(fairmark_S &fairmark_object, fairmark_V &fairmark_visit) {{ {visits}}}\n}};\n",
-        plain.fields.len()
+         \x20 static void fairmark_each(fairmark_S &fairmark_object, fairmark_V &fairmark_visit) {{\n\
+         \x20   {visits}\n  }}\n}};\n"
     )
 }
 

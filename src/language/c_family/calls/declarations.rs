@@ -1,18 +1,18 @@
 //! The functions, classes and types that the files of a C or C++ hand-in declare.
 
-use super::declarator::{CType, Declared, Parameter, declared_by, name_of_struct, parameters_in};
-use crate::language::calls::{Callable, Role};
-use crate::language::syntax::{Grammar, Parsed, children, line};
+use super::declarator::CType;
+use super::reader::{Found, Function, Reader, Struct};
+use crate::language::calls::Callable;
+use crate::language::syntax::Grammar;
 use crate::store::Files;
 use crate::support::error::Result;
 use crate::support::files::base_name;
-use crate::support::text::on_one_line;
+
 use std::collections::BTreeMap;
-use tree_sitter::Node;
 
 #[derive(Default)]
 pub struct Declarations {
-    /// Each is defined, and is public if it is a member.
+    /// Each is defined.
     pub functions: Vec<Function>,
     pub structs: Vec<Struct>,
     /// The file, the name and what it stands for.
@@ -21,30 +21,9 @@ pub struct Declarations {
     includes: BTreeMap<String, Vec<String>>,
 }
 
-pub struct Function {
-    pub callable: Callable,
-    pub parameters: Vec<Parameter>,
-    pub returns: CType,
-    /// Its namespaces, the outermost first.
-    pub namespaces: Vec<String>,
-    /// Of a member: its class, with any parameters.
-    pub class: Option<String>,
-    is_defined: bool,
-}
-
-/// A class of C++ is one too.
-pub struct Struct {
-    pub callable: Callable,
-    /// As [`CType::Named`] has it.
-    pub key: String,
-    pub namespaces: Vec<String>,
-    /// Empty unless all are public, and none is a bit field.
-    pub fields: Vec<(String, CType)>,
-}
-
 impl Declarations {
     pub fn of(files: &Files, grammar: &dyn Grammar, is_cpp: bool) -> Result<Declarations> {
-        let mut all = Declarations::default();
+        let (mut all, mut found) = (Declarations::default(), Found::default());
         for (file, blob) in files {
             let Some(parsed) = grammar.parse(blob.text()?) else {
                 continue;
@@ -55,7 +34,7 @@ impl Declarations {
                 is_cpp,
             };
             for node in parsed.walk(parsed.root(), |it| it.kind() == "compound_statement") {
-                reader.add(node, &mut all);
+                reader.add(node, &mut found);
                 for header in grammar.imports(&parsed, node) {
                     let own = files
                         .keys()
@@ -67,6 +46,8 @@ impl Declarations {
                 }
             }
         }
+        (all.functions, all.structs, all.typedefs) =
+            (found.functions, found.structs, found.typedefs);
         all.join_prototypes();
         Ok(all)
     }
@@ -111,10 +92,11 @@ impl Declarations {
             }
             prototype.callable.file = definition.callable.file.clone();
             prototype.callable.line = definition.callable.line;
+            prototype.callable.parameter_names = definition.callable.parameter_names.clone();
             *definition = prototype;
         }
 
-        // What is still defined under a class's name has no public prototype.
+        // What is still defined under a class's name has no prototype.
         let is_class = |name: &String| self.structs.iter().any(|it| it.callable.name == *name);
         defined.retain(|it| !it.namespaces.iter().any(is_class));
         self.functions = defined;
@@ -143,233 +125,5 @@ impl Function {
             .iter()
             .position(|it| is_candidate(it) && types(it) == types(self));
         alike.or(all.iter().position(is_candidate))
-    }
-}
-
-struct Reader<'a> {
-    parsed: &'a Parsed,
-    file: &'a str,
-    is_cpp: bool,
-}
-
-impl Reader<'_> {
-    fn add(&self, node: Node, all: &mut Declarations) {
-        let has_body = node.child_by_field_name("body").is_some();
-        match node.kind() {
-            "function_definition" | "declaration" | "field_declaration" => {
-                let declared = declared_by(self.parsed, node).into_iter();
-                all.functions
-                    .extend(declared.filter_map(|it| self.function(node, it)));
-            }
-            "type_definition" => {
-                for declared in declared_by(self.parsed, node) {
-                    let name = declared.name.map_or("", |it| self.parsed.text_of(it));
-                    let meaning = declared
-                        .parameters
-                        .map_or(declared.of_type, |_| CType::Function);
-                    all.typedefs.push((self.file.into(), name.into(), meaning));
-                }
-            }
-            "struct_specifier" | "class_specifier"
-                if has_body && classes_around(node).is_empty() =>
-            {
-                all.functions.extend(self.implicit_constructor(node));
-                all.structs.extend(self.structure(node));
-            }
-            _ => {}
-        }
-    }
-
-    fn function(&self, node: Node, declared: Declared) -> Option<Function> {
-        let (parsed, list) = (self.parsed, declared.parameters?);
-        let path = parsed.compact(declared.name?);
-        let mut path = Vec::from_iter(
-            path.split("::")
-                .map(|it| it.split('<').next().unwrap_or(it)),
-        );
-        let name = path.pop()?;
-        let class = match classes_around(node)[..] {
-            [] => None,
-            [class] if is_public(parsed, node, class) => Some(class),
-            _ => return None,
-        };
-        let words = parsed.tokens(node, |it| it.kind() == "compound_statement");
-        let is_odd = name == "main" || name.starts_with('~') || words.contains(&"operator");
-        if is_odd || words.contains(&"delete") || words.contains(&"...") {
-            return None;
-        }
-
-        let owner = class.and_then(|it| parsed.field(it, "name"));
-        let (role, entry) = match owner {
-            None => (Role::Function, name.to_owned()),
-            Some(owner) if owner == name => (Role::Constructor, name.to_owned()),
-            Some(owner) if words.contains(&"static") => (Role::Function, format!("{owner}.{name}")),
-            Some(_) => (Role::Method, Callable::entry_of_method(name)),
-        };
-        let parameters = parameters_in(parsed, list);
-        let before_name = &parsed.text[node.start_byte()..declared.name?.start_byte()];
-        let callable = Callable {
-            role,
-            name: name.to_owned(),
-            owner: owner
-                .filter(|_| role != Role::Constructor)
-                .map(String::from),
-            entry,
-            parameters: parameters.iter().map(|it| it.type_text.clone()).collect(),
-            required: parameters.iter().filter(|it| !it.has_default).count(),
-            returns: on_one_line(before_name.trim_start_matches("static ")),
-            generics: self.generics(node),
-            header: on_one_line(&parsed.text[node.start_byte()..list.end_byte()]),
-            file: self.file.to_owned(),
-            line: line(node),
-        };
-
-        let mut namespaces = self.namespaces(node);
-        namespaces.extend(
-            path.into_iter()
-                .filter(|it| !it.is_empty())
-                .map(String::from),
-        );
-        Some(Function {
-            callable,
-            parameters,
-            returns: declared.of_type,
-            namespaces,
-            class: class.and_then(|it| self.name_with_parameters(it)),
-            is_defined: node.kind() == "function_definition" || words.ends_with(&["=", "0", ";"]),
-        })
-    }
-
-    /// A class that declares no constructor has one that takes nothing.
-    fn implicit_constructor(&self, class: Node) -> Option<Function> {
-        let name = self.parsed.field(class, "name").filter(|_| self.is_cpp)?;
-        let members = children(class.child_by_field_name("body")?).into_iter();
-        let mut names = members
-            .flat_map(|it| declared_by(self.parsed, it))
-            .filter_map(|it| it.name);
-        if names.any(|it| self.parsed.text_of(it) == name) {
-            return None;
-        }
-
-        Some(Function {
-            callable: Callable {
-                entry: name.to_owned(),
-                ..self.callable_of(class, Role::Constructor, name)
-            },
-            parameters: Vec::new(),
-            returns: CType::Named(String::new()),
-            namespaces: self.namespaces(class),
-            class: self.name_with_parameters(class),
-            is_defined: true,
-        })
-    }
-
-    fn structure(&self, node: Node) -> Option<Struct> {
-        let parsed = self.parsed;
-        let typedef = node.parent().filter(|it| it.kind() == "type_definition");
-        let alias = typedef.and_then(|it| it.child_by_field_name("declarator"));
-        let alias = alias
-            .filter(|it| it.child_count() == 0)
-            .map(|it| parsed.text_of(it));
-        let tag = parsed.field(node, "name");
-        let name = if self.is_cpp {
-            tag.or(alias)
-        } else {
-            alias.or(tag)
-        }?;
-
-        let mut fields = Vec::new();
-        let mut is_plain = true;
-        for member in children(node.child_by_field_name("body")?) {
-            let words = parsed.tokens(member, |it| it.kind() == "field_declaration_list");
-            if member.kind() != "field_declaration" || words.contains(&"static") {
-                continue;
-            }
-            for declared in declared_by(parsed, member)
-                .into_iter()
-                .filter(|it| it.parameters.is_none())
-            {
-                is_plain &= is_public(parsed, member, node) && !words.contains(&":");
-                fields.push((parsed.text_of(declared.name?).to_owned(), declared.of_type));
-            }
-        }
-        fields.retain(|_| is_plain);
-
-        Some(Struct {
-            callable: Callable {
-                parameters: vec![String::new(); fields.len()],
-                required: fields.len(),
-                ..self.callable_of(node, Role::Type, name)
-            },
-            key: name_of_struct(parsed, node),
-            namespaces: self.namespaces(node),
-            fields,
-        })
-    }
-
-    fn callable_of(&self, class: Node, role: Role, name: &str) -> Callable {
-        Callable {
-            role,
-            name: name.to_owned(),
-            returns: name.to_owned(),
-            generics: self.generics(class),
-            file: self.file.to_owned(),
-            line: line(class),
-            ..Callable::default()
-        }
-    }
-
-    fn name_with_parameters(&self, class: Node) -> Option<String> {
-        let (name, generics) = (self.parsed.field(class, "name")?, self.generics(class));
-        if generics.is_empty() {
-            return Some(name.to_owned());
-        }
-        Some(format!("{name}<{}>", generics.join(", ")))
-    }
-
-    fn generics(&self, node: Node) -> Vec<String> {
-        let templates = ancestors(node).filter(|it| it.kind() == "template_declaration");
-        let lists = templates.filter_map(|it| it.child_by_field_name("parameters"));
-        let parameters = lists.flat_map(children).filter(|it| it.is_named());
-        let names = parameters.filter_map(|it| self.parsed.tokens(it, |_| false).get(1).copied());
-        names.map(String::from).collect()
-    }
-
-    fn namespaces(&self, node: Node) -> Vec<String> {
-        let around = ancestors(node).filter(|it| it.kind() == "namespace_definition");
-        let names = around.filter_map(|it| self.parsed.field(it, "name"));
-        let mut names = Vec::from_iter(names.flat_map(|it| it.rsplit("::")).map(String::from));
-        names.reverse();
-        names
-    }
-}
-
-fn ancestors(node: Node) -> impl Iterator<Item = Node> {
-    std::iter::successors(node.parent(), Node::parent)
-}
-
-/// A friend is no member.
-fn classes_around(node: Node) -> Vec<Node> {
-    let is_class = |it: &Node| {
-        matches!(
-            it.kind(),
-            "class_specifier" | "struct_specifier" | "union_specifier"
-        )
-    };
-    let around = ancestors(node).take_while(|it| it.kind() != "friend_declaration");
-    around.filter(is_class).collect()
-}
-
-fn is_public(parsed: &Parsed, member: Node, class: Node) -> bool {
-    let members = class
-        .child_by_field_name("body")
-        .map(children)
-        .unwrap_or_default();
-    let mut earlier = members
-        .into_iter()
-        .filter(|it| it.start_byte() < member.start_byte());
-    match earlier.rfind(|it| it.kind() == "access_specifier") {
-        Some(label) => parsed.text_of(label).starts_with("public"),
-        None => class.kind() == "struct_specifier",
     }
 }

@@ -65,6 +65,8 @@ const fairmark_value *fairmark_field_in(const fairmark_value *value, const char 
 /* A number's sort is 'b' for a truth, 'c' for a character, 'd' for a float, 'i' if it is signed, and else 'u'. */
 int fairmark_read_number(const fairmark_value *value, char sort, unsigned long size, void *number);
 
+/* Whether the calls are over, so that a getter may be asked. */
+int fairmark_is_showing(void);
 void fairmark_put(const char *word);
 void fairmark_put_number(char sort, unsigned long size, const void *number);
 void fairmark_put_text(char sort, const char *text, unsigned long length);

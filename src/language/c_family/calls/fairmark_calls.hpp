@@ -12,7 +12,7 @@
 
 #include "fairmark_calls.h"
 
-// There is one for each plain struct.
+// There is one for each struct that has fields or getters.
 template <class T> struct fairmark_fields {};
 
 namespace fairmark_calls {
@@ -111,7 +111,7 @@ struct FieldReader {
   }
 };
 
-template <class T> auto read_as(Value value, T &out, Rank<9>) -> decltype(fairmark_fields<T>::fairmark_name(), true) {
+template <class T> If<fairmark_fields<T>::fairmark_is_plain != 0, bool> read_as(Value value, T &out, Rank<9>) {
   FieldReader reader = {value, 0, fairmark_fields<T>::fairmark_count, true};
   fairmark_fields<T>::fairmark_each(out, reader);
   return reader.fits;
@@ -243,10 +243,11 @@ struct FieldWriter {
 };
 
 template <class T> auto write_as(const T &object, long, Rank<9>) -> decltype(fairmark_fields<T>::fairmark_name(), void()) {
+  if (!fairmark_fields<T>::fairmark_is_plain && !fairmark_is_showing()) return write_as(object, 0, Rank<0>());
   FieldWriter writer;
   fairmark_put_count('r', 1 + 2 * fairmark_fields<T>::fairmark_count);
   fairmark_put_string('s', fairmark_fields<T>::fairmark_name());
-  fairmark_fields<T>::fairmark_each(object, writer);
+  fairmark_fields<T>::fairmark_each(const_cast<T &>(object), writer);
 }
 
 template <class T> auto write_as(const T &option, long, Rank<6>) -> decltype(option.has_value(), *option, void()) {
@@ -307,9 +308,12 @@ template <class T> void place(fairmark_slot *slot, T *object) {
 template <class T> void note(T *pointer) { fairmark_note_block((const void *)pointer, FAIRMARK_UNKNOWN, nullptr); }
 template <class T> void note(const T &) {}
 
+template <class T> If<std::is_destructible<T>::value> destroy(T *object) { delete object; }
+template <class T> If<!std::is_destructible<T>::value> destroy(T *) {}
+
 template <class T> void own(fairmark_slot *slot, T *object) {
   place(slot, object);
-  fairmark_at_end([](void *own) { fairmark_calls::note(*(T *)own), delete (T *)own; }, object);
+  fairmark_at_end([](void *own) { fairmark_calls::note(*(T *)own), fairmark_calls::destroy((T *)own); }, object);
 }
 
 template <class T> If<CanMake<T>::value, T *> make() { return new T(); }

@@ -23,6 +23,7 @@ static const fairmark_adapter *tables[MAX_TABLES];
 static int table_count;
 /* Of several functions with one name, that is tried first which needs no change of a value's sort. */
 static int is_strict;
+static int is_showing;
 static fairmark_slot *slots;
 static cleanup *cleanups;
 /* Those of this case come before `old_blocks`. None is freed or forgotten, so that none counts as a student's leak. */
@@ -83,6 +84,10 @@ const fairmark_block *fairmark_block_at(const void *address) {
 }
 
 /* Writing values. */
+
+int fairmark_is_showing(void) {
+  return is_showing;
+}
 
 static void put_char(char c) {
   if (line_length + 1 >= line_room) {
@@ -257,8 +262,9 @@ int fairmark_read_number(const fairmark_value *value, char sort, unsigned long s
   if (is_one_of(value->sort, "tf") && (sort == 'b' || (!is_strict && is_one_of(sort, "iu")))) {
     return read_whole(value->sort == 't' ? "1" : "0", 'u', size, number);
   }
-  if (sort == 'c' && value->sort == 's' && value->count == 1 && !is_strict) {
-    *(char *)number = value->text[0];
+  if (is_one_of(sort, "ciu") && value->sort == 's' && value->count == 1 && !is_strict) {
+    long long code = (unsigned char)value->text[0];
+    copy_bytes(number, &code, size < 8 ? size : 8);
     return 1;
   }
   if (sort != 'd') return value->sort == 'i' && is_one_of(sort, "iu") && read_whole(value->text, sort, size, number);
@@ -320,10 +326,12 @@ static void perform(fairmark_value *steps) {
 
   fairmark_put_count('l', 1 + steps->count - step);
   fairmark_put_string('s', "shown");
+  is_showing = 1;
   for (; step < steps->count; step++) {
     const fairmark_value *parts = steps->items[step].items;
     put_slot(&slots[parts[1].count], count_in(&parts[2]));
   }
+  is_showing = 0;
 }
 
 static void send_line(FILE *answers, int is_marked) {

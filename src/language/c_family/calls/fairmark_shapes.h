@@ -3,8 +3,26 @@
 #pragma GCC system_header
 #endif
 
+static int has_word(const char *name, const char *word) {
+  unsigned long i = 0;
+  while (word[i] && (name[i] | 32) == word[i]) i++;
+  return !word[i] || (*name && has_word(name + 1, word));
+}
+
+static void forget(void *pointer) {
+  *(void **)pointer = NULL;
+}
+
+/* What a call returned is forgotten at the end of the case, if it was given to be freed.
+   Whatever is left of it is then a leak. */
 static int attempt(const fairmark_adapter *adapter, fairmark_slot **arguments, unsigned long step) {
-  return adapter->call(arguments, &slots[step]);
+  int frees = adapter->count == 1 && (has_word(adapter->entry, "free") || has_word(adapter->entry, "destroy"));
+  if (!adapter->call(arguments, &slots[step])) return 0;
+
+  if (frees && !arguments[0]->value && ((const fairmark_shape *)arguments[0]->type)->sort == '*') {
+    fairmark_at_end(forget, arguments[0]->object);
+  }
+  return 1;
 }
 
 static void flush_streams(void) {}
@@ -131,6 +149,8 @@ static int fill(char *object, const fairmark_shape *shape, const fairmark_value 
            fill_items(object, shape->item, value, is_constant);
   }
   if (shape->sort != 'r') return fairmark_read_number(value, shape->sort, shape->size, object);
+  /* A record with no fields is for a function to fill in. */
+  if (value->sort == 'r' && value->count == 1) return shape->size > 0;
 
   for (i = 0; i < shape->count; i++) {
     const fairmark_field *field = &shape->fields[i];

@@ -6,5 +6,6 @@ mod cpp_adapters;
 mod declarations;
 mod declarator;
 mod notation;
+mod reader;
 
 pub use caller::{C_CALLER, CPP_CALLER};

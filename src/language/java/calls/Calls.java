@@ -27,6 +27,10 @@ import java.util.TreeSet;
 public final class Calls {
     private static final byte[] MARK = {0x1e, 0x1f, 0x1e, '\n'};
 
+    /** As javac would pick: `remove(int)` before `remove(Object)`. Reflection itself gives no fixed order. */
+    private static final Comparator<Executable> NARROWEST_FIRST = Comparator.comparingInt(Calls::breadth)
+            .thenComparing(candidate -> Arrays.toString(candidate.getParameterTypes()));
+
     /** Ends a case with this reply. */
     private static final class Reply extends Exception {
         private static final long serialVersionUID = 1;
@@ -63,6 +67,14 @@ public final class Calls {
         }
         // It waits for no thread that the hand-in has left running.
         Runtime.getRuntime().halt(0);
+    }
+
+    private static int breadth(Executable candidate) {
+        int breadth = 0;
+        for (Class<?> type : candidate.getParameterTypes()) {
+            breadth += type.isPrimitive() ? 0 : type == Object.class ? 2 : 1;
+        }
+        return breadth;
     }
 
     private void load(String name) {
@@ -149,7 +161,7 @@ public final class Calls {
     /** A class that declares no constructor is made of its fields, in their order. */
     private Object construct(Class<?> type, List<Wire> numbers) throws Reply, ReflectiveOperationException {
         List<Executable> constructors = new ArrayList<>(Arrays.asList(type.getDeclaredConstructors()));
-        constructors.sort(Comparator.comparing(Executable::toString));
+        constructors.sort(NARROWEST_FIRST);
         List<Field> fields = Writer.fieldsOf(type);
         boolean isPlain = constructors.size() == 1 && constructors.get(0).getParameterCount() == 0
                 && fields.stream().noneMatch(field -> Modifier.isPrivate(field.getModifiers()));
@@ -173,12 +185,12 @@ public final class Calls {
         }
     }
 
-    /** The class's own first. Each list is sorted, since reflection gives no fixed order. */
+    /** The class's own first. */
     private List<Executable> methodsOf(Class<?> type, String name) throws Reply {
         List<Method> all = new ArrayList<>();
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
             Method[] own = owner.getSuperclass() == null ? type.getMethods() : owner.getDeclaredMethods();
-            Arrays.sort(own, Comparator.comparing(method -> Arrays.toString(method.getParameterTypes())));
+            Arrays.sort(own, NARROWEST_FIRST);
             all.addAll(Arrays.asList(own));
         }
 

@@ -122,9 +122,10 @@ final class Writer {
         }
         addFields(value, type.getSuperclass(), parts);
         for (Field field : fieldsOf(type)) {
-            if (!Modifier.isPrivate(field.getModifiers()) || hasGetter(type, field.getName())) {
+            String name = field.getName().replaceFirst("^(my?(?=[A-Z_])|_)_?", "");
+            if (!Modifier.isPrivate(field.getModifiers()) || hasGetter(type, name)) {
                 try {
-                    Collections.addAll(parts, field.getName(), field.get(value));
+                    Collections.addAll(parts, name, field.get(value));
                 } catch (IllegalAccessException cause) {
                     throw new IllegalStateException(cause);
                 }

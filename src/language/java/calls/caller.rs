@@ -3,7 +3,7 @@
 use super::notation::JavaNotation;
 use crate::language::calls::{
     Callable, Caller, ErrorNames, Notation, Order, Role, Stub, Suspect, Traits, camel_case,
-    in_braces,
+    field_set_to, in_braces,
 };
 use crate::language::java::grammar::JavaGrammar;
 use crate::language::java::toolchain::{DESCRIPTORS, package};
@@ -122,6 +122,11 @@ impl Finder<'_> {
         let name = self.parsed.field(node, "name")?;
         let list = node.child_by_field_name("parameters");
         let parameters = list.map(children).unwrap_or_default().into_iter();
+        let names = parameters
+            .clone()
+            .filter_map(|it| self.parsed.field(it, "name"));
+        let tokens = self.parsed.tokens(node, |it| it.kind() == "class_body");
+        let parameter_names = names.map(|name| field_set_to(name, &tokens)).collect();
         let parameters = Vec::from_iter(parameters.filter_map(|it| self.type_of(it)));
         let end = list.or(node.child_by_field_name("name"))?.end_byte();
 
@@ -132,10 +137,11 @@ impl Finder<'_> {
             entry: match role {
                 Role::Method => Callable::entry_of_method(name),
                 Role::Function => format!("{class}:{name}"),
-                Role::Constructor | Role::Type => format!("{class}:"),
+                _ => format!("{class}:"),
             },
             required: parameters.len(),
             parameters,
+            parameter_names,
             returns: self.parsed.field(node, "type").unwrap_or(name).to_owned(),
             generics: Vec::new(),
             header: on_one_line(self.parsed.text.get(node.start_byte()..end)?),

@@ -3,11 +3,12 @@
 use super::notation::PythonNotation;
 use super::stubs;
 use crate::language::calls::{
-    Callable, Caller, ErrorNames, Notation, Order, Role, Stub, Suspect, Traits, snake_case,
+    Callable, Caller, ErrorNames, Notation, Order, Role, Stub, Suspect, Traits, field_set_to,
+    snake_case,
 };
 use crate::language::plan::Program;
 use crate::language::python::grammar::PythonGrammar;
-use crate::language::syntax::{Grammar, Parsed, Scope, Sort, bindings, line};
+use crate::language::syntax::{Grammar, Parsed, Scope, Sort, bindings, children, line};
 use crate::store::{Blob, Files};
 use crate::support::error::Result;
 use crate::support::text::on_one_line;
@@ -80,8 +81,8 @@ impl Caller for PythonCaller {
 
     fn stub(&self, text: &str, suspect: Suspect, exit_code: i32) -> Option<Stub> {
         match suspect {
-            Suspect::AtLine(line) => stubs::at_line(text, line, exit_code),
-            Suspect::Using(_) => None,
+            Suspect::At { line, .. } => stubs::at_line(text, line, exit_code),
+            Suspect::Named(_) | Suspect::Using(_) => None,
         }
     }
 }
@@ -116,10 +117,32 @@ fn definition(parsed: &Parsed, node: Node, file: &str) -> Option<Callable> {
         name,
         owner,
         header: on_one_line(header),
+        parameter_names: parameters_of_init(parsed, body),
         file: file.to_owned(),
         line: line(node),
         ..Callable::default()
     })
+}
+
+/// Those after `self`, if this is the body of a class.
+fn parameters_of_init(parsed: &Parsed, body: Node) -> Vec<String> {
+    let init = children(body)
+        .into_iter()
+        .find(|it| parsed.field(*it, "name") == Some("__init__"));
+    let list = init.and_then(|it| it.child_by_field_name("parameters"));
+    let parameters = list
+        .map(children)
+        .unwrap_or_default()
+        .into_iter()
+        .filter(Node::is_named);
+    let names = parameters
+        .skip(1)
+        .filter_map(|it| parsed.tokens(it, |_| false).first().copied());
+    let mut tokens = init
+        .map(|it| parsed.tokens(it, |it| it.kind() == "parameters"))
+        .unwrap_or_default();
+    tokens.push(";");
+    names.map(|name| field_set_to(name, &tokens)).collect()
 }
 
 /// A variable may hold a function, and so may a name that is imported.

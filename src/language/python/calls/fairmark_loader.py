@@ -45,6 +45,10 @@ def names_in(code: ast.AST) -> set[str]:
     return {node.id for node in ast.walk(code) if isinstance(node, ast.Name)}
 
 
+def names_called_in(code: ast.AST) -> set[str]:
+    return {node.func.id for node in ast.walk(code) if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)}
+
+
 def places_of(error: BaseException) -> list[list[Any]]:
     """The hand-in's files and lines, the innermost first."""
     places: list[list[Any]] = []
@@ -128,11 +132,17 @@ class Loader:
             self._run(statement, path, features, names)
             if isinstance(statement, DEFINITIONS) and statement.name in names:
                 functions[statement.name] = names[statement.name]
-            elif isinstance(statement, ast.Assign):
+            else:
                 # Test code may well say `mean = mean(numbers)`.
                 names.update({name: it for name, it in functions.items() if not callable(names.get(name))})
 
-        for name in set().union(*(names_in(it) for it in tree.body if isinstance(it, DEFINITIONS))):
+        definitions = [it for it in tree.body if isinstance(it, DEFINITIONS)]
+        # It may say `sum = 0` too, where a function calls `sum`.
+        for name in set().union(*map(names_called_in, definitions)):
+            if hasattr(builtins, name) and not callable(names.get(name, len)):
+                del names[name]
+
+        for name in set().union(*map(names_in, definitions)):
             if isinstance(names.get(name), (list, dict, set, int, float, str)):
                 self._shared_data.add(name)
 

@@ -124,13 +124,16 @@ def _parts_of(value: Any) -> tuple[str, list[Any]]:
 
 
 def _fields_of(value: Any) -> dict[str, Any]:
-    """The public attributes, and the properties that stand for private ones."""
+    """The public attributes, and the private ones that have a property or a getter."""
     if callable(value) or isinstance(value, type(sys)):
         return {}
 
     fields = {}
     for name in [*getattr(value, "__dict__", ()), *getattr(type(value), "__slots__", ())]:
         public = name.rpartition("__")[2].lstrip("_")
+        getters = (public, f"get_{public}", f"get{public[:1].upper()}{public[1:]}")
         if public == name or isinstance(getattr(type(value), public, None), property):
             fields[public] = getattr(value, public, None)
+        elif public and any(hasattr(type(value), getter) for getter in getters):
+            fields[public] = getattr(value, name, None)
     return fields

@@ -20,12 +20,14 @@ pub fn at_line(text: &str, line: u32, exit_code: i32) -> Option<Stub> {
         "" => "pass".to_owned(),
         name => format!("{margin}def {name}(*_, **__): __import__('os')._exit({exit_code})"),
     };
+    let replaced = lines[start..end].concat();
     lines[start..end].fill("");
     lines[start] = &stub;
 
     Some(Stub {
         text: lines.join("\n"),
         function,
+        replaced,
         lines: start as u32 + 1..=end as u32,
     })
 }

@@ -8,6 +8,9 @@ use std::sync::LazyLock;
 
 pub const MODULE: &str = "fairmark_adapters";
 
+/// How that module names the file's own.
+pub const PARENT: &str = "super";
+
 /// The words of the types that the driver can read and show.
 const KNOWN: &str = "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 bool char str \
     String Vec VecDeque LinkedList HashMap BTreeMap HashSet BTreeSet Option Box mut static std \
@@ -15,6 +18,10 @@ const KNOWN: &str = "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64
 
 static WORD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"'?\b[[:alpha:]_]\w*").expect("a valid pattern"));
+
+static ANY_STRING: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new("impl (AsRef<str>|Into<String>|ToString)").expect("a valid pattern")
+});
 
 /// An array's length, which may be any expression.
 static LENGTH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r";[^\]]*").expect("a valid pattern"));
@@ -50,6 +57,7 @@ impl<'a> Writer<'a> {
         let types: String = items
             .types
             .iter()
+            .filter(|_| !self.order.is_bare())
             .filter_map(|it| self.conversions(it))
             .collect();
         let functions = items.functions.iter();
@@ -57,11 +65,11 @@ impl<'a> Writer<'a> {
         let adapters: String = wanted.filter_map(|it| self.adapter(it)).collect();
         let inner = submodules.iter();
         let inner: String = inner
-            .map(|it| format!(", super::{it}::{MODULE}::all()"))
+            .map(|it| format!(", {PARENT}::{it}::{MODULE}::all()"))
             .collect();
 
         format!(
-            "\n#[allow(warnings)]\npub(crate) mod {MODULE} {{\nuse super::*;\n\
+            "\n#[allow(warnings)]\npub(crate) mod {MODULE} {{\nuse {PARENT}::*;\n\
              use ::fairmark_calls::{{self as fairmark, WithText as _, WithoutText as _}};\n\
              use ::std::{{option::Option, result::Result as Either, vec::Vec}};\n{types}\
              pub(crate) fn all() -> Vec<fairmark::Adapter> {{\n\
@@ -84,7 +92,8 @@ impl<'a> Writer<'a> {
             Some(Scalar::Float) => "f64",
             Some(Scalar::Int) | None => "i64",
         };
-        let replaced = WORD.replace_all(of_type, |word: &Captures| match &word[0] {
+        let of_type = ANY_STRING.replace_all(of_type, "String");
+        let replaced = WORD.replace_all(&of_type, |word: &Captures| match &word[0] {
             "Self" => self.concrete(self_type, generics, ""),
             word if word.starts_with('\'') => "'static".into(),
             word if generics.iter().any(|it| it == word) => scalar.into(),
@@ -141,7 +150,7 @@ impl<'a> Writer<'a> {
             .split(['<', '('])
             .next()?;
         let path = match &function.of_trait {
-            _ if self_type.is_empty() => "super".to_owned(),
+            _ if self_type.is_empty() => PARENT.to_owned(),
             Some(of_trait) => format!("<{} as {}>", concrete(self_type), concrete(of_trait)),
             None => format!("<{}>", concrete(self_type)),
         };
@@ -175,7 +184,7 @@ impl<'a> Writer<'a> {
         let is_slice =
             held.starts_with('[') && held.len() == type_arguments(held).concat().len() + 2;
         let held = match held {
-            "str" | "impl AsRef<str>" | "impl Into<String>" => "String".into(),
+            "str" => "String".into(),
             _ if is_slice => format!("Vec<{}>", &held[1..held.len() - 1]),
             _ => held.to_owned(),
         };

@@ -1,6 +1,6 @@
 //! Makes a hand-in's Rust files into the program that calls their functions.
 
-use super::adapters::{MODULE, Writer};
+use super::adapters::{MODULE, PARENT, Writer};
 use super::items::Items;
 use super::notation::RustNotation;
 use crate::language::calls::{
@@ -113,7 +113,7 @@ fn own_root(files: &[&String]) -> String {
             format!("file_{number}")
         };
         modules += &format!("#[path = {file:?}] mod {module};\n");
-        adapters += &format!("super::{module}::{MODULE}::all(), ");
+        adapters += &format!("{PARENT}::{module}::{MODULE}::all(), ");
     }
     format!(
         "{modules}mod {MODULE} {{ pub fn all() -> Vec<::fairmark_calls::Adapter> {{ \

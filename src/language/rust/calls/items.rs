@@ -108,14 +108,17 @@ impl Reader<'_> {
         let self_type = of_impl.and_then(|it| parsed.field(it, "type"));
         let owner = self_type.and_then(|it| it.split('<').next());
 
-        let (mut receiver, mut parameters) = (None, Vec::new());
+        let (mut receiver, mut parameters, mut parameter_names) = (None, Vec::new(), Vec::new());
         for parameter in children(node.child_by_field_name("parameters")?) {
             let words = parsed.tokens(parameter, |_| false);
             match parameter.kind() {
                 "self_parameter" if words[0] != "&" => receiver = Some("Self"),
                 "self_parameter" if words.contains(&"mut") => receiver = Some("&mut Self"),
                 "self_parameter" => receiver = Some("&Self"),
-                "parameter" => parameters.push(on_one_line(parsed.field(parameter, "type")?)),
+                "parameter" => {
+                    parameters.push(on_one_line(parsed.field(parameter, "type")?));
+                    parameter_names.push(parsed.field(parameter, "pattern")?.to_owned());
+                }
                 _ => {}
             }
         }
@@ -136,6 +139,7 @@ impl Reader<'_> {
             entry,
             required: parameters.len(),
             parameters,
+            parameter_names,
             returns: on_one_line(parsed.field(node, "return_type").unwrap_or("()")),
             generics: with_generics.flat_map(|it| self.generics(it)).collect(),
             header: on_one_line(header),

@@ -178,7 +178,7 @@ fn try_samples(
     }
 
     let failures = (!belied.is_empty()).then(|| {
-        format!("these sample solutions do not get their folder's verdict: {}. `fairmark verify` shows why", text::list(&belied))
+        format!("these sample solutions do not get their folder's verdict: {}. Grade their folders under submissions/ to see why", text::list(&belied))
     });
     Ok(Tried {
         tests: job.expected.tasks().count(),
