@@ -28,7 +28,8 @@ pub struct Args {
     /// How the assignment is tested
     #[arg(long, value_enum, default_value_t = Style::Output)]
     style: Style,
-    /// A folder or a zip: a Gradescope autograder, a Kattis problem package, or a solution with its tests
+    /// A folder or a zip: a Gradescope autograder, a Kattis problem package, or a solution with its
+    /// tests
     #[arg(long, value_name = "PATH", conflicts_with_all = ["language", "style"])]
     from: Option<PathBuf>,
     #[command(flatten)]

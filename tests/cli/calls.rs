@@ -556,3 +556,60 @@ fn test_code_may_take_the_name_of_a_builtin() {
     let code = "def mean(xs): return sum(xs) / len(xs)\nsum = 0\nfor n in (1, 2): sum += n\n";
     lab_with("python", &cases(&["mean([1, 2]) -> 1.5"]), code).passes();
 }
+
+#[test_with::executable("c++", javac)]
+#[test]
+fn the_references_signature_gives_the_types() {
+    let all = cases(&[
+        "half(3) -> 1.5",
+        "x = 5; twice(x) -> 10",
+        "first([4, 9]) -> 4",
+    ]);
+    for (language, reference, code) in [
+        (
+            "java",
+            "class Lab { static double half(double x) { return x / 2; }\n\
+             static int twice(int x) { return 2 * x; }\n\
+             static int first(int[] xs) { return xs[0]; } }",
+            "class Lab { static int half(int x) { return x / 2; }\n\
+             static double half(double x) { return x / 2; }\n\
+             static long twice(long x) { return 2 * x; }\n\
+             static int first(java.util.List<Integer> xs) { return xs.get(0); } }",
+        ),
+        (
+            "cpp",
+            "#include <vector>\ndouble half(double x) { return x / 2; }\n\
+             int twice(int x) { return 2 * x; }\n\
+             int first(const std::vector<int> &xs) { return xs[0]; }",
+            "template <class T> T half(T x) { return x / 2; }\n\
+             double twice(double x) { return 2 * x; }\n\
+             int first(int xs[], int n) { return n ? xs[0] : 0; }",
+        ),
+        (
+            "rust",
+            "fn half(x: f64) -> f64 { x / 2.0 }\nfn twice(x: i32) -> i32 { 2 * x }\n\
+             fn first(xs: &[i32]) -> i32 { xs[0] }",
+            "fn half<T: std::ops::Div<Output = T> + From<u8>>(x: T) -> T { x / T::from(2) }\n\
+             fn twice(x: i64) -> i64 { 2 * x }\nfn first(xs: &[f64]) -> f64 { xs[0] }",
+        ),
+    ] {
+        let lab = lab_with(language, &all, code);
+        let ada = lab.with_reference(file_of(language), reference).grade();
+
+        assert_eq!(verdicts(&ada), "passed 1\npassed 2\nwrong 3\n", "{ada:#}");
+        has(feedback_on(&ada, "3"), &["it should be declared as"]);
+    }
+}
+
+#[test]
+fn the_references_signature_says_which_parameter_is_a_length() {
+    let body = "{ int count = 0; while (b--) count += a[b] > n; return count; }";
+    let code = format!("int above(int *a, int b, int n) {body}");
+    let reference = code
+        .replace(" b,", " size,")
+        .replace("{ int", "{ int b = size,");
+
+    lab_with("c", &cases(&["above([1, 5, 7], 1) -> 2"]), &code)
+        .with_reference("lab.c", &reference)
+        .passes();
+}

@@ -1,5 +1,7 @@
 //! Something that a case can call, as a source file declares it.
 
+use serde::{Deserialize, Serialize};
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Callable {
     pub role: Role,
@@ -24,7 +26,17 @@ pub struct Callable {
     pub line: u32,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// What is kept of the course's own declaration, also in a handout.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Signature {
+    role: Role,
+    owner: Option<String>,
+    parameters: Vec<String>,
+    parameter_names: Vec<String>,
+    required: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     /// It is called without an object, whether or not it has an owner.
     #[default]
@@ -45,6 +57,29 @@ impl Callable {
 
     pub fn takes(&self, arguments: usize) -> bool {
         (self.required..=self.parameters.len()).contains(&arguments)
+    }
+
+    pub fn signature(&self) -> Signature {
+        Signature {
+            role: self.role,
+            owner: self.owner.clone(),
+            parameters: self.parameters.clone(),
+            parameter_names: self.parameter_names.clone(),
+            required: self.required,
+        }
+    }
+}
+
+impl From<Signature> for Callable {
+    fn from(signature: Signature) -> Callable {
+        Callable {
+            role: signature.role,
+            owner: signature.owner,
+            parameters: signature.parameters,
+            parameter_names: signature.parameter_names,
+            required: signature.required,
+            ..Callable::default()
+        }
     }
 }
 

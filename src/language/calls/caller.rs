@@ -4,6 +4,7 @@ use super::callable::Callable;
 use super::errors::ErrorNames;
 use super::notation::Notation;
 use super::stubs::{Stub, Suspect};
+use super::types::Types;
 use crate::language::plan::Program;
 use crate::store::Files;
 use crate::support::error::Result;
@@ -27,8 +28,8 @@ pub trait Caller: Sync {
 /// The ways in which languages differ for a case.
 #[derive(Clone, Copy)]
 pub struct Traits {
-    /// Its signatures fix whether a value is a list, a tuple or a struct.
-    pub is_typed: bool,
+    /// Set if its signatures fix whether a value is a list, a tuple or a struct.
+    pub types: Option<&'static Types>,
     /// Its driver finds methods and constructors by itself, when they are called.
     pub has_reflection: bool,
     /// A name alone may be a static method of any class.
@@ -41,6 +42,12 @@ pub struct Traits {
     pub errors: Option<ErrorNames>,
     /// The usual spelling of a function's name.
     pub usual_name: fn(&str) -> String,
+}
+
+impl Traits {
+    pub fn is_typed(&self) -> bool {
+        self.types.is_some()
+    }
 }
 
 /// What a program is to be made of.

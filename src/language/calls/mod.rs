@@ -9,11 +9,13 @@ mod errors;
 mod notation;
 pub mod protocol;
 mod stubs;
+mod types;
 mod value;
 
-pub use callable::{Callable, Role, camel_case, field_set_to, plain_field, snake_case};
+pub use callable::{Callable, Role, Signature, camel_case, field_set_to, plain_field, snake_case};
 pub use caller::{Caller, Order, Scalar, Scope, Traits};
 pub use errors::{ErrorNames, counts_as};
 pub use notation::{Notation, spell, type_arguments};
 pub use stubs::{Stub, Suspect, in_braces};
+pub use types::{Conversion, Part, Types};
 pub use value::{Shape, Value};

@@ -279,7 +279,8 @@ impl Display for GraderFault {
             ),
             Self::ScoreOutOfRange { score } => write!(
                 f,
-                "the course's checker gave the score `{score}`, which is not from 0 to the check's `max_score`"
+                "the course's checker gave the score `{score}`, which is not from 0 to the \
+                 check's `max_score`"
             ),
             Self::NoLeakChecker => f.write_str(
                 "this check looks for leaks, and LeakSanitizer cannot run on this machine. \

@@ -37,7 +37,7 @@ pub struct Trial<'a> {
 pub enum Tried<'a> {
     Unbound(Unbound),
     /// It calls this function, which does not compile.
-    Broken(Broken),
+    Broken(Box<Broken>),
     NotBuilt(Box<Verdict>),
     Ran(Box<Ran<'a>>),
 }
@@ -162,7 +162,7 @@ impl<'a> Bench<'a> {
                 > 1;
             if let (Some(broken), false) = (self.workshop.broken.iter().find(is_it), is_overloaded)
             {
-                return Err(Tried::Broken(broken.clone()));
+                return Err(Tried::Broken(Box::new(broken.clone())));
             }
         }
         Ok(bound)
@@ -200,6 +200,8 @@ impl<'a> Bench<'a> {
             Value::Text(_) => Some(Scalar::Text),
             _ => None,
         });
+        let has_floats = bound.calls().iter().any(|it| it.has_floats);
+        let scalars = scalars.chain(has_floats.then_some(Scalar::Float));
         let is_generic = needed.iter().any(|it| !it.generics.is_empty());
         Scope::Only(
             needed,

@@ -2,8 +2,9 @@
 
 use super::lengths;
 use super::script::{Call, Expr, Script};
+use super::signatures::Signatures;
 use super::terms::{Bound, BoundCall, Term};
-use crate::language::calls::{Callable, Role, Traits, Value, snake_case};
+use crate::language::calls::{Callable, Role, Signature, Traits, Value, snake_case};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -27,6 +28,7 @@ pub struct Declared {
     /// As its reference or its starter has it.
     pub header: Option<String>,
     pub file: Option<String>,
+    pub signatures: Vec<Signature>,
 }
 
 /// By the name as the cases have it.
@@ -81,7 +83,7 @@ impl Binder<'_> {
             Expr::Prefix(list, count) => {
                 Term::Prefix(Box::new(self.term(list)?), Box::new(self.term(count)?))
             }
-            Expr::Builtin(_, inner) if self.traits.is_typed => {
+            Expr::Builtin(_, inner) if self.traits.is_typed() => {
                 Term::Length(Box::new(self.term(inner)?))
             }
             Expr::Builtin(name, inner) => Term::Call(Box::new(BoundCall {
@@ -95,6 +97,7 @@ impl Binder<'_> {
                 arguments: vec![self.term(inner)?],
                 labels: Vec::new(),
                 places: vec![0],
+                has_floats: false,
                 initialises: false,
             })),
         })
@@ -103,58 +106,119 @@ impl Binder<'_> {
     fn call(&self, call: &Call) -> Result<Term, Unbound> {
         let name = self.names.get(&call.name).map_or(&call.name, |it| &it.name);
         let mut given = call.arguments.clone();
-        let mut object = call.object.as_ref();
-        if self.traits.is_procedural
-            && let Some(object) = object.take()
-        {
-            given.insert(0, object.clone());
+        if self.traits.is_procedural {
+            given.splice(..0, call.object.clone());
         }
 
         let candidates = self.candidates(call, name);
+        let functions = Vec::from_iter(candidates.iter().filter(|it| it.role != Role::Type));
+        let signatures = self.signatures(call, &given);
+        let fitting = self.fitting(&functions, &given, signatures.as_ref());
         let initialiser = candidates.iter().find(|it| self.initialises(it, call));
-        let is_made_of_fields = |it: &&Callable| it.role == Role::Type && it.takes(given.len());
-        let mut functions = candidates.iter().filter(|it| it.role != Role::Type);
-        let fitting = functions.clone().find(|it| it.takes(given.len()));
-        let fitting = fitting.or(functions
-            .clone()
-            .find(|it| self.with_lengths(it, &given).is_some()));
-
-        let initialiser = initialiser.filter(|_| fitting.is_none());
-        let fitting = fitting.or(initialiser);
-
-        let is_record = fitting.is_none() || !call.labels.is_empty();
-        if is_record && candidates.iter().any(|it| is_made_of_fields(&it)) {
-            return Ok(Term::Record(
-                name.clone(),
-                call.field_names().zip(self.terms(&given)?).collect(),
-            ));
-        }
-        let callee = match (fitting, functions.next().or(candidates.first())) {
-            (Some(callee), _) => callee,
-            (None, Some(callee)) if self.traits.has_reflection => callee,
-            (None, Some(found)) => {
-                let (written, found) = (call.name.clone(), Box::new(found.clone()));
-                return Err(Unbound::Unfit { written, found });
-            }
-            (None, None) => return Err(self.absent(call, name)),
-        };
-
-        if initialiser.is_some() {
+        if let (None, Some(callee)) = (fitting, initialiser) {
             given.insert(0, Expr::Value(Value::Record(name.clone(), Vec::new())));
+            let initialising = BoundCall {
+                initialises: true,
+                ..self.bound(call, callee, given, None)?
+            };
+            return Ok(Term::Call(Box::new(initialising)));
         }
+
+        let mut structs = candidates.iter().filter(|it| it.role == Role::Type);
+        let is_record = fitting.is_none() || !call.labels.is_empty();
+        if is_record && structs.any(|it| it.takes(given.len())) {
+            let fields = call.field_names().zip(self.terms(&given)?);
+            return Ok(Term::Record(name.clone(), fields.collect()));
+        }
+
+        // The driver may find the method of another class than the one that was picked here.
+        let signatures =
+            signatures.filter(|_| fitting.is_some_and(|it| self.is_of_class(it, call)));
+        let any = functions.first().copied().or(candidates.first());
+        let callee = match (fitting, &signatures, any) {
+            (Some(found), Some(signatures), _) => signatures
+                .overload_of(found, &functions)
+                .ok_or_else(|| unfit(call, found))?,
+            (Some(found), None, _) => found,
+            (None, _, Some(found)) if self.traits.has_reflection => found,
+            (None, _, Some(found)) => return Err(unfit(call, found)),
+            (None, _, None) => return Err(self.absent(call, name)),
+        };
+        let bound = self.bound(call, callee, given, signatures.as_ref())?;
+        Ok(Term::Call(Box::new(bound)))
+    }
+
+    /// The first that takes so many arguments, or else the first that does with their lengths.
+    fn fitting<'c>(
+        &self,
+        functions: &[&'c Callable],
+        given: &[Expr],
+        signatures: Option<&Signatures>,
+    ) -> Option<&'c Callable> {
+        let as_given = functions.iter().find(|it| it.takes(given.len()));
+        let with_lengths = functions.iter().find(|it| {
+            let is_met = signatures.is_some_and(|all| all.met_by(it).is_some());
+            is_met || self.with_lengths(it, given).is_some()
+        });
+        as_given.or(with_lengths).copied()
+    }
+
+    fn bound(
+        &self,
+        call: &Call,
+        callee: &Callable,
+        given: Vec<Expr>,
+        signatures: Option<&Signatures>,
+    ) -> Result<BoundCall, Unbound> {
+        // The course's names say which parameter is a length, whatever a student has called it.
+        let signature = signatures.and_then(|it| it.met_by(callee));
         let own_first = given.len() - call.arguments.len();
-        let with_lengths = self.with_lengths(callee, &given);
-        let (given, places) =
-            with_lengths.unwrap_or_else(|| (given.clone(), Vec::from_iter(0..given.len())));
-        Ok(Term::Call(Box::new(BoundCall {
+        let places = Vec::from_iter(0..given.len());
+        let (given, places) = self
+            .with_lengths(signature.unwrap_or(callee), &given)
+            .unwrap_or((given, places));
+
+        let mut arguments = self.terms(&given)?;
+        let floats = signatures.map_or(Vec::new(), |it| it.floats_for(callee));
+        for (place, argument) in arguments.iter_mut().enumerate() {
+            if floats.contains(&place) {
+                argument.make_floats();
+            }
+        }
+
+        let object = match &call.object {
+            Some(object) if !self.traits.is_procedural => Some(self.term(object)?),
+            _ => None,
+        };
+        Ok(BoundCall {
             callee: callee.clone(),
             written: call.name.clone(),
-            object: object.map(|it| self.term(it)).transpose()?,
-            arguments: self.terms(&given)?,
+            object,
+            arguments,
             labels: call.labels.clone(),
             places: places[own_first..].to_vec(),
-            initialises: initialiser.is_some(),
-        })))
+            has_floats: !floats.is_empty(),
+            initialises: false,
+        })
+    }
+
+    /// `None` if the course has none for this call.
+    fn signatures(&self, call: &Call, given: &[Expr]) -> Option<Signatures> {
+        let mut all = Vec::new();
+        for signature in &self.names.get(&call.name)?.signatures {
+            let own = Callable::from(signature.clone());
+            let fits = own.takes(given.len()) || self.with_lengths(&own, given).is_some();
+            if fits && self.is_reached(&own, call) && self.is_of_class(&own, call) {
+                all.push(own);
+            }
+        }
+        Signatures::new(all, self.traits.types?, given.len())
+    }
+
+    /// Whether it is no method, or one of the class that the script shows its object to have.
+    fn is_of_class(&self, callable: &Callable, call: &Call) -> bool {
+        let class = call.object.as_ref().and_then(|it| self.class_of(it));
+        callable.role != Role::Method || callable.owner.as_deref() == class
     }
 
     /// Whatever their arguments. Those in the file where the course has this name come first.
@@ -207,7 +271,7 @@ impl Binder<'_> {
     fn unseen(&self, call: &Call, name: &str) -> Option<Callable> {
         let (role, entry, file) = match (&call.object, &call.owner) {
             (Some(_), _) => (Role::Method, Callable::entry_of_method(name), String::new()),
-            (None, Some(owner)) if !self.traits.is_typed => {
+            (None, Some(owner)) if !self.traits.is_typed() => {
                 let class = self.callables.iter().find(|it| it.name == *owner)?;
                 (
                     Role::Function,
@@ -272,5 +336,12 @@ impl Binder<'_> {
             && takes_pointer
             && callee.name.contains("init")
             && callee.takes(call.arguments.len() + 1)
+    }
+}
+
+fn unfit(call: &Call, found: &Callable) -> Unbound {
+    Unbound::Unfit {
+        written: call.name.clone(),
+        found: Box::new(found.clone()),
     }
 }

@@ -66,7 +66,7 @@ impl Calls {
 
         let rules = Rules {
             tolerance: self.tolerance,
-            is_loose: sides.iter().any(|it| it.is_typed),
+            is_loose: sides.iter().any(|it| it.is_typed()),
             has_numbers_for_truths: sides.iter().any(|it| it.is_procedural),
             has_numbers_for_letters: bench.caller.traits().is_procedural,
         };

@@ -20,6 +20,7 @@ mod script;
 mod session;
 mod show;
 mod shrink;
+mod signatures;
 mod steps;
 mod terms;
 mod tokens;

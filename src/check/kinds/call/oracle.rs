@@ -11,8 +11,8 @@ use crate::results::{CallFault, Judged, Mistake, Reason, Verdict};
 use crate::support::text;
 use serde::{Deserialize, Serialize};
 
-pub const PROBES: &str = "A case has literals, variables, calls and generators. For more than that, \
-                      write a probe: see the manual's probes.md";
+pub const PROBES: &str = "A case has literals, variables, calls and generators. For more than \
+                          that, write a probe: see the manual's probes.md";
 
 /// Why the reference cannot answer a case.
 #[derive(Serialize, Deserialize)]
@@ -201,7 +201,10 @@ fn effects_of(runs: &[&Ran], draws: &[(Script, Answer)]) -> Effects {
 
 /// An error such as a `NameError` is a bug of the reference's, and no answer.
 fn is_slip(ran: &Ran) -> bool {
-    matches!(&ran.response.reply, Ok(Reply::Raised(it)) if !counts_as(None, &it.classes, ErrorNames::Python))
+    match &ran.response.reply {
+        Ok(Reply::Raised(raised)) => !counts_as(None, &raised.classes, ErrorNames::Python),
+        _ => false,
+    }
 }
 
 fn cannot_be_made(verdict: &Verdict) -> bool {
@@ -228,15 +231,17 @@ fn check_comparable(ran: &Ran, answer: &Answer) -> Result<(), (String, String)> 
         Outcome::Anything => answer.prints.is_none(),
     };
 
-    match value.leaves().into_iter().find(|it| matches!(it, Value::Opaque(_))) {
-        Some(Value::Opaque(what)) if is_compared => Err((
-            format!("the reference gives {}, which cannot be compared", text::escape(what)),
-            "end the case with a method or a field of it. Of a pointer in C, take `f(…)[:count]`; of a \
-             generator in Python, `list(f(…))`. Or write a probe: see the manual's probes.md"
-                .into(),
-        )),
-        _ => Ok(()),
+    for leaf in value.leaves() {
+        if let (Value::Opaque(what), true) = (leaf, is_compared) {
+            let what = text::escape(what);
+            let problem = format!("the reference gives {what}, which cannot be compared");
+            let help = "end the case with a method or a field of it. Of a pointer in C, take \
+                        `f(…)[:count]`; of a generator in Python, `list(f(…))`. Or write a \
+                        probe: see the manual's probes.md";
+            return Err((problem, help.into()));
+        }
     }
+    Ok(())
 }
 
 fn failed(verdict: Option<&Verdict>) -> (String, String) {

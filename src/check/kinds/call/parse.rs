@@ -201,7 +201,10 @@ impl<'a> Parser<'a> {
     fn constant(&mut self) -> Result<Value, Flaw> {
         let (start, needs) = (self.span(), self.needs.len());
         let value = self.expr()?.constant();
-        let is_call = |(need, _): &(Need, Span)| matches!(need, Need::Name(it) if it.starts_with(char::is_lowercase));
+        let is_call = |(need, _): &(Need, Span)| match need {
+            Need::Name(name) => name.starts_with(char::is_lowercase),
+            _ => false,
+        };
         let has_call = self.needs.drain(needs..).any(|it| is_call(&it));
 
         match value {

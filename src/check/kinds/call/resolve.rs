@@ -9,7 +9,7 @@ use super::parse::{self, Need};
 use super::shrink;
 use crate::check::resolver::{self, Resolver};
 use crate::check::run::{Runner, Subject};
-use crate::language::calls::{Callable, Caller, Role};
+use crate::language::calls::{Callable, Caller, Role, Signature};
 use crate::language::{Language, Track};
 use crate::spec::{At, Span};
 use crate::store::{Digest, overlay};
@@ -28,6 +28,20 @@ struct Course<'a> {
     callables: Vec<Callable>,
     /// The check is for this language. If not, only the reference is in it.
     is_judged: bool,
+}
+
+impl Course<'_> {
+    fn signatures_of(&self, name: &str) -> Vec<Signature> {
+        let mut signatures = Vec::new();
+        for callable in &self.callables {
+            let is_named = callable.name == name && callable.role != Role::Type;
+            let signature = callable.signature();
+            if is_named && self.caller.traits().is_typed() && !signatures.contains(&signature) {
+                signatures.push(signature);
+            }
+        }
+        signatures
+    }
 }
 
 pub struct Table<'a> {
@@ -115,9 +129,9 @@ impl<'a> Table<'a> {
             let traits = course.caller.traits();
             let lacks = match need {
                 Need::Errors if traits.errors.is_none() => "errors to raise",
-                Need::Python if traits.is_typed => "such function: it is Python's",
+                Need::Python if traits.is_typed() => "such function: it is Python's",
                 Need::Labels(name)
-                    if traits.is_typed
+                    if traits.is_typed()
                         && (traits.has_reflection || name.starts_with(char::is_lowercase)) =>
                 {
                     "arguments by name"
@@ -125,7 +139,8 @@ impl<'a> Table<'a> {
                 _ => continue,
             };
             let problem = format!("{} has no {lacks}", course.language);
-            let help = "move this case to a [[test.check]] whose `languages` leaves that out, or write a probe";
+            let help = "move this case to a [[test.check]] whose `languages` leaves that out, \
+                        or write a probe";
             return Err(self.error(text, span.clone(), problem, help));
         }
         Ok(())
@@ -176,7 +191,8 @@ impl<'a> Table<'a> {
                 Some((reference.track().language.clone(), Effects::default()))
             }
             (None, _) => {
-                let help = "write `-> ANSWER` after it, or add `reference = \"FOLDER\"` at the top of the spec";
+                let help = "write `-> ANSWER` after it, or add `reference = \"FOLDER\"` \
+                            at the top of the spec";
                 return Err(self
                     .resolver
                     .error_at(text.span(), "this case has no answer", help));
@@ -210,6 +226,7 @@ impl<'a> Table<'a> {
                 name: found.name.clone(),
                 header: Some(found.header.clone()).filter(|it| !it.is_empty()),
                 file: Some(found.file.clone()),
+                signatures: course.signatures_of(&found.name),
             },
             None => Declared {
                 name: match written {
@@ -220,6 +237,7 @@ impl<'a> Table<'a> {
                 },
                 header: None,
                 file: None,
+                signatures: Vec::new(),
             },
         }
     }

@@ -22,6 +22,8 @@ pub struct BoundCall {
     pub labels: Vec<String>,
     /// Where each of the case's own arguments has come to stand.
     pub places: Vec<usize>,
+    /// Some argument is of floats by the course's signature.
+    pub has_floats: bool,
     /// Its value is its first argument, which it fills in.
     pub initialises: bool,
 }
@@ -30,6 +32,14 @@ pub struct BoundCall {
 pub struct Bound(pub Vec<(Option<String>, Term)>);
 
 impl Term {
+    pub fn make_floats(&mut self) {
+        match self {
+            Term::Value(value) => *value = value.as_number().map_or(value.clone(), Value::Float),
+            Term::Group(_, items) => items.iter_mut().for_each(Term::make_floats),
+            _ => {}
+        }
+    }
+
     fn add_calls<'a>(&'a self, calls: &mut Vec<&'a BoundCall>) {
         let parts: Vec<&Term> = match self {
             Term::Value(_) | Term::Variable(_) => Vec::new(),

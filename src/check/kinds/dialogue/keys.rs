@@ -102,7 +102,8 @@ impl Kind for Dialogue {
         let mut steps = Vec::new();
         for (number, table) in (1..).zip(keys.steps.iter()) {
             if table.asks_again && (number < keys.steps.len() || keys.exit_code.is_some()) {
-                let help = "make it the last step, with no `exit_code`. Elsewhere, a `send` already needs the program to ask";
+                let help = "make it the last step, with no `exit_code`. Elsewhere, a `send` \
+                            already needs the program to ask";
                 return Err(resolver.error_at(
                     table.span(),
                     "`asks_again` ends the dialogue",

@@ -59,7 +59,8 @@ impl Writer<'_> {
             let shape = self.shape(&of_type);
             let is_constant = u8::from(parameter.text.contains("const"));
             taken += &format!(
-                "  if (!(fairmark_at[{place}] = fairmark_take(fairmark_in[{place}], {shape}, {is_constant}))) return 0;\n"
+                "  if (!(fairmark_at[{place}] = \
+                 fairmark_take(fairmark_in[{place}], {shape}, {is_constant}))) return 0;\n"
             );
             arguments.push(format!(
                 "*({} *)fairmark_at[{place}]",
@@ -73,11 +74,13 @@ impl Writer<'_> {
             let (spelling, shape) = (self.spelling(&returns)?, self.shape(&returns));
             let cast = if spelling == "void *" { "(void *)" } else { "" };
             call = format!(
-                "{{ {spelling} fairmark_result = {cast}{call}; fairmark_keep(fairmark_out, {shape}, &fairmark_result); }}"
+                "{{ {spelling} fairmark_result = {cast}{call}; \
+                 fairmark_keep(fairmark_out, {shape}, &fairmark_result); }}"
             );
         }
         Some(format!(
-            "static int fairmark_call_{number}(fairmark_slot **fairmark_in, fairmark_slot *fairmark_out) {{\n\
+            "static int fairmark_call_{number}(fairmark_slot **fairmark_in, \
+             fairmark_slot *fairmark_out) {{\n\
              \x20 void *fairmark_at[{}];\n{taken}  {call};\n  return 1;\n}}\n",
             function.parameters.len() + 1
         ))

@@ -6,6 +6,7 @@
 use super::declarations::Declarations;
 use super::notation::{CNotation, CppNotation};
 use super::reader::Function;
+use super::types::TYPES;
 use super::{c_adapters, cpp_adapters};
 use crate::language::c_family::grammar::CGrammar;
 use crate::language::c_family::toolchain::is_header;
@@ -52,7 +53,7 @@ pub struct CCaller {
 impl Caller for CCaller {
     fn traits(&self) -> Traits {
         Traits {
-            is_typed: true,
+            types: Some(&TYPES),
             has_reflection: false,
             has_only_classes: false,
             has_bare_arrays: true,
@@ -204,7 +205,8 @@ impl CCaller {
         format!(
             "#pragma GCC system_header\n#undef int\n{code}\
              static const fairmark_adapter fairmark_table[] = {{\n{rows}{{0, 0, 0}}}};\n\
-             __attribute__((constructor)) static void fairmark_begin(void) {{ fairmark_add(fairmark_table); }}\n"
+             __attribute__((constructor)) static void fairmark_begin(void) {{ \
+             fairmark_add(fairmark_table); }}\n"
         )
     }
 

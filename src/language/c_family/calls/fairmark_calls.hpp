@@ -27,7 +27,8 @@ typedef Rank<9> Best;
 
 template <bool B, class T = void> using If = typename std::enable_if<B, T>::type;
 template <class T> using Plain = typename std::remove_cv<typename std::remove_reference<T>::type>::type;
-template <class T> using IsNumber = std::integral_constant<bool, std::is_arithmetic<T>::value || std::is_enum<T>::value>;
+template <class T>
+using IsNumber = std::integral_constant<bool, std::is_arithmetic<T>::value || std::is_enum<T>::value>;
 template <class T> using CanMake = std::is_default_constructible<T>;
 template <int N> using Index = std::integral_constant<unsigned long, N>;
 
@@ -227,7 +228,8 @@ template <class T> If<std::is_object<T>::value> write_pointee(const T *address, 
 }
 
 template <class T>
-auto write_as(const T &address, long count, Rank<8>) -> If<std::is_pointer<T>::value, decltype(write_pointee(address, 0))> {
+auto write_as(const T &address, long count, Rank<8>)
+    -> If<std::is_pointer<T>::value, decltype(write_pointee(address, 0))> {
   write_pointee(address, count);
 }
 
@@ -242,7 +244,8 @@ struct FieldWriter {
   }
 };
 
-template <class T> auto write_as(const T &object, long, Rank<9>) -> decltype(fairmark_fields<T>::fairmark_name(), void()) {
+template <class T>
+auto write_as(const T &object, long, Rank<9>) -> decltype(fairmark_fields<T>::fairmark_name(), void()) {
   if (!fairmark_fields<T>::fairmark_is_plain && !fairmark_is_showing()) return write_as(object, 0, Rank<0>());
   FieldWriter writer;
   fairmark_put_count('r', 1 + 2 * fairmark_fields<T>::fairmark_count);
@@ -291,8 +294,13 @@ template <class T> void write(const T &object, long count) { write_as(object, co
 
 // Slots.
 
-template <class T> If<std::is_class<T>::value> offer_pointee(T *const &pointer, Rank<2>) { throw const_cast<Plain<T> *>(pointer); }
-template <class T, class Pointee = typename T::element_type> void offer_pointee(const T &pointer, Rank<1>) { throw pointer.get(); }
+template <class T> If<std::is_class<T>::value> offer_pointee(T *const &pointer, Rank<2>) {
+  throw const_cast<Plain<T> *>(pointer);
+}
+template <class T, class Pointee = typename T::element_type>
+void offer_pointee(const T &pointer, Rank<1>) {
+  throw pointer.get();
+}
 template <class T> void offer_pointee(const T &, Rank<0>) {}
 
 template <class T> void place(fairmark_slot *slot, T *object) {

@@ -7,5 +7,6 @@ mod declarations;
 mod declarator;
 mod notation;
 mod reader;
+mod types;
 
 pub use caller::{C_CALLER, CPP_CALLER};

@@ -1,6 +1,7 @@
 //! Finds the methods and constructors of Java files, and makes the program that calls them.
 
 use super::notation::JavaNotation;
+use super::types::TYPES;
 use crate::language::calls::{
     Callable, Caller, ErrorNames, Notation, Order, Role, Stub, Suspect, Traits, camel_case,
     field_set_to, in_braces,
@@ -15,7 +16,7 @@ use crate::support::files::base_name;
 use crate::support::text::on_one_line;
 use tree_sitter::Node;
 
-const TYPES: [&str; 4] = [
+const CLASSES: [&str; 4] = [
     "class_declaration",
     "record_declaration",
     "enum_declaration",
@@ -27,7 +28,7 @@ pub struct JavaCaller;
 impl Caller for JavaCaller {
     fn traits(&self) -> Traits {
         Traits {
-            is_typed: true,
+            types: Some(&TYPES),
             has_reflection: true,
             has_only_classes: true,
             has_bare_arrays: false,
@@ -86,7 +87,7 @@ impl Finder<'_> {
     fn add_types(&self, outer: Node, prefix: &str, callables: &mut Vec<Callable>) {
         for node in children(outer)
             .into_iter()
-            .filter(|it| TYPES.contains(&it.kind()))
+            .filter(|it| CLASSES.contains(&it.kind()))
         {
             let (Some(name), Some(body)) = (
                 self.parsed.field(node, "name"),

@@ -2,5 +2,6 @@
 
 mod caller;
 mod notation;
+mod types;
 
 pub use caller::JavaCaller;

@@ -35,7 +35,7 @@ pub struct PythonCaller;
 impl Caller for PythonCaller {
     fn traits(&self) -> Traits {
         Traits {
-            is_typed: false,
+            types: None,
             has_reflection: true,
             has_only_classes: false,
             has_bare_arrays: false,

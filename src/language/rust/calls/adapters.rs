@@ -203,7 +203,8 @@ impl<'a> Writer<'a> {
         if head.ends_with("Result") && !self.known.contains(head) {
             return Some(format!(
                 "match fairmark_result {{ Either::Ok(fairmark_result) => {}, \
-                 Either::Err(fairmark_error) => Either::Err((&fairmark::Failure(fairmark_error)).raised()) }}",
+                 Either::Err(fairmark_error) => \
+                 Either::Err((&fairmark::Failure(fairmark_error)).raised()) }}",
                 self.outcome(&inner)?
             ));
         }
@@ -252,7 +253,8 @@ fn by_variants(variants: &[String]) -> (String, String) {
     (
         format!("fairmark::Show::show(match self {{ {shown} }})"),
         format!(
-            "Some(match <&str as fairmark::Read>::read(fairmark_value)? {{ {read}_ => return Option::None }})"
+            "Some(match <&str as fairmark::Read>::read(fairmark_value)? {{ \
+             {read}_ => return Option::None }})"
         ),
     )
 }

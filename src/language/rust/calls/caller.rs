@@ -3,6 +3,7 @@
 use super::adapters::{MODULE, PARENT, Writer};
 use super::items::Items;
 use super::notation::RustNotation;
+use super::types::TYPES;
 use crate::language::calls::{
     Callable, Caller, ErrorNames, Notation, Order, Stub, Suspect, Traits, in_braces, snake_case,
 };
@@ -22,7 +23,7 @@ pub struct RustCaller;
 impl Caller for RustCaller {
     fn traits(&self) -> Traits {
         Traits {
-            is_typed: true,
+            types: Some(&TYPES),
             has_reflection: false,
             has_only_classes: false,
             has_bare_arrays: false,

@@ -4,5 +4,6 @@ mod adapters;
 mod caller;
 mod items;
 mod notation;
+mod types;
 
 pub use caller::RustCaller;

@@ -99,7 +99,10 @@ fn kept_files(package: &Package) -> Files {
 fn left_behind(package: &Package, groups: &[Group], other_samples: Vec<String>) -> Vec<String> {
     let mut lines = Vec::new();
     if package.seconds().is_none() {
-        lines.push(format!("the time limit, which Kattis works out from the solutions. It is {USUAL_SECONDS} s here"));
+        lines.push(format!(
+            "the time limit, which Kattis works out from the solutions. \
+             It is {USUAL_SECONDS} s here"
+        ));
     }
     if !other_samples.is_empty() {
         let names = text::first_few(other_samples.iter().map(escape).collect());
@@ -178,7 +181,11 @@ fn try_samples(
     }
 
     let failures = (!belied.is_empty()).then(|| {
-        format!("these sample solutions do not get their folder's verdict: {}. Grade their folders under submissions/ to see why", text::list(&belied))
+        format!(
+            "these sample solutions do not get their folder's verdict: {}. \
+             Grade their folders under submissions/ to see why",
+            text::list(&belied)
+        )
     });
     Ok(Tried {
         tests: job.expected.tasks().count(),
