@@ -143,6 +143,13 @@ pub fn first_few(mut items: Vec<String>) -> String {
     list(items)
 }
 
+/// A CR with no LF after it ends a line for most compilers, but not for tree-sitter. Each becomes
+/// an LF, so every byte keeps its place.
+pub fn without_lone_crs(source: &str) -> String {
+    let parts = source.split("\r\n").map(|it| it.replace('\r', "\n"));
+    Vec::from_iter(parts).join("\r\n")
+}
+
 /// What to say of a `word` that is none of the `choices`: the nearest one, and all of them.
 pub fn suggest<T: AsRef<str>>(word: &str, choices: impl IntoIterator<Item = T>) -> String {
     let choices = owned(choices);

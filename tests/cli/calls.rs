@@ -613,3 +613,25 @@ fn the_references_signature_says_which_parameter_is_a_length() {
         .with_reference("lab.c", &reference)
         .passes();
 }
+
+#[test_with::executable(javac, python3)]
+#[test]
+fn lines_may_end_as_any_editor_saves_them() {
+    for (language, code) in [
+        ("python", "# Ada\ndef f():\n  return 1\ndef g(): return (\n"),
+        (
+            "c",
+            "// Ada\nint f(void) { return 1; }\nint g(void) { return x; }\n",
+        ),
+        (
+            "java",
+            "// Ada\nclass Lab {\nstatic int f() { return 1; }\nstatic int g() { }\n}",
+        ),
+    ] {
+        for end in ["\r\n", "\r"] {
+            let all = cases(&["f() -> 1", "g() -> 2"]);
+            let ada = lab_with(language, &all, &code.replace('\n', end)).grade();
+            assert_eq!(verdicts(&ada), "passed 1\nbuild-failed 2\n", "{ada:#}");
+        }
+    }
+}

@@ -240,6 +240,7 @@ fn a_package_that_cannot_be_judged_is_refused() {
     for (problem, words) in [
         ("type: [multi-pass]", "multi-pass problem"),
         ("type: interactive", "has no output validator"),
+        ("type: Scoring", "did you mean `scoring`"),
         ("a: [", "problem.yaml: this is not valid YAML"),
     ] {
         let lab = package(problem, &[("secret", "")]);

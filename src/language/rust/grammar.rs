@@ -18,6 +18,11 @@ impl Grammar for RustGrammar {
         tree_sitter_rust::LANGUAGE.into()
     }
 
+    /// In Rust a CR alone ends no line.
+    fn parse(&self, text: String) -> Option<Parsed> {
+        Parsed::new(&self.tree_sitter(), text)
+    }
+
     fn imports(&self, parsed: &Parsed, node: Node) -> Vec<String> {
         match node.kind() {
             "use_declaration" => uses(parsed, node).into_iter().map(|it| it.path).collect(),

@@ -2,6 +2,7 @@
 //! telling which of a hand-in's files make its program.
 
 use super::parsed::Parsed;
+use crate::support::text::without_lone_crs;
 use std::collections::HashSet;
 use tree_sitter::Node;
 
@@ -10,7 +11,7 @@ pub trait Grammar: Sync {
 
     /// `None` if the text is too large or too tangled.
     fn parse(&self, text: String) -> Option<Parsed> {
-        Parsed::new(&self.tree_sitter(), text)
+        Parsed::new(&self.tree_sitter(), without_lone_crs(&text))
     }
 
     /// The headers, modules or names in them that this very node brings in.

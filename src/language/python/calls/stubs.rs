@@ -3,9 +3,11 @@
 //! It goes by indentation, since a syntax tree is least to be trusted just there.
 
 use crate::language::calls::Stub;
+use crate::support::text::without_lone_crs;
 
 /// The line's function becomes a stub. A statement outside any function is taken out.
 pub fn at_line(text: &str, line: u32, exit_code: i32) -> Option<Stub> {
+    let text = without_lone_crs(text);
     let mut lines: Vec<&str> = text.split('\n').collect();
     let at = (line as usize).checked_sub(1)?.min(lines.len() - 1);
     let start = start_of_block(&lines, at)?;

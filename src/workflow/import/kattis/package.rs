@@ -1,8 +1,8 @@
 //! What a problem package says of itself, in the legacy format or that of 2023 or 2025.
 
 use crate::store::Files;
-use crate::support::decoding;
 use crate::support::error::{Error, Result};
+use crate::support::{decoding, text};
 use crate::workflow::import::project::TIME_LIMIT;
 use std::path::Path;
 use yaml_rust2::{Yaml, YamlLoader};
@@ -12,6 +12,12 @@ const PROBLEM: &str = "problem.yaml";
 /// Kattis works a limit out from the solutions, where the package gives none.
 pub const USUAL_SECONDS: f64 = 2.0;
 const USUAL_MIB: f64 = 2048.0;
+
+/// The keys that say how a problem is judged, each with its words.
+const SORTS: [(&str, &[&str]); 2] = [
+    ("type", &["pass-fail", "scoring", "interactive"]),
+    ("validation", &["default", "custom", "interactive", "score"]),
+];
 
 const MAX_YAML_BYTES: u64 = 1 << 20;
 
@@ -52,14 +58,28 @@ impl<'a> Package<'a> {
             problem: Yaml::Null,
         };
         package.problem = package.yaml(PROBLEM)?;
+        package.check_sort()?;
+        Ok(package)
+    }
 
+    fn check_sort(&self) -> Result<()> {
+        let path = self.path.join(PROBLEM);
         for sort in ["multi-pass", "submit-answer"] {
-            if package.is(sort) {
+            if self.is(sort) {
                 let problem = format!("this is a {sort} problem, which fairmark cannot judge");
-                return Err(Error::in_file(&path.join(PROBLEM), problem));
+                return Err(Error::in_file(&path, problem));
             }
         }
-        Ok(package)
+
+        for (key, choices) in SORTS {
+            let mut given = words(&self.problem[key]).into_iter();
+            if let Some(word) = given.find(|it| !choices.contains(&it.as_str())) {
+                let (shown, help) = (text::clip(&word, 40), text::suggest(&word, choices));
+                let problem = format!("`{key}` cannot be `{shown}`: {help}");
+                return Err(Error::in_file(&path, problem));
+            }
+        }
+        Ok(())
     }
 
     /// A file that is not there is empty.
