@@ -99,6 +99,12 @@ macro_rules! list_of_kinds {
                 }
             }
 
+            pub fn takes_as_tests(&self, file: &str) -> bool {
+                match self {
+                    $($(#[$only])? Case::$kind(case) => case.takes_as_tests(file),)*
+                }
+            }
+
             pub fn own_program(&self, track: &Track) -> Option<Program> {
                 match self {
                     $($(#[$only])? Case::$kind(case) => case.own_program(track),)*

@@ -40,6 +40,11 @@ pub trait Kind: Sized {
         true
     }
 
+    /// Whether it runs this file of a hand-in as tests, and not as a part of the solution.
+    fn takes_as_tests(&self, _file: &str) -> bool {
+        false
+    }
+
     /// The program that it makes up, if it does. That shows what a machine must have for it.
     fn own_program(&self, _: &Track) -> Option<Program> {
         None

@@ -171,3 +171,12 @@ fn in_cpp_a_test_gains_nothing_by_the_text_of_the_source() {
     );
     assert_eq!(lab.grade()["score"], 0);
 }
+
+#[test_with::executable(python3)]
+#[test]
+fn verify_makes_no_mutants_of_the_references_tests() {
+    let run = lab(FAULTS)
+        .run("verify spec --mutants")
+        .says(&["/calc.py:2"]);
+    assert!(!run.stdout.contains("test_calc.py"), "{}", run.stdout);
+}

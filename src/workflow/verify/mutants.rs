@@ -154,6 +154,10 @@ impl<'a> Original<'a> {
         };
 
         for (file, blob) in &self.model.files {
+            let mut cases = self.tasks.iter().filter_map(Task::case);
+            if cases.any(|case| case.takes_as_tests(file)) {
+                continue;
+            }
             for mutation in mutations(grammar, blob.text()?) {
                 mutants.push(Mutant {
                     original: self,

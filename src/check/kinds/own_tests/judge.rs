@@ -8,9 +8,9 @@ use crate::check::kind::{Kind, Part, Resolved};
 use crate::check::kinds::suite::{Harness, Tried, Until};
 use crate::check::resolver::{Answer, Resolver};
 use crate::check::run::{Runner, Subject};
-use crate::language::Track;
 use crate::language::framework::{Found, words_in};
 use crate::language::plan::Program;
+use crate::language::{Track, matches};
 use crate::results::{Block, BuildFailure, Crash, Judged, Mistake, OwnTestsFault, Reason, Verdict};
 use crate::sandbox::Limits;
 use crate::spec::{CheckSpec, Spec, read_folder};
@@ -92,6 +92,10 @@ impl Kind for OwnTests {
         });
         let checks = checks.collect();
         Ok(vec![Resolved { case, checks }])
+    }
+
+    fn takes_as_tests(&self, file: &str) -> bool {
+        self.patterns.iter().any(|pattern| matches(pattern, file))
     }
 
     fn own_program(&self, track: &Track) -> Option<Program> {
