@@ -166,6 +166,12 @@ pub fn explain(failed: &FailedStep, track: &Track, own: &Files, mode: BuildMode)
     if let Some(BuildFailure::DefinedTwice { symbol }) = &link_fault {
         verdict = verdict.text(advice_on_defining_twice(symbol));
     }
+    if failed.output.contains("file does not contain class") {
+        verdict = verdict.text(
+            "Its `package` line is not what the course's code expects. If an editor added that \
+             line, take it out.",
+        );
+    }
     // gcc says "Killed signal" where the kernel ended its compiler for want of memory.
     verdict.may_not_repeat = failed.stop.is_some()
         || failed.output.contains("Killed signal")

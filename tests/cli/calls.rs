@@ -11,7 +11,7 @@ const FILES: [(&str, &str); 5] = [
     ("rust", "lab.rs"),
 ];
 
-fn file_of(language: &str) -> &'static str {
+pub fn file_of(language: &str) -> &'static str {
     FILES.iter().find(|it| it.0 == language).unwrap().1
 }
 
@@ -32,7 +32,7 @@ fn lab_of_five(reference: &str, hand_in: &str) -> Lab {
 }
 
 /// A spec in one language with these keys in its one check, and `ada` with this code.
-fn lab_with(language: &str, keys: &str, code: &str) -> Lab {
+pub fn lab_with(language: &str, keys: &str, code: &str) -> Lab {
     let file = file_of(language);
     let lab = Lab::with_language(
         language,
@@ -50,7 +50,7 @@ fn call_test(name: &str, keys: &str) -> String {
     )
 }
 
-fn cases(all: &[&str]) -> String {
+pub fn cases(all: &[&str]) -> String {
     format!("cases = {all:?}")
 }
 
@@ -475,59 +475,6 @@ fn a_new_assignment_of_calls_verifies_with_mutants_in_each_language() {
         .for_each(|(language, _)| try_new_functions(language));
 }
 
-#[test_with::executable("c++", javac, python3)]
-#[test]
-fn an_answers_fields_go_by_the_constructor_and_may_be_private() {
-    for (language, code) in [
-        (
-            "python",
-            "class P:\n  def __init__(self, a, b): self._y = b; self.z = 0; self._x = a\n  \
-             def get_x(self): return self._x\n  def get_y(self): return self._y\n\
-             def make(): return P(1, 2)\n",
-        ),
-        (
-            "java",
-            "class P { private int myY, myX; P(int x, int y) { myX = x; myY = y; }\n\
-             int getX() { return myX; } int getY() { return myY; } }\n\
-             class Lab { static P make() { return new P(1, 2); } }",
-        ),
-        (
-            "cpp",
-            "class P { int y_, x_; public: P(int a, int b) : y_(b), x_(a) {}\n\
-             int getY() { return y_; } int x() const { return x_; } };\nP make() { return P(1, 2); }",
-        ),
-    ] {
-        let ada = lab_with(
-            language,
-            &cases(&["make() -> P(1, 2)", "make() -> P(2, 1)"]),
-            code,
-        )
-        .grade();
-        assert_eq!(verdicts(&ada), "passed 1\nwrong 2\n", "{ada:#}");
-    }
-}
-
-#[test]
-fn the_usual_shapes_of_c_functions_can_be_called() {
-    let code = "typedef struct { int at[9], n; } Stack;\nstruct node { int v; struct node *next; };\n\
-        void *malloc(unsigned long);\nvoid stack_init(Stack *s) { s->n = 0; }\n\
-        void push(Stack *s, int v) { s->at[s->n++] = v; }\nint size(const Stack *s) { return s->n; }\n\
-        int find(int a[], int x, int n) { while (n-- && a[n] != x) {} return n; }\n\
-        int corner(int rows, int cols, int m[rows][cols]) { return m[rows - 1][cols - 1]; }\n\
-        int upper(int c) { return c - 32; }\nvoid swap(int *a, int *b) { int t = *a; *a = *b; *b = t; }\n\
-        void add(struct node **head, int v) { struct node *n = malloc(sizeof *n); *n = (struct node){v, *head}; *head = n; }\n\
-        int second(struct node *head) { return head->next->v; }\n";
-    let all = [
-        "s = Stack(); s.push(4); s.size() -> 1",
-        "find([5, 7, 9], 7) -> 1",
-        "corner([[1, 2, 3], [4, 5, 6]]) -> 6",
-        "upper('a') -> 'A'",
-        "a = 1; b = 2; swap(a, b); (a, b) -> (2, 1)",
-        "list = null; add(list, 1); add(list, 2); second(list) -> 1",
-    ];
-    lab_with("c", &cases(&all), code).passes();
-}
-
 #[test_with::executable("c++")]
 #[test]
 fn a_slip_in_a_class_is_named_for_what_it_is() {
@@ -555,63 +502,6 @@ fn a_slip_in_a_class_is_named_for_what_it_is() {
 fn test_code_may_take_the_name_of_a_builtin() {
     let code = "def mean(xs): return sum(xs) / len(xs)\nsum = 0\nfor n in (1, 2): sum += n\n";
     lab_with("python", &cases(&["mean([1, 2]) -> 1.5"]), code).passes();
-}
-
-#[test_with::executable("c++", javac)]
-#[test]
-fn the_references_signature_gives_the_types() {
-    let all = cases(&[
-        "half(3) -> 1.5",
-        "x = 5; twice(x) -> 10",
-        "first([4, 9]) -> 4",
-    ]);
-    for (language, reference, code) in [
-        (
-            "java",
-            "class Lab { static double half(double x) { return x / 2; }\n\
-             static int twice(int x) { return 2 * x; }\n\
-             static int first(int[] xs) { return xs[0]; } }",
-            "class Lab { static int half(int x) { return x / 2; }\n\
-             static double half(double x) { return x / 2; }\n\
-             static long twice(long x) { return 2 * x; }\n\
-             static int first(java.util.List<Integer> xs) { return xs.get(0); } }",
-        ),
-        (
-            "cpp",
-            "#include <vector>\ndouble half(double x) { return x / 2; }\n\
-             int twice(int x) { return 2 * x; }\n\
-             int first(const std::vector<int> &xs) { return xs[0]; }",
-            "template <class T> T half(T x) { return x / 2; }\n\
-             double twice(double x) { return 2 * x; }\n\
-             int first(int xs[], int n) { return n ? xs[0] : 0; }",
-        ),
-        (
-            "rust",
-            "fn half(x: f64) -> f64 { x / 2.0 }\nfn twice(x: i32) -> i32 { 2 * x }\n\
-             fn first(xs: &[i32]) -> i32 { xs[0] }",
-            "fn half<T: std::ops::Div<Output = T> + From<u8>>(x: T) -> T { x / T::from(2) }\n\
-             fn twice(x: i64) -> i64 { 2 * x }\nfn first(xs: &[f64]) -> f64 { xs[0] }",
-        ),
-    ] {
-        let lab = lab_with(language, &all, code);
-        let ada = lab.with_reference(file_of(language), reference).grade();
-
-        assert_eq!(verdicts(&ada), "passed 1\npassed 2\nwrong 3\n", "{ada:#}");
-        has(feedback_on(&ada, "3"), &["it should be declared as"]);
-    }
-}
-
-#[test]
-fn the_references_signature_says_which_parameter_is_a_length() {
-    let body = "{ int count = 0; while (b--) count += a[b] > n; return count; }";
-    let code = format!("int above(int *a, int b, int n) {body}");
-    let reference = code
-        .replace(" b,", " size,")
-        .replace("{ int", "{ int b = size,");
-
-    lab_with("c", &cases(&["above([1, 5, 7], 1) -> 2"]), &code)
-        .with_reference("lab.c", &reference)
-        .passes();
 }
 
 #[test_with::executable(javac, python3)]

@@ -206,3 +206,30 @@ fn a_wait_for_anything_but_the_terminal_is_no_wait_for_input() {
     )
     .passes();
 }
+
+#[test]
+fn a_program_that_should_exit_may_not_wait_for_the_end_of_input() {
+    let test = dialogue_test("a", "steps = [{ exits = true }]\nexit_code = 1");
+    Lab::c(&test, "return 1;").passes();
+
+    for (main, words) in [
+        (ASK, "still asks for input, and should have ended"),
+        ("", "the exit code is 0, and should be 1"),
+    ] {
+        has(feedback(&Lab::c(&test, main).grade(), 0), &[words]);
+    }
+}
+
+#[test]
+fn what_the_screen_cannot_show_is_said_in_words() {
+    let keys = "steps = [{ expect = '(?s).*: b\\n', compare = \"pattern\", show = \"text: b\" }]";
+    for (main, words) in [
+        ("printf(\"text: b\");", "should end with a newline"),
+        ("puts(\"text: b \");", "a space too many"),
+        ("puts(\"text\"); abort();", "crashed"),
+    ] {
+        let ada = Lab::c(&dialogue_test("a", keys), main).grade();
+        has(feedback(&ada, 0), &[words]);
+        assert!(!feedback(&ada, 0).contains("stderr"), "{ada:#}");
+    }
+}

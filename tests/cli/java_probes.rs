@@ -82,4 +82,15 @@ fn sequences_orders_and_graphs_are_judged_in_java() {
     let ada = lab.grade();
     assert_eq!(statuses(&ada), ["wrong"; 3]);
     has(feedback(&ada, 0), &["`made` was counted 4 times"]);
+
+    let never_above = "min(0, Integer.compare(value, other.value))";
+    lab.write("ada/Item.java", ITEM).edit(
+        "ada/Item.java",
+        "compare(value, other.value)",
+        never_above,
+    );
+    has(feedback(&lab.grade(), 1), &["must have opposite signs"]);
+
+    lab.write("ada/Item.java", format!("package lab3;{ITEM}"));
+    assert_eq!(statuses(&lab.grade()), ["build-failed"; 3]);
 }

@@ -2,6 +2,7 @@
 
 mod architecture;
 mod cache;
+mod call_types;
 mod calls;
 mod class;
 mod dependencies;

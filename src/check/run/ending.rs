@@ -28,7 +28,8 @@ impl Finished {
             End::Signalled(signal) => {
                 let stderr = self.run.tail(Stream::Stderr)?;
                 let reported = self.reported_fault(&stderr, subject);
-                let verdict = reported.unwrap_or_else(|| signalled(signal, &stderr));
+                let last_words = if self.is_on_terminal { "" } else { &stderr };
+                let verdict = reported.unwrap_or_else(|| signalled(signal, last_words));
                 self.noting_doubt(verdict, &stderr)?.fail()
             }
         }

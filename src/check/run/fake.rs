@@ -194,6 +194,7 @@ impl Runner for FakeRunner {
             command: [&[format!("./{program}")], input.args].concat(),
             leak_checker: run.leak_checker,
             tally: None,
+            is_on_terminal: false,
             limits,
             run: Run::new(run.end, run.usage, run),
         })

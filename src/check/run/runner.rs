@@ -68,6 +68,8 @@ pub struct Finished {
     pub limits: Limits,
     /// Set if the program counts its work.
     pub tally: Option<Tally>,
+    /// Then its stdout and its stderr are one stream.
+    pub is_on_terminal: bool,
 }
 
 impl Runner for Builder {
@@ -139,6 +141,7 @@ impl Runner for Builder {
             command,
             leak_checker,
             limits: invocation.limits,
+            is_on_terminal: matches!(input.wiring, Wiring::Terminal(_)),
         })
     }
 

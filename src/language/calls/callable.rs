@@ -13,7 +13,8 @@ pub struct Callable {
     pub entry: String,
     /// The type of each, in the language's own words. A method's object is not among them.
     pub parameters: Vec<String>,
-    /// As far as they are known. In a constructor, each is that of the field which it sets.
+    /// As far as they are known. In a constructor, each is that of the field which it sets. A
+    /// struct has those of its fields.
     pub parameter_names: Vec<String>,
     /// How many of them have no default.
     pub required: usize,
@@ -70,14 +71,15 @@ impl Callable {
     }
 }
 
-impl From<Signature> for Callable {
-    fn from(signature: Signature) -> Callable {
+impl Signature {
+    pub fn callable(&self, name: &str) -> Callable {
         Callable {
-            role: signature.role,
-            owner: signature.owner,
-            parameters: signature.parameters,
-            parameter_names: signature.parameter_names,
-            required: signature.required,
+            role: self.role,
+            name: name.to_owned(),
+            owner: self.owner.clone(),
+            parameters: self.parameters.clone(),
+            parameter_names: self.parameter_names.clone(),
+            required: self.required,
             ..Callable::default()
         }
     }

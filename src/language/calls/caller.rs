@@ -17,6 +17,12 @@ pub trait Caller: Sync {
     /// All that these files define, in the order of the files' names.
     fn callables(&self, files: &Files) -> Result<Vec<Callable>>;
 
+    /// The name by which the driver is to find, among overloads, one that has the types of these
+    /// signatures of the course's.
+    fn exact_entry(&self, callee: &Callable, _signatures: &[Callable]) -> String {
+        callee.entry.clone()
+    }
+
     /// The program that makes calls, and the student's files as it needs them.
     fn program(&self, order: &Order) -> Result<(Program, Files)>;
 

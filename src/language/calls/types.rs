@@ -57,8 +57,18 @@ impl Types {
             Conversion::WholeToFloat => from == [Part::Whole] && to == [Part::Float],
             Conversion::None => false,
         };
-        // A raw `List` says less than a `List<Integer>`.
-        is_converted || from.starts_with(&to) || to.starts_with(&from)
+        is_converted || from == to || is_raw_form_of(&from, &to) || is_raw_form_of(&to, &from)
+    }
+
+    /// Whether they are one type, whoever owns a value of it.
+    pub fn are_same(&self, a: &str, b: &str) -> bool {
+        self.telling_words(a) == self.telling_words(b)
+    }
+
+    fn telling_words<'a>(&self, of_type: &'a str) -> Vec<&'a str> {
+        let mut words = Vec::from_iter(TOKEN.find_iter(of_type).map(|it| it.as_str()));
+        words.retain(|it| self.outline(it).is_none_or(|parts| !parts.is_empty()));
+        words
     }
 
     /// Whether every number in a value of this type is a float.
@@ -71,4 +81,9 @@ impl Types {
         self.outline(of_type)
             .is_some_and(|it| it.contains(&Part::Whole))
     }
+}
+
+/// As `List` is of `List<Integer>`.
+fn is_raw_form_of(raw: &[Part], full: &[Part]) -> bool {
+    matches!(raw.last(), Some(Part::List | Part::Set | Part::Map)) && full.starts_with(raw)
 }

@@ -91,7 +91,18 @@ public final class Probe {
 
     /** The operations of an `order` check, by `equals` and `compareTo`. */
     public <T extends Comparable<? super T>> Probe order(Function<String, T> make) {
-        return order(make, Object::equals, (a, b) -> a.compareTo(b) < 0);
+        return order(make, Object::equals, Probe::isLess);
+    }
+
+    /** The check itself asks only what is less, and so would miss a wrong answer of 0 or more. */
+    private static <T extends Comparable<? super T>> boolean isLess(T a, T b) {
+        int forwards = a.compareTo(b);
+        int backwards = b.compareTo(a);
+        if (Integer.signum(forwards) != -Integer.signum(backwards)) {
+            throw new AssertionError("a.compareTo(b) gives " + forwards + " and b.compareTo(a) gives " + backwards
+                    + ", but the two must have opposite signs, or both be 0");
+        }
+        return forwards < 0;
     }
 
     /** The operations of an `order` check, over the values that `make` builds from their text. */
@@ -194,7 +205,11 @@ public final class Probe {
             N node = nodes.get(at);
             StringBuilder edges = new StringBuilder();
             int count = 0;
-            for (N child : successors.apply(node)) {
+            Iterable<N> children = successors.apply(node);
+            if (children == null) {
+                throw new NullPointerException("the successors of " + label.apply(node) + " are null, and no list");
+            }
+            for (N child : children) {
                 if (count++ == MAX_SUCCESSORS) {
                     break;
                 }

@@ -5,8 +5,9 @@ use crate::store::{Blob, Files};
 
 pub const PROBE: [(&str, &str); 1] = [("Probe.java", include_str!("Probe.java"))];
 
-pub const CALLS: [(&str, &str); 4] = [
+pub const CALLS: [(&str, &str); 5] = [
     ("Calls.java", include_str!("calls/Calls.java")),
+    ("Fields.java", include_str!("calls/Fields.java")),
     ("Maker.java", include_str!("calls/Maker.java")),
     ("Wire.java", include_str!("calls/Wire.java")),
     ("Writer.java", include_str!("calls/Writer.java")),

@@ -1,13 +1,13 @@
 //! One hand-in, ready to have scripts tried on it.
 
-use super::bind::{Binder, Names, Unbound};
+use super::bind::{Binder, Declared, Names, Unbound};
 use super::script::{Expr, Script};
 use super::session::{Request, Response, Session};
 use super::steps::Steps;
 use super::terms::Bound;
 use super::workshop::{Broken, Workshop, caller_of};
 use crate::check::run::Subject;
-use crate::language::calls::{Callable, Caller, Order, Scalar, Scope, Value};
+use crate::language::calls::{Callable, Caller, Order, Role, Scalar, Scope, Value};
 use crate::results::{Judged, Status, Verdict};
 use crate::store::{Files, overlay};
 use std::cell::RefCell;
@@ -96,6 +96,19 @@ impl<'a> Bench<'a> {
         }
     }
 
+    /// What gives the order of a record's fields: the hand-in's constructors, and then the course's
+    /// structs.
+    pub fn makers(&self) -> Vec<Callable> {
+        let own = self
+            .callables
+            .iter()
+            .filter(|it| it.role == Role::Constructor);
+        let courses = self.names.values().flat_map(Declared::callables);
+        own.cloned()
+            .chain(courses.filter(|it| it.role == Role::Type))
+            .collect()
+    }
+
     /// Why the whole of the hand-in does not build, even with stubs.
     pub fn failure(&self) -> Option<Box<Verdict>> {
         self.sessions.borrow()[0].1.as_ref().err().cloned()
@@ -142,6 +155,7 @@ impl<'a> Bench<'a> {
         let binder = Binder {
             callables: &self.callables,
             names: self.names,
+            caller: self.caller,
             traits: self.caller.traits(),
             script,
         };

@@ -4,7 +4,7 @@ use super::lengths;
 use super::script::{Call, Expr, Script};
 use super::signatures::Signatures;
 use super::terms::{Bound, BoundCall, Term};
-use crate::language::calls::{Callable, Role, Signature, Traits, Value, snake_case};
+use crate::language::calls::{Callable, Caller, Role, Signature, Traits, Value, snake_case};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -31,6 +31,13 @@ pub struct Declared {
     pub signatures: Vec<Signature>,
 }
 
+impl Declared {
+    pub fn callables(&self) -> Vec<Callable> {
+        let each = self.signatures.iter();
+        each.map(|it| it.callable(&self.name)).collect()
+    }
+}
+
 /// By the name as the cases have it.
 pub type Names = BTreeMap<String, Declared>;
 
@@ -55,6 +62,7 @@ pub struct Binder<'a> {
     /// The hand-in's own come first.
     pub callables: &'a [Callable],
     pub names: &'a Names,
+    pub caller: &'a dyn Caller,
     pub traits: Traits,
     pub script: &'a Script,
 }
@@ -92,6 +100,7 @@ impl Binder<'_> {
                     entry: format!(":{name}"),
                     ..Callable::default()
                 },
+                entry: format!(":{name}"),
                 written: name.clone(),
                 object: None,
                 arguments: vec![self.term(inner)?],
@@ -126,8 +135,11 @@ impl Binder<'_> {
 
         let mut structs = candidates.iter().filter(|it| it.role == Role::Type);
         let is_record = fitting.is_none() || !call.labels.is_empty();
-        if is_record && structs.any(|it| it.takes(given.len())) {
-            let fields = call.field_names().zip(self.terms(&given)?);
+        if let Some(own) = structs.find(|it| is_record && it.takes(given.len())) {
+            let fields = self
+                .field_names(call, own)
+                .into_iter()
+                .zip(self.terms(&given)?);
             return Ok(Term::Record(name.clone(), fields.collect()));
         }
 
@@ -190,8 +202,17 @@ impl Binder<'_> {
             Some(object) if !self.traits.is_procedural => Some(self.term(object)?),
             _ => None,
         };
+        let entry = match signatures {
+            Some(signatures) => self.caller.exact_entry(callee, &signatures.all),
+            // The driver knows the object's class, and what that inherits.
+            None if self.traits.has_reflection => {
+                self.caller.exact_entry(callee, &self.courses(&call.name))
+            }
+            None => callee.entry.clone(),
+        };
         Ok(BoundCall {
             callee: callee.clone(),
+            entry,
             written: call.name.clone(),
             object,
             arguments,
@@ -202,17 +223,36 @@ impl Binder<'_> {
         })
     }
 
+    /// All that the course declares by a name of the cases.
+    fn courses(&self, written: &str) -> Vec<Callable> {
+        self.names
+            .get(written)
+            .map_or(Vec::new(), Declared::callables)
+    }
+
     /// `None` if the course has none for this call.
     fn signatures(&self, call: &Call, given: &[Expr]) -> Option<Signatures> {
-        let mut all = Vec::new();
-        for signature in &self.names.get(&call.name)?.signatures {
-            let own = Callable::from(signature.clone());
-            let fits = own.takes(given.len()) || self.with_lengths(&own, given).is_some();
-            if fits && self.is_reached(&own, call) && self.is_of_class(&own, call) {
-                all.push(own);
+        let mut all = self.courses(&call.name);
+        all.retain(|it| it.role != Role::Type && self.is_reached(it, call));
+        all.retain(|it| self.is_of_class(it, call));
+        all.retain(|it| it.takes(given.len()) || self.with_lengths(it, given).is_some());
+        Signatures::new(all, self.traits.types?, given.len())
+    }
+
+    /// Fields that a case gives by their places are in the course's order, if the hand-in's struct
+    /// has the same ones in another.
+    fn field_names(&self, call: &Call, own: &Callable) -> Vec<String> {
+        let own = &own.parameter_names;
+        let mut courses = self.courses(&call.name);
+        courses.retain(|it| it.role == Role::Type && call.labels.is_empty());
+
+        for names in courses.into_iter().map(|it| it.parameter_names) {
+            let are_alike = names.len() == own.len() && names.iter().all(|it| own.contains(it));
+            if are_alike && names != *own {
+                return names;
             }
         }
-        Signatures::new(all, self.traits.types?, given.len())
+        call.field_names().collect()
     }
 
     /// Whether it is no method, or one of the class that the script shows its object to have.

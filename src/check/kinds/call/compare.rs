@@ -1,6 +1,6 @@
 //! Compares values as values.
 
-use crate::language::calls::{Callable, Role, Shape, Value, plain_field};
+use crate::language::calls::{Callable, Shape, Value, plain_field};
 use crate::support::text::letters;
 use std::collections::HashMap;
 
@@ -178,11 +178,20 @@ pub fn is_same_field(a: &str, b: &str) -> bool {
     a == b || letters(&plain_field(a)) == letters(&plain_field(b))
 }
 
+/// The first that the answer names, and that the hand-in's record does not show.
+pub fn missing_field<'a>(expected: &'a Value, got: &Value) -> Option<&'a String> {
+    let (Value::Record(_, wanted), Value::Record(_, own)) = (expected, got) else {
+        return None;
+    };
+    let mut names = wanted.iter().map(|it| &it.0).filter(|it| !it.is_empty());
+    names.find(|name| !own.iter().any(|it| is_same_field(&it.0, name)))
+}
+
 /// The names of the parameters of a constructor of this record, if each is a field of it.
 fn fields_of_constructor<'a>(
     record: &Value,
     count: usize,
-    callables: &'a [Callable],
+    makers: &'a [Callable],
 ) -> Option<&'a [String]> {
     let Value::Record(name, fields) = record else {
         return None;
@@ -192,19 +201,17 @@ fn fields_of_constructor<'a>(
             .iter()
             .any(|(field, _)| is_same_field(field, parameter))
     };
-    let constructors = callables
-        .iter()
-        .filter(|it| it.role == Role::Constructor && it.name == *name);
+    let constructors = makers.iter().filter(|it| it.name == *name);
     let mut names = constructors.filter_map(|it| it.parameter_names.get(..count));
     names.find(|names| names.iter().all(has_field))
 }
 
 /// An answer such as `Point(1, 2)` gives its fields in the order of the constructor, which need not
 /// be that in which the hand-in declares them. This names them, after the like record in `got`.
-pub fn by_constructors(expected: &Value, got: &Value, callables: &[Callable]) -> Value {
+pub fn by_constructors(expected: &Value, got: &Value, makers: &[Callable]) -> Value {
     match expected {
         Value::Group(shape, items) => {
-            let named = items.iter().map(|it| by_constructors(it, got, callables));
+            let named = items.iter().map(|it| by_constructors(it, got, makers));
             Value::Group(*shape, named.collect())
         }
         Value::Record(name, fields) => {
@@ -213,10 +220,10 @@ pub fn by_constructors(expected: &Value, got: &Value, callables: &[Callable]) ->
                 .take_while(|(field, _)| field.is_empty())
                 .count();
             let names =
-                record_in(got, name).and_then(|it| fields_of_constructor(it, unnamed, callables));
+                record_in(got, name).and_then(|it| fields_of_constructor(it, unnamed, makers));
             let named = fields.iter().enumerate().map(|(place, (field, value))| {
                 let field = names.and_then(|it| it.get(place)).unwrap_or(field);
-                (field.clone(), by_constructors(value, got, callables))
+                (field.clone(), by_constructors(value, got, makers))
             });
             Value::Record(name.clone(), named.collect())
         }
@@ -233,17 +240,17 @@ fn record_in<'a>(value: &'a Value, wanted: &str) -> Option<&'a Value> {
 }
 
 /// For a report, in which a record is spelt as a call of its constructor.
-pub fn in_constructors_order(value: &Value, callables: &[Callable]) -> Value {
+pub fn in_constructors_order(value: &Value, makers: &[Callable]) -> Value {
     match value {
         Value::Group(shape, items) => Value::Group(
             *shape,
             items
                 .iter()
-                .map(|it| in_constructors_order(it, callables))
+                .map(|it| in_constructors_order(it, makers))
                 .collect(),
         ),
         Value::Record(name, fields) => {
-            let names = fields_of_constructor(value, fields.len(), callables).unwrap_or_default();
+            let names = fields_of_constructor(value, fields.len(), makers).unwrap_or_default();
             let mut fields = fields.clone();
             fields.sort_by_key(|(field, _)| names.iter().position(|it| is_same_field(it, field)));
             Value::Record(name.clone(), fields)

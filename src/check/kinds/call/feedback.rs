@@ -2,7 +2,7 @@
 
 use super::answer::{Answer, Outcome};
 use super::bench::{Bench, Ran, Tried};
-use super::compare::{Rules, by_constructors, in_constructors_order};
+use super::compare::{Rules, by_constructors, in_constructors_order, missing_field};
 use super::obstacles::does_not_compile;
 use super::session::Ended;
 use super::show::{NARROW, Speller};
@@ -106,7 +106,7 @@ impl Examination<'_, '_> {
     }
 
     fn shown(&self, value: &Value) -> String {
-        let value = &in_constructors_order(value, &self.examiner.bench.callables);
+        let value = &in_constructors_order(value, &self.examiner.bench.makers());
         let of_type = self.speller.last().map(|it| self.speller.type_of(it));
         clip(
             self.speller.value(value, &of_type.unwrap_or_default()),
@@ -139,7 +139,7 @@ impl Examination<'_, '_> {
         let (rules, got) = (self.examiner.rules, self.ran.steps.value.of(shown));
         let is_right = match &answer.outcome {
             Outcome::Gives(expected) => rules.same(
-                &by_constructors(expected, &got, &self.examiner.bench.callables),
+                &by_constructors(expected, &got, &self.examiner.bench.makers()),
                 &got,
             ),
             Outcome::Raises(_) => false,
@@ -213,7 +213,7 @@ impl Examination<'_, '_> {
         self.with_difference(Verdict::of(fault), expected, got)
     }
 
-    /// Says where values differ that are too long to be compared by eye.
+    /// Says where values differ, if that cannot be seen at a glance.
     fn with_difference(&self, verdict: Verdict, expected: &Value, got: &Value) -> Judged<Verdict> {
         let width = self
             .speller
@@ -221,6 +221,10 @@ impl Examination<'_, '_> {
             .len()
             .max(self.speller.value(got, "").len());
         let (path, expected, got) = self.examiner.rules.first_difference(expected, got);
+        if let Some(field) = missing_field(expected, got) {
+            let field = escape(field);
+            return Ok(verdict.text(format!("No field `{field}` is public, or has a getter.")));
+        }
         if width < NARROW / 2 {
             return Ok(verdict);
         }

@@ -7,7 +7,7 @@ use super::tokens::{Flaw, Token, tokens};
 use crate::language::calls::{Shape, Value};
 use crate::spec::Span;
 use crate::support::text::escape;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 const MAX_DEPTH: usize = 12;
 
@@ -39,7 +39,7 @@ pub fn parse(text: &str, defined: &BTreeSet<String>) -> Result<Case, Flaw> {
         next: 0,
         depth: 0,
         defined,
-        variables: BTreeSet::new(),
+        variables: BTreeMap::new(),
         needs: Vec::new(),
     };
 
@@ -67,7 +67,8 @@ struct Parser<'a> {
     next: usize,
     depth: usize,
     defined: &'a BTreeSet<String>,
-    variables: BTreeSet<&'a str>,
+    /// The name that each has in the script.
+    variables: BTreeMap<&'a str, String>,
     needs: Vec<(Need, Span)>,
 }
 
@@ -132,6 +133,17 @@ impl<'a> Parser<'a> {
         Flaw::at(self.span(), problem)
     }
 
+    /// A variable has one value. So in `h = push(h, 1)`, the new `h` goes by the name `h2`.
+    fn define(&mut self, name: &'a str, earlier: &[Statement]) -> String {
+        let (mut own, mut number) = (name.to_owned(), 1);
+        while earlier.iter().any(|it| it.variable.as_ref() == Some(&own)) {
+            number += 1;
+            own = format!("{name}{number}");
+        }
+        self.variables.insert(name, own.clone());
+        own
+    }
+
     fn script(&mut self) -> Result<Script, Flaw> {
         let mut statements = Vec::new();
         loop {
@@ -144,16 +156,13 @@ impl<'a> Parser<'a> {
                     "a case must end with the value to look at",
                 );
             }
-            if variable.is_some_and(|name| !self.variables.insert(name)) {
-                return Flaw::at(start, "this variable has a value already");
-            }
 
             let is_looked_at = is_last && is_only_looked_at(&expr);
             if !is_looked_at && has_view(&expr) {
                 let problem = "a field or a part of a list can only be the last step of a case";
                 return Flaw::at(self.since(&start), problem);
             }
-            let variable = variable.map(String::from);
+            let variable = variable.map(|name| self.define(name, &statements));
             statements.push(Statement { variable, expr });
             if is_last {
                 return Ok(Script(statements));
@@ -205,7 +214,10 @@ impl<'a> Parser<'a> {
             Need::Name(name) => name.starts_with(char::is_lowercase),
             _ => false,
         };
-        let has_call = self.needs.drain(needs..).any(|it| is_call(&it));
+        let mut own_needs = self.needs.split_off(needs);
+        let has_call = own_needs.iter().any(is_call);
+        own_needs.retain(|(need, _)| matches!(need, Need::Name(_)));
+        self.needs.append(&mut own_needs);
 
         match value {
             Some(value) if !has_call => Ok(value),
@@ -280,9 +292,9 @@ impl<'a> Parser<'a> {
                 self.call(None, None)
             }
             (Token::Name(_), Token::Sign("(")) => self.call(None, None),
-            (Token::Name(name), _) if self.variables.contains(name) => {
+            (Token::Name(name), _) if self.variables.contains_key(name) => {
                 self.next += 1;
-                Ok(Expr::Variable(name.to_owned()))
+                Ok(Expr::Variable(self.variables[name].clone()))
             }
             (Token::Name(name), Token::Sign("."))
                 if *self.peek(3) == Token::Sign("(") && name.starts_with(char::is_uppercase) =>

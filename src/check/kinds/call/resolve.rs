@@ -34,7 +34,7 @@ impl Course<'_> {
     fn signatures_of(&self, name: &str) -> Vec<Signature> {
         let mut signatures = Vec::new();
         for callable in &self.callables {
-            let is_named = callable.name == name && callable.role != Role::Type;
+            let is_named = callable.name == name;
             let signature = callable.signature();
             if is_named && self.caller.traits().is_typed() && !signatures.contains(&signature) {
                 signatures.push(signature);

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 pub struct Signatures {
     /// Each can be called with the case's arguments. There are several if the name is overloaded.
-    all: Vec<Callable>,
+    pub all: Vec<Callable>,
     types: &'static Types,
     /// How many arguments the case gives.
     given: usize,
@@ -44,8 +44,15 @@ impl Signatures {
         }
 
         meeting.retain(|it| it.file == found.file && it.owner == found.owner);
-        meeting.sort_by_key(|it| Reverse(self.floats_for(it).len()));
+        meeting.sort_by_key(|it| Reverse((self.has_same_types(it), self.floats_for(it).len())));
         Some(meeting.first().unwrap_or(&found))
+    }
+
+    fn has_same_types(&self, callee: &Callable) -> bool {
+        self.all.iter().any(|signature| {
+            let mut pairs = signature.parameters.iter().zip(&callee.parameters);
+            pairs.all(|(a, b)| self.types.are_same(a, b))
+        })
     }
 
     /// The places of the arguments whose numbers are floats, though a case may write `3` for one.

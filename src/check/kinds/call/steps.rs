@@ -158,7 +158,7 @@ impl Writer<'_> {
 
         let first = arguments.first().copied();
         let step = self.add(Step::Call {
-            entry: call.callee.entry.clone(),
+            entry: call.entry.clone(),
             arguments: object.into_iter().chain(arguments).collect(),
             labels: call.labels.clone(),
         });

@@ -15,6 +15,8 @@ pub enum Term {
 
 pub struct BoundCall {
     pub callee: Callable,
+    /// The name by which the driver is to find it.
+    pub entry: String,
     /// The name as the case has it.
     pub written: String,
     pub object: Option<Term>,

@@ -35,6 +35,8 @@ pub enum Step {
     Expect(Expectation),
     /// The dialogue ends there.
     AsksAgain,
+    /// The dialogue ends there, and input does not.
+    Exits,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -64,7 +66,7 @@ impl Dialogue {
             }
         }
         let sent = typed.len();
-        let is_cut_short = matches!(self.steps.last(), Some(Step::AsksAgain));
+        let is_cut_short = matches!(self.steps.last(), Some(Step::AsksAgain | Step::Exits));
         typed.resize(
             sent + if is_cut_short { 1 } else { ENDS },
             END_OF_INPUT.into(),
@@ -110,7 +112,7 @@ impl Dialogue {
     fn expected_bytes(&self) -> u64 {
         let lengths = self.steps.iter().map(|step| match step {
             Step::Expect(expectation) => expectation.text.len() as u64,
-            Step::Send(_) | Step::AsksAgain => 0,
+            Step::Send(_) | Step::AsksAgain | Step::Exits => 0,
         });
         lengths.sum()
     }
@@ -122,6 +124,7 @@ impl Dialogue {
             let judged = match step {
                 Step::Send(_) | Step::AsksAgain => session.has_asked(sent),
                 Step::Expect(expectation) => session.has_printed(sent, expectation),
+                Step::Exits => session.has_ended(self.exit_code),
             };
             judged.map_err(|failure| (failure, sent))?;
 
@@ -132,6 +135,7 @@ impl Dialogue {
                         .kept_to_its_work(session.subject)
                         .map_err(|it| (it, sent));
                 }
+                Step::Exits => return Ok(()),
                 Step::Send(_) => sent += 1,
                 Step::Expect(_) => {}
             }
@@ -209,15 +213,35 @@ impl Expectation {
             return Ok((!is_there).then(|| Verdict::of(DialogueFault::Lacks { wanted })));
         }
 
+        let difference = self.difference(got)?;
+        let (Some(shown), Some(_)) = (&self.shown, &difference) else {
+            return Ok(difference);
+        };
+        let shown = clip(shown, 120);
+        let verdict = Verdict::of(DialogueFault::Unlike { shown });
+
+        // The screen would look right.
+        let got = String::from_utf8_lossy(got);
+        let trimmed = Vec::from_iter(got.split('\n').map(|it| it.trim_end_matches(' ')));
+        for (mended, hint) in [
+            (
+                format!("{got}\n"),
+                "The last line should end with a newline.",
+            ),
+            (
+                trimmed.join("\n"),
+                "A line has a space too many at its end.",
+            ),
+        ] {
+            if self.difference(mended.as_bytes())?.is_none() {
+                return Ok(Some(verdict.text(hint)));
+            }
+        }
+        Ok(Some(verdict))
+    }
+
+    fn difference(&self, got: &[u8]) -> Judged<Option<Verdict>> {
         let (expected, got) = (Blob::new(self.text.as_bytes()), Blob::new(got));
-        let mistake = explain(&Target::Stdout, &self.comparison, &expected, &got)?;
-        Ok(match &self.shown {
-            Some(shown) => mistake.map(|_| {
-                Verdict::of(DialogueFault::Unlike {
-                    shown: clip(shown, 120),
-                })
-            }),
-            None => mistake,
-        })
+        Ok(explain(&Target::Stdout, &self.comparison, &expected, &got)?)
     }
 }

@@ -47,6 +47,9 @@ struct StepTable {
     /// As the last step: the program must wait for input again, and is stopped there.
     #[serde(default)]
     asks_again: bool,
+    /// As the last step: the program must exit without waiting for more input.
+    #[serde(default)]
+    exits: bool,
     /// Types Ctrl-D once the program waits for input.
     #[serde(default)]
     end_input: bool,
@@ -110,6 +113,10 @@ impl Kind for Dialogue {
                     help,
                 ));
             }
+            if table.exits && number < keys.steps.len() {
+                let help = "make it the last step";
+                return Err(resolver.error_at(table.span(), "`exits` ends the dialogue", help));
+            }
             steps.push(keys.step(table, resolver)?);
         }
 
@@ -143,35 +150,26 @@ impl Keys {
             || table.show.is_some()
             || tolerances.iter().any(|it| it.is_some());
 
-        match (
-            &table.send,
-            &table.expect,
+        let actions = [
+            table.send.is_some(),
+            table.expect.is_some(),
             table.asks_again,
+            table.exits,
             table.end_input,
-        ) {
-            (None, Some(text), false, false) => {
-                self.expectation(text, table, resolver).map(Step::Expect)
-            }
-            (Some(line), None, false, false) if !compares => {
-                if line.len() > MAX_LINE || line.contains(|c: char| c.is_control() && c != '\t') {
-                    let help = "give each line a `send` of its own, with no line end or other control \
-                                character, and up to 1,000 bytes";
-                    return Err(resolver.error_at(
-                        line.span(),
-                        "this cannot be typed as one line",
-                        help,
-                    ));
-                }
-                Ok(Step::Send(format!("{}\n", line.as_str())))
-            }
-            (None, None, true, false) if !compares => Ok(Step::AsksAgain),
-            (None, None, false, true) if !compares => Ok(Step::Send(END_OF_INPUT.into())),
-            _ => {
-                let help = "give it one of `send`, `expect`, `asks_again` and `end_input`. \
-                            The other keys go with `expect`";
-                Err(resolver.error_at(table.span(), "this is not one step", help))
-            }
+        ];
+        if actions.iter().filter(|it| **it).count() != 1 || (compares && table.expect.is_none()) {
+            let help = "give it one of `send`, `expect`, `asks_again`, `exits` and `end_input`. \
+                        The other keys go with `expect`";
+            return Err(resolver.error_at(table.span(), "this is not one step", help));
         }
+
+        Ok(match (&table.send, &table.expect) {
+            (Some(line), _) => Step::Send(keys_of(line, resolver)?),
+            (_, Some(text)) => Step::Expect(self.expectation(text, table, resolver)?),
+            _ if table.asks_again => Step::AsksAgain,
+            _ if table.exits => Step::Exits,
+            _ => Step::Send(END_OF_INPUT.into()),
+        })
     }
 
     fn expectation(
@@ -218,4 +216,14 @@ impl Keys {
             shown: table.show.clone(),
         })
     }
+}
+
+/// What is typed for a line.
+fn keys_of(line: &At<String>, resolver: &Resolver) -> Result<String> {
+    if line.len() > MAX_LINE || line.contains(|c: char| c.is_control() && c != '\t') {
+        let help = "give each line a `send` of its own, with no line end or other control \
+                    character, and up to 1,000 bytes";
+        return Err(resolver.error_at(line.span(), "this cannot be typed as one line", help));
+    }
+    Ok(format!("{}\n", line.as_str()))
 }

@@ -63,6 +63,14 @@ impl Caller for CCaller {
         }
     }
 
+    /// Between the course's own overloads, the values of a case decide.
+    fn exact_entry(&self, callee: &Callable, signatures: &[Callable]) -> String {
+        if self.is_cpp() && signatures.len() == 1 {
+            return cpp_adapters::exact_entry(callee);
+        }
+        callee.entry.clone()
+    }
+
     fn notation(&self) -> &'static dyn Notation {
         if self.is_cpp() {
             &CppNotation

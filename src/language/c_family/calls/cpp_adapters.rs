@@ -4,7 +4,7 @@
 use super::declarations::Declarations;
 use super::declarator::CType;
 use super::reader::{Function, Struct};
-use crate::language::calls::{Role, Scalar, plain_field};
+use crate::language::calls::{Callable, Role, Scalar, plain_field};
 use crate::support::text::letters;
 use regex::{Captures, Regex};
 use std::sync::LazyLock;
@@ -37,11 +37,18 @@ pub fn write(
             let name = format!("fairmark_call_{number}_{count}");
             own += &adapter(function, number, count, &name);
             let count = count + usize::from(callable.role == Role::Method);
-            rows += &format!("{{\"{}\", {count}, {name}}},\n", callable.entry);
+            for entry in [&callable.entry, &exact_entry(callable)] {
+                rows += &format!("{{\"{entry}\", {count}, {name}}},\n");
+            }
         }
         code += &concrete(&own, &callable.generics, scalar);
     }
     (code, rows)
+}
+
+/// The name of one overload.
+pub fn exact_entry(callable: &Callable) -> String {
+    format!("{}@{}", callable.entry, callable.line)
 }
 
 fn concrete(code: &str, generics: &[String], scalar: Option<Scalar>) -> String {
@@ -68,13 +75,14 @@ fn path(namespaces: &[String]) -> String {
 fn fields(own: &Struct, all: &Declarations) -> String {
     let (path, name) = (path(&own.namespaces), &own.callable.name);
     let mut visits = Vec::from_iter(own.public_names.iter().map(|it| (it.clone(), it.clone())));
-    for method in all.functions.iter().map(|it| &it.callable) {
+    for function in &all.functions {
+        let method = &function.callable;
         let label = letters(&method.name);
         let label = label.strip_prefix("get").unwrap_or(&label);
         let is_of_field = own
             .private_names
             .iter()
-            .any(|it| letters(&plain_field(it)) == label);
+            .any(|it| letters(&plain_field(it)) == label || function.returned.as_ref() == Some(it));
         let is_own = method.role == Role::Method && method.owner.as_ref() == Some(name);
         if is_own && is_of_field && method.parameters.is_empty() && method.returns != "void" {
             visits.push((label.to_owned(), format!("{}()", method.name)));

@@ -101,6 +101,11 @@ template <class T> If<CanMake<Plain<T>>::value, bool> read_as(Value value, T *&o
   return is_list ? read_items(value, items) : fairmark_calls::read(value, *items);
 }
 
+template <class T> If<!CanMake<Plain<T>>::value, bool> read_as(Value value, T *&out, Rank<9>) {
+  out = nullptr;
+  return value.sort == 'n';
+}
+
 struct FieldReader {
   Value value;
   unsigned long place, count;

@@ -23,6 +23,8 @@ pub struct Function {
     /// Of a member: its class, with any parameters.
     pub class: Option<String>,
     pub is_defined: bool,
+    /// The name that it returns, if its body does nothing else.
+    pub returned: Option<String>,
 }
 
 /// A class of C++ is one too.
@@ -62,6 +64,7 @@ impl Reader<'_> {
                     all.typedefs.push((self.file.into(), name.into(), meaning));
                 }
             }
+            "preproc_def" => all.typedefs.extend(self.macro_of_type(node)),
             "struct_specifier" | "class_specifier"
                 if has_body && classes_around(node).is_empty() =>
             {
@@ -70,6 +73,18 @@ impl Reader<'_> {
             }
             _ => {}
         }
+    }
+
+    /// As in `#define ll long long`. Any other macro is never looked up as a type.
+    fn macro_of_type(&self, node: Node) -> Option<(String, String, CType)> {
+        let name = self.parsed.field(node, "name")?;
+        let value = self.parsed.field(node, "value")?.split("//").next()?;
+
+        let base = CType::Named(on_one_line(&value.replace('*', " ")).trim().to_owned());
+        let meaning = value
+            .matches('*')
+            .fold(base, |to, _| CType::Pointer(Box::new(to)));
+        Some((self.file.into(), name.into(), meaning))
     }
 
     fn function(&self, node: Node, declared: Declared) -> Option<Function> {
@@ -142,7 +157,18 @@ impl Reader<'_> {
             namespaces,
             class: class.and_then(|it| self.name_with_parameters(it)),
             is_defined: node.kind() == "function_definition" || words.ends_with(&["=", "0", ";"]),
+            returned: self.returned_by(node),
         })
+    }
+
+    fn returned_by(&self, function: Node) -> Option<String> {
+        let body = function.child_by_field_name("body")?;
+        match self.parsed.tokens(body, |it| it.kind() == "comment")[..] {
+            ["{", "return", name, ";", "}"] | ["{", "return", "this", "->", name, ";", "}"] => {
+                Some(name.to_owned())
+            }
+            _ => None,
+        }
     }
 
     /// A class that declares no constructor has one that takes nothing.
@@ -166,6 +192,7 @@ impl Reader<'_> {
             namespaces: self.namespaces(class),
             class: self.name_with_parameters(class),
             is_defined: true,
+            returned: None,
         })
     }
 
@@ -212,6 +239,7 @@ impl Reader<'_> {
         Some(Struct {
             callable: Callable {
                 parameters: vec![String::new(); fields.len()],
+                parameter_names: fields.iter().map(|it| it.0.clone()).collect(),
                 required: fields.len(),
                 ..self.callable_of(node, Role::Type, name)
             },
@@ -235,11 +263,18 @@ impl Reader<'_> {
         }
     }
 
+    /// Those after the first that have a default are left to that.
     fn name_with_parameters(&self, class: Node) -> Option<String> {
-        let (name, generics) = (self.parsed.field(class, "name")?, self.generics(class));
+        let (name, mut generics) = (self.parsed.field(class, "name")?, self.generics(class));
         if generics.is_empty() {
             return Some(name.to_owned());
         }
+
+        let list = class.parent()?.child_by_field_name("parameters")?;
+        let parameters = Vec::from_iter(children(list).into_iter().filter(Node::is_named));
+        let is_optional = |it: &&Node| it.kind().starts_with("optional_");
+        let optional = parameters.iter().skip(1).filter(is_optional).count();
+        generics.truncate(generics.len().saturating_sub(optional));
         Some(format!("{name}<{}>", generics.join(", ")))
     }
 

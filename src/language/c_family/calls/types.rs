@@ -36,6 +36,7 @@ mod tests {
             ("const char *", "const std::string &", true),
             ("std::vector<int>", "Numbers", true),
             ("const int *", "double *", false),
+            ("char", "const char *", false),
             ("const std::vector<int> &", "int *", false),
         ] {
             assert_eq!(

@@ -21,6 +21,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.TreeSet;
 
 /** Makes the calls that fairmark asks for, and says what came of them. It holds no expected value. */
@@ -46,6 +47,8 @@ public final class Calls {
     /** For each class that cannot be loaded: the file, the line and the error. */
     private final Map<String, List<Object>> unloaded = new HashMap<>();
     private final List<Object> slots = new ArrayList<>();
+    /** The course's own for the call that is being made, such as `(String,char)(int[])`. */
+    private String signatures = "";
 
     private Calls() throws IOException {}
 
@@ -136,8 +139,10 @@ public final class Calls {
         return places;
     }
 
-    /** An entry is `.method`, `Class:method`, or `Class:` for a constructor. */
-    private Object call(String entry, List<Wire> numbers) throws Reply, ReflectiveOperationException {
+    /** An entry is `.method`, `Class:method`, or `Class:` for a constructor. Signatures may follow it. */
+    private Object call(String exactEntry, List<Wire> numbers) throws Reply, ReflectiveOperationException {
+        String entry = exactEntry.split("\\(")[0];
+        signatures = exactEntry.substring(entry.length());
         String[] parts = entry.split(":", -1);
         if (unloaded.containsKey(parts[0])) {
             throw new Reply("unloaded", unloaded.get(parts[0]));
@@ -162,7 +167,7 @@ public final class Calls {
     private Object construct(Class<?> type, List<Wire> numbers) throws Reply, ReflectiveOperationException {
         List<Executable> constructors = new ArrayList<>(Arrays.asList(type.getDeclaredConstructors()));
         constructors.sort(NARROWEST_FIRST);
-        List<Field> fields = Writer.fieldsOf(type);
+        List<Field> fields = Fields.declaredBy(type);
         boolean isPlain = constructors.size() == 1 && constructors.get(0).getParameterCount() == 0
                 && fields.stream().noneMatch(field -> Modifier.isPrivate(field.getModifiers()));
         if (!isPlain || numbers.size() != fields.size()) {
@@ -211,23 +216,42 @@ public final class Calls {
 
     private Object invoke(List<Executable> candidates, Object target, List<Wire> numbers)
             throws Reply, ReflectiveOperationException {
-        for (boolean isStrict : new boolean[] {true, false}) {
-            for (Executable candidate : candidates) {
-                Object[] arguments = argumentsFor(candidate, numbers, new Maker(slots, isStrict));
-                if (arguments == null) {
-                    continue;
-                }
-                for (int i = 0; i < arguments.length; i++) {
-                    slots.set(numbers.get(i).number(), arguments[i]);
-                }
+        List<Executable> asInCourse = new ArrayList<>(candidates);
+        asInCourse.removeIf(candidate -> !signatures.contains(signatureOf(candidate)));
 
-                candidate.setAccessible(true);
-                return candidate instanceof Method
-                        ? ((Method) candidate).invoke(target, arguments)
-                        : ((Constructor<?>) candidate).newInstance(arguments);
+        for (List<Executable> group : List.of(asInCourse, candidates)) {
+            for (boolean isStrict : new boolean[] {true, false}) {
+                for (Executable candidate : group) {
+                    Object[] arguments = argumentsFor(candidate, numbers, new Maker(slots, isStrict));
+                    if (arguments != null) {
+                        return invoke(candidate, target, numbers, arguments);
+                    }
+                }
             }
         }
         throw new Reply("unfit", slots.size());
+    }
+
+    private Object invoke(Executable chosen, Object target, List<Wire> numbers, Object[] arguments)
+            throws ReflectiveOperationException {
+        for (int i = 0; i < arguments.length; i++) {
+            slots.set(numbers.get(i).number(), arguments[i]);
+        }
+
+        chosen.setAccessible(true);
+        return chosen instanceof Method
+                ? ((Method) chosen).invoke(target, arguments)
+                : ((Constructor<?>) chosen).newInstance(arguments);
+    }
+
+    /** A type whose name is one letter is taken for a type parameter, and is `?`. */
+    private static String signatureOf(Executable candidate) {
+        StringJoiner types = new StringJoiner(",", "(", ")");
+        for (Type type : candidate.getGenericParameterTypes()) {
+            String name = type.getTypeName().replaceAll("<.*>", "").replaceAll(".*[.$]", "");
+            types.add(name.replaceAll("^\\w\\b", "?"));
+        }
+        return types.toString();
     }
 
     /** Null if they do not fit. */

@@ -132,12 +132,13 @@ final class Maker {
 
     private Object group(Wire wire, Type type, Class<?> wanted) throws Unfit, ReflectiveOperationException {
         List<Wire> items = wire.items;
+        boolean hasFraction = wire.sort != 'm' && items.stream().anyMatch(item -> item.sort == 'd');
         if (wanted.isArray() && (wire.sort != 'm' || items.isEmpty())) {
             boolean isGeneric = type instanceof GenericArrayType;
             Type item = isGeneric ? ((GenericArrayType) type).getGenericComponentType() : wanted.getComponentType();
             Object array = Array.newInstance(wanted.getComponentType(), items.size());
             for (int i = 0; i < items.size(); i++) {
-                Array.set(array, i, make(items.get(i), item));
+                Array.set(array, i, item(items.get(i), item, hasFraction));
             }
             return array;
         }
@@ -158,9 +159,15 @@ final class Maker {
         @SuppressWarnings("unchecked")
         Collection<Object> collection = (Collection<Object>) made;
         for (Wire item : items) {
-            collection.add(make(item, argument(type, 0)));
+            collection.add(item(item, argument(type, 0), hasFraction));
         }
         return collection;
+    }
+
+    /** A type parameter stands for one type, so the 2 in `[1.5, 2]` is a Double. */
+    private Object item(Wire item, Type type, boolean hasFraction) throws Unfit {
+        boolean isFraction = hasFraction && item.sort == 'i' && type instanceof TypeVariable;
+        return isFraction ? make(Double.valueOf(item.text), type) : make(item, type);
     }
 
     /** An empty collection or map, which the method may change. */

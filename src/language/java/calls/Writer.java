@@ -1,9 +1,6 @@
 package fairmark;
 
 import java.lang.reflect.Array;
-import java.lang.reflect.Field;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -104,7 +101,7 @@ final class Writer {
         } else {
             sort = 'r';
             parts.add(value.getClass().getSimpleName());
-            addFields(value, value.getClass(), parts);
+            Fields.of(value).forEach((name, field) -> Collections.addAll(parts, name, field));
         }
 
         if (sort == 'r' && parts.size() == 1) {
@@ -113,46 +110,5 @@ final class Writer {
         }
         words.add(String.valueOf(sort) + parts.size());
         parts.forEach(this::add);
-    }
-
-    /** Those that are not private, or that have a getter. */
-    private static void addFields(Object value, Class<?> type, List<Object> parts) {
-        if (type == null || type.getClassLoader() != Writer.class.getClassLoader()) {
-            return;
-        }
-        addFields(value, type.getSuperclass(), parts);
-        for (Field field : fieldsOf(type)) {
-            String name = field.getName().replaceFirst("^(my?(?=[A-Z_])|_)_?", "");
-            if (!Modifier.isPrivate(field.getModifiers()) || hasGetter(type, name)) {
-                try {
-                    Collections.addAll(parts, name, field.get(value));
-                } catch (IllegalAccessException cause) {
-                    throw new IllegalStateException(cause);
-                }
-            }
-        }
-    }
-
-    /** A class's own fields that each object has. */
-    static List<Field> fieldsOf(Class<?> type) {
-        List<Field> fields = new ArrayList<>();
-        for (Field field : type.getDeclaredFields()) {
-            if (!Modifier.isStatic(field.getModifiers()) && !field.isSynthetic()) {
-                field.setAccessible(true);
-                fields.add(field);
-            }
-        }
-        return fields;
-    }
-
-    private static boolean hasGetter(Class<?> type, String field) {
-        for (Method method : type.getDeclaredMethods()) {
-            String name = method.getName();
-            boolean isNamed = name.equals(field) || name.replaceFirst("^(get|is)", "").equalsIgnoreCase(field);
-            if (isNamed && method.getParameterCount() == 0) {
-                return true;
-            }
-        }
-        return false;
     }
 }

@@ -57,6 +57,16 @@ impl Caller for JavaCaller {
         Ok(callables)
     }
 
+    /// Such as `Lab:count(String,char)(int[],?)`, in which `?` is any type parameter.
+    fn exact_entry(&self, callee: &Callable, signatures: &[Callable]) -> String {
+        let mut entry = callee.entry.clone();
+        for signature in signatures {
+            let types = Vec::from_iter(signature.parameters.iter().map(|it| erased(it)));
+            entry += &format!("({})", types.join(","));
+        }
+        entry
+    }
+
     fn program(&self, order: &Order) -> Result<(Program, Files)> {
         let files = order.files().into_keys();
         let program = Program {
@@ -71,6 +81,16 @@ impl Caller for JavaCaller {
         let body = |code| format!("{{ Runtime.getRuntime().halt({code}); throw new Error(); }}");
         in_braces(&JavaGrammar, text, suspect, body, exit_code)
     }
+}
+
+/// `java.util.List<T>[]` as `List[]`, and `T[]` as `?[]`.
+fn erased(of_type: &str) -> String {
+    let name = of_type.split(['<', '[']).next().unwrap_or(of_type).trim();
+    let name = name.rsplit('.').next().unwrap_or(name);
+    let after_arguments = of_type.rsplit('>').next().unwrap_or(of_type);
+
+    let name = if name.len() == 1 { "?" } else { name };
+    name.to_owned() + &"[]".repeat(after_arguments.matches('[').count())
 }
 
 fn is_source(name: &str) -> bool {

@@ -129,11 +129,54 @@ def _fields_of(value: Any) -> dict[str, Any]:
         return {}
 
     fields = {}
-    for name in [*getattr(value, "__dict__", ()), *getattr(type(value), "__slots__", ())]:
-        public = name.rpartition("__")[2].lstrip("_")
-        getters = (public, f"get_{public}", f"get{public[:1].upper()}{public[1:]}")
-        if public == name or isinstance(getattr(type(value), public, None), property):
-            fields[public] = getattr(value, public, None)
-        elif public and any(hasattr(type(value), getter) for getter in getters):
+    names = [*getattr(value, "__dict__", ()), *getattr(type(value), "__slots__", ())]
+    getters = _getters_of(type(value))
+    unpaired = [name for name in getters if name not in map(_public, names)]
+    for name in names:
+        public = _public(name)
+        if public == name:
+            fields[name] = getattr(value, name, None)
+        elif public in getters:
+            fields[public] = _ask(getters[public], value)
+        elif public and hasattr(type(value), public):
+            # A method such as `next()` may change the object, and so is not called.
             fields[public] = getattr(value, name, None)
+        elif label := next((it for it in unpaired if _is_getter_of(name, getters[it], value)), None):
+            fields[label] = getattr(value, name)
     return fields
+
+
+def _is_getter_of(name: str, getter: Any, value: Any) -> bool:
+    """As `get_x` is of `_x_coord`: it gives whatever that attribute holds."""
+    own, other = getattr(value, name, None), object()
+    if _ask(getter, value) is not own:
+        return False
+    object.__setattr__(value, name, other)
+    try:
+        return _ask(getter, value) is other
+    finally:
+        object.__setattr__(value, name, own)
+
+
+def _public(name: str) -> str:
+    return name.rpartition("__")[2].lstrip("_")
+
+
+def _getters_of(kind: type) -> dict[str, Any]:
+    """Its properties and its methods such as `get_x` and `getX`, each under the name `x`."""
+    getters = {}
+    for base in reversed(kind.__mro__):
+        for name, member in vars(base).items():
+            rest = name[3:].lstrip("_")
+            if isinstance(member, property):
+                getters[name] = member.fget
+            elif name.startswith("get") and rest and getattr(getattr(member, "__code__", None), "co_argcount", 0) == 1:
+                getters[rest[:1].lower() + rest[1:]] = member
+    return getters
+
+
+def _ask(getter: Any, value: Any) -> Any:
+    try:
+        return getter(value)
+    except Exception:
+        return object()

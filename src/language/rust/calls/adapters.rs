@@ -1,6 +1,6 @@
 //! Writes the module that is added to a Rust file, through which the driver calls its functions.
 
-use super::items::{Function, Items, OwnType, Parts};
+use super::items::{ANY_SCALAR, Function, Items, OwnType, Parts};
 use crate::language::calls::{Order, Scalar, type_arguments};
 use regex::{Captures, Regex};
 use std::collections::BTreeSet;
@@ -19,9 +19,8 @@ const KNOWN: &str = "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64
 static WORD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"'?\b[[:alpha:]_]\w*").expect("a valid pattern"));
 
-static ANY_STRING: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new("impl (AsRef<str>|Into<String>|ToString)").expect("a valid pattern")
-});
+static ANY_STRING: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("impl (AsRef<str>|Into<String>)").expect("a valid pattern"));
 
 /// An array's length, which may be any expression.
 static LENGTH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r";[^\]]*").expect("a valid pattern"));
@@ -93,6 +92,7 @@ impl<'a> Writer<'a> {
             Some(Scalar::Int) | None => "i64",
         };
         let of_type = ANY_STRING.replace_all(of_type, "String");
+        let of_type = ANY_SCALAR.replace_all(&of_type, scalar);
         let replaced = WORD.replace_all(&of_type, |word: &Captures| match &word[0] {
             "Self" => self.concrete(self_type, generics, ""),
             word if word.starts_with('\'') => "'static".into(),
@@ -133,6 +133,9 @@ impl<'a> Writer<'a> {
     /// `None` if the driver cannot make its arguments.
     fn adapter(&self, function: &Function) -> Option<String> {
         let callable = &function.callable;
+        if callable.generics.iter().any(|it| it == "const") {
+            return None;
+        }
         let self_type = function.self_type.as_deref().unwrap_or_default();
         let concrete = |of_type: &str| self.concrete(of_type, &callable.generics, self_type);
 

@@ -3,7 +3,14 @@
 use crate::language::calls::{Callable, Role};
 use crate::language::syntax::{Parsed, children, line};
 use crate::support::text::on_one_line;
+use regex::Regex;
+use std::sync::LazyLock;
 use tree_sitter::Node;
+
+/// A type parameter that has no name.
+pub static ANY_SCALAR: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"impl (std::)?(fmt::)?(Display|Debug|ToString)\b").expect("a valid pattern")
+});
 
 #[derive(Default)]
 pub struct Items {
@@ -130,6 +137,13 @@ impl Reader<'_> {
             (None, _) => (Role::Function, name, name.to_owned()),
         };
         let with_generics = of_impl.into_iter().chain([node]);
+        let mut generics = Vec::from_iter(with_generics.flat_map(|it| self.generics(it)));
+        generics.extend(
+            parameters
+                .iter()
+                .find(|it| ANY_SCALAR.is_match(it))
+                .cloned(),
+        );
         let callable = Callable {
             role,
             name: name.to_owned(),
@@ -141,7 +155,7 @@ impl Reader<'_> {
             parameters,
             parameter_names,
             returns: on_one_line(parsed.field(node, "return_type").unwrap_or("()")),
-            generics: with_generics.flat_map(|it| self.generics(it)).collect(),
+            generics,
             header: on_one_line(header),
             file: self.file.to_owned(),
             line: line(node),
@@ -168,9 +182,9 @@ impl Reader<'_> {
     fn own_type(&self, node: Node, name: String) -> OwnType {
         let body = node.child_by_field_name("body");
         let parts = body.map_or(Parts::Fields(Vec::new()), |body| self.parts(body));
-        let parameters = match &parts {
-            Parts::Fields(fields) => Vec::from_iter(fields.iter().map(|(_, it)| it.clone())),
-            _ => Vec::new(),
+        let (parameter_names, parameters): (Vec<String>, Vec<String>) = match &parts {
+            Parts::Fields(fields) => fields.iter().cloned().unzip(),
+            _ => Default::default(),
         };
 
         let callable = Callable {
@@ -183,6 +197,7 @@ impl Reader<'_> {
             name,
             required: parameters.len(),
             parameters,
+            parameter_names,
             generics: self.generics(node),
             file: self.file.to_owned(),
             line: line(node),

@@ -7,7 +7,7 @@ pub static TYPES: Types = Types {
         (&[], "mut"),
         (
             &[Part::Whole],
-            "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize",
+            "char i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize",
         ),
         (&[Part::Float], "f32 f64"),
         (&[Part::Text], "str String"),
