@@ -1,6 +1,8 @@
 //! One hand-in, ready to have scripts tried on it.
 
-use super::bind::{Binder, Declared, Names, Unbound};
+use super::bind::Binder;
+use super::lookup::{Lookup, Unbound};
+use super::names::{Declared, Names};
 use super::script::{Expr, Script};
 use super::session::{Request, Response, Session};
 use super::steps::Steps;
@@ -152,12 +154,15 @@ impl<'a> Bench<'a> {
     }
 
     fn bind(&self, script: &Script) -> Result<Bound, Tried<'a>> {
-        let binder = Binder {
+        let lookup = Lookup {
             callables: &self.callables,
             names: self.names,
-            caller: self.caller,
             traits: self.caller.traits(),
             script,
+        };
+        let binder = Binder {
+            lookup,
+            caller: self.caller,
         };
         let bound = binder.bind().map_err(Tried::Unbound)?;
 

@@ -2,9 +2,9 @@
 
 use super::answer::{Answer, Effects, Outcome};
 use super::bench::{Bench, Ran, Trial, Tried};
-use super::bind::Names;
 use super::compare::Rules;
 use super::feedback::Examiner;
+use super::names::Names;
 use super::script::Script;
 use super::shrink;
 use crate::check::kinds::output::Comparison;

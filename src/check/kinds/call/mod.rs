@@ -12,6 +12,8 @@ mod generate;
 mod judge;
 mod keys;
 mod lengths;
+mod lookup;
+mod names;
 mod obstacles;
 mod oracle;
 mod parse;

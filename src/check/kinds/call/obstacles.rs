@@ -1,7 +1,7 @@
 //! Explains why a call could not be made.
 
 use super::bench::Bench;
-use super::bind::Unbound;
+use super::lookup::Unbound;
 use super::workshop::Broken;
 use crate::build;
 use crate::language::calls::Callable;

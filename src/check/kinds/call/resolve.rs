@@ -1,9 +1,9 @@
 //! Works out the cases of a table: it reads them, draws their arguments and asks the reference.
 
 use super::answer::{Answer, Effects, Outcome};
-use super::bind::{Declared, Names};
 use super::generate;
 use super::judge::{Calls, Case};
+use super::names::{Declared, Names};
 use super::oracle::{Oracle, PROBES, Refusal};
 use super::parse::{self, Need};
 use super::shrink;
