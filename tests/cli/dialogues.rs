@@ -232,4 +232,8 @@ fn what_the_screen_cannot_show_is_said_in_words() {
         has(feedback(&ada, 0), &[words]);
         assert!(!feedback(&ada, 0).contains("stderr"), "{ada:#}");
     }
+
+    let two_lines = keys.replace("\"text: b", "\"first\\n  second");
+    let ada = Lab::c(&dialogue_test("a", &two_lines), "").grade();
+    has(feedback(&ada, 0), &["should be like:\n  first\n    second"]);
 }

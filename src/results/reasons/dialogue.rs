@@ -17,6 +17,8 @@ pub enum DialogueFault {
     Unlike {
         shown: String,
     },
+    /// The same, where they take several lines, and so follow as a block.
+    UnlikeLines,
 }
 
 impl DialogueFault {
@@ -28,7 +30,8 @@ impl DialogueFault {
             Self::DidNotAsk { after: None }
             | Self::StillAsks
             | Self::Lacks { .. }
-            | Self::Unlike { .. } => None,
+            | Self::Unlike { .. }
+            | Self::UnlikeLines => None,
         }
     }
 }
@@ -53,6 +56,7 @@ impl Display for DialogueFault {
             }
             Self::Lacks { wanted } => write!(f, "the output should contain `{wanted}`"),
             Self::Unlike { shown } => write!(f, "the output should be like `{shown}`"),
+            Self::UnlikeLines => f.write_str("the output is not as it should be"),
         }
     }
 }

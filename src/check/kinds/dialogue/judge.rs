@@ -8,7 +8,7 @@ use crate::check::run::{Finished, Input, Subject};
 use crate::results::{DialogueFault, Judged, OutputMistake, Target, Verdict};
 use crate::sandbox::{END_OF_INPUT, End, Stream, Wiring};
 use crate::store::{Blob, Files};
-use crate::support::text::clip;
+use crate::support::text::{clip, head};
 use crate::support::units::Size;
 use serde::{Deserialize, Serialize};
 
@@ -217,8 +217,7 @@ impl Expectation {
         let (Some(shown), Some(_)) = (&self.shown, &difference) else {
             return Ok(difference);
         };
-        let shown = clip(shown, 120);
-        let verdict = Verdict::of(DialogueFault::Unlike { shown });
+        let verdict = unlike(shown.trim_end_matches('\n'));
 
         // The screen would look right.
         let got = String::from_utf8_lossy(got);
@@ -244,4 +243,13 @@ impl Expectation {
         let (expected, got) = (Blob::new(self.text.as_bytes()), Blob::new(got));
         Ok(explain(&Target::Stdout, &self.comparison, &expected, &got)?)
     }
+}
+
+fn unlike(shown: &str) -> Verdict {
+    if shown.contains('\n') {
+        let lines = head(shown.as_bytes(), 20, 200);
+        return Verdict::of(DialogueFault::UnlikeLines).lines("it should be like", lines);
+    }
+    let shown = clip(shown, 120);
+    Verdict::of(DialogueFault::Unlike { shown })
 }
