@@ -217,3 +217,36 @@ fn the_usual_shapes_of_cpp_classes_can_be_called() {
     ];
     lab_with("cpp", &cases(&all), code).passes();
 }
+
+#[test_with::executable(python3)]
+#[test]
+fn an_answers_fields_have_the_names_that_the_course_gives_them() {
+    let class = |body: &str| format!("class Book:\n  def __init__(self, t, y): {body}\n");
+    let reference = class("self.title = t; self.year = y");
+    for (body, verdict) in [
+        ("self.year, self.title = y, t", "passed 1\n"),
+        ("self.title = y; self.year = t", "wrong 1\n"),
+    ] {
+        let ada = graded_against(
+            "python",
+            &["Book('a', 1) -> Book('a', 1)"],
+            &reference,
+            &class(body),
+        );
+        assert_eq!(verdicts(&ada), verdict, "{ada:#}");
+    }
+}
+
+#[test_with::executable(python3)]
+#[test]
+fn a_report_says_where_long_objects_differ() {
+    let reference = "class Node:\n  def __init__(self, value, rest): self.value = value; self.rest = rest\n\
+                     def chain(n): return Node(n, chain(n - 1) if n else None)\n";
+    let code = reference.replace("Node(n,", "Node(n or 7,");
+
+    let ada = graded_against("python", &["chain(5)"], reference, &code);
+    has(
+        feedback(&ada, 0),
+        &[".rest.rest.value is 7, and should be 0"],
+    );
+}

@@ -525,3 +525,79 @@ fn lines_may_end_as_any_editor_saves_them() {
         }
     }
 }
+
+#[test_with::executable(python3)]
+#[test]
+fn a_case_that_shows_nothing_gets_a_warning_and_may_return_anything() {
+    let reference =
+        "class A:\n  def add(self, n): self.n = n\n  def find(self):\n    if not self: return 1\n";
+    let code = "class A:\n  def add(self, n): return n\n  def find(self): return 0\n";
+    let lab = lab_with("python", &cases(&["a = A(); a.add(3)", "A().find()"]), code);
+
+    let run = lab
+        .with_reference("lab.py", reference)
+        .run("grade spec ada --format json");
+    assert_eq!(
+        verdicts(&run.json()["submissions"][0]),
+        "passed 1\nwrong 2\n"
+    );
+    assert_eq!(run.stderr.matches("returns nothing").count(), 1);
+    has(&run.stderr, &["`a = A(); a.add(3)` returns nothing"]);
+}
+
+#[test_with::executable("c++", javac, python3)]
+#[test]
+fn untidy_code_around_a_right_function_costs_nothing() {
+    let python = "seen = []\ndef f(xs): print('hi'); seen.append(0); return len(seen)\n";
+    for (language, code) in [
+        ("python", format!("{python}print(f([]))\nassert f([])\n")),
+        (
+            "python",
+            format!("def f(): pass\ndef later():\n  # to do\n{python}"),
+        ),
+        (
+            "python",
+            format!("import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)\n{python}"),
+        ),
+        (
+            "python",
+            format!("import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.detach())\n{python}"),
+        ),
+        (
+            "java",
+            "class Lab { static int f(int[] xs) {\n\
+             try (var out = new java.io.PrintWriter(System.out)) { out.println(\"hi\"); }\n\
+             return 1; } }"
+                .into(),
+        ),
+        (
+            "c",
+            "#include <stdio.h>\nint main(void) {\n#define ONE 1\n}\n\
+             int f(int *xs) { puts(\"hi\"); return ONE; }"
+                .into(),
+        ),
+        (
+            "cpp",
+            "#include <cstdio>\n#include <vector>\n#define int long long\n\
+             int f(std::vector<int> &xs) { puts(\"hi\"); return xs[0]; }"
+                .into(),
+        ),
+    ] {
+        let case = "f([1]) -> 1 prints 'hi\\n'";
+        lab_with(language, &cases(&[case, case]), &code).passes();
+    }
+}
+
+#[test_with::executable(python3)]
+#[test]
+fn a_name_that_is_only_made_under_the_main_guard_is_explained() {
+    let code =
+        "def f(): return LIMIT\nif __name__ == '__main__':\n  LIMIT = 1\n  def g(): return 1\n";
+    let ada = lab_with("python", &cases(&["f() -> 1", "g() -> 1"]), code).grade();
+    for case in ["1", "2"] {
+        has(
+            feedback_on(&ada, case),
+            &["does not run when the file is imported"],
+        );
+    }
+}

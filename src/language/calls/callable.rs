@@ -13,12 +13,15 @@ pub struct Callable {
     pub entry: String,
     /// The type of each, in the language's own words. A method's object is not among them.
     pub parameters: Vec<String>,
-    /// As far as they are known. In a constructor, each is that of the field which it sets. A
-    /// struct has those of its fields.
+    /// As far as they are known. A struct has those of its fields.
     pub parameter_names: Vec<String>,
+    /// Of a constructor: the field that each parameter seems to set.
+    pub fields_set: Vec<String>,
     /// How many of them have no default.
     pub required: usize,
     pub returns: String,
+    /// It never returns a value.
+    pub is_void: bool,
     /// The names of its own and its owner's type parameters.
     pub generics: Vec<String>,
     /// Its declaration without the body, on one line.
@@ -34,6 +37,7 @@ pub struct Signature {
     owner: Option<String>,
     parameters: Vec<String>,
     parameter_names: Vec<String>,
+    fields_set: Vec<String>,
     required: usize,
 }
 
@@ -66,6 +70,7 @@ impl Callable {
             owner: self.owner.clone(),
             parameters: self.parameters.clone(),
             parameter_names: self.parameter_names.clone(),
+            fields_set: self.fields_set.clone(),
             required: self.required,
         }
     }
@@ -79,15 +84,21 @@ impl Signature {
             owner: self.owner.clone(),
             parameters: self.parameters.clone(),
             parameter_names: self.parameter_names.clone(),
+            fields_set: self.fields_set.clone(),
             required: self.required,
             ..Callable::default()
         }
     }
 }
 
-/// The field that a constructor, of these tokens, sets to a parameter: as in `x = a` or `x(a)`.
+/// The field that a constructor, of these tokens, sets to each parameter: as in `x = a` or `x(a)`.
 /// Failing that, the parameter's own name.
-pub fn field_set_to(parameter: &str, tokens: &[&str]) -> String {
+pub fn fields_set_to(parameters: &[String], tokens: &[&str]) -> Vec<String> {
+    let each = parameters.iter();
+    each.map(|name| field_set_to(name, tokens)).collect()
+}
+
+fn field_set_to(parameter: &str, tokens: &[&str]) -> String {
     let setting = tokens.windows(4).find(|it| {
         let is_set = matches!((it[1], it[3]), ("(", ")") | ("{", "}"))
             || (it[1] == "=" && !"+-*/.[".contains(it[3]));

@@ -12,7 +12,7 @@ mod stubs;
 mod types;
 mod value;
 
-pub use callable::{Callable, Role, Signature, camel_case, field_set_to, plain_field, snake_case};
+pub use callable::{Callable, Role, Signature, camel_case, fields_set_to, plain_field, snake_case};
 pub use caller::{Caller, Order, Scalar, Scope, Traits};
 pub use errors::{ErrorNames, counts_as};
 pub use notation::{Notation, spell, type_arguments};

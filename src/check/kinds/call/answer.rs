@@ -32,10 +32,17 @@ pub struct Effects {
     /// The places of the arguments that it changes.
     pub arguments: Vec<usize>,
     pub prints: bool,
+    /// The function never returns a value, so a hand-in's may return any.
+    pub is_void: bool,
 }
 
 impl Effects {
     pub fn are_none(&self) -> bool {
-        self.arguments.is_empty() && !self.prints
+        self.arguments.is_empty() && !self.prints && !self.is_void
+    }
+
+    /// Whether any hand-in that does not fail has them.
+    pub fn show_nothing(&self) -> bool {
+        self.arguments.is_empty() && !self.prints && self.is_void
     }
 }

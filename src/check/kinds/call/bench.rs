@@ -98,17 +98,13 @@ impl<'a> Bench<'a> {
         }
     }
 
-    /// What gives the order of a record's fields: the hand-in's constructors, and then the course's
-    /// structs.
+    /// What may give the order of a record's fields: the course's constructors and structs, and then
+    /// the hand-in's.
     pub fn makers(&self) -> Vec<Callable> {
-        let own = self
-            .callables
-            .iter()
-            .filter(|it| it.role == Role::Constructor);
-        let courses = self.names.values().flat_map(Declared::callables);
-        own.cloned()
-            .chain(courses.filter(|it| it.role == Role::Type))
-            .collect()
+        let mut all = Vec::from_iter(self.names.values().flat_map(Declared::callables));
+        all.extend_from_slice(&self.callables);
+        all.retain(|it| matches!(it.role, Role::Constructor | Role::Type));
+        all
     }
 
     /// Why the whole of the hand-in does not build, even with stubs.

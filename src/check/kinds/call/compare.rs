@@ -1,7 +1,7 @@
 //! Compares values as values.
 
 use crate::language::calls::{Callable, Shape, Value, plain_field};
-use crate::support::text::letters;
+use crate::support::text::{escape, letters};
 use std::collections::HashMap;
 
 /// Unless the spec says otherwise: for floats of 64 bits, and of 32.
@@ -158,7 +158,7 @@ impl Rules {
         }
     }
 
-    /// Where two lists first differ, as indexes, and what each has there.
+    /// Where two values first differ, as indexes and fields, and what each has there.
     pub fn first_difference<'a>(
         &self,
         expected: &'a Value,
@@ -169,6 +169,15 @@ impl Rules {
         {
             let (path, expected, got) = self.first_difference(&a[place], &b[place]);
             return (format!("[{place}]{path}"), expected, got);
+        }
+        if let (Value::Record(_, wanted), Value::Record(_, own)) = (expected, got) {
+            for (name, expected) in wanted {
+                let field = own.iter().find(|it| is_same_field(&it.0, name));
+                if let Some((_, got)) = field.filter(|it| !self.same(expected, &it.1)) {
+                    let (path, expected, got) = self.first_difference(expected, got);
+                    return (format!(".{}{path}", escape(name)), expected, got);
+                }
+            }
         }
         (String::new(), expected, got)
     }
@@ -202,7 +211,8 @@ fn fields_of_constructor<'a>(
             .any(|(field, _)| is_same_field(field, parameter))
     };
     let constructors = makers.iter().filter(|it| it.name == *name);
-    let mut names = constructors.filter_map(|it| it.parameter_names.get(..count));
+    let lists = constructors.flat_map(|it| [&it.parameter_names, &it.fields_set]);
+    let mut names = lists.filter_map(|it| it.get(..count));
     names.find(|names| names.iter().all(has_field))
 }
 

@@ -241,7 +241,7 @@ impl Examination<'_, '_> {
         let place = if path.is_empty() {
             "It".to_owned()
         } else {
-            format!("Item {path}")
+            format!("Item {}", clip(&path, 200))
         };
         Ok(match (expected.length(), got.length()) {
             (Some(wanted), Some(own)) if wanted != own => verdict.text(format!(

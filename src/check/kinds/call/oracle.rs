@@ -5,6 +5,7 @@ use super::bench::{Bench, Ran, Trial, Tried};
 use super::compare::Rules;
 use super::judge::{Calls, Case, answer_of, completed};
 use super::script::Script;
+use super::terms::Term;
 use crate::language::calls::protocol::Reply;
 use crate::language::calls::{ErrorNames, Value, counts_as};
 use crate::results::{CallFault, Judged, Mistake, Reason, Verdict};
@@ -131,7 +132,7 @@ impl<'a> Oracle<'a> {
         for ((script, answer), ran) in case.draws.iter_mut().zip(runs) {
             let all = Effects {
                 arguments: places_in(script),
-                prints: effects.prints,
+                ..effects.clone()
             };
             let taken = if effects.are_none() { &*effects } else { &all };
             *answer = answer_of(ran, taken).ok_or_else(|| failed(None))?;
@@ -184,6 +185,8 @@ fn effects_of(runs: &[&Ran], draws: &[(Script, Answer)]) -> Effects {
             return Effects::default();
         }
 
+        effects.is_void =
+            matches!(ran.bound.0.last(), Some((_, Term::Call(it))) if it.callee.is_void);
         effects.prints |= !ran.response.printed.is_empty();
         for ((place, before), view) in script
             .changeable_arguments()

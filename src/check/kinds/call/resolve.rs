@@ -36,7 +36,7 @@ impl Course<'_> {
         for callable in &self.callables {
             let is_named = callable.name == name;
             let signature = callable.signature();
-            if is_named && self.caller.traits().is_typed() && !signatures.contains(&signature) {
+            if is_named && !signatures.contains(&signature) {
                 signatures.push(signature);
             }
         }
@@ -277,20 +277,30 @@ impl<'a> Table<'a> {
                 .error_at(self.texts[it.case].span(), it.problem, it.help)
         })?;
         for (text, case) in self.texts.iter().zip(&calls.cases) {
-            let raises = case
-                .draws
-                .iter()
-                .all(|(_, it)| matches!(it.outcome, Outcome::Raises(_)));
-            if raises && case.answered_by.is_some() {
-                self.resolver.warn(format!(
-                    "in {}, the reference raises an error for `{}`, and so must every hand-in. \
-                     If that is meant, write `-> raises` after it",
-                    self.resolver.check.name,
-                    text::clip(text.as_str(), 60)
-                ));
-            }
+            self.warn_of_answers(text, case);
         }
         Ok(calls)
+    }
+
+    /// Of those from the reference that the author is unlikely to mean.
+    fn warn_of_answers(&self, text: &str, case: &Case) {
+        let Some((_, effects)) = &case.answered_by else {
+            return;
+        };
+        let (check, text) = (&self.resolver.check.name, text::clip(text, 60));
+        let mut answers = case.draws.iter().map(|(_, it)| &it.outcome);
+
+        if answers.all(|it| matches!(it, Outcome::Raises(_))) {
+            self.resolver.warn(format!(
+                "in {check}, the reference raises an error for `{text}`, and so must every \
+                 hand-in. If that is meant, write `-> raises` after it"
+            ));
+        } else if effects.show_nothing() {
+            self.resolver.warn(format!(
+                "in {check}, `{text}` returns nothing, so any hand-in passes it that does not \
+                 fail. End it with a step that looks at what has changed"
+            ));
+        }
     }
 }
 

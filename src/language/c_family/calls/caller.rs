@@ -153,11 +153,13 @@ impl CCaller {
         self.extensions.contains(&extension) && !name.contains(['"', '\n'])
     }
 
-    /// A `main` is never called, so nothing in it should count.
+    /// A `main` is never called, so nothing in it should count. But the rest of its file may need
+    /// a directive in it.
     fn without_mains(&self, students: &Files) -> Result<Files> {
         let mut files = students.clone();
         for (_, blob) in files.iter_mut().filter(|(name, _)| self.is_source(name)) {
-            if let Some(stub) = self.stub(&blob.text()?, Suspect::Named("main"), 0) {
+            let stub = self.stub(&blob.text()?, Suspect::Named("main"), 0);
+            if let Some(stub) = stub.filter(|it| !has_directive(&it.replaced)) {
                 *blob = Blob::new(stub.text);
             }
         }
@@ -230,4 +232,8 @@ impl CCaller {
             format!("#include \"fairmark_driver.h\"\n#include \"{rest}\"\n"),
         )
     }
+}
+
+fn has_directive(code: &str) -> bool {
+    code.lines().any(|line| line.trim_start().starts_with('#'))
 }

@@ -32,7 +32,7 @@ pub fn write(
 
     for (number, function) in functions.iter().enumerate() {
         let callable = &function.callable;
-        let mut own = signature(function, number);
+        let mut own = with_own_int(&signature(function, number), all, seen);
         for count in callable.required..=callable.parameters.len() {
             let name = format!("fairmark_call_{number}_{count}");
             own += &adapter(function, number, count, &name);
@@ -44,6 +44,21 @@ pub fn write(
         code += &concrete(&own, &callable.generics, scalar);
     }
     (code, rows)
+}
+
+/// `#define int long long` is undone before the adapters, but holds for a student's signature.
+fn with_own_int(code: &str, all: &Declarations, seen: &[&String]) -> String {
+    let mut macros = all.typedefs.iter();
+    let Some((_, _, CType::Named(meaning))) =
+        macros.find(|it| it.1 == "int" && seen.contains(&&it.0))
+    else {
+        return code.to_owned();
+    };
+    let replaced = WORD.replace_all(code, |word: &Captures| match &word[0] {
+        "int" => meaning.clone(),
+        other => other.to_owned(),
+    });
+    replaced.into_owned()
 }
 
 /// The name of one overload.

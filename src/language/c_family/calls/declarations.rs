@@ -93,6 +93,7 @@ impl Declarations {
             prototype.callable.file = definition.callable.file.clone();
             prototype.callable.line = definition.callable.line;
             prototype.callable.parameter_names = definition.callable.parameter_names.clone();
+            prototype.callable.fields_set = definition.callable.fields_set.clone();
             prototype.returned = definition.returned.take();
             *definition = prototype;
         }

@@ -1,7 +1,7 @@
 //! Reads the functions, classes and types that one file of C or C++ declares.
 
 use super::declarator::{CType, Declared, Parameter, declared_by, name_of_struct, parameters_in};
-use crate::language::calls::{Callable, Role, field_set_to};
+use crate::language::calls::{Callable, Role, fields_set_to};
 use crate::language::syntax::{Parsed, children, line};
 use crate::support::text::on_one_line;
 use tree_sitter::Node;
@@ -123,6 +123,7 @@ impl Reader<'_> {
         } else {
             Vec::new()
         };
+        let parameter_names = Vec::from_iter(parameters.iter().map(|it| it.name.clone()));
         let before_name = &parsed.text[node.start_byte()..declared.name?.start_byte()];
         let callable = Callable {
             role,
@@ -132,10 +133,9 @@ impl Reader<'_> {
                 .map(String::from),
             entry,
             parameters: parameters.iter().map(|it| it.type_text.clone()).collect(),
-            parameter_names: parameters
-                .iter()
-                .map(|it| field_set_to(&it.name, &body))
-                .collect(),
+            fields_set: fields_set_to(&parameter_names, &body),
+            parameter_names,
+            is_void: declared.of_type == CType::Named("void".into()),
             required: parameters.iter().filter(|it| !it.has_default).count(),
             returns: on_one_line(before_name.trim_start_matches("static ")),
             generics: self.generics(node),

@@ -41,8 +41,11 @@ public final class Calls {
         }
     }
 
-    private final PrintStream printed = System.out;
-    private final OutputStream stdout = new FileOutputStream(FileDescriptor.out);
+    /** A hand-in may close `System.out`, or a writer around it. */
+    private final OutputStream stdout = new FileOutputStream(FileDescriptor.out) {
+        @Override
+        public void close() {}
+    };
     private final OutputStream answers = new FileOutputStream("/dev/fd/4", true);
     /** For each class that cannot be loaded: the file, the line and the error. */
     private final Map<String, List<Object>> unloaded = new HashMap<>();
@@ -59,6 +62,7 @@ public final class Calls {
         }
 
         Calls driver = new Calls();
+        driver.openSystemOut();
         driver.send(Writer.write(List.of("started")));
         for (Wire entry : lines.get(0).items.get(0).items) {
             driver.load(entry.text.split(":")[0]);
@@ -274,9 +278,13 @@ public final class Calls {
 
     private void reply(String line) throws IOException {
         System.out.flush();
-        printed.flush();
         stdout.write(MARK);
         send(line);
+        openSystemOut();
+    }
+
+    private void openSystemOut() {
+        System.setOut(new PrintStream(stdout, true, StandardCharsets.UTF_8));
     }
 
     private void send(String line) throws IOException {

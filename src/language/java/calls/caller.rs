@@ -4,7 +4,7 @@ use super::notation::JavaNotation;
 use super::types::TYPES;
 use crate::language::calls::{
     Callable, Caller, ErrorNames, Notation, Order, Role, Stub, Suspect, Traits, camel_case,
-    field_set_to, in_braces,
+    fields_set_to, in_braces,
 };
 use crate::language::java::grammar::JavaGrammar;
 use crate::language::java::toolchain::{DESCRIPTORS, package};
@@ -147,7 +147,7 @@ impl Finder<'_> {
             .clone()
             .filter_map(|it| self.parsed.field(it, "name"));
         let tokens = self.parsed.tokens(node, |it| it.kind() == "class_body");
-        let parameter_names = names.map(|name| field_set_to(name, &tokens)).collect();
+        let parameter_names = Vec::from_iter(names.map(String::from));
         let parameters = Vec::from_iter(parameters.filter_map(|it| self.type_of(it)));
         let end = list.or(node.child_by_field_name("name"))?.end_byte();
 
@@ -162,7 +162,9 @@ impl Finder<'_> {
             },
             required: parameters.len(),
             parameters,
+            fields_set: fields_set_to(&parameter_names, &tokens),
             parameter_names,
+            is_void: self.parsed.field(node, "type") == Some("void"),
             returns: self.parsed.field(node, "type").unwrap_or(name).to_owned(),
             generics: Vec::new(),
             header: on_one_line(self.parsed.text.get(node.start_byte()..end)?),

@@ -3,7 +3,7 @@
 use super::notation::PythonNotation;
 use super::stubs;
 use crate::language::calls::{
-    Callable, Caller, ErrorNames, Notation, Order, Role, Stub, Suspect, Traits, field_set_to,
+    Callable, Caller, ErrorNames, Notation, Order, Role, Stub, Suspect, Traits, fields_set_to,
     snake_case,
 };
 use crate::language::plan::Program;
@@ -53,11 +53,9 @@ impl Caller for PythonCaller {
         let (mut defined, mut bound) = (Vec::new(), Vec::new());
         for (file, blob) in files.iter().filter(|(name, _)| name.ends_with(".py")) {
             if let Some(parsed) = PythonGrammar.parse(blob.text()?) {
-                defined.extend(
-                    parsed
-                        .nodes()
-                        .filter_map(|it| definition(&parsed, it, file)),
-                );
+                // Of two definitions, the later one holds.
+                let nodes = Vec::from_iter(parsed.nodes()).into_iter().rev();
+                defined.extend(nodes.filter_map(|it| definition(&parsed, it, file)));
                 bound.extend(other_names(&parsed, file));
             }
         }
@@ -107,6 +105,7 @@ fn definition(parsed: &Parsed, node: Node, file: &str) -> Option<Callable> {
     let body = node.child_by_field_name("body")?;
     let header = parsed.text.get(node.start_byte()..body.start_byte())?;
     let header = header.split('#').next().unwrap_or(header);
+    let (parameter_names, fields_set) = parameters_of_init(parsed, body);
 
     Some(Callable {
         role,
@@ -117,15 +116,27 @@ fn definition(parsed: &Parsed, node: Node, file: &str) -> Option<Callable> {
         name,
         owner,
         header: on_one_line(header),
-        parameter_names: parameters_of_init(parsed, body),
+        parameter_names,
+        fields_set,
+        is_void: role != Role::Constructor && !returns_a_value(parsed, node),
         file: file.to_owned(),
         line: line(node),
         ..Callable::default()
     })
 }
 
-/// Those after `self`, if this is the body of a class.
-fn parameters_of_init(parsed: &Parsed, body: Node) -> Vec<String> {
+/// A decorator may make it return one.
+fn returns_a_value(parsed: &Parsed, function: Node) -> bool {
+    let is_decorated = function
+        .parent()
+        .is_some_and(|it| it.kind() == "decorated_definition");
+    let mut nodes = parsed.walk(function, |_| false);
+    is_decorated
+        || nodes.any(|it| matches!(it.kind(), "return_statement" | "yield") && it.child_count() > 1)
+}
+
+/// Those after `self`, if this is the body of a class, and the field that each sets.
+fn parameters_of_init(parsed: &Parsed, body: Node) -> (Vec<String>, Vec<String>) {
     let init = children(body)
         .into_iter()
         .find(|it| parsed.field(*it, "name") == Some("__init__"));
@@ -142,7 +153,10 @@ fn parameters_of_init(parsed: &Parsed, body: Node) -> Vec<String> {
         .map(|it| parsed.tokens(it, |it| it.kind() == "parameters"))
         .unwrap_or_default();
     tokens.push(";");
-    names.map(|name| field_set_to(name, &tokens)).collect()
+
+    let names = Vec::from_iter(names.map(String::from));
+    let fields = fields_set_to(&names, &tokens);
+    (names, fields)
 }
 
 /// A variable may hold a function, and so may a name that is imported.

@@ -7,7 +7,7 @@ import os
 import sys
 from typing import Any
 
-from fairmark_loader import Loader, message_of, places_of
+from fairmark_loader import Loader, flush, message_of, places_of
 from fairmark_values import make, read, write
 
 MARK = b"\x1e\x1f\x1e\n"
@@ -66,7 +66,7 @@ class Driver:
 
         for name in path.split("."):
             if not hasattr(target, name):
-                cause = self.loader.would_have_made(name)
+                cause = self.loader.would_have_made(name) or self.loader.guard_around(name, is_function=True)
                 others = [other for other in dir(target) if not other.startswith("_")]
                 raise Verdict("unloaded", cause.report) if cause else Verdict("missing", step, others)
             target = getattr(target, name)
@@ -82,16 +82,16 @@ class Driver:
 
     def report(self, step: int, error: BaseException) -> list[Any]:
         if type(error) is NameError and "'" in str(error):
-            cause = self.loader.would_have_made(str(error).split("'")[1])
+            name = str(error).split("'")[1]
+            cause = self.loader.would_have_made(name) or self.loader.guard_around(name, is_function=False)
             if cause:
                 return ["unloaded", cause.report]
         classes = [kind.__name__ for kind in type(error).__mro__]
         return ["raised", step, classes, message_of(error), places_of(error)]
 
     def reply(self, line: str) -> None:
-        for stream in (sys.stdout, sys.__stdout__):
-            if stream is not None and not stream.closed:
-                stream.flush()
+        flush(sys.stdout)
+        flush(sys.__stdout__)
         os.write(self.stdout, MARK)
         self.send(line)
 

@@ -31,14 +31,13 @@ class PassedOver:
     def __init__(self, statement: ast.stmt, file: str, line: int, message: str) -> None:
         self.report = [file, line, message]
         self.mentions = names_in(statement)
-        self.names = set()
+        self.definitions = {node.name for node in ast.walk(statement) if isinstance(node, DEFINITIONS)}
+        self.names = set(self.definitions)
         for node in ast.walk(statement):
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                 self.names.add(node.id)
             elif isinstance(node, ast.alias):
                 self.names.add(node.asname or node.name.partition(".")[0])
-            elif isinstance(node, DEFINITIONS):
-                self.names.add(node.name)
 
 
 def names_in(code: ast.AST) -> set[str]:
@@ -47,6 +46,25 @@ def names_in(code: ast.AST) -> set[str]:
 
 def names_called_in(code: ast.AST) -> set[str]:
     return {node.func.id for node in ast.walk(code) if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)}
+
+
+def only_shows(statement: ast.stmt) -> bool:
+    """Whether it is a `print` or an `assert`, which nothing needs, but whose calls might change what functions use."""
+    call = statement.value if isinstance(statement, ast.Expr) else None
+    return isinstance(statement, ast.Assert) or (isinstance(call, ast.Call) and getattr(call.func, "id", "") == "print")
+
+
+def is_main_guard(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.If) and "__name__" in names_in(statement.test) and not statement.orelse
+
+
+def flush(stream: Any) -> bool:
+    """False if the hand-in has closed it, or taken its buffer."""
+    try:
+        stream.flush()
+    except (AttributeError, ValueError):
+        return False
+    return True
 
 
 def places_of(error: BaseException) -> list[list[Any]]:
@@ -81,6 +99,7 @@ class Loader:
         self._is_loading = False
         self._questions = 0
         self._shared_data: set[str] = set()
+        self._guarded: list[PassedOver] = []
 
     def load(self, files: list[str]) -> None:
         """What the code prints meanwhile is dropped."""
@@ -96,9 +115,13 @@ class Loader:
 
         self._is_loading = False
         builtins.input = real_input
-        sys.stdout = sys.__stdout__
-        if sys.stdout is not None:
-            sys.stdout.flush()
+        # A stream of the hand-in's own would close the buffer that it shares, once nothing held it.
+        self._own_stdout = sys.stdout
+        flush(self._own_stdout)
+        if flush(sys.__stdout__):
+            sys.stdout = sys.__stdout__
+        else:
+            sys.stdout = os.fdopen(1, "w", buffering=1, encoding="utf-8", closefd=False)
         os.dup2(self._progress, 1)
 
     def worth_telling(self) -> list[PassedOver]:
@@ -107,6 +130,10 @@ class Loader:
 
     def would_have_made(self, name: str) -> PassedOver | None:
         return next((it for it in self.passed_over if name in it.names or "*" in it.names), None)
+
+    def guard_around(self, name: str, is_function: bool) -> PassedOver | None:
+        """The `if __name__ == "__main__":` under which a name is made, if there is one."""
+        return next((it for it in self._guarded if name in (it.definitions if is_function else it.names)), None)
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> importlib.machinery.ModuleSpec | None:
         spec = importlib.machinery.PathFinder.find_spec(name, path)
@@ -165,6 +192,12 @@ class Loader:
         if (file, line) in self._skipped:
             self.passed_over.append(PassedOver(statement, file, line, self._skipped[file, line]))
             return
+
+        if only_shows(statement):
+            return
+        if is_main_guard(statement):
+            message = 'what is under `if __name__ == "__main__":` does not run when the file is imported'
+            self._guarded.append(PassedOver(statement, file, line, message))
 
         os.write(self._progress, f"{fairmark_values.write([file, line])}\n".encode())
         try:

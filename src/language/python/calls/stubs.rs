@@ -10,6 +10,7 @@ pub fn at_line(text: &str, line: u32, exit_code: i32) -> Option<Stub> {
     let text = without_lone_crs(text);
     let mut lines: Vec<&str> = text.split('\n').collect();
     let at = (line as usize).checked_sub(1)?.min(lines.len() - 1);
+    let at = empty_block_before(&lines, at).unwrap_or(at);
     let start = start_of_block(&lines, at)?;
     let depth = indentation(lines[start]);
 
@@ -34,13 +35,22 @@ pub fn at_line(text: &str, line: u32, exit_code: i32) -> Option<Stub> {
     })
 }
 
+/// Python finds that a block is empty only at the next line of code.
+fn empty_block_before(lines: &[&str], at: usize) -> Option<usize> {
+    let before = (0..at).rfind(|index| is_code(lines[*index]))?;
+    let code = lines[before].split('#').next()?.trim_end();
+    let is_outside = is_code(lines[at]) && indentation(lines[at]) <= indentation(lines[before]);
+    (code.ends_with(':') && is_outside).then_some(before)
+}
+
 /// The outermost `def` around a line, or else the start of a statement that is only test code.
 fn start_of_block(lines: &[&str], at: usize) -> Option<usize> {
     let mut function = None;
     let mut depth = usize::MAX;
     for index in (0..=at).rev().filter(|index| is_code(lines[*index])) {
         let line = lines[index];
-        if indentation(line) >= depth {
+        // A `return` belongs to the function above it, even where it lacks its indentation.
+        if indentation(line) >= depth || line.starts_with("return ") {
             continue;
         }
         depth = indentation(line);
@@ -88,6 +98,20 @@ mod tests {
         let expected = "class A:\n  def f(*_, **__): __import__('os')._exit(9)\n\n\n\n  \
                         def g(self): pass\n";
         assert_eq!((stub.text.as_str(), stub.lines), (expected, 2..=5));
+    }
+
+    #[test]
+    fn an_empty_block_is_the_fault_of_its_own_function() {
+        for unfinished in ["def f():\n  # to do", "def f():\n  if x:  # to do"] {
+            let stub = at_line(&format!("{unfinished}\ndef g(): pass\n"), 3, 9).unwrap();
+            assert_eq!((stub.function.as_str(), stub.lines), ("f", 1..=2));
+        }
+    }
+
+    #[test]
+    fn a_return_that_is_not_indented_is_the_fault_of_the_function_above() {
+        let stub = at_line("def f():\n  x = 1\nreturn x\ndef g(): pass\n", 3, 9).unwrap();
+        assert_eq!((stub.function.as_str(), stub.lines), ("f", 1..=3));
     }
 
     #[test]

@@ -154,6 +154,8 @@ impl Reader<'_> {
             required: parameters.len(),
             parameters,
             parameter_names,
+            fields_set: Vec::new(),
+            is_void: parsed.field(node, "return_type").is_none(),
             returns: on_one_line(parsed.field(node, "return_type").unwrap_or("()")),
             generics,
             header: on_one_line(header),
