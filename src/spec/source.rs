@@ -195,7 +195,8 @@ impl Source {
         let mut at = quotes + usize::from(written.get(quotes..quotes + 1) == Some("\n"));
         for letter in string.chars() {
             places.extend(std::iter::repeat_n(at, letter.len_utf8()));
-            at += match written.get(at..at + 2).filter(|_| written.starts_with('"')) {
+            at += match written.get(at..at + 2) {
+                _ if !written.starts_with('"') => letter.len_utf8(),
                 Some("\\u") => 6,
                 Some("\\U") => 10,
                 Some(escape) if escape.starts_with('\\') => 2,

@@ -218,10 +218,8 @@ impl<'a> Bench<'a> {
         let has_floats = bound.calls().iter().any(|it| it.has_floats);
         let scalars = scalars.chain(has_floats.then_some(Scalar::Float));
         let is_generic = needed.iter().any(|it| !it.generics.is_empty());
-        Scope::Only(
-            needed,
-            scalars.max().filter(|_| is_generic).unwrap_or(Scalar::Int),
-        )
+        let scalar = if is_generic { scalars.max() } else { None };
+        Scope::Only(needed, scalar.unwrap_or(Scalar::Int))
     }
 
     fn session_for(&self, scope: Scope) -> Judged<Judged<Rc<Session<'a>>>> {

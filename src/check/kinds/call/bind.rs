@@ -93,8 +93,8 @@ impl Binder<'_> {
         }
 
         // The driver may find the method of another class than the one that was picked here.
-        let signatures =
-            signatures.filter(|_| fitting.is_some_and(|it| self.lookup.is_of_class(it, call)));
+        let is_sure = fitting.is_some_and(|it| self.lookup.is_of_class(it, call));
+        let signatures = if is_sure { signatures } else { None };
         let any = functions.first().copied().or(candidates.first());
         let callee = match (fitting, &signatures, any) {
             (Some(found), Some(signatures), _) => signatures
@@ -198,8 +198,10 @@ impl Binder<'_> {
     }
 
     fn with_lengths(&self, callee: &Callable, given: &[Expr]) -> Option<(Vec<Expr>, Vec<usize>)> {
+        if !self.lookup.traits.has_bare_arrays {
+            return None;
+        }
         lengths::with_lengths(callee, given, self.lookup.script)
-            .filter(|_| self.lookup.traits.has_bare_arrays)
     }
 
     /// Whether it is a function of C that fills in a new struct, which is its first argument.

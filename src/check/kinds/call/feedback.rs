@@ -295,7 +295,11 @@ impl Examination<'_, '_> {
             ),
             class: clip(raised.classes.first().map_or("", |it| it), 60),
             message: clip(&raised.message, 160),
-            wanted: self.wanted(&answer.outcome).filter(|_| is_last),
+            wanted: if is_last {
+                self.wanted(&answer.outcome)
+            } else {
+                None
+            },
         };
         let workshop = &self.ran.session.workshop;
         let place = raised

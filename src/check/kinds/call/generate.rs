@@ -77,8 +77,13 @@ fn read(name: &str, mut arguments: Vec<Expr>) -> Option<Generator> {
                 Some(given) => Vec::from_iter(given.constant()?.as_string()?.chars()),
                 None => Vec::from_iter('a'..='z'),
             };
-            let sizes = sizes.filter(|_| !letters.is_empty())?;
-            return Some(Generator::Text { letters, sizes });
+            if letters.is_empty() {
+                return None;
+            }
+            return Some(Generator::Text {
+                letters,
+                sizes: sizes?,
+            });
         }
         ("$list" | "$sorted", [_], ..) => Shape::List,
         ("$set", [_], ..) => Shape::Set,

@@ -183,8 +183,10 @@ impl Calls {
             return Ok(*failure);
         };
         let subject = bench.subject;
-        let reference = subject.reference.filter(|_| case.answered_by.is_some());
-        let reference = reference.map(|runner| Subject::new(runner, "", subject.limits));
+        let reference = match (subject.reference, &case.answered_by) {
+            (Some(runner), Some(_)) => Some(Subject::new(runner, "", subject.limits)),
+            _ => None,
+        };
         let oracle = reference.as_ref().map(|it| self.bench(it)).transpose()?;
 
         let mut script = case.draws[draw].0.clone();

@@ -221,7 +221,8 @@ impl<'a> Table<'a> {
             letters(&it.name) == letters(written) && is_type(&it.name) == is_type(written)
         });
 
-        match exact.or(alike.filter(|_| has_others)) {
+        let found = if has_others { exact.or(alike) } else { exact };
+        match found {
             Some(found) => Declared {
                 name: found.name.clone(),
                 header: Some(found.header.clone()).filter(|it| !it.is_empty()),

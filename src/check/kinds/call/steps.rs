@@ -163,7 +163,10 @@ impl Writer<'_> {
             labels: call.labels.clone(),
         });
         self.calls.push(step);
-        first.filter(|_| call.initialises).unwrap_or(step)
+        match first {
+            Some(filled) if call.initialises => filled,
+            _ => step,
+        }
     }
 }
 

@@ -43,7 +43,11 @@ impl Validator {
             message = "the checker accepts the output, with less than the best score".into();
         }
         let verdict = rejection(share, &message);
-        let for_judges = written(finished, "judgemessage.txt")?.filter(|_| self.is_hidden);
+        let for_judges = if self.is_hidden {
+            written(finished, "judgemessage.txt")?
+        } else {
+            None
+        };
         verdict
             .lines(
                 "for staff",

@@ -55,7 +55,11 @@ pub fn track(name: &At<String>, is_optimised: bool, resolver: &Resolver) -> Resu
         }
         Some(built_in) => {
             sources.retain(|it| BuiltIn::of_file(it).is_some_and(|it| it.name == built_in.name));
-            let flags = owned(built_in.contest.flags.iter().filter(|_| is_optimised));
+            let flags = if is_optimised {
+                owned(built_in.contest.flags)
+            } else {
+                Vec::new()
+            };
             (
                 Language::BuiltIn(built_in),
                 Program {

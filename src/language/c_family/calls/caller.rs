@@ -91,13 +91,12 @@ impl Caller for CCaller {
         let students = self.without_mains(order.students)?;
         let mut program = Program {
             replace: Files::from(DRIVER.map(|(name, text)| (name.to_owned(), Blob::new(text)))),
-            flags: owned(
-                WITH_STUBS
-                    .iter()
-                    .filter(|_| order.has_stubs || students != *order.students),
-            ),
             ..Program::default()
         };
+        if order.has_stubs || students != *order.students {
+            program.flags = owned(WITH_STUBS);
+        }
+
         let mut left = Vec::from_iter(
             all.functions
                 .iter()

@@ -128,9 +128,11 @@ impl Reader<'_> {
         let callable = Callable {
             role,
             name: name.to_owned(),
-            owner: owner
-                .filter(|_| role != Role::Constructor)
-                .map(String::from),
+            owner: if role == Role::Constructor {
+                None
+            } else {
+                owner.map(String::from)
+            },
             entry,
             parameters: parameters.iter().map(|it| it.type_text.clone()).collect(),
             fields_set: fields_set_to(&parameter_names, &body),
@@ -173,7 +175,10 @@ impl Reader<'_> {
 
     /// A class that declares no constructor has one that takes nothing.
     fn implicit_constructor(&self, class: Node) -> Option<Function> {
-        let name = self.parsed.field(class, "name").filter(|_| self.is_cpp)?;
+        if !self.is_cpp {
+            return None;
+        }
+        let name = self.parsed.field(class, "name")?;
         let members = children(class.child_by_field_name("body")?).into_iter();
         let mut names = members
             .flat_map(|it| declared_by(self.parsed, it))

@@ -53,12 +53,10 @@ impl<'a> Writer<'a> {
 
     /// `submodules` are those that have such a module too.
     pub fn module(&self, items: &Items, submodules: &[&String]) -> String {
-        let types: String = items
-            .types
-            .iter()
-            .filter(|_| !self.order.is_bare())
-            .filter_map(|it| self.conversions(it))
-            .collect();
+        let mut types = String::new();
+        if !self.order.is_bare() {
+            types.extend(items.types.iter().filter_map(|it| self.conversions(it)));
+        }
         let functions = items.functions.iter();
         let wanted = functions.filter(|it| self.order.wants(&it.callable));
         let adapters: String = wanted.filter_map(|it| self.adapter(it)).collect();

@@ -82,7 +82,10 @@ impl Value {
         let is_named = |pair: &[Value], name| String::read(&pair[0]).is_some_and(|it| it == name);
         let by_name = pairs.iter().find(|pair| is_named(pair, name));
         let pair = by_name.or(pairs.get(place).filter(|pair| is_named(pair, "")))?;
-        T::read(&pair[1]).filter(|_| pairs.len() == count)
+        if pairs.len() != count {
+            return None;
+        }
+        T::read(&pair[1])
     }
 
     fn sequence<T: Read, C: FromIterator<T>>(&self) -> Option<C> {

@@ -147,9 +147,11 @@ impl Reader<'_> {
         let callable = Callable {
             role,
             name: name.to_owned(),
-            owner: owner
-                .filter(|_| role != Role::Constructor)
-                .map(String::from),
+            owner: if role == Role::Constructor {
+                None
+            } else {
+                owner.map(String::from)
+            },
             entry,
             required: parameters.len(),
             parameters,
