@@ -115,7 +115,7 @@ impl Order<'_> {
         }
     }
 
-    pub fn is_students(&self, name: &str) -> bool {
+    fn is_students(&self, name: &str) -> bool {
         self.students.contains_key(name) && !self.provided.contains_key(name)
     }
 }

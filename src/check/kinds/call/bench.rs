@@ -22,7 +22,10 @@ pub struct Bench<'a> {
     files: &'a Files,
     /// As the build of all that the student wrote has left it.
     pub workshop: Workshop,
-    pub callables: Vec<Callable>,
+    callables: Vec<Callable>,
+    /// What may give the order of a record's fields: the course's constructors and structs, and then
+    /// the hand-in's.
+    pub makers: Vec<Callable>,
     /// The first is that of [`Scope::All`].
     sessions: RefCell<Vec<(Scope, Judged<Rc<Session<'a>>>)>>,
 }
@@ -70,6 +73,10 @@ impl<'a> Bench<'a> {
         let mut callables = caller.callables(&overlay([&workshop.files, &track.provided]))?;
         let is_extra = |file: &str| !track.lists(file) && !track.starter.contains_key(file);
         callables.sort_by_key(|it| (track.provided.contains_key(&it.file), is_extra(&it.file)));
+
+        let mut makers = Vec::from_iter(names.values().flat_map(Declared::callables));
+        makers.extend_from_slice(&callables);
+        makers.retain(|it| matches!(it.role, Role::Constructor | Role::Type));
         Ok(Bench {
             subject,
             caller,
@@ -77,6 +84,7 @@ impl<'a> Bench<'a> {
             files,
             workshop,
             callables,
+            makers,
             sessions: RefCell::new(vec![(Scope::All, whole)]),
         })
     }
@@ -96,15 +104,6 @@ impl<'a> Bench<'a> {
                     .map(|runner| Rc::new(Session::new(runner, workshop.clone(), subject, files))))
             }
         }
-    }
-
-    /// What may give the order of a record's fields: the course's constructors and structs, and then
-    /// the hand-in's.
-    pub fn makers(&self) -> Vec<Callable> {
-        let mut all = Vec::from_iter(self.names.values().flat_map(Declared::callables));
-        all.extend_from_slice(&self.callables);
-        all.retain(|it| matches!(it.role, Role::Constructor | Role::Type));
-        all
     }
 
     /// Why the whole of the hand-in does not build, even with stubs.

@@ -2,12 +2,12 @@
 
 use super::answer::{Answer, Outcome};
 use super::bench::{Bench, Ran, Tried};
-use super::compare::{Rules, by_constructors, in_constructors_order, missing_field};
+use super::compare::Rules;
+use super::fields::{by_constructors, in_constructors_order, missing_field};
 use super::obstacles::does_not_compile;
 use super::session::Ended;
 use super::show::{NARROW, Speller};
 use super::terms::{BoundCall, Term};
-
 use crate::build;
 use crate::check::kinds::output::{Comparison, explain};
 use crate::language::calls::protocol::{PassedOver, Raised, Reply};
@@ -106,7 +106,7 @@ impl Examination<'_, '_> {
     }
 
     fn shown(&self, value: &Value) -> String {
-        let value = &in_constructors_order(value, &self.examiner.bench.makers());
+        let value = &in_constructors_order(value, &self.examiner.bench.makers);
         let of_type = self.speller.last().map(|it| self.speller.type_of(it));
         clip(
             self.speller.value(value, &of_type.unwrap_or_default()),
@@ -139,7 +139,7 @@ impl Examination<'_, '_> {
         let (rules, got) = (self.examiner.rules, self.ran.steps.value.of(shown));
         let is_right = match &answer.outcome {
             Outcome::Gives(expected) => rules.same(
-                &by_constructors(expected, &got, &self.examiner.bench.makers()),
+                &by_constructors(expected, &got, &self.examiner.bench.makers),
                 &got,
             ),
             Outcome::Raises(_) => false,

@@ -52,16 +52,12 @@ impl Lookup<'_> {
 
     /// Whether it is no method, or one of the class that the script shows its object to have.
     pub fn is_of_class(&self, callable: &Callable, call: &Call) -> bool {
-        let class = call.object.as_ref().and_then(|it| self.class_of(it));
-        callable.role != Role::Method || callable.owner.as_deref() == class
+        callable.role != Role::Method || callable.owner.as_deref() == self.class_of(call)
     }
 
     /// Whatever their arguments. Those in the file where the course has this name come first.
     pub fn candidates(&self, call: &Call, name: &str) -> Vec<Callable> {
-        let class = call
-            .object
-            .as_ref()
-            .and_then(|object| self.class_of(object));
+        let class = self.class_of(call);
         let mut names = vec![name.to_owned()];
         if self.traits.is_procedural {
             let prefix = class.or(call.owner.as_deref());
@@ -126,9 +122,9 @@ impl Lookup<'_> {
         })
     }
 
-    /// The name of the constructor that made an object, if the script shows it.
-    fn class_of<'a>(&'a self, object: &'a Expr) -> Option<&'a str> {
-        match self.script.origin(object) {
+    /// The name of the constructor that made a call's object, if the script shows it.
+    fn class_of<'a>(&'a self, call: &'a Call) -> Option<&'a str> {
+        match self.script.origin(call.object.as_ref()?) {
             Expr::Call(call) if call.object.is_none() => {
                 Some(call.owner.as_ref().unwrap_or(&call.name))
             }

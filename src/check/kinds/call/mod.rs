@@ -8,6 +8,7 @@ mod bench;
 mod bind;
 mod compare;
 mod feedback;
+mod fields;
 mod generate;
 mod judge;
 mod keys;

@@ -33,10 +33,9 @@ struct Course<'a> {
 impl Course<'_> {
     fn signatures_of(&self, name: &str) -> Vec<Signature> {
         let mut signatures = Vec::new();
-        for callable in &self.callables {
-            let is_named = callable.name == name;
+        for callable in self.callables.iter().filter(|it| it.name == name) {
             let signature = callable.signature();
-            if is_named && !signatures.contains(&signature) {
+            if !signatures.contains(&signature) {
                 signatures.push(signature);
             }
         }

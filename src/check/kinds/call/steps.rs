@@ -1,10 +1,9 @@
 //! Turns a bound script into steps for a driver, and what the driver shows back into a value.
 
-use super::compare::is_same_field;
+use super::fields::is_same_field;
 use super::terms::{Bound, BoundCall, Term};
 use crate::language::calls::protocol::{self, Step};
 use crate::language::calls::{Shape, Value};
-
 use std::collections::HashMap;
 
 pub struct Steps {

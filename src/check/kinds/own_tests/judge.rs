@@ -1,16 +1,16 @@
 //! Gives a check for each fault, which is passed if a sound test of the student's exposes it.
 
 use super::faults::{self, Fault};
-use super::keys::{Keys, tests_and_code};
+use super::keys::{Keys, is_test, tests_and_code};
 use super::trial::{Sifted, Trial};
 use crate::build;
 use crate::check::kind::{Kind, Part, Resolved};
 use crate::check::kinds::suite::{Harness, Tried, Until};
 use crate::check::resolver::{Answer, Resolver};
 use crate::check::run::{Runner, Subject};
+use crate::language::Track;
 use crate::language::framework::{Found, words_in};
 use crate::language::plan::Program;
-use crate::language::{Track, matches};
 use crate::results::{Block, BuildFailure, Crash, Judged, Mistake, OwnTestsFault, Reason, Verdict};
 use crate::sandbox::Limits;
 use crate::spec::{CheckSpec, Spec, read_folder};
@@ -95,7 +95,7 @@ impl Kind for OwnTests {
     }
 
     fn takes_as_tests(&self, file: &str) -> bool {
-        self.patterns.iter().any(|pattern| matches(pattern, file))
+        is_test(file, &self.patterns)
     }
 
     fn own_program(&self, track: &Track) -> Option<Program> {

@@ -74,5 +74,9 @@ impl Keys {
 /// The files that match a pattern, and the others.
 pub fn tests_and_code(files: &Files, patterns: &[String]) -> (Files, Files) {
     let each = files.clone().into_iter();
-    each.partition(|(name, _)| patterns.iter().any(|pattern| matches(pattern, name)))
+    each.partition(|(name, _)| is_test(name, patterns))
+}
+
+pub fn is_test(file: &str, patterns: &[String]) -> bool {
+    patterns.iter().any(|pattern| matches(pattern, file))
 }

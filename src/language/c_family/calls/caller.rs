@@ -105,14 +105,14 @@ impl Caller for CCaller {
         for (number, unit) in files.keys().enumerate() {
             let seen = all.seen_from(unit);
             let (text, list) = if units.contains(&unit) {
-                let own = left.extract_if(.., |it| seen.contains(&&it.callable.file));
-                let adapters = self.adapters(&all, &seen, &Vec::from_iter(own), order);
                 let mut text = self.wrapper(unit, number);
                 if order.is_bare() {
                     // An error at the end of the input is then at the file's last line.
                     let last = files[unit].text()?.lines().count().max(1);
                     text += &format!("#line {last} \"{unit}\"\n");
                 } else {
+                    let own = left.extract_if(.., |it| seen.contains(&&it.callable.file));
+                    let adapters = self.adapters(&all, &seen, &Vec::from_iter(own), order);
                     let name = format!("fairmark_adapters_{number}.h");
                     text += &format!("#include \"{name}\"\n");
                     program.replace.insert(name, Blob::new(adapters));

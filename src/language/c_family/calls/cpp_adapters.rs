@@ -99,7 +99,7 @@ fn fields(own: &Struct, all: &Declarations) -> String {
             .iter()
             .any(|it| letters(&plain_field(it)) == label || function.returned.as_ref() == Some(it));
         let is_own = method.role == Role::Method && method.owner.as_ref() == Some(name);
-        if is_own && is_of_field && method.parameters.is_empty() && method.returns != "void" {
+        if is_own && is_of_field && method.parameters.is_empty() && !method.is_void {
             visits.push((label.to_owned(), format!("{}()", method.name)));
         }
     }

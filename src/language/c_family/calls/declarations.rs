@@ -7,7 +7,6 @@ use crate::language::syntax::Grammar;
 use crate::store::Files;
 use crate::support::error::Result;
 use crate::support::files::base_name;
-
 use std::collections::BTreeMap;
 
 #[derive(Default)]

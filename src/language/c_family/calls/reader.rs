@@ -231,15 +231,16 @@ impl Reader<'_> {
                     && !words.contains(&":")
                     && declared.of_type != CType::Reference;
                 if is_open {
-                    &mut public_names
+                    public_names.push(name.clone());
                 } else {
-                    &mut private_names
+                    private_names.push(name.clone());
                 }
-                .push(name.clone());
                 fields.push((name, declared.of_type));
             }
         }
-        fields.retain(|_| private_names.is_empty());
+        if !private_names.is_empty() {
+            fields.clear();
+        }
 
         Some(Struct {
             callable: Callable {

@@ -50,17 +50,18 @@ final class Fields {
         }
         add(type.getSuperclass());
 
+        List<Field> fields = declaredBy(type);
         List<Method> methods = new ArrayList<>(Arrays.asList(type.getDeclaredMethods()));
         methods.removeIf(method -> method.getParameterCount() > 0 || method.getReturnType() == void.class);
         methods.removeIf(method -> Modifier.isStatic(method.getModifiers()));
         methods.sort(Comparator.comparing(Method::getName));
         List<Method> unpaired = new ArrayList<>(methods);
         unpaired.removeIf(method -> !isGetter(method));
-        for (Field field : declaredBy(type)) {
+        for (Field field : fields) {
             unpaired.removeIf(method -> isNamedFor(method, field));
         }
 
-        for (Field field : declaredBy(type)) {
+        for (Field field : fields) {
             Method named = methods.stream().filter(method -> isNamedFor(method, field)).findFirst().orElse(null);
             boolean isPrivate = Modifier.isPrivate(field.getModifiers());
             if (named != null && isPrivate) {

@@ -146,8 +146,12 @@ impl Finder<'_> {
         let names = parameters
             .clone()
             .filter_map(|it| self.parsed.field(it, "name"));
-        let tokens = self.parsed.tokens(node, |it| it.kind() == "class_body");
         let parameter_names = Vec::from_iter(names.map(String::from));
+        let mut fields_set = Vec::new();
+        if role == Role::Constructor {
+            let tokens = self.parsed.tokens(node, |it| it.kind() == "class_body");
+            fields_set = fields_set_to(&parameter_names, &tokens);
+        }
         let parameters = Vec::from_iter(parameters.filter_map(|it| self.type_of(it)));
         let end = list.or(node.child_by_field_name("name"))?.end_byte();
 
@@ -162,7 +166,7 @@ impl Finder<'_> {
             },
             required: parameters.len(),
             parameters,
-            fields_set: fields_set_to(&parameter_names, &tokens),
+            fields_set,
             parameter_names,
             is_void: self.parsed.field(node, "type") == Some("void"),
             returns: self.parsed.field(node, "type").unwrap_or(name).to_owned(),
