@@ -250,3 +250,14 @@ fn a_report_says_where_long_objects_differ() {
         &[".rest.rest.value is 7, and should be 0"],
     );
 }
+
+#[test_with::executable("c++")]
+#[test]
+fn a_case_that_calls_a_private_member_of_the_reference_is_refused() {
+    let code = "class C { int f() { return 1; } };";
+    lab_with("cpp", &cases(&["C().f() -> 1"]), code)
+        .with_reference("lab.cpp", code)
+        .run("grade spec ada")
+        .exits(2)
+        .says(&["in the reference, `f` is not public"]);
+}

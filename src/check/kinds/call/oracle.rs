@@ -214,7 +214,10 @@ fn cannot_be_made(verdict: &Verdict) -> bool {
     matches!(
         verdict.reason,
         Reason::Wrong(Mistake::Call(
-            CallFault::Missing { .. } | CallFault::NeedsObject { .. } | CallFault::Unfit { .. }
+            CallFault::Missing { .. }
+                | CallFault::NeedsObject { .. }
+                | CallFault::Unfit { .. }
+                | CallFault::Private { .. }
         ))
     )
 }
