@@ -6,10 +6,12 @@ use super::failure::FailedStep;
 use super::{failure, sources, steps};
 use crate::language::Track;
 use crate::language::plan::{self, BuildMode, Program, Recipe, Sources, Starts};
-use crate::results::{GraderFault, Judged, SourceMistake, Status, Verdict};
+use crate::results::BuildFailure::Missing;
+use crate::results::{GraderFault, Judged, Reason, SourceMistake, Status, Verdict};
 use crate::store::{Digest, Files};
 use crate::support::error::{Error, Result};
 use crate::support::memo::Memo;
+use crate::support::text::{clip, shell_words};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -190,8 +192,38 @@ impl Builder {
 
         Ok(match self.try_again(self.sources(name, mode)?, failed)? {
             Ok(executable) => Ok(Arc::new(executable)),
-            Err(failed) => failure::explain(&failed, &self.track, &self.files, mode).fail(),
+            Err(failed) => {
+                let verdict = failure::explain(&failed, &self.track, &self.files, mode);
+                let command = self.courses_command(program, recipe, &verdict);
+                let lines = Vec::from_iter(command.map(|it| clip(it, 300)));
+                verdict.lines("the course builds it with", lines).fail()
+            }
         })
+    }
+
+    /// The command behind a failure, as a student would type it.
+    fn courses_command(
+        &self,
+        program: &Program,
+        recipe: &Recipe,
+        failure: &Verdict,
+    ) -> Option<String> {
+        if let Some(script) = &program.build {
+            let is_missing = matches!(failure.reason, Reason::BuildFailed(Missing { .. }));
+            return (!is_missing).then(|| script.trim().replace('\n', "; "));
+        }
+
+        // The program of a suite or of calls has flags of fairmark's, too.
+        let is_made_up = program.suite.is_some() || program.makes_calls;
+        let flags = if is_made_up {
+            &self.track.flags
+        } else {
+            &program.flags
+        };
+        let toolchain = self.track.language.built_in()?.toolchain;
+        let file = &failure.location.as_ref()?.file;
+        let words = toolchain.typed_command(&recipe.tools, flags, file)?;
+        Some(shell_words(&words))
     }
 
     /// Builds without the files that the program does not use, and then with the student's names

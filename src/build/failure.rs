@@ -1,33 +1,22 @@
-//! Reads a failed build step: whose fault it is, where it is, and which of the compiler's lines
-//! are worth showing.
+//! Reads a failed build step: whose fault it is, and what to tell the student.
 
+use super::first_error::{FirstError, counts_warnings_as_errors, first_error};
+use super::messages::worth_showing;
 use crate::language::plan::{BuildMode, Step, StepKind};
 use crate::language::{Track, matches};
 use crate::results::{
-    Block, BuildFailure, BuildStop, GraderFault, Location, Reason, SourceMistake, Verdict,
-    WorkFault,
+    BuildFailure, BuildStop, GraderFault, Reason, SourceMistake, Verdict, WorkFault,
 };
 use crate::sandbox::{End, Limit, Limits, Run, Stream};
 use crate::store::Files;
 use crate::support::error::Result;
 use crate::support::files::base_name;
-use crate::support::text::{clip, escape, head};
+use crate::support::text::{clip, head};
 use regex::Regex;
-use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 /// How much of each of a step's streams is read.
 const MAX_OUTPUT: u64 = 32 << 10;
-
-/// Where an error is: as gcc, clang and javac write it, as rustc does, and as Python does.
-static PLACE: LazyLock<Regex> = LazyLock::new(|| {
-    let forms = [
-        r"([^\s:][^:\n]*):(\d+):(?:\d+:)? (?:fatal )?error",
-        r"\s*--> ([^:\n]+):(\d+)",
-        r#"\s*File "(.+)", line (\d+)"#,
-    ];
-    Regex::new(&format!("(?m)^(?:{})", forms.join("|"))).expect("a valid pattern")
-});
 
 static SYMBOL: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?:undefined reference to|(?<twice>multiple definition of)) `(?<name>[^'\n]+)'")
@@ -154,17 +143,21 @@ pub fn explain(failed: &FailedStep, track: &Track, own: &Files, mode: BuildMode)
         return verdict;
     }
 
-    let location = first_own_place(&failed.output, own);
+    let first = first_error(&failed.output, own);
+    let location = first.as_ref().map(|it| it.place.clone());
     let link_fault = link_fault(&failed.output);
     let reason: Reason = if is_courses_fault(failed, track, own) {
         GraderFault::CourseFile(failed.stop).into()
     } else {
-        students_failure(failed, location.as_ref(), link_fault.clone()).into()
+        students_failure(failed, first, link_fault.clone()).into()
     };
 
     let mut verdict = Verdict::of(reason).at(location);
     if let Some(BuildFailure::DefinedTwice { symbol }) = &link_fault {
         verdict = verdict.text(advice_on_defining_twice(symbol));
+    }
+    if counts_warnings_as_errors(&failed.output) {
+        verdict = verdict.text("In this course, warnings count as errors.");
     }
     if failed.output.contains("file does not contain class") {
         verdict = verdict.text(
@@ -180,41 +173,6 @@ pub fn explain(failed: &FailedStep, track: &Track, own: &Files, mode: BuildMode)
         "",
         head(failed.shown_output().trim_end().as_bytes(), 20, 200),
     )
-}
-
-/// A failed build, with only what the compiler says before it comes to an error outside these lines.
-pub fn about_lines(mut failure: Verdict, file: &str, range: &RangeInclusive<u32>) -> Verdict {
-    let is_elsewhere = |line: &String| {
-        PLACE.captures(line).is_some_and(|found| {
-            let (_, [path, number]) = found.extract();
-            path.trim_start_matches("./") == file
-                && number.parse().is_ok_and(|it| !range.contains(&it))
-        })
-    };
-
-    for block in &mut failure.details {
-        if let Block::Lines { lines, .. } = block
-            && let Some(first) = lines.iter().position(is_elsewhere)
-        {
-            lines.truncate(first);
-            // gcc and rustc each put a heading before the place.
-            lines.pop_if(|line| line.ends_with(':') || line.starts_with("error"));
-        }
-    }
-    failure
-}
-
-/// The column of a failed build's first error, from 1, as the compiler gives it or points to it.
-pub fn column_of(failure: &Verdict) -> Option<usize> {
-    let place = format!("{}:", failure.location.as_ref()?);
-    let lines = failure.explain().detail_lines();
-    let at = lines
-        .iter()
-        .position(|line| line.contains(&place) && PLACE.is_match(line))?;
-
-    let after = lines[at].split(&place).nth(1)?;
-    let given = after.split(':').next().and_then(|it| it.parse().ok());
-    given.or_else(|| Some(lines.get(at + 2)?.find('^')? + 1))
 }
 
 /// A file of the assignment that the failure names, and that the student did not hand in.
@@ -243,32 +201,21 @@ fn is_courses_fault(failed: &FailedStep, track: &Track, own: &Files) -> bool {
 
 fn students_failure(
     failed: &FailedStep,
-    location: Option<&Location>,
+    first: Option<FirstError>,
     link_fault: Option<BuildFailure>,
 ) -> BuildFailure {
     if let Some(stop) = failed.stop {
         return BuildFailure::Stopped(stop);
     }
-    if let Some(Location { file, .. }) = location {
-        return BuildFailure::DoesNotCompile { file: file.clone() };
+    if let Some(FirstError { place, error }) = first {
+        let file = place.file;
+        return BuildFailure::DoesNotCompile { file, error };
     }
     match failed.kind {
         StepKind::Link => link_fault.unwrap_or(BuildFailure::DoesNotLink),
         StepKind::Compile => BuildFailure::DoesNotFitCourseFiles,
         StepKind::Custom => BuildFailure::CommandFailed,
     }
-}
-
-fn first_own_place(output: &str, own: &Files) -> Option<Location> {
-    for found in PLACE.captures_iter(output) {
-        let (_, [path, line]) = found.extract();
-        let file = path.trim_start_matches("./");
-        if let (true, Ok(line)) = (own.contains_key(file), line.parse()) {
-            let file = escape(file);
-            return Some(Location { file, line });
-        }
-    }
-    None
 }
 
 /// The first symbol that the linker complains of.
@@ -288,42 +235,6 @@ fn advice_on_defining_twice(symbol: &str) -> &'static str {
         "Include headers and never a source file, \
          and mark `inline` a function whose body is in a header."
     }
-}
-
-/// The tool's output, without what would only crowd out the first error.
-fn worth_showing(output: &str) -> String {
-    const ROOM_FOR_WARNINGS: usize = 8;
-    const CONTEXT: usize = 2;
-
-    let mut lines = Vec::new();
-    let mut is_in_aside = false;
-    for line in output.lines().filter(|line| !is_include_route(line)) {
-        // An aside goes on for as long as its lines are indented.
-        if !line.starts_with(' ') {
-            is_in_aside = starts_an_aside(line);
-        }
-        if !is_in_aside {
-            lines.push(line.replace('\t', "    "));
-        }
-    }
-
-    let first_shown = match lines.iter().position(|line| line.contains("error")) {
-        Some(first_error) if first_error > ROOM_FOR_WARNINGS => first_error - CONTEXT,
-        _ => 0,
-    };
-    lines[first_shown..].join("\n")
-}
-
-/// Which of the course's files led to an error differs between programs, and tells nothing.
-fn is_include_route(line: &str) -> bool {
-    line.starts_with("In file included from") || line.trim_start().starts_with("from ")
-}
-
-/// A note on a system header, or on one of the library's candidates for an overload.
-fn starts_an_aside(line: &str) -> bool {
-    let is_of_library =
-        line.starts_with('/') || line.contains("candidate") || line.contains("note:   ");
-    line.contains(" note: ") && is_of_library
 }
 
 #[cfg(test)]
@@ -380,8 +291,7 @@ mod tests {
     fn an_error_is_placed_at_the_students_first_line() {
         let output = "driver.c:2:1: error: x\n./a.c:7:3: error: y\na.c:9:1: error: z\n";
         let verdict = explained(StepKind::Compile, false, output);
-        let file = "a.c".to_owned();
-        assert_eq!(verdict.reason, BuildFailure::DoesNotCompile { file }.into());
+        assert_eq!(verdict.reason.to_string(), "a.c does not compile: y");
         assert_eq!(verdict.location.unwrap().line, 7);
         assert!(!verdict.may_not_repeat);
     }
@@ -403,15 +313,5 @@ mod tests {
         let verdict = explained(StepKind::Link, false, "/usr/bin/ld: cannot find -lgmp\n");
         assert_eq!(verdict.reason, BuildFailure::DoesNotLink.into());
         assert!(verdict.may_not_repeat);
-    }
-
-    #[test]
-    fn the_librarys_notes_are_left_out() {
-        let output = "In file included from driver.c:1:\na.c:1:1: error: no match\n\
-                      /usr/include/x.h:5:1: note: candidate\n    5 | f();\na.c:2:1: error: more\n";
-        assert_eq!(
-            worth_showing(output),
-            "a.c:1:1: error: no match\na.c:2:1: error: more"
-        );
     }
 }

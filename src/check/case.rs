@@ -129,6 +129,26 @@ macro_rules! list_of_kinds {
                 }
             }
 
+            pub fn runs_whole_program(&self) -> bool {
+                match self {
+                    $($(#[$only])? Case::$kind(_) => kinds::$module::$kind::RUNS_WHOLE_PROGRAM,)*
+                }
+            }
+
+            pub fn with_last_line_end(&self) -> Result<Option<Case>> {
+                match self {
+                    $($(#[$only])? Case::$kind(case) => {
+                        Ok(case.with_last_line_end()?.map(|it| Case::$kind(Box::new(it))))
+                    })*
+                }
+            }
+
+            pub fn right_answer(&self) -> Option<Digest> {
+                match self {
+                    $($(#[$only])? Case::$kind(case) => case.right_answer(),)*
+                }
+            }
+
             pub fn narrowed(&self, kept: &[usize]) -> Option<Case> {
                 match self {
                     $($(#[$only])? Case::$kind(case) => {

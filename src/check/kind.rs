@@ -66,6 +66,19 @@ pub trait Kind: Sized {
     /// of the more hidden ones.
     fn judge(&self, subject: &Subject) -> Judged<Vec<Verdict>>;
 
+    /// Whether the student's own `main` runs, so that any line of their code may be at fault.
+    const RUNS_WHOLE_PROGRAM: bool = false;
+
+    /// The same case with a line end after its input, if that has none.
+    fn with_last_line_end(&self) -> Result<Option<Self>> {
+        Ok(None)
+    }
+
+    /// A hash of what the program should print, if that is known.
+    fn right_answer(&self) -> Option<Digest> {
+        None
+    }
+
     /// A case of only the checks at these places, which holds nothing of the others. A handout
     /// needs it where one run settles both public and hidden checks.
     fn narrowed(&self, _kept: &[usize]) -> Option<Self> {

@@ -172,7 +172,9 @@ impl<'a> Resolver<'a> {
     pub fn reference_answers(&self, program: &str, requests: &[String]) -> Result<Transcript> {
         let answers: Blob = self.ask_reference(program, &requests, |subject| {
             let transcript = subject.probe(requests)?;
-            subject.got_through(&transcript, requests)?;
+            if let Err(failure) = subject.got_through(&transcript, requests) {
+                return subject.printed.take().add_to(*failure).fail();
+            }
             Ok(Blob::new(transcript.raw()))
         })?;
         Ok(Transcript::parse(answers.bytes()?))

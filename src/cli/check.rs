@@ -7,8 +7,9 @@ use crate::report::{self, Format, Report};
 use crate::results::{ClassView, Status};
 use crate::support::error::Result;
 use crate::support::stop::Stop;
-use crate::workflow::Handout;
+use crate::support::text::shell_word;
 use crate::workflow::check::SelfCheck;
+use crate::workflow::{Handout, debug};
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
@@ -37,7 +38,7 @@ impl Args {
         let check = SelfCheck::new(&engine, &handout, &self.printing.test)?;
 
         if !self.watch {
-            return self.show(check.run(Stop::without_deadline(), &Console)?);
+            return self.show(&handout, check.run(Stop::without_deadline(), &Console)?);
         }
 
         let between_rounds = if std::io::stdout().is_terminal() {
@@ -47,7 +48,7 @@ impl Args {
         };
         loop {
             check.run_until_next_save(&Console, |view| {
-                self.show(view)?;
+                self.show(&handout, view)?;
                 console::note("watching for changes. Press Ctrl-C to stop");
                 Ok(())
             })?;
@@ -55,18 +56,24 @@ impl Args {
         }
     }
 
-    fn show(&self, view: ClassView) -> Result<Exit> {
+    fn show(&self, handout: &Handout, view: ClassView) -> Result<Exit> {
         let PrintingFlags {
             format, fail_under, ..
         } = self.printing;
         let own = &view.submissions[0];
+        let debuggable = debug::possible_in(handout, own);
         let has_failure = own.tests.iter().any(|test| test.status != Status::Passed);
-        let first_fix = report::first_fix(own);
 
-        let report = Report::Students(view);
-        console::print_report(&report, format)?;
-        if format == Format::Text {
-            console::print(|out| write!(out, "{first_fix}"))?;
+        let (report, showing) = (Report::Students(view), self.printing.showing());
+        console::print_report(&report, format, &showing)?;
+        if format == Format::Text
+            && let Some((check, mut lines)) = report::first_fix(&report, &showing)
+        {
+            if debuggable.contains(&check) {
+                let check = shell_word(&check);
+                lines += &format!("To run that case in a debugger: fairmark debug {check}\n");
+            }
+            console::print(|out| write!(out, "{lines}"))?;
         }
 
         match Exit::for_marks(&report, fail_under) {

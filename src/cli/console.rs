@@ -1,7 +1,7 @@
 //! Prints results on standard output, and all else on standard error. Colour and the progress bar
 //! appear only on a terminal.
 
-use crate::report::{self, Format, Report};
+use crate::report::{self, Format, Report, Showing};
 use crate::support::error::{Context, Error, Result};
 use crate::workflow::{Listener, Progress};
 use anstyle::{AnsiColor, Style};
@@ -84,11 +84,14 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()>
     }
 }
 
-pub fn print_report(report: &Report, format: Format) -> Result<()> {
-    print(|out| format.write(out, report))?;
+pub fn print_report(report: &Report, format: Format, showing: &Showing) -> Result<()> {
+    print(|out| format.write(out, report, showing))?;
 
     if format == Format::Github {
-        append_to_file_named_by("GITHUB_STEP_SUMMARY", &report::github_summary(report))?;
+        append_to_file_named_by(
+            "GITHUB_STEP_SUMMARY",
+            &report::github_summary(report, showing),
+        )?;
         append_to_file_named_by("GITHUB_OUTPUT", &report::github_outputs(report))?;
     }
     Ok(())

@@ -55,6 +55,7 @@ impl Args {
     }
 
     pub fn run(self) -> Result<Exit> {
+        let showing = self.printing.showing();
         let request = Request {
             spec: self.spec,
             hand_ins: self.submission,
@@ -70,7 +71,7 @@ impl Args {
         let prepared = Prepared::read(&request, &Console)?;
         let report = prepared.grade(&self.running.engine()?, Stop::without_deadline())?;
 
-        console::print_report(&report, self.printing.format)?;
+        console::print_report(&report, self.printing.format, &showing)?;
         Ok(Exit::for_marks(&report, self.printing.fail_under))
     }
 }

@@ -3,7 +3,7 @@
 use super::console::{self, Console};
 use super::exit::Exit;
 use super::options::CourseFlags;
-use crate::report::{Format, Report};
+use crate::report::{Format, Report, Showing};
 use crate::support::error::Result;
 use crate::workflow::merge::merge;
 use std::path::PathBuf;
@@ -30,7 +30,7 @@ impl Args {
         let results = merge(&self.results, &self.out, &self.course.marking(), &Console)?;
 
         let report = Report::Staff(results.into());
-        console::print_report(&report, self.format)?;
+        console::print_report(&report, self.format, &Showing::default())?;
         Ok(Exit::for_marks(&report, None))
     }
 }

@@ -3,7 +3,7 @@
 use super::console::Console;
 use crate::course::CourseFiles;
 use crate::engine::{CacheSettings, Engine, Settings};
-use crate::report::Format;
+use crate::report::{Format, Showing};
 use crate::results::Points;
 use crate::sandbox::{Isolation, Layer};
 use crate::support::error::Result;
@@ -31,6 +31,9 @@ pub struct RunningFlags {
     /// Build and run everything afresh, and keep nothing but the dependencies
     #[arg(long)]
     no_cache: bool,
+    /// Do not look for the bug behind each failure, to see what that costs
+    #[arg(long, hide = true)]
+    no_diagnosis: bool,
     #[command(flatten)]
     isolation: IsolationFlags,
 }
@@ -73,6 +76,7 @@ impl RunningFlags {
             threads: self.threads(),
             cache,
             libraries: folder,
+            diagnoses: !self.no_diagnosis,
             isolation: self.isolation.isolation(),
         }
     }
@@ -117,15 +121,27 @@ impl IsolationFlags {
 
 #[derive(clap::Args)]
 pub struct PrintingFlags {
-    /// Run only this test and those that it needs; may be repeated
+    /// Run only this test or this check, and the tests that it needs; may be repeated
     #[arg(long, value_name = "NAME")]
     pub test: Vec<String>,
+    /// Explain every check that fails, and not only the smallest of each cause
+    #[arg(long, visible_alias = "all")]
+    all_failures: bool,
     /// How to print the results
     #[arg(long, value_enum, default_value = "text")]
     pub format: Format,
     /// Exit with 1 if a score that is shown is below this many points, and only then
     #[arg(long, value_name = "N")]
     pub fail_under: Option<Points>,
+}
+
+impl PrintingFlags {
+    pub fn showing(&self) -> Showing {
+        Showing {
+            is_all: self.all_failures,
+            names: self.test.clone(),
+        }
+    }
 }
 
 #[derive(clap::Args)]

@@ -4,7 +4,7 @@ use super::console::{self, Console};
 use super::exit::Exit;
 use super::options::RunningFlags;
 use crate::course::tokens::Answer;
-use crate::report::{Format, Report};
+use crate::report::{Format, Report, Showing};
 use crate::support::error::Result;
 use crate::support::stop::Stop;
 use crate::workflow::release::{Request, release};
@@ -49,7 +49,7 @@ impl Args {
         let engine = self.running.engine()?;
         let (answer, view) = release(&engine, &request, Stop::without_deadline(), &Console)?;
 
-        console::print_report(&Report::Students(view), self.format)?;
+        console::print_report(&Report::Students(view), self.format, &Showing::default())?;
         match answer {
             Answer::GraderFailed | Answer::SpentInVain => Ok(Exit::Withheld),
             _ => Ok(Exit::Done),

@@ -1,6 +1,7 @@
 //! The `--out` folder: results, the table of marks, and the pages for staff and for students.
 
 use super::changes::MarksBefore;
+use super::code::{CodeShelf, hashes_in};
 use super::files::{Course, CourseFiles};
 use super::fixes::{self, FIXED};
 use super::merge::regrade;
@@ -118,6 +119,10 @@ impl OutFolder {
         self.0.join(FIXED)
     }
 
+    pub fn code(&self) -> CodeShelf {
+        CodeShelf::within(&self.0)
+    }
+
     /// The folder that this shard was last merged into, whose fixes serve it too.
     pub fn merged_into(&self, assignment: &str) -> Option<OutFolder> {
         let merged = OutFolder(fixes::merged_folder(&self.0)?);
@@ -177,6 +182,7 @@ impl OutFolder {
                 .rename(old, new.submissions.iter().map(|own| &own.id));
         }
         let before = old.as_ref().map(MarksBefore::of);
+        let code_before = old.as_ref().map(hashes_in).unwrap_or_default();
 
         let mut warnings = Vec::new();
         let mut files = update.given;
@@ -201,6 +207,7 @@ impl OutFolder {
         results.roster_from_here = self.way_to(results.roster_file.as_deref());
 
         self.write_results(&results)?;
+        self.code().clear_out(&code_before, &results);
         if results.shard.is_none() {
             write_whole(&self.0.join("grades.csv"), |file| {
                 csv::write(file, &results)

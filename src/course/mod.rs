@@ -3,6 +3,7 @@
 
 mod attendance;
 mod changes;
+mod code;
 mod copies;
 pub mod export;
 mod files;
@@ -27,6 +28,7 @@ mod worksheet;
 
 #[cfg(any(test, fuzzing))]
 pub use attendance::fuzz;
+pub use code::CodeShelf;
 pub use files::{Course, CourseFiles};
 pub use fixes::share_fixes;
 pub use folder::{OutFolder, Saved, Update, read_results};

@@ -1,5 +1,6 @@
 //! The pages of an `--out` folder, for staff and for students.
 
+use super::code::CodeShelf;
 use crate::report::{self, page_name};
 use crate::results::{Results, Reveal, StudentView, Submission};
 use crate::support::error::{Context, Result};
@@ -40,7 +41,10 @@ pub fn write_all(folder: &Path, results: &Results, jobs: usize) -> Result<()> {
 
 fn write_both(folder: &Path, results: &Results, submission: &Submission) -> Result<()> {
     let path = folder.join(HAND_INS).join(page_name(&submission.id));
-    update_whole(&path, &report::staff_page(&results.assignment, submission)?)?;
+    let shelf = CodeShelf::within(folder);
+    let code = submission.files.as_ref().and_then(|hash| shelf.get(hash));
+    let page = report::staff_page(&results.assignment, submission, code.as_deref())?;
+    update_whole(&path, &page)?;
 
     let view = StudentView::of(submission, Reveal::outcomes_if(results.revealed));
     write_for_student(folder, &results.assignment, &view)

@@ -1,5 +1,6 @@
 //! The grading of one hand-in, which several threads may work on at once.
 
+use super::diagnosis::{Settled, diagnose};
 use super::frozen::{Expected, FrozenCheck, Task};
 use super::judge::Judge;
 use super::starts::Reading;
@@ -7,8 +8,8 @@ use crate::check::Runner;
 use crate::intake::{self, HandIn};
 use crate::language::Track;
 use crate::results::{
-    CheckResult, Choice, Credit, GraderFault, Mark, Note, Points, Skip, Status, Submission, Terms,
-    TestResult, Verdict, Visibility, Withheld,
+    Choice, Credit, GraderFault, Mark, Note, Points, Skip, Status, Submission, Terms, TestResult,
+    Verdict, Visibility, Withheld,
 };
 use crate::store::{Digest, Files};
 use crate::support::stop::Stop;
@@ -24,6 +25,8 @@ pub struct Grader<'a> {
     pub judge: Judge<'a>,
     pub make_runner: &'a (dyn Fn(Arc<Track>, Files) -> Box<dyn Runner> + Sync),
     pub stop: &'a Stop,
+    /// Whether failures are diagnosed.
+    pub diagnoses: bool,
     /// Told how many more tasks are done.
     pub progress: &'a (dyn Fn(usize) + Sync),
 }
@@ -180,11 +183,18 @@ impl<'a> Grading<'a> {
             .notes
             .extend(self.choices().into_iter().map(Note::Chose));
 
-        for (index, test) in self.grader.expected.tests.iter().enumerate() {
-            let checks = self.results_of_test(index);
-            submission
-                .tests
-                .push(TestResult::new(test.terms.clone(), checks));
+        let mut settled = self.settled();
+        if self.grader.diagnoses {
+            diagnose(self.grader.judge, &*self.reading.runner, &mut settled);
+        }
+
+        let tests = self.grader.expected.tests.iter();
+        submission.tests =
+            Vec::from_iter(tests.map(|it| TestResult::new(it.terms.clone(), Vec::new())));
+        for (slot, Settled { task, verdicts }) in self.slots.iter().zip(settled) {
+            let checks = task.checks.iter().zip(verdicts);
+            let results = checks.map(|(check, verdict)| check.result(verdict));
+            submission.tests[slot.test].checks.extend(results);
         }
         submission.rescore();
 
@@ -216,14 +226,14 @@ impl<'a> Grading<'a> {
         all
     }
 
-    fn results_of_test(&self, test: usize) -> Vec<CheckResult> {
-        let mut results = Vec::new();
-        // Placing a crash costs a build, so it is done in the first task that shows one to each audience.
+    /// One for each slot.
+    fn settled(&self) -> Vec<Settled<'a>> {
+        let mut settled = Vec::new();
+        // Placing a crash costs a build, so it is done in the first task of a test that shows one to
+        // each audience.
         let mut placed_for = BTreeSet::new();
 
-        let first = self.slots.partition_point(|slot| slot.test < test);
-        let slots = self.slots.iter().enumerate().skip(first);
-        for (index, slot) in slots.take_while(|(_, slot)| slot.test == test) {
+        for (index, slot) in self.slots.iter().enumerate() {
             // A task may have started before another thread found that it was not needed. It counts
             // as skipped all the same, so that the results do not depend on timing.
             let mut verdicts = self
@@ -232,8 +242,8 @@ impl<'a> Grading<'a> {
 
             let mut is_first = false;
             for (check, verdict) in slot.task.checks.iter().zip(&verdicts) {
-                is_first |=
-                    verdict.status() == Status::Crashed && placed_for.insert(check.visibility);
+                is_first |= verdict.status() == Status::Crashed
+                    && placed_for.insert((slot.test, check.visibility));
             }
             if is_first {
                 let _in_span = slot.task.span().entered();
@@ -241,10 +251,10 @@ impl<'a> Grading<'a> {
                 judge.place_crashes(runner, slot.task, &mut verdicts);
             }
 
-            let checks = slot.task.checks.iter().zip(verdicts);
-            results.extend(checks.map(|(check, verdict)| check.result(verdict)));
+            let task = slot.task;
+            settled.push(Settled { task, verdicts });
         }
-        results
+        settled
     }
 }
 

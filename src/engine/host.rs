@@ -24,6 +24,8 @@ pub struct Settings {
     /// engine.
     pub libraries: Option<PathBuf>,
     pub isolation: Isolation,
+    /// Whether failures are diagnosed.
+    pub diagnoses: bool,
 }
 
 /// The default keeps nothing.
@@ -41,6 +43,7 @@ pub struct Engine(Arc<Shared>);
 
 struct Shared {
     threads: usize,
+    diagnoses: bool,
     warning: Option<String>,
     cache: Arc<Cache>,
     libraries: Libraries,
@@ -82,6 +85,7 @@ impl Engine {
 
         Ok(Engine(Arc::new(Shared {
             threads: settings.threads,
+            diagnoses: settings.diagnoses,
             warning,
             cache: Arc::new(cache),
             libraries: Libraries(libraries),
@@ -93,6 +97,10 @@ impl Engine {
 
     pub fn threads(&self) -> usize {
         self.0.threads
+    }
+
+    pub fn diagnoses(&self) -> bool {
+        self.0.diagnoses
     }
 
     /// Says why the cache that was asked for is not in use.

@@ -20,6 +20,8 @@ use crate::support::parallel;
 use crate::support::stop::Stop;
 use std::sync::Arc;
 
+pub type OnOpen = dyn Fn(&Track, &Files) + Send + Sync;
+
 pub struct Job {
     pub expected: Arc<Expected>,
     /// For the spec's author. They may name hidden files.
@@ -28,6 +30,8 @@ pub struct Job {
     /// Each hand-in gets its own verdicts, however the reference does. This is for a job that tries
     /// the reference as a hand-in, and so reports its failures itself.
     pub trusts_reference: bool,
+    /// It is shown each hand-in's files, as they are graded.
+    pub on_open: Option<Box<OnOpen>>,
     reference: Option<Builder>,
     references_verdicts: Memo<Digest, Vec<Verdict>>,
     context: Arc<BuildContext>,
@@ -66,6 +70,7 @@ impl Job {
             warnings: resolution.warnings,
             threads: engine.threads(),
             trusts_reference: false,
+            on_open: None,
             reference,
             references_verdicts: Memo::default(),
             context,
@@ -80,8 +85,14 @@ impl Job {
         let grader = Grader {
             expected: &self.expected,
             judge: self.judge(),
-            make_runner: &|track, files| Box::new(self.builder(track, files)),
+            make_runner: &|track, files| {
+                if let Some(on_open) = &self.on_open {
+                    on_open(&track, &files);
+                }
+                Box::new(self.builder(track, files))
+            },
             stop: self.sandbox().stop(),
+            diagnoses: self.assignment.engine.diagnoses(),
             progress,
         };
         schedule::grade_all(&grader, hand_ins, self.threads)

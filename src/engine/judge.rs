@@ -4,11 +4,11 @@
 use super::blame::{self, Trial};
 use super::frozen::{Growth, Procedure, ReferenceDoes, Task, TaskState};
 use super::outcome::Outcome;
-use crate::check::{Case, GrowthBound, Runner, Subject};
+use crate::check::{Case, GrowthBound, Runner, Subject, frames};
 use crate::language::plan::BuildMode;
 use crate::results::{Block, Crash, GraderFault, Judged, MemoryFault, Reason, Status, Verdict};
 use crate::sandbox::Usage;
-use crate::store::{Cache, Digest};
+use crate::store::{Cache, Digest, Files};
 use crate::support::memo::Memo;
 use crate::support::text::escape;
 
@@ -69,7 +69,7 @@ impl Judge<'_> {
 
         for (crash, found) in verdicts.iter_mut().zip(&found) {
             if is_unplaced_crash(crash) {
-                place_crash(crash, found);
+                place_crash(crash, found, runner.files());
             }
         }
     }
@@ -262,7 +262,7 @@ fn is_unplaced_crash(verdict: &Verdict) -> bool {
 }
 
 /// `found` is the verdict of the same check with sanitizers.
-fn place_crash(crash: &mut Verdict, found: &Verdict) {
+fn place_crash(crash: &mut Verdict, found: &Verdict, own: &Files) {
     let Some(place) = &found.location else {
         return;
     };
@@ -279,6 +279,13 @@ fn place_crash(crash: &mut Verdict, found: &Verdict) {
             }
         }
         _ => {}
+    }
+    if crash.location.is_some() {
+        let after_sanitizers_words = usize::from(found.status() == Status::MemoryError);
+        let quote = frames(own, vec![place.clone()]);
+        crash
+            .details
+            .splice(after_sanitizers_words..after_sanitizers_words, quote);
     }
 }
 

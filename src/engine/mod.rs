@@ -3,6 +3,7 @@
 
 mod assignment;
 mod blame;
+mod diagnosis;
 pub mod frozen;
 mod grading;
 mod host;

@@ -19,6 +19,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 /// One with no cache, which works on any host.
 pub fn engine() -> Engine {
     let settings = Settings {
+        diagnoses: true,
         threads: 2,
         cache: CacheSettings::default(),
         libraries: None,
@@ -65,6 +66,7 @@ pub fn grade_with(
         .collect();
     let done = AtomicUsize::new(0);
     let grader = Grader {
+        diagnoses: false,
         expected,
         judge: Judge {
             cache: &Cache::default(),

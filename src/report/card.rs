@@ -2,7 +2,7 @@
 
 use crate::results::{
     ClassView, Explanation, Person, Points, Release, Results, ShownMark, Standing, Status,
-    StudentView, Submission, Terms, Verdict, WorkDone,
+    StudentView, Submission, Terms, WorkDone, covers,
 };
 use std::collections::HashMap;
 
@@ -20,11 +20,15 @@ impl Report {
         }
     }
 
-    pub(super) fn cards(&self) -> Vec<Card> {
-        match self {
+    pub(super) fn cards(&self, showing: &Showing) -> Vec<Card> {
+        let mut cards: Vec<Card> = match self {
             Report::Staff(results) => results.submissions.iter().map(Card::for_staff).collect(),
             Report::Students(view) => view.submissions.iter().map(Card::for_student).collect(),
+        };
+        for card in &mut cards {
+            card.show(showing);
         }
+        cards
     }
 
     /// The mark of each submission, as this audience sees it.
@@ -40,6 +44,14 @@ impl Report {
             }
         }
     }
+}
+
+/// Which failures a report explains. By default it is the smallest of each cause.
+#[derive(Clone, Default)]
+pub struct Showing {
+    pub is_all: bool,
+    /// As `--test` gave them. Of a test in which one names checks, only those are shown.
+    pub names: Vec<String>,
 }
 
 pub struct Card {
@@ -63,20 +75,62 @@ pub struct TestCard {
     pub status: Status,
     pub score: Points,
     pub undecided: Option<Points>,
-    /// One for each check that did not pass, in order.
-    pub failures: Vec<Explanation>,
+    /// One for each check that did not pass, the smallest first.
+    pub failures: Vec<Failure>,
+    /// Each of them is to be explained.
+    pub shows_all: bool,
+    /// Only some of its checks were asked for.
+    pub is_in_part: bool,
     /// A line for each check that passed within a limit on work.
     pub work: Vec<String>,
 }
 
+pub struct Failure {
+    pub check: String,
+    pub explanation: Explanation,
+}
+
+fn smallest_first(checks: impl Iterator<Item = (String, Explanation)>) -> Vec<Failure> {
+    let failures = checks.filter(|(_, explanation)| explanation.status != Status::Passed);
+    let mut failures =
+        Vec::from_iter(failures.map(|(check, explanation)| Failure { check, explanation }));
+    failures.sort_by_cached_key(|it| it.explanation.rank());
+    failures
+}
+
 impl Card {
+    fn show(&mut self, showing: &Showing) {
+        for test in &mut self.tests {
+            let name = &test.terms.name;
+            let has_named_checks = showing.names.iter().any(|it| covers(name, it));
+            test.is_in_part = has_named_checks && !showing.names.contains(name);
+            test.shows_all = showing.is_all;
+
+            if test.is_in_part {
+                let is_named = |check: &str| showing.names.iter().any(|it| covers(it, check));
+                test.failures.retain(|it| is_named(&it.check));
+            }
+        }
+    }
+
+    /// The failure that a student should start at, and its test.
+    pub fn first_failure(&self) -> Option<(&TestCard, &Failure)> {
+        let mut tests = self.tests.iter();
+        tests.find_map(|test| Some((test, test.failures.first()?)))
+    }
+
     pub fn for_staff(submission: &Submission) -> Card {
         let tests = submission.tests.iter().map(|test| TestCard {
             terms: test.terms.clone(),
             status: test.status,
             score: test.score,
             undecided: None,
-            failures: test.failures().map(Verdict::explain).collect(),
+            failures: smallest_first(
+                (test.checks.iter().filter(|it| !it.verdict.is_pass()))
+                    .map(|it| (it.name.clone(), it.verdict.explain())),
+            ),
+            shows_all: false,
+            is_in_part: false,
             work: work_lines(
                 test.checks
                     .iter()
@@ -101,14 +155,17 @@ impl Card {
 
     pub fn for_student(view: &StudentView) -> Card {
         let tests = view.tests.iter().map(|test| {
-            let explanations = test.checks.iter().map(|check| &check.explanation);
-            let failures = explanations.filter(|shown| shown.status != Status::Passed);
+            let checks = test.checks.iter();
             TestCard {
                 terms: test.terms.clone(),
                 status: test.status,
                 score: test.score,
                 undecided: test.undecided,
-                failures: failures.cloned().collect(),
+                failures: smallest_first(
+                    checks.map(|it| (it.name.clone(), it.explanation.clone())),
+                ),
+                shows_all: false,
+                is_in_part: false,
                 work: work_lines(
                     test.checks
                         .iter()
@@ -160,6 +217,15 @@ impl Card {
         }
     }
 
+    /// The extra credit in the score, if that would make another test's loss hard to see.
+    pub fn extra_credit(&self) -> Option<String> {
+        let (extra, usual): (Vec<_>, Vec<_>) = self.tests.iter().partition(|it| it.terms.extra);
+        let earned: Points = extra.iter().map(|test| test.score).sum();
+        let has_lost = usual.iter().any(|test| !test.failures.is_empty());
+        let is_shown = earned > Points::ZERO && has_lost && self.mark.withheld().is_none();
+        is_shown.then(|| format!("{} of that is extra credit", earned.in_full()))
+    }
+
     /// What stands beside the score where the notes are not shown, as in a table of the class.
     pub fn remarks(&self) -> Vec<String> {
         let mut remarks = self.remarks_on_mark();
@@ -195,7 +261,7 @@ impl Card {
     /// For a student: how the public checks went, and what is still open.
     pub fn outlook(&self) -> Option<String> {
         let points = self.undecided?;
-        if self.mark.withheld().is_some() {
+        if self.mark.withheld().is_some() || self.tests.iter().any(|test| test.is_in_part) {
             return None;
         }
 
@@ -220,7 +286,12 @@ impl Card {
         };
         let mut lines = vec![release.message.clone()];
         if let (Some(score), Some(max)) = (release.score, release.max_score) {
-            lines.push(format!("Release tests: {}", score.out_of(max)));
+            let extra = release.extra_credit.unwrap_or_default();
+            let mut line = format!("Release tests: {}", (score - extra).out_of(max));
+            if extra > Points::ZERO {
+                line += &format!(", and {} of extra credit", extra.in_full());
+            }
+            lines.push(line);
         }
 
         for (test, number) in release.tests.iter().zip(1..) {
@@ -234,7 +305,8 @@ impl Card {
                 None => format!("{sign} number {number} {outcome}"),
             };
             if let Some(points) = test.max_score {
-                line += &format!(" (worth {})", points.in_full());
+                let apart = if test.extra { ", as extra credit" } else { "" };
+                line += &format!(" (worth {}{apart})", points.in_full());
             }
             lines.push(line);
         }

@@ -1,15 +1,21 @@
 //! The staff's page for a whole class: charts, failures by cause, and the table of marks.
 
 use super::card::{Card, TestCard};
+use super::causes::{Cause, causes};
+use super::doubts::doubts_about_the_spec;
+use super::listing::Listing;
 use super::pages::{colour_of, page_name};
-use crate::results::{Block, Explanation, Points, Results, ShownMark, Status};
+use crate::results::{Block, Points, Results, ShownMark, Status};
 use crate::support::error::{Context, Result};
+use crate::support::text::count;
 use askama::Template;
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 /// The histogram has this many bars below full marks, and one more for full marks and above.
 const BINS: usize = 10;
+
+/// Any further causes are folded away.
+const MOST_LEADING: usize = 12;
 
 #[derive(Template)]
 #[template(path = "report/class.html")]
@@ -20,8 +26,10 @@ struct ClassPage<'a> {
     median: String,
     histogram: Vec<Bar>,
     pass_rates: Vec<Bar>,
-    causes: Vec<Cause<'a>>,
-    near_misses: Vec<Cause<'a>>,
+    groups: Groups<'a>,
+    doubts: Vec<String>,
+    /// This page shows no code, and so has no links to it.
+    listing: Listing<'a>,
 }
 
 struct Bar {
@@ -31,13 +39,15 @@ struct Bar {
     percent: usize,
 }
 
-/// Failures that have one cause.
-struct Cause<'a> {
-    example: &'a Explanation,
-    tests: Vec<&'a str>,
-    /// The same, to look one up.
-    known_tests: HashSet<&'a str>,
-    students: Vec<&'a str>,
+/// The class's causes, the most common first.
+struct Groups<'a> {
+    leading: Vec<Cause<'a>>,
+    further: Vec<Cause<'a>>,
+    of_one: Vec<Cause<'a>>,
+    /// How many students fail a check, and how many of them for a leading cause or a near miss.
+    failing: usize,
+    covered: usize,
+    near_misses: usize,
 }
 
 /// A hand-in that has a mark.
@@ -58,8 +68,6 @@ pub fn class_page(results: &Results) -> Result<String> {
     }
 
     let tests = results.tests.iter();
-    let all_causes = causes(&cards).into_iter();
-    let (near_misses, causes) = all_causes.partition(|cause| cause.example.near_miss);
     let page = ClassPage {
         results,
         cards: &cards,
@@ -67,8 +75,9 @@ pub fn class_page(results: &Results) -> Result<String> {
         median: median(&graded).map_or("none".into(), |median| median.to_string()),
         histogram: histogram(&graded),
         pass_rates: tests.map(|name| pass_rate(&graded, name)).collect(),
-        causes,
-        near_misses,
+        groups: Groups::of(causes(&cards)),
+        doubts: doubts_about_the_spec(results),
+        listing: Listing::default(),
     };
     page.render().or_grader("draw the class page")
 }
@@ -122,37 +131,26 @@ fn pass_rate(graded: &[Graded], name: &str) -> Bar {
     }
 }
 
-/// The most common first.
-fn causes(cards: &[Card]) -> Vec<Cause<'_>> {
-    let mut causes: BTreeMap<&str, Cause> = BTreeMap::new();
-    for card in cards {
-        for test in &card.tests {
-            let failures = test.failures.iter();
-            for failure in failures.filter(|failure| failure.status != Status::Skipped) {
-                let cause = causes.entry(failure.group()).or_insert(Cause {
-                    example: failure,
-                    tests: Vec::new(),
-                    known_tests: HashSet::new(),
-                    students: Vec::new(),
-                });
-                cause.add(&card.id, &test.terms.name);
-            }
+impl<'a> Groups<'a> {
+    fn of(all: Vec<Cause<'a>>) -> Groups<'a> {
+        let near_misses = all.iter().filter(|it| it.example.explanation.near_miss);
+        let (near_misses, failing) = (students_in(near_misses), students_in(&all));
+
+        let (mut leading, of_one): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|cause| cause.students.len() > 1);
+        let further = leading.split_off(leading.len().min(MOST_LEADING));
+        Groups {
+            covered: students_in(&leading),
+            failing,
+            near_misses,
+            leading,
+            further,
+            of_one,
         }
     }
-
-    let mut causes: Vec<Cause> = causes.into_values().collect();
-    causes.sort_by_key(|cause| Reverse(cause.students.len()));
-    causes
 }
 
-impl<'a> Cause<'a> {
-    /// A student's failures are added one after another.
-    fn add(&mut self, student: &'a str, test: &'a str) {
-        if self.known_tests.insert(test) {
-            self.tests.push(test);
-        }
-        if self.students.last() != Some(&student) {
-            self.students.push(student);
-        }
-    }
+fn students_in<'a>(causes: impl IntoIterator<Item = &'a Cause<'a>>) -> usize {
+    let students = causes.into_iter().flat_map(|cause| &cause.students);
+    HashSet::<&&str>::from_iter(students).len()
 }

@@ -1,6 +1,6 @@
 //! The formats that `--format` can name.
 
-use super::card::Report;
+use super::card::{Report, Showing};
 use super::{github, json, junit, terminal};
 use std::io::{self, Write};
 
@@ -13,12 +13,12 @@ pub enum Format {
 }
 
 impl Format {
-    pub fn write(self, out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    pub fn write(self, out: &mut dyn Write, report: &Report, showing: &Showing) -> io::Result<()> {
         match self {
-            Format::Text => terminal::write(out, &report.cards()),
+            Format::Text => terminal::write(out, &report.cards(showing)),
             Format::Json => json::write(out, report),
-            Format::Junit => junit::write(out, report),
-            Format::Github => github::write(out, &report.cards()),
+            Format::Junit => junit::write(out, report, showing),
+            Format::Github => github::write(out, &report.cards(showing)),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Results for GitHub Actions: the log with annotations, the step summary and the step's outputs.
 
-use super::card::{Card, Report, TestCard};
+use super::card::{Card, Report, Showing, TestCard};
 use super::shown::{ShownTest, shown_tests};
 use super::terminal;
 use crate::results::{Explanation, Points, Status};
@@ -75,10 +75,10 @@ fn literal(text: &str) -> String {
 }
 
 /// Markdown for `GITHUB_STEP_SUMMARY`.
-pub fn github_summary(report: &Report) -> String {
+pub fn github_summary(report: &Report, showing: &Showing) -> String {
     const CUT: &str = "\n\nThe rest is cut, to fit GitHub's limit. The log has all of it.\n";
     let mut whole = String::new();
-    for card in report.cards() {
+    for card in report.cards(showing) {
         for part in summary_parts(report.assignment(), &card) {
             if whole.len() + part.len() > MAX_SUMMARY {
                 return whole + CUT;
@@ -126,9 +126,11 @@ fn table_row(shown: &ShownTest) -> String {
 
 /// Lines for `GITHUB_OUTPUT`, if there is just one hand-in.
 pub fn github_outputs(report: &Report) -> String {
-    let [only] = &report.cards()[..] else {
+    let [only] = &report.cards(&Showing::default())[..] else {
         return String::new();
     };
     let score = only.final_score().map(Points::in_full).unwrap_or_default();
-    format!("score={score}\nmax_score={}\n", only.max_score.in_full())
+    let [max_score, undecided] = [only.max_score, only.undecided.unwrap_or_default()];
+    let [max_score, undecided] = [max_score, undecided].map(Points::in_full);
+    format!("score={score}\nmax_score={max_score}\nundecided={undecided}\n")
 }

@@ -79,7 +79,10 @@ fn visible_entry(shown: &ShownTest) -> Value {
 }
 
 fn published_entry(test: &TestCard) -> Value {
-    let output = test.failures.first().map_or("", |first| &first.summary);
+    let output = test
+        .failures
+        .first()
+        .map_or("", |first| &first.explanation.summary);
     entry(test, output, "after_published")
 }
 

@@ -1,13 +1,13 @@
 //! Results as JUnit XML, for GitLab and Jenkins: a suite for each hand-in, a case for each test.
 
-use super::card::{Card, Report, TestCard};
+use super::card::{Card, Report, Showing, TestCard};
 use crate::results::Status;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use std::io::{self, Write};
 
-pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, report: &Report, showing: &Showing) -> io::Result<()> {
     let mut xml = quick_junit::Report::new(report.assignment());
-    for card in report.cards() {
+    for card in report.cards(showing) {
         xml.add_test_suite(suite(report.assignment(), &card));
     }
     xml.serialize(out).map_err(io::Error::other)
@@ -53,7 +53,16 @@ fn status(test: &TestCard) -> TestCaseStatus {
         Status::GraderError => TestCaseStatus::non_success(NonSuccessKind::Error),
         _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
-    with_reason(status, &first.headline(), &first.feedback())
+    let shown = test
+        .failures
+        .iter()
+        .take(if test.shows_all { usize::MAX } else { 1 });
+    let feedback = Vec::from_iter(shown.map(|it| it.explanation.feedback()));
+    with_reason(
+        status,
+        &first.explanation.headline(),
+        &feedback.join("\n\n"),
+    )
 }
 
 /// GitLab reads the element's body, and Jenkins its message.

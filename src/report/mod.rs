@@ -1,20 +1,25 @@
 //! Draws results for people and for programs, with a file for each format.
 
 mod card;
+mod causes;
 mod class_page;
 pub mod csv;
+mod doubts;
 mod format;
 mod github;
 pub mod gradescope;
 mod json;
 mod junit;
+mod listing;
 mod pages;
+mod same_answers;
 mod shown;
 mod table;
 mod terminal;
 
-pub use card::Report;
+pub use card::{Report, Showing};
 pub use class_page::class_page;
+pub use doubts::doubts_about_the_spec;
 pub use format::Format;
 pub use github::{github_outputs, github_summary};
 pub use pages::{page_name, staff_page, student_page};

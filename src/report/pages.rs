@@ -1,8 +1,9 @@
 //! The page of one hand-in, for its student or for staff. It needs no network.
 
 use super::card::{Card, TestCard};
+use super::listing::Listing;
 use super::shown::{ShownTest, shown_tests};
-use crate::results::{Block, Status, StudentView, Submission};
+use crate::results::{Block, ShownFile, Status, StudentView, Submission};
 use crate::store::Digest;
 use crate::support::error::{Context, Result};
 use askama::Template;
@@ -40,22 +41,35 @@ struct HandInPage<'a> {
     card: &'a Card,
     for_staff: bool,
     tests: Vec<ShownTest<'a>>,
+    listing: Listing<'a>,
 }
 
 pub fn student_page(assignment: &str, view: &StudentView) -> Result<String> {
-    draw(assignment, &Card::for_student(view), false)
+    draw(
+        assignment,
+        &Card::for_student(view),
+        Listing::default(),
+        false,
+    )
 }
 
-pub fn staff_page(assignment: &str, submission: &Submission) -> Result<String> {
-    draw(assignment, &Card::for_staff(submission), true)
+/// `code` is `None` if it was not kept.
+pub fn staff_page(
+    assignment: &str,
+    submission: &Submission,
+    code: Option<&[ShownFile]>,
+) -> Result<String> {
+    let card = Card::for_staff(submission);
+    draw(assignment, &card, Listing::of(code, &card), true)
 }
 
-fn draw(assignment: &str, card: &Card, for_staff: bool) -> Result<String> {
+fn draw(assignment: &str, card: &Card, listing: Listing, for_staff: bool) -> Result<String> {
     let page = HandInPage {
         assignment,
         card,
         for_staff,
         tests: shown_tests(card),
+        listing,
     };
     page.render().or_grader("draw a page")
 }

@@ -1,6 +1,6 @@
 //! Chooses which failures a report shows under each test, so that a cause is explained only once.
 
-use super::card::{Card, TestCard};
+use super::card::{Card, Failure, TestCard};
 use crate::results::{Explanation, Location, Status};
 use std::collections::HashMap;
 
@@ -20,6 +20,7 @@ pub struct ShownTest<'a> {
 }
 
 pub struct ShownFailure<'a> {
+    pub check: &'a str,
     pub explanation: &'a Explanation,
     /// An earlier test under which the same details stand already.
     pub same_as: Option<&'a str>,
@@ -35,15 +36,16 @@ pub fn shown_tests(card: &Card) -> Vec<ShownTest<'_>> {
             in_brief: Vec::new(),
             more: 0,
         };
-        for explanation in &test.failures {
-            if shown.has_room_for(explanation) {
+        for Failure { check, explanation } in &test.failures {
+            let is_asked_for = test.shows_all && is_worth_counting(explanation);
+            if is_asked_for || shown.has_room_for(explanation) {
                 let name = test.terms.name.as_str();
                 let first = *explained.entry(Mistake::of(explanation)).or_insert(name);
-                let is_repeat = first != name && !explanation.details.is_empty();
-                let same_as = is_repeat.then_some(first);
+                let is_repeat = first != name && !explanation.details.is_empty() && !is_asked_for;
                 shown.failures.push(ShownFailure {
+                    check,
                     explanation,
-                    same_as,
+                    same_as: is_repeat.then_some(first),
                 });
             } else if explanation.suite_test.is_some() && shown.in_brief.len() < MOST_IN_BRIEF {
                 shown.in_brief.push(explanation.headline());
@@ -64,7 +66,7 @@ impl ShownTest<'_> {
         let mut shown = self.failures.iter().map(|failure| failure.explanation);
         let is_repeat =
             shown.any(|old| Mistake::of(old) == Mistake::of(new) || old.group() == new.group());
-        self.failures.len() < MOST && !is_repeat
+        (self.failures.len() < MOST || self.test.shows_all) && !is_repeat
     }
 }
 
@@ -80,14 +82,16 @@ fn is_worth_counting(explanation: &Explanation) -> bool {
 #[derive(PartialEq, Eq, Hash)]
 enum Mistake<'a> {
     /// One mistake in a file gives other messages in each program that is built from it.
-    InBuild(&'a str, &'a Location),
+    InBuild(&'a Location),
+    Named(&'a str, &'a Option<Location>),
     Other(&'a Explanation),
 }
 
 impl Mistake<'_> {
     fn of(explanation: &Explanation) -> Mistake<'_> {
         match (explanation.status, &explanation.location) {
-            (Status::BuildFailed, Some(place)) => Mistake::InBuild(&explanation.summary, place),
+            (Status::BuildFailed, Some(place)) => Mistake::InBuild(place),
+            (_, place) if explanation.names_bug => Mistake::Named(explanation.group(), place),
             _ => Mistake::Other(explanation),
         }
     }

@@ -2,10 +2,10 @@
 //!
 //! It always writes colour. The stream that it is given strips that where there is no terminal.
 
-use super::card::{Card, TestCard};
+use super::card::{Card, Report, Showing, TestCard};
 use super::shown::{ShownTest, shown_tests};
 use super::table::{self, BAD, BOLD, DIM, UNSURE, style_of, widest};
-use crate::results::{ShownMark, Status, StudentView, Submission};
+use crate::results::{ShownMark, Status, Submission};
 use crate::support::text::count;
 use std::io::{self, Write};
 
@@ -31,18 +31,16 @@ pub fn plain_text(submission: &Submission) -> String {
     String::from_utf8_lossy(&out.into_inner()).into_owned()
 }
 
-/// The lines that say where a student should start. They are empty if nothing fails.
-pub fn first_fix(view: &StudentView) -> String {
-    if view.mark().withheld().is_some() {
-        return String::new();
+/// Where a student should start, unless nothing fails: the check's name, and the lines that say so.
+pub fn first_fix(report: &Report, showing: &Showing) -> Option<(String, String)> {
+    let card = report.cards(showing).pop()?;
+    if card.mark.withheld().is_some() {
+        return None;
     }
-    for test in &Card::for_student(view).tests {
-        if let Some(first) = test.failures.first() {
-            let (name, headline) = (&test.terms.name, first.headline());
-            return format!("\n{BOLD}Fix this first:{BOLD:#} {name}: {headline}\n");
-        }
-    }
-    String::new()
+    let (test, first) = card.first_failure()?;
+    let (name, headline) = (&test.terms.name, first.explanation.headline());
+    let lines = format!("\n{BOLD}Fix this first:{BOLD:#} {name}: {headline}\n");
+    Some((first.check.clone(), lines))
 }
 
 fn write_card(out: &mut dyn Write, card: &Card) -> io::Result<()> {
@@ -73,8 +71,13 @@ fn write_heading(out: &mut dyn Write, card: &Card) -> io::Result<()> {
         Some(language) => format!("  ({language})"),
         None => String::new(),
     };
-    let (id, total) = (&card.id, card.total());
-    writeln!(out, "{BOLD}{id}  {total}{BOLD:#}{DIM}{language}{DIM:#}")?;
+    let extra = card.extra_credit().map(|words| format!("  ({words})"));
+    let (id, total, extra) = (&card.id, card.total(), extra.unwrap_or_default());
+    writeln!(
+        out,
+        "{BOLD}{id}  {total}{BOLD:#}{DIM}{language}{extra}{DIM:#}"
+    )?;
+    write_lead(out, card)?;
 
     if card.mark != ShownMark::Absent {
         for remark in card.remarks_on_mark() {
@@ -85,6 +88,19 @@ fn write_heading(out: &mut dyn Write, card: &Card) -> io::Result<()> {
         writeln!(out, "  {DIM}note: {note}{DIM:#}")?;
     }
     Ok(())
+}
+
+/// The first failure, if it would otherwise stand far down.
+fn write_lead(out: &mut dyn Write, card: &Card) -> io::Result<()> {
+    let passing = card.tests.iter().take_while(|it| it.failures.is_empty());
+    let lines_before = passing.count() + card.notes.len();
+    match card.first_failure() {
+        Some((test, first)) if lines_before > 1 && card.mark.withheld().is_none() => {
+            let (name, headline) = (&test.terms.name, first.explanation.headline());
+            writeln!(out, "  {BAD}first failure, in {name}:{BAD:#} {headline}")
+        }
+        _ => Ok(()),
+    }
 }
 
 fn sign(test: &TestCard) -> char {
@@ -100,6 +116,8 @@ fn sign(test: &TestCard) -> char {
 fn remark(shown: &ShownTest) -> String {
     if let Some(first) = shown.failures.first() {
         first.explanation.headline()
+    } else if shown.test.is_in_part {
+        format!("{DIM}what you asked for passes{DIM:#}")
     } else if shown.test.undecided.is_some() {
         format!("{DIM}its public checks pass; hidden ones decide{DIM:#}")
     } else if shown.test.terms.extra {
@@ -119,6 +137,9 @@ fn write_failures(out: &mut dyn Write, shown: &ShownTest) -> io::Result<()> {
         if let Some(earlier) = failure.same_as {
             writeln!(out, "        {DIM}as under {earlier}{DIM:#}")?;
             continue;
+        }
+        if shown.test.shows_all {
+            writeln!(out, "        {DIM}in {}{DIM:#}", failure.check)?;
         }
         for line in failure.explanation.detail_lines() {
             writeln!(out, "{}", format!("        {line}").trim_end())?;

@@ -73,8 +73,12 @@ pub struct Release {
     pub next_token: Option<String>,
     /// A row for each release test, if the request was granted.
     pub tests: Vec<ReleasedTest>,
+    /// With any extra credit.
     pub score: Option<Points>,
     pub max_score: Option<Points>,
+    /// How much of `score` that is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub extra_credit: Option<Points>,
 }
 
 /// A test that passes shows its points. The first few that fail show their names too, and the rest
@@ -86,4 +90,7 @@ pub struct ReleasedTest {
     pub name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_score: Option<Points>,
+    /// Set only beside `max_score`.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub extra: bool,
 }

@@ -93,13 +93,25 @@ pub struct Explanation {
     /// One line that says what is wrong.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub summary: String,
-    /// The summary without its particulars, where it has any, to group a class's failures by.
+    /// One line that names the bug behind that, if it was found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diagnosis: Option<String>,
+    /// The diagnosis or the summary without its particulars, to group a class's failures by.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cause: Option<String>,
+    /// A hash of a wrong answer that has no cause in particular.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
+    /// The length of its example, in bytes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<u64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub details: Vec<Block>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
+    /// Where the function that was called is defined.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub called: Option<Location>,
     /// The test of a suite in which it failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub suite_test: Option<String>,
@@ -109,6 +121,9 @@ pub struct Explanation {
     /// In a check that limits work.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub work: Option<WorkDone>,
+    /// Its cause is a bug, and not only the sign of one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub names_bug: bool,
     /// Only spacing, letter case or invisible bytes were wrong.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub near_miss: bool,
@@ -120,12 +135,17 @@ impl Explanation {
         Explanation {
             status,
             summary,
+            diagnosis: None,
             cause: None,
+            answer: None,
+            size: None,
             details: Vec::new(),
             location: None,
+            called: None,
             suite_test: None,
             partial: None,
             work: None,
+            names_bug: false,
             near_miss: false,
         }
     }
@@ -135,35 +155,56 @@ impl Explanation {
         self.cause.as_ref().unwrap_or(&self.summary)
     }
 
-    /// The summary with the student's line, if there is one.
+    /// What to read first: the diagnosis, or else the summary with the student's line.
     pub fn headline(&self) -> String {
-        let summary = match &self.suite_test {
-            Some(test) => format!("{test}: {}", self.summary),
-            None => self.summary.clone(),
+        let first = self.diagnosis.as_ref().unwrap_or(&self.summary);
+        let line = match &self.suite_test {
+            Some(test) => format!("{test}: {first}"),
+            None => first.clone(),
         };
         match &self.location {
-            // A failed build has named its file already.
+            // A diagnosis has named its line already, and a failed build its file.
+            Some(_) if self.diagnosis.is_some() => line,
             Some(place) if self.status == Status::BuildFailed => {
-                format!("{summary} (line {})", place.line)
+                format!("{line} (line {})", place.line)
             }
-            Some(place) => format!("{summary} ({place})"),
-            None => summary,
+            Some(place) => format!("{line} ({place})"),
+            None => line,
         }
     }
 
-    /// The details as plain text.
-    pub fn detail_lines(&self) -> Vec<String> {
-        self.details.iter().flat_map(Block::plain_lines).collect()
+    /// The summary as a sentence, if a diagnosis has taken its place in the headline.
+    pub fn symptom(&self) -> Option<String> {
+        self.diagnosis.as_ref()?;
+        Some(format!("What went wrong: {}.", self.summary))
     }
 
-    /// The summary and the details as plain text.
+    /// All that stands under the headline, as plain text.
+    pub fn detail_lines(&self) -> Vec<String> {
+        let details = self.details.iter().flat_map(Block::plain_lines);
+        self.symptom().into_iter().chain(details).collect()
+    }
+
+    /// All of it as plain text.
     pub fn feedback(&self) -> String {
-        let mut lines = vec![match self.suite_test {
-            Some(_) => self.headline(),
-            None => self.summary.clone(),
+        let mut lines = vec![match (&self.suite_test, &self.diagnosis) {
+            (None, None) => self.summary.clone(),
+            _ => self.headline(),
         }];
         lines.extend(self.detail_lines());
         lines.join("\n")
+    }
+
+    /// Failures are shown in the order of this: the smallest example first.
+    pub fn rank(&self) -> u64 {
+        match self.status {
+            Status::BuildFailed | Status::GraderError => 0,
+            Status::Skipped => u64::MAX,
+            _ => self.size.unwrap_or_else(|| {
+                let lines = self.detail_lines().into_iter();
+                lines.map(|line| line.len() as u64).sum()
+            }),
+        }
     }
 
     /// Writes its fields, and [`Explanation::feedback`] beside them.

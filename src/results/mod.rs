@@ -2,7 +2,9 @@
 
 mod allowance;
 mod choice;
+mod code;
 mod course;
+mod diagnosis;
 mod explanation;
 mod marks;
 mod note;
@@ -21,7 +23,9 @@ mod work;
 
 pub use allowance::Allowance;
 pub use choice::{Choice, Evidence};
+pub use code::{Paint, PaintedLine, ShownFile};
 pub use course::{Received, Release, ReleasedTest, Shard, StandIn, Standing};
+pub use diagnosis::{Bug, Diagnosis};
 pub use explanation::{Block, Explanation, Figure, Location};
 pub use marks::{CheckResult, FORMAT, Mark, Results, Submission, TestResult, Withheld};
 pub use note::Note;
@@ -30,7 +34,7 @@ pub use points::Points;
 pub use reasons::*;
 pub use score::Scores;
 pub use status::Status;
-pub use terms::{Credit, Terms, Visibility};
+pub use terms::{Credit, Terms, Visibility, covers};
 pub use verdict::{Judged, Verdict};
 pub use view::{ClassView, Reveal, ShownMark, StudentView};
 pub use work::WorkDone;

@@ -52,3 +52,9 @@ impl Terms {
             .sum()
     }
 }
+
+/// Whether `name` is this check's, or that of the test or the table that the check is in.
+pub fn covers(name: &str, check: &str) -> bool {
+    let rest = check.strip_prefix(name);
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}

@@ -1,5 +1,6 @@
 //! How one check ended: a typed reason, and the evidence for it.
 
+use super::diagnosis::Diagnosis;
 use super::explanation::{Block, Explanation, Figure, Location};
 use super::points::Points;
 use super::reasons::{GraderFault, Reason};
@@ -15,6 +16,13 @@ pub struct Verdict {
     /// The evidence: inputs, outputs and the tools' own messages.
     pub details: Vec<Block>,
     pub location: Option<Location>,
+    /// Where the function that was called is defined.
+    pub called: Option<Location>,
+    pub diagnosis: Option<Diagnosis>,
+    /// A hash of the program's answer, where the reason holds only a part of it or it was right.
+    pub answer: Option<String>,
+    /// The length of its example, in bytes. A report shows the smallest first.
+    pub size: Option<u64>,
     /// The test of a suite in which it failed.
     pub suite_test: Option<String>,
     /// The share, from 0 to 1, that a check earns although it did not pass.
@@ -42,6 +50,10 @@ impl Verdict {
             reason: reason.into(),
             details: Vec::new(),
             location: None,
+            called: None,
+            diagnosis: None,
+            answer: None,
+            size: None,
             suite_test: None,
             partial: None,
             work: None,
@@ -55,6 +67,11 @@ impl Verdict {
 
     pub fn at(self, location: Option<Location>) -> Verdict {
         Verdict { location, ..self }
+    }
+
+    pub fn of_size(self, bytes: usize) -> Verdict {
+        let size = Some(bytes as u64);
+        Verdict { size, ..self }
     }
 
     pub fn with(mut self, block: Block) -> Verdict {
@@ -106,16 +123,45 @@ impl Verdict {
     }
 
     pub fn explain(&self) -> Explanation {
+        let (cause, answer) = match &self.diagnosis {
+            Some(diagnosis) => (Some(diagnosis.bug.cause()), None),
+            None => (self.reason.cause(), self.unexplained_answer()),
+        };
+        let diagnosed_place = self.diagnosis.as_ref().and_then(|it| it.place.as_ref());
         Explanation {
             status: self.status(),
             summary: self.reason.to_string(),
-            cause: self.reason.cause(),
+            diagnosis: self.diagnosis_in_words(),
+            cause,
+            answer,
+            size: self.size,
             details: self.details.clone(),
-            location: self.location.clone(),
+            location: diagnosed_place.or(self.location.as_ref()).cloned(),
+            called: self.called.clone(),
             suite_test: self.suite_test.clone(),
             partial: self.partial,
             work: self.work,
+            names_bug: self.diagnosis.is_some() || self.reason.is_slip_in_output(),
             near_miss: self.reason.is_near_miss(),
+        }
+    }
+
+    fn diagnosis_in_words(&self) -> Option<String> {
+        match &self.reason {
+            Reason::Stored { diagnosis, .. } => diagnosis.clone(),
+            _ => self.diagnosis.as_ref().map(Diagnosis::to_string),
+        }
+    }
+
+    /// The hash of an answer of which nothing more can be said than that it is wrong.
+    fn unexplained_answer(&self) -> Option<String> {
+        match &self.reason {
+            Reason::Stored { .. } => self.answer.clone(),
+            reason if reason.is_plain_wrong_answer() => {
+                let json = serde_json::to_vec(&(reason, &self.answer)).ok()?;
+                Some(blake3::hash(&json).to_hex()[..12].to_owned())
+            }
+            _ => None,
         }
     }
 }
@@ -127,11 +173,17 @@ impl From<Explanation> for Verdict {
             reason: Reason::Stored {
                 status: stored.status,
                 summary: stored.summary,
+                diagnosis: stored.diagnosis,
                 cause: stored.cause,
+                names_bug: stored.names_bug,
                 near_miss: stored.near_miss,
             },
             details: stored.details,
             location: stored.location,
+            called: stored.called,
+            diagnosis: None,
+            answer: stored.answer,
+            size: stored.size,
             suite_test: stored.suite_test,
             partial: stored.partial,
             work: stored.work,

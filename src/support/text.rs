@@ -7,6 +7,9 @@ use unicode_normalization::UnicodeNormalization;
 /// program prints.
 pub const CUT: &str = "⟦cut⟧";
 
+/// Stands where a stream ends without a line end.
+pub const END: &str = "⟦end⟧";
+
 /// Whether a character takes no room, moves the cursor or passes for a plain space.
 pub fn is_invisible(c: char) -> bool {
     let has_no_width = matches!(
@@ -72,6 +75,45 @@ pub fn head(bytes: &[u8], most: usize, width: usize) -> Vec<String> {
         shown.push(format!("⟦{} cut⟧", count(rest, "more line")));
     }
     shown
+}
+
+/// The first `most` lines of a stream of `whole_len` bytes that begins with `start`. A space at the
+/// end of a line can be seen, and so can a last line that has no line end.
+pub fn as_printed(start: &[u8], whole_len: u64, most: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    for line in start.split_inclusive(|&byte| byte == b'\n').take(most) {
+        lines.push(match line.strip_suffix(b"\n") {
+            Some(text) if !text.ends_with(b" ") => clip(text, 80),
+            Some(_) => clip(line, 80),
+            None => clip([line, END.as_bytes()].concat(), 80 + END.chars().count()),
+        });
+    }
+
+    let rest = lines_of(start).count() - lines.len();
+    if whole_len > start.len() as u64 {
+        lines.pop_if(|last| last.ends_with(END));
+        lines.push(CUT.into());
+    } else if rest > 0 {
+        lines.push(format!("⟦{} cut⟧", count(rest, "more line")));
+    }
+    lines
+}
+
+/// A command, as a shell would take it.
+pub fn shell_words(words: &[String]) -> String {
+    Vec::from_iter(words.iter().map(|word| shell_word(word))).join(" ")
+}
+
+pub fn shell_word(word: &str) -> String {
+    // A shell gives `=` a meaning only in a word that could be a variable's name.
+    let is_plain_option = word.starts_with('-')
+        && word
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_=+,./".contains(c));
+    if is_plain_option {
+        return word.to_owned();
+    }
+    shlex::try_quote(word).map_or(word.to_owned(), String::from)
 }
 
 /// The last `most` lines, each clipped to `width`.

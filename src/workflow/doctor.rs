@@ -29,6 +29,7 @@ pub struct Inventory {
 /// The doctor runs no student's code, so it goes on where files cannot be isolated.
 fn context_with(isolation: Isolation, libraries: Option<PathBuf>) -> Result<BuildContext> {
     let engine = Engine::new(Settings {
+        diagnoses: false,
         threads: THREADS,
         cache: CacheSettings::default(),
         libraries,

@@ -61,6 +61,7 @@ fn grade(
 ) -> Result<(Submission, Value)> {
     // The platform shows more cores than it gives, and has memory for one program.
     let engine = Engine::new(Settings {
+        diagnoses: true,
         threads: 1,
         cache: CacheSettings::default(),
         // `setup.sh` has fetched them.

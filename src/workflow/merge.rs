@@ -2,7 +2,7 @@
 
 use super::listener::Listener;
 use super::saving::{Marking, announce};
-use crate::course::{self, Course, Origins, OutFolder, Update};
+use crate::course::{self, CodeShelf, Course, Origins, OutFolder, Update};
 use crate::results::Results;
 use crate::support::error::Result;
 use crate::support::files::folder_of;
@@ -36,6 +36,8 @@ pub fn merge(
     for (path, part) in &parts {
         let unused = course::share_fixes(shard_folder(path), part, out.path(), &mut warnings)?;
         outdated.extend(unused);
+        out.code()
+            .take_from(&CodeShelf::within(shard_folder(path)), part);
     }
     listener.warn_of(&warnings);
 

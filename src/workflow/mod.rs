@@ -2,6 +2,7 @@
 //! nothing: they return what they found, and tell a [`Listener`] how the work goes.
 
 pub mod check;
+pub mod debug;
 pub mod doctor;
 pub mod export;
 mod finding;

@@ -1,5 +1,6 @@
 //! Checks that a student's files are there and build, and writes the archive to hand in.
 
+use super::check::SelfCheck;
 use super::handout::Handout;
 use super::listener::Listener;
 use super::pack::write_zip;
@@ -11,11 +12,12 @@ use crate::engine::frozen::Expected;
 use crate::intake::SUBMIT_ARCHIVE;
 use crate::language::matches;
 use crate::language::plan::BuildMode;
-use crate::results::Verdict;
+use crate::results::{Status, Verdict};
 use crate::store::Blob;
 use crate::support::error::{Error, Result};
 use crate::support::parallel;
 use crate::support::stop::Stop;
+use crate::support::text;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -75,6 +77,7 @@ pub fn submit(
 
     let mut files = work.files;
     if request.spends_token {
+        warn_of_public_failures(engine, handout, listener)?;
         files.insert(REQUEST_FILE.into(), Blob::new(""));
     }
     write_zip(&path, &files)?;
@@ -82,6 +85,30 @@ pub fn submit(
     let file_names = files.into_keys().collect();
     let archive = Some(Archive { path, file_names });
     Ok(Submitted { problems, archive })
+}
+
+fn warn_of_public_failures(
+    engine: &Engine,
+    handout: &Handout,
+    listener: &dyn Listener,
+) -> Result<()> {
+    let view = SelfCheck::new(engine, handout, &[])?.run(Stop::without_deadline(), listener)?;
+    let tests = view.submissions.iter().flat_map(|own| &own.tests);
+    let failing = tests.filter(|test| test.status != Status::Passed);
+    let names = Vec::from_iter(failing.map(|test| test.terms.name.clone()));
+    if names.is_empty() {
+        return Ok(());
+    }
+
+    let cost = match handout.expected.tokens.needs_public {
+        true => "Until they pass, you will see no release test, and no token will be spent",
+        false => "A token will be spent all the same",
+    };
+    listener.warn(&format!(
+        "public tests fail: {}. {cost}. `fairmark check` shows why they fail",
+        text::first_few(names)
+    ));
+    Ok(())
 }
 
 /// Each is listed once, however many programs it breaks.
@@ -112,7 +139,11 @@ fn problems_of(builder: &Builder, expected: &Expected, threads: usize) -> Vec<Ve
     }
 
     for failure in failures {
-        if !problems.iter().any(|known| known.reason == failure.reason) {
+        let is_known = |known: &Verdict| match &known.location {
+            Some(_) => known.location == failure.location,
+            None => known.reason == failure.reason,
+        };
+        if !problems.iter().any(is_known) {
             problems.push(failure);
         }
     }

@@ -7,4 +7,4 @@ mod text_file;
 
 pub(super) use keys::keys_with_launch;
 pub use keys::{LaunchKeys, input_files};
-pub use start::{Launch, Variant, quoted};
+pub use start::{Launch, Variant};

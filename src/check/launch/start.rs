@@ -1,8 +1,7 @@
 //! Starts a program with its inputs, and shows a student how to do the same.
 
 use crate::check::run::{Finished, Input, Subject};
-use crate::results::{Judged, Status, Verdict};
-use crate::sandbox::Stream;
+use crate::results::{Judged, Verdict};
 use crate::store::{Blob, Files};
 use crate::support::error::Result;
 use crate::support::text;
@@ -11,6 +10,9 @@ use serde::{Deserialize, Serialize};
 
 /// The longest input that is spelt out in a command.
 const MAX_INLINE_INPUT: u64 = 120;
+
+/// The longest input that is read whole, to see how it ends.
+const MAX_READ: u64 = 4 << 20;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Launch {
@@ -54,29 +56,64 @@ impl Launch {
         subject.run(&input, limits)
     }
 
-    /// The verdict of a run. A failure gets the input that caused it, and a command to repeat it.
+    /// The verdict of a run. A failure gets what was printed, the input that caused it, and a
+    /// command to repeat it.
     pub fn conclude(&self, finished: &Finished, judged: Judged<()>) -> Result<Verdict> {
-        let Err(failure) = judged else {
-            return Ok(Verdict::passed());
+        let mut verdict = match judged {
+            Ok(()) => Verdict::passed(),
+            Err(failure) => self.with_context(*failure, finished)?,
         };
+        verdict.answer = finished.answer()?;
+        Ok(verdict)
+    }
 
-        let mut verdict = *failure;
-        if !matches!(verdict.status(), Status::Wrong | Status::GraderError) {
-            let start = finished.run.start(Stream::Stdout, 400)?;
-            let lines = first_lines(&start, finished.run.len(Stream::Stdout), 3);
-            verdict = verdict.lines("its output began", lines);
-        }
+    fn with_context(&self, failure: Verdict, finished: &Finished) -> Result<Verdict> {
+        let mut verdict = finished.with_what_it_printed(failure)?;
         if let Some(stdin) = &self.stdin {
-            verdict = verdict.lines("input", first_lines(&stdin.start(1 << 16)?, stdin.len, 6));
+            let title = match self.lacks_last_line_end()? {
+                true => "input, whose last line has no line end",
+                false => "input",
+            };
+            let lines = text::as_printed(&stdin.start(1 << 16)?, stdin.len, 6);
+            verdict = verdict.lines(title, lines);
         }
-        let command = self.shell_command(&finished.command)?;
-        Ok(verdict.lines("to repeat", vec![text::clip(command, 400)]))
+
+        let command = text::clip(self.shell_command(&finished.command)?, 400);
+        Ok(verdict
+            .lines("to repeat", vec![command])
+            .of_size(self.size()))
+    }
+
+    fn size(&self) -> usize {
+        let blobs = self.stdin.iter().chain(self.files.values());
+        let args = self.args.iter().map(|arg| arg.len() + 1);
+        blobs.map(|blob| blob.len as usize).chain(args).sum()
+    }
+
+    fn lacks_last_line_end(&self) -> Result<bool> {
+        match &self.stdin {
+            Some(stdin) if (1..=MAX_READ).contains(&stdin.len) => {
+                Ok(!stdin.bytes()?.ends_with(b"\n"))
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// The same with a line end after its input, if that has none.
+    pub fn with_last_line_end(&self) -> Result<Option<Launch>> {
+        let (Some(stdin), true) = (&self.stdin, self.lacks_last_line_end()?) else {
+            return Ok(None);
+        };
+        Ok(Some(Launch {
+            stdin: Some(Blob::new([stdin.bytes()?, b"\n".into()].concat())),
+            ..self.clone()
+        }))
     }
 
     fn shell_command(&self, words: &[String]) -> Result<String> {
-        let command = quoted(words);
+        let command = text::shell_words(words);
         let mut line = match (&self.stdin_name, &self.stdin) {
-            (Some(name), _) => format!("{command} < {}", quote(name)),
+            (Some(name), _) => format!("{command} < {}", text::shell_word(name)),
             (None, Some(stdin)) if stdin.len > MAX_INLINE_INPUT => format!("{command} < INPUT"),
             (None, Some(stdin)) if stdin.len > 0 => {
                 format!("printf {} | {command}", printf_arguments(&stdin.bytes()?))
@@ -88,25 +125,6 @@ impl Launch {
         }
         Ok(line)
     }
-}
-
-/// At most so many lines of a stream of `whole_len` bytes, of which `start` is the first part.
-fn first_lines(start: &[u8], whole_len: u64, most: usize) -> Vec<String> {
-    let mut lines = text::head(start, most, 80);
-    if whole_len > start.len() as u64 {
-        lines.truncate(most);
-        lines.push(text::CUT.into());
-    }
-    lines
-}
-
-/// A command, as a shell would take it.
-pub fn quoted(words: &[String]) -> String {
-    Vec::from_iter(words.iter().map(|word| quote(word))).join(" ")
-}
-
-fn quote(word: &str) -> String {
-    shlex::try_quote(word).map_or(word.to_owned(), String::from)
 }
 
 /// The arguments from which `printf` prints exactly these bytes.

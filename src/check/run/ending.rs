@@ -7,7 +7,6 @@ use crate::build::{LeakChecker, may_be_the_machine};
 use crate::results::{Allowance, Crash, GraderFault, Judged, Overrun, Status, Verdict};
 use crate::sandbox::{End, Limit, Stream};
 use crate::support::error::Result;
-use crate::support::text;
 use crate::support::units::Size;
 
 impl Finished {
@@ -28,8 +27,7 @@ impl Finished {
             End::Signalled(signal) => {
                 let stderr = self.run.tail(Stream::Stderr)?;
                 let reported = self.reported_fault(&stderr, subject);
-                let last_words = if self.is_on_terminal { "" } else { &stderr };
-                let verdict = reported.unwrap_or_else(|| signalled(signal, last_words));
+                let verdict = reported.unwrap_or_else(|| signalled(signal));
                 self.noting_doubt(verdict, &stderr)?.fail()
             }
         }
@@ -106,9 +104,8 @@ impl Finished {
     }
 }
 
-fn signalled(signal: i32, stderr: &str) -> Verdict {
-    let last_lines = text::tail(stderr.as_bytes(), 3, 120);
-    let mut verdict = Verdict::of(Crash::Signal(signal)).lines("last on stderr", last_lines);
+fn signalled(signal: i32) -> Verdict {
+    let mut verdict = Verdict::of(Crash::Signal(signal));
 
     // A kill may have come from a kernel that ran out of memory.
     verdict.may_not_repeat = signal == libc::SIGKILL;
@@ -278,7 +275,7 @@ mod tests {
         assert_eq!(verdict.location.as_ref().unwrap().line, 7);
         assert_eq!(
             verdict.explain().detail_lines(),
-            ["freed before at own.c:3"]
+            ["own.c:7 | ", "freed before at own.c:3"]
         );
     }
 }

@@ -5,6 +5,8 @@ mod dump;
 mod ending;
 #[cfg(test)]
 pub mod fake;
+mod frames;
+mod printed;
 mod probe;
 mod runner;
 mod sanitizer;
@@ -15,6 +17,8 @@ mod work;
 
 pub use counters::{Bounds, Counts};
 pub use dump::Dump;
+pub use frames::frames;
+pub use printed::{Printed, own_words};
 pub use runner::{Finished, Input, Runner};
 #[cfg(any(test, fuzzing))]
 pub use sanitizer::Report;

@@ -1,10 +1,11 @@
 //! Talks to a probe: a request per line on descriptor 3, an answer per line on descriptor 4.
 
-use super::runner::Input;
+use super::printed::Printed;
+use super::runner::{Finished, Input};
 use super::subject::Subject;
 use super::transcript::Transcript;
 use crate::results::{Crash, Judged, Verdict};
-use crate::sandbox::Stream;
+use crate::sandbox::{END_OF_INPUT, Stream, Wiring};
 use crate::store::Blob;
 
 /// How many calls are shown before the one at which a probe ended.
@@ -12,16 +13,8 @@ const CALLS_SHOWN: usize = 8;
 
 impl Subject<'_> {
     pub fn probe(&self, requests: &[String]) -> Judged<Transcript> {
-        let script: String = requests
-            .iter()
-            .flat_map(|request| [request, "\n"])
-            .collect();
-        let script = Blob::new(script);
-        let input = Input {
-            requests: Some(&script),
-            ..Input::default()
-        };
-        let finished = self.run(&input, self.limits)?;
+        let finished = self.send(requests, Wiring::Files)?;
+        self.printed.replace(finished.printed()?);
         // The work is that of the whole run, so no one request is to blame.
         finished.kept_to_its_work(self)?;
 
@@ -34,6 +27,37 @@ impl Subject<'_> {
             Ok(code) => transcript.failure.or_else(|| Some(ended_early(code))),
         };
         Ok(transcript)
+    }
+
+    fn send(&self, requests: &[String], wiring: Wiring) -> Judged<Finished> {
+        let input = Input {
+            requests: Some(&script_of(requests)),
+            wiring,
+            ..Input::default()
+        };
+        self.run(&input, self.limits)
+    }
+
+    /// What just these requests print. For a run that crashes, that takes a terminal: in a file, the
+    /// last lines would be lost in a buffer.
+    pub fn printed_by(&self, requests: &[String], crashes: bool) -> Printed {
+        let typed = [END_OF_INPUT.to_owned()];
+        let wiring = match crashes {
+            true => Wiring::Terminal(&typed),
+            false => Wiring::Files,
+        };
+        let finished = self.send(requests, wiring).ok();
+        finished
+            .and_then(|it| it.printed().ok())
+            .unwrap_or_default()
+    }
+
+    /// The one verdict of a check of a probe. A failure shows what the last run printed.
+    pub fn conclude(&self, judged: Judged<()>) -> Vec<Verdict> {
+        vec![match judged {
+            Ok(()) => Verdict::passed(),
+            Err(failure) => self.printed.take().add_to(*failure),
+        }]
     }
 
     /// Fails unless the probe answered all the requests and ended cleanly. The failure names the
@@ -59,6 +83,11 @@ impl Subject<'_> {
         calls.push(format!("{}    ← here", self.call(unanswered)));
         failure.lines("", calls).fail()
     }
+}
+
+pub fn script_of(requests: &[String]) -> Blob {
+    let lines = requests.iter().flat_map(|request| [request, "\n"]);
+    Blob::new(String::from_iter(lines))
 }
 
 fn ended_early(code: i32) -> Box<Verdict> {

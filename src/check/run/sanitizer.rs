@@ -44,9 +44,13 @@ impl Stack<'_> {
         }
     }
 
+    fn own_lines(&self, subject: &Subject) -> Vec<Location> {
+        let frames = self.frames.iter();
+        Vec::from_iter(frames.filter_map(|(path, line)| subject.own_line(path, line)))
+    }
+
     fn innermost_own_line(&self, subject: &Subject) -> Option<Location> {
-        let mut frames = self.frames.iter();
-        frames.find_map(|(path, line)| subject.own_line(path, line))
+        self.own_lines(subject).into_iter().next()
     }
 }
 
@@ -122,19 +126,20 @@ pub fn is_out_of_memory(stderr: &str) -> bool {
 /// The memory error or undefined behaviour that `stderr` reports.
 pub fn fault(stderr: &str, subject: &Subject) -> Option<Verdict> {
     let report = Report::parse(stderr)?;
-    let mut location = None;
+    let mut lines = Vec::new();
     let mut earlier = Vec::new();
     for stack in &report.stacks {
         let Some(place) = stack.innermost_own_line(subject) else {
             continue;
         };
         match stack.event {
-            Event::Fault => location = Some(place),
+            Event::Fault => lines = stack.own_lines(subject),
             Event::Freed => earlier.push(format!("freed before at {place}")),
             Event::Allocated => earlier.push(format!("allocated at {place}")),
         }
     }
-    Some(Verdict::of(report.reason).lines("", earlier).at(location))
+    let verdict = subject.placed(Verdict::of(report.reason), lines);
+    Some(verdict.lines("", earlier))
 }
 
 /// The leak that `stderr` reports, placed where the student's code allocated it.

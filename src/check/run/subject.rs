@@ -1,8 +1,10 @@
 //! The program under test, and the terms on which it runs.
 
+use super::frames::frames;
+use super::printed::Printed;
 use super::runner::{Finished, Input, Runner};
 use crate::language::plan::{BuildMode, MeterState};
-use crate::results::{Choice, Judged, Location, WorkDone};
+use crate::results::{Choice, Judged, Location, Verdict, WorkDone};
 use crate::sandbox::{End, Limits, Usage};
 use crate::support::text;
 use crate::support::units::Factor;
@@ -24,6 +26,8 @@ pub struct Subject<'a> {
     pub work: Cell<Option<WorkDone>>,
     /// What was left out in order to build any programs that the check made up.
     pub choices: RefCell<Vec<Choice>>,
+    /// By the probe's last run.
+    pub printed: RefCell<Printed>,
 }
 
 /// A run may do `allowed` times the steps that the `small` input took.
@@ -50,6 +54,7 @@ impl<'a> Subject<'a> {
             growth: None,
             work: Cell::default(),
             choices: RefCell::default(),
+            printed: RefCell::default(),
             reference: None,
             usage: Cell::default(),
         }
@@ -116,6 +121,14 @@ impl<'a> Subject<'a> {
             call = call.replace(&format!("{{{index}}}"), word);
         }
         text::clip(call, 100)
+    }
+
+    /// Puts a failure at the first of the student's lines, which come innermost first, and quotes
+    /// them.
+    pub fn placed(&self, verdict: Verdict, lines: Vec<Location>) -> Verdict {
+        let mut verdict = verdict.at(lines.first().cloned());
+        verdict.details.extend(frames(self.runner.files(), lines));
+        verdict
     }
 
     /// A place in a tool's report, if it is in one of the student's own files.

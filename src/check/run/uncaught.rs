@@ -26,7 +26,8 @@ pub fn error(stderr: &str, end: End, subject: &Subject) -> Option<Verdict> {
     let parts = found.iter().skip(1).flatten();
     let parts: Vec<&str> = parts.map(|part| part.as_str()).collect();
     let message = text::clip(parts.join(": "), 160);
-    Some(Verdict::of(Crash::Uncaught { message }).at(innermost_own_line(stderr, subject)))
+    let verdict = Verdict::of(Crash::Uncaught { message });
+    Some(subject.placed(verdict, own_lines(stderr, subject)))
 }
 
 /// What the program's runtime may have printed, given how it ended. A command of the spec's own may
@@ -49,15 +50,18 @@ fn forms_for(end: End, subject: &Subject) -> Vec<&'static LastWords> {
     forms.filter(|form| form.end == halt).collect()
 }
 
-/// Python lists the innermost call last, and the others list it first.
-fn innermost_own_line(stderr: &str, subject: &Subject) -> Option<Location> {
-    let mut places = PLACE.captures_iter(stderr).filter_map(|found| {
+/// Innermost first. Python lists the innermost call last, after any earlier error that led to it.
+fn own_lines(stderr: &str, subject: &Subject) -> Vec<Location> {
+    let traceback = stderr.rfind("Traceback (most recent call last)");
+    let report = &stderr[traceback.unwrap_or(0)..];
+    let places = PLACE.captures_iter(report).filter_map(|found| {
         let mut groups = found.iter().skip(1).flatten();
         subject.own_line(groups.next()?.as_str(), groups.next()?.as_str())
     });
-    if stderr.contains("Traceback (most recent call last)") {
-        places.last()
-    } else {
-        places.next()
+
+    let mut places = Vec::from_iter(places);
+    if traceback.is_some() {
+        places.reverse();
     }
+    places
 }

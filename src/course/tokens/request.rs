@@ -1,7 +1,9 @@
 //! Decides a request for a token, and what it reveals.
 
 use super::spend::{Balance, Spend};
-use crate::results::{Release, ReleasedTest, Scores, Status, Submission, Terms, Visibility};
+use crate::results::{
+    Points, Release, ReleasedTest, Scores, Status, Submission, Terms, Visibility,
+};
 use crate::spec::Tokens;
 use jiff::Timestamp;
 use std::fmt::{self, Display};
@@ -116,6 +118,7 @@ fn reveal(submission: &Submission, mut named: u32, release: &mut Release) {
             passed: scored.status == Status::Passed,
             name: None,
             max_score: None,
+            extra: false,
         };
         if row.passed {
             row.max_score = Some(terms.max_score);
@@ -124,11 +127,15 @@ fn reveal(submission: &Submission, mut named: u32, release: &mut Release) {
             row.name = Some(terms.name.clone());
             row.max_score = Some(terms.max_score);
         }
+        row.extra = terms.extra && row.max_score.is_some();
         release.tests.push(row);
     }
 
     release.score = Some(tests.iter().map(|scored| scored.score).sum());
     release.max_score = Some(Terms::total(tests.iter().map(|own| &own.test.terms)));
+
+    tests.retain(|scored| scored.test.terms.extra && scored.score > Points::ZERO);
+    release.extra_credit = tests.iter().map(|scored| scored.score).reduce(|a, b| a + b);
 }
 
 #[cfg(test)]

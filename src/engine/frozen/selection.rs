@@ -1,8 +1,9 @@
-//! The tests that `--test` picks: those that are named, and those that they need.
+//! The tests that `--test` picks: those that are named or hold a named check, and those that they
+//! need.
 
 use super::expected::Expected;
 use super::task::Task;
-use crate::results::Terms;
+use crate::results::{Terms, Visibility, covers};
 use crate::spec::Spec;
 use crate::support::error::{Error, Result};
 use crate::support::text;
@@ -17,8 +18,11 @@ pub struct Selection {
 impl Selection {
     pub fn in_spec(spec: &Spec, wanted: &[String]) -> Result<Selection> {
         let tests: Vec<&Terms> = spec.tests.iter().map(|test| &test.terms).collect();
-        check_names(wanted, &tests)?;
-        let mut selection = Selection::with_needs(wanted, &tests);
+        let of_tests = tests_named_by(wanted, &tests).map_err(|unknown| {
+            let help = text::suggest(unknown, tests.iter().map(|terms| &terms.name));
+            Error::Usage(format!("there is no test `{unknown}`: {help}"))
+        })?;
+        let mut selection = Selection::with_needs(&of_tests, &tests);
         if wanted.is_empty() {
             let practice = spec.tests.iter().filter(|test| test.is_practice);
             selection.set_aside = practice.map(|test| test.terms.name.clone()).collect();
@@ -53,38 +57,105 @@ impl Selection {
 }
 
 impl Expected {
-    /// The `wanted` tests and those that they need, or all if none is wanted.
+    /// For a student: the `wanted` tests and those that they need, or all if none is wanted. Where
+    /// only some checks of a test are wanted, its others stay undecided.
     pub fn only(mut self, wanted: &[String]) -> Result<Expected> {
         if !wanted.is_empty() {
             self.tests.append(&mut self.practice);
         }
-        let mut all = Vec::new();
-        let mut shown = Vec::new();
-        for test in &self.tests {
-            all.push(&test.terms);
-            if !test.tasks.iter().all(Task::is_hidden) {
-                shown.push(&test.terms);
+        for name in wanted {
+            if !self.public_checks().any(|check| covers(name, check)) {
+                return Err(self.not_public(name));
             }
         }
-        check_names(wanted, &shown)?;
 
-        let selection = Selection::with_needs(wanted, &all);
+        let all = Vec::from_iter(self.tests.iter().map(|test| &test.terms));
+        let of_tests = tests_named_by(wanted, &all).map_err(|name| self.not_public(name))?;
+        let selection = Selection::with_needs(&of_tests, &all);
         self.tests.retain(|test| selection.has(&test.terms));
+
+        let needed =
+            HashSet::<String>::from_iter(self.tests.iter().flat_map(|it| it.terms.needs.clone()));
+        for test in &mut self.tests {
+            if !wanted.is_empty() && !needed.contains(&test.terms.name) {
+                for task in &mut test.tasks {
+                    keep_only(task, wanted);
+                }
+            }
+        }
         Ok(self)
+    }
+
+    fn public_checks(&self) -> impl Iterator<Item = &String> {
+        let tasks = self.tasks().filter(|task| !task.is_hidden());
+        let checks = tasks.flat_map(|task| &task.checks);
+        checks
+            .filter(|it| it.visibility == Visibility::Public)
+            .map(|it| &it.name)
+    }
+
+    /// A handout does not hold the names of hidden tests.
+    fn not_public(&self, name: &str) -> Error {
+        let tests = self.tests.iter().map(|test| &test.terms.name);
+        let tests =
+            Vec::from_iter(tests.filter(|it| self.public_checks().any(|own| covers(it, own))));
+        let (what, help) = match tests.iter().find(|test| covers(test, name)) {
+            Some(test) => {
+                let checks = self.public_checks().filter(|check| covers(test, check));
+                ("check", text::suggest(name, checks))
+            }
+            None => ("test", text::suggest(name, tests)),
+        };
+
+        let name = text::escape(name);
+        Error::Usage(match self.tasks().any(Task::is_hidden) {
+            true => format!(
+                "there is no {what} `{name}` among the public ones: {help}\n\
+                 If it is a hidden {what}, only the course's staff can run it"
+            ),
+            false => format!("there is no {what} `{name}`: {help}"),
+        })
+    }
+
+    /// For staff, once the names of the checks are known.
+    pub fn check_names(&self, wanted: &[String]) -> Result<()> {
+        let checks = Vec::from_iter(self.tasks().flat_map(|it| &it.checks).map(|it| &it.name));
+        for name in wanted {
+            let is_test = self.tests.iter().any(|test| test.terms.name == *name);
+            if !is_test && !checks.iter().any(|check| covers(name, check)) {
+                let (help, name) = (text::suggest(name, checks), text::escape(name));
+                return Err(Error::Usage(format!("there is no check `{name}`: {help}")));
+            }
+        }
+        Ok(())
     }
 }
 
-fn check_names(wanted: &[String], tests: &[&Terms]) -> Result<()> {
-    let names: Vec<&String> = tests.iter().map(|terms| &terms.name).collect();
-    match wanted.iter().find(|name| !names.contains(name)) {
-        Some(unknown) => {
-            let help = text::suggest(unknown, names);
-            Err(Error::Usage(format!(
-                "there is no test `{unknown}`: {help}"
-            )))
+fn keep_only(task: &mut Task, wanted: &[String]) {
+    let mut is_any_wanted = false;
+    for check in &mut task.checks {
+        if wanted.iter().any(|name| covers(name, &check.name)) {
+            is_any_wanted = true;
+        } else {
+            check.visibility = Visibility::Secret;
         }
-        None => Ok(()),
     }
+    if !is_any_wanted {
+        *task = task.hidden();
+    }
+}
+
+/// The error is a name that is of no test.
+fn tests_named_by<'a>(wanted: &'a [String], tests: &[&Terms]) -> Result<Vec<String>, &'a String> {
+    let mut names = Vec::new();
+    for name in wanted {
+        let holders = tests
+            .iter()
+            .map(|it| &it.name)
+            .filter(|it| covers(it, name));
+        names.push(holders.max_by_key(|it| it.len()).ok_or(name)?.clone());
+    }
+    Ok(names)
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! The syntax of C and C++.
 
-use super::names;
+use super::{names, suspects};
 use crate::language::syntax::{
-    Alias, Declaration, Grammar, Lookup, Member, Named, OwnCode, Parsed, StartRule, children,
-    members_of, nodes_of_body,
+    Alias, Declaration, Grammar, Lookup, Member, Named, OwnCode, Parsed, StartRule, Suspects,
+    children, members_of, nodes_of_body,
 };
 use std::path::Path;
 use tree_sitter::Node;
@@ -22,6 +22,10 @@ impl Grammar for CGrammar {
             CGrammar::C => tree_sitter_c::LANGUAGE.into(),
             CGrammar::Cpp => tree_sitter_cpp::LANGUAGE.into(),
         }
+    }
+
+    fn suspects(&self, parsed: &Parsed) -> Suspects {
+        suspects::of(parsed, matches!(self, CGrammar::Cpp))
     }
 
     fn imports(&self, parsed: &Parsed, node: Node) -> Vec<String> {

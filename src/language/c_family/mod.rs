@@ -3,11 +3,13 @@
 mod apart;
 mod calls;
 mod counting;
+mod examiner;
 mod grammar;
 mod names;
 mod preamble;
 mod sanitizer;
 mod suite;
+mod suspects;
 mod toolchain;
 
 use super::built_in::{BuiltIn, Contest, Halt, LastWords};

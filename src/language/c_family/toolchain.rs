@@ -2,12 +2,13 @@
 
 use super::apart::Clashes;
 use super::counting;
+use super::examiner::EXAMINER;
 use super::grammar::CGrammar;
 use super::preamble;
 use super::sanitizer::{self, SANITIZER};
 use crate::language::native;
 use crate::language::plan::{
-    BuildMode, Meter, Recipe, Sanitizer, Shortcut, Sources, StartCommand, Step, StepKind,
+    BuildMode, Examiner, Meter, Recipe, Sanitizer, Shortcut, Sources, StartCommand, Step, StepKind,
     Tampering, Toolchain, Tools, argument, tools, words,
 };
 use crate::store::{Blob, Digest, Files};
@@ -70,6 +71,14 @@ impl Toolchain for Compiler {
         Planner::new(sources, None)?.recipe()
     }
 
+    fn typed_command(&self, tools: &Tools, flags: &[String], file: &str) -> Option<Vec<String>> {
+        let (compiler, first_arguments) = tools.main.split_first()?;
+        let mut flags = flags.to_vec();
+        flags.retain(|flag| !is_linker_flag(flag));
+        let rest = ["-c", &argument(file)];
+        Some(words![[base_name(compiler)], first_arguments, flags, rest])
+    }
+
     fn plan_apart(&self, sources: &Sources) -> Result<Option<Recipe>> {
         let mut files = sources.reachable_from(&sources.listed, may_include)?;
         if sources.is_probe {
@@ -84,6 +93,10 @@ impl Toolchain for Compiler {
 
     fn sanitizer(&self) -> Option<&'static Sanitizer> {
         Some(&SANITIZER)
+    }
+
+    fn examiner(&self) -> Option<&'static Examiner> {
+        Some(&EXAMINER)
     }
 
     fn meter(&self) -> Option<&'static Meter> {
@@ -227,7 +240,7 @@ pub fn is_header(name: &str) -> bool {
         .any(|ending| name.ends_with(ending))
 }
 
-fn is_linker_flag(flag: &str) -> bool {
+pub fn is_linker_flag(flag: &str) -> bool {
     ["-l", "-L", "-Wl,"]
         .iter()
         .any(|start| flag.starts_with(start))

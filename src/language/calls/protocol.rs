@@ -2,7 +2,7 @@
 //!
 //! On descriptor 3 the driver finds what to load, and then a line of steps for each case. On
 //! descriptor 4 it says that it has started, then that it is ready, and then how each case went.
-//! Before each of those but the first, it prints [`MARK`] on stdout.
+//! Before each of those but the first, it prints [`MARK`] on stdout and on stderr.
 
 use super::value::Value;
 

@@ -1,8 +1,9 @@
 //! The syntax of Java.
 
+use super::slips::slips;
 use crate::language::syntax::{
-    Alias, Declaration, Grammar, Lookup, Named, OwnCode, Parsed, Sort, StartRule, children,
-    members_of, nodes_of_body,
+    Alias, Declaration, Grammar, Lookup, Named, OwnCode, Parsed, Sort, StartRule, Suspects,
+    children, members_of, nodes_of_body,
 };
 use tree_sitter::Node;
 
@@ -11,6 +12,13 @@ pub struct JavaGrammar;
 impl Grammar for JavaGrammar {
     fn tree_sitter(&self) -> tree_sitter::Language {
         tree_sitter_java::LANGUAGE.into()
+    }
+
+    fn suspects(&self, parsed: &Parsed) -> Suspects {
+        Suspects {
+            slips: slips(parsed),
+            ..Suspects::default()
+        }
     }
 
     fn imports(&self, parsed: &Parsed, node: Node) -> Vec<String> {

@@ -4,6 +4,7 @@ mod calls;
 mod grammar;
 mod helpers;
 mod packages;
+mod slips;
 mod suite;
 mod toolchain;
 

@@ -71,6 +71,12 @@ impl Toolchain for Jdk {
         }
     }
 
+    fn typed_command(&self, _: &Tools, flags: &[String], file: &str) -> Option<Vec<String>> {
+        let mut flags = flags.to_vec();
+        flags.retain(|flag| !is_property(flag));
+        Some(words![["javac"], flags, [argument(file)]])
+    }
+
     fn plan(&self, sources: &Sources) -> Result<Recipe> {
         let names: Vec<String> = sources.listed.iter().map(|name| argument(name)).collect();
         let command = words![javac(sources, &["-sourcepath", ".", "-d", "."]), names];

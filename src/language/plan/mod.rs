@@ -2,6 +2,7 @@
 
 mod custom;
 mod dependencies;
+mod examiner;
 mod installed;
 mod meter;
 mod mode;
@@ -20,6 +21,7 @@ mod unused;
 
 pub use custom::{add_what_the_spec_names, by_own_commands};
 pub use dependencies::{Dependencies, PackageManager, run_fetcher};
+pub use examiner::Examiner;
 pub use meter::{Chart, Escape, Meter, Metered};
 pub use mode::BuildMode;
 pub use program::Program;

@@ -1,5 +1,6 @@
 //! What a language must be able to do for a build.
 
+use super::examiner::Examiner;
 use super::meter::Meter;
 use super::recipe::{Recipe, StartCommand};
 use super::sanitizer::Sanitizer;
@@ -21,6 +22,11 @@ pub trait Toolchain: Sync {
     /// Plans one program, of which at least one source is listed. Nothing is built yet.
     fn plan(&self, sources: &Sources) -> Result<Recipe>;
 
+    /// How a student would compile one file with the course's flags. `None` if nothing is compiled.
+    fn typed_command(&self, _: &Tools, _flags: &[String], _file: &str) -> Option<Vec<String>> {
+        None
+    }
+
     /// Whether a listed source is built even if the program does not use it.
     fn builds_every_source(&self) -> bool {
         true
@@ -36,6 +42,11 @@ pub trait Toolchain: Sync {
     fn complete(&self, _: &mut StartCommand, _: &Sources) {}
 
     fn sanitizer(&self) -> Option<&'static Sanitizer> {
+        None
+    }
+
+    /// `None` if no variable can be used before it is set.
+    fn examiner(&self) -> Option<&'static Examiner> {
         None
     }
 

@@ -107,11 +107,12 @@ impl Toolchain for Rustc {
         )
     }
 
+    fn typed_command(&self, _: &Tools, flags: &[String], file: &str) -> Option<Vec<String>> {
+        Some(words![["rustc"], with_edition(flags), [argument(file)]])
+    }
+
     fn plan(&self, sources: &Sources) -> Result<Recipe> {
-        let mut flags = sources.program.flags.clone();
-        if !flags.iter().any(|flag| flag.starts_with("--edition")) {
-            flags.push("--edition=2024".into());
-        }
+        let mut flags = with_edition(&sources.program.flags);
         // Without optimisation these checks are on anyway, and the plain build serves.
         let is_optimised = flags
             .iter()
@@ -161,6 +162,14 @@ impl Toolchain for Rustc {
         let start = StartCommand::plain(vec![format!("./{binary}")]);
         Ok(sources.recipe(Some(step), Files::new(), start))
     }
+}
+
+fn with_edition(flags: &[String]) -> Vec<String> {
+    let mut flags = flags.to_vec();
+    if !flags.iter().any(|flag| flag.starts_with("--edition")) {
+        flags.push("--edition=2024".into());
+    }
+    flags
 }
 
 fn compile_helper(sources: &Sources) -> Step {

@@ -2,6 +2,7 @@
 //! telling which of a hand-in's files make its program.
 
 use super::parsed::Parsed;
+use super::suspects::Suspects;
 use crate::support::text::without_lone_crs;
 use std::collections::HashSet;
 use tree_sitter::Node;
@@ -60,6 +61,11 @@ pub trait Grammar: Sync {
     /// A member of the type `owner`, or a function, in a form that is the same however it is spelt.
     /// `None` if its own declaration makes it private.
     fn signature(&self, parsed: &Parsed, member: Node, owner: &str) -> Option<String>;
+
+    /// The beginners' mistakes that a source may have, of those that the compiler lets pass.
+    fn suspects(&self, _: &Parsed) -> Suspects {
+        Suspects::default()
+    }
 
     /// The opposite of the `condition` of a `branch`.
     fn negated(&self, branch: Node, condition: &str) -> String;

@@ -13,6 +13,7 @@ pub enum BuildFailure {
     Stopped(BuildStop),
     DoesNotCompile {
         file: String,
+        error: Option<CompileError>,
     },
     /// The compiler names no line of the student's.
     DoesNotFitCourseFiles,
@@ -37,6 +38,58 @@ pub enum BuildFailure {
     },
 }
 
+/// The compiler's first error.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CompileError {
+    /// `is_before` if the compiler has noticed it only at the start of the next line.
+    MissingSemicolon {
+        is_before: bool,
+    },
+    DeclarationInLoop,
+    LateDeclaration,
+    LineComment,
+    /// In the compiler's words. `gist` is the same without the student's names.
+    Other {
+        message: String,
+        gist: String,
+    },
+}
+
+const NO_SEMICOLON: &str = "a `;` is missing";
+
+impl Display for CompileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::MissingSemicolon { is_before: false } => NO_SEMICOLON,
+            Self::MissingSemicolon { is_before: true } => "a `;` is missing just before this line",
+            Self::DeclarationInLoop => {
+                "this course's C cannot declare a variable in a `for`, so declare it at the top"
+            }
+            Self::LateDeclaration => {
+                "in this course's C, declarations must come before a block's first statement"
+            }
+            Self::LineComment => "this course's C has no `//` comments, so write /* and */",
+            Self::Other { message, .. } => message,
+        })
+    }
+}
+
+impl BuildFailure {
+    pub(super) fn cause(&self) -> Option<String> {
+        let Self::DoesNotCompile {
+            error: Some(error), ..
+        } = self
+        else {
+            return None;
+        };
+        Some(match error {
+            CompileError::Other { gist, .. } => format!("it does not compile: {gist}"),
+            CompileError::MissingSemicolon { .. } => format!("it does not compile: {NO_SEMICOLON}"),
+            _ => format!("it does not compile: {error}"),
+        })
+    }
+}
+
 impl Display for BuildFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const NO_LINK: &str = "the program does not link";
@@ -46,7 +99,11 @@ impl Display for BuildFailure {
             }
             Self::Missing { pattern } => write!(f, "{pattern} is missing"),
             Self::Stopped(stop) => stop.fmt(f),
-            Self::DoesNotCompile { file } => write!(f, "{file} does not compile"),
+            Self::DoesNotCompile { file, error: None } => write!(f, "{file} does not compile"),
+            Self::DoesNotCompile {
+                file,
+                error: Some(error),
+            } => write!(f, "{file} does not compile: {error}"),
             Self::DoesNotFitCourseFiles => {
                 f.write_str("the code does not compile together with the course's files")
             }

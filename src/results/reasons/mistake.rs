@@ -57,6 +57,41 @@ pub enum Mistake {
 }
 
 impl Mistake {
+    pub(super) fn is_plain_wrong_answer(&self) -> bool {
+        match self {
+            Mistake::Output(mistake) => mistake.is_plain_wrong_answer(),
+            Mistake::Call(fault) => {
+                matches!(fault, CallFault::Gave { .. } | CallFault::Left { .. })
+            }
+            Mistake::Dialogue(fault) => !matches!(
+                fault,
+                DialogueFault::DidNotAsk { .. } | DialogueFault::StillAsks
+            ),
+            Mistake::Test { fault, .. } => matches!(
+                fault,
+                TestFault::Differs { .. }
+                    | TestFault::Unequal { .. }
+                    | TestFault::DiffersAtLength
+                    | TestFault::Assertion { .. }
+            ),
+            Mistake::Rejected { .. } | Mistake::Answer { .. } | Mistake::DrawnAnswer { .. } => true,
+            Mistake::TooMuchWork { .. }
+            | Mistake::LoweredCounter { .. }
+            | Mistake::Order(..)
+            | Mistake::Graph { .. }
+            | Mistake::Source(_)
+            | Mistake::OwnTests(_) => false,
+        }
+    }
+
+    pub(super) fn names_its_bug(&self) -> bool {
+        match self {
+            Mistake::Output(mistake) => mistake.names_its_bug(),
+            Mistake::Dialogue(_) | Mistake::Order(..) | Mistake::Graph { .. } => false,
+            _ => !self.is_plain_wrong_answer(),
+        }
+    }
+
     pub(super) fn cause(&self) -> Option<String> {
         match self {
             Mistake::Output(mistake) => mistake.cause(),

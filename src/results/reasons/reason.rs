@@ -29,7 +29,9 @@ pub enum Reason {
     Stored {
         status: Status,
         summary: String,
+        diagnosis: Option<String>,
         cause: Option<String>,
+        names_bug: bool,
         near_miss: bool,
     },
 }
@@ -59,11 +61,42 @@ impl Reason {
             Reason::MemoryError(fault) => fault.cause(),
             Reason::OverLimit(overrun) => overrun.cause(),
             Reason::Work(fault) => fault.cause(),
+            Reason::BuildFailed(failure) => failure.cause(),
             Reason::Stored { cause, .. } => cause.clone(),
-            Reason::Passed
-            | Reason::BuildFailed(_)
-            | Reason::Skipped(_)
-            | Reason::GraderError(_) => None,
+            Reason::Passed | Reason::Skipped(_) | Reason::GraderError(_) => None,
+        }
+    }
+
+    /// Whether it says only that an answer is wrong, and nothing of why.
+    pub fn is_plain_wrong_answer(&self) -> bool {
+        matches!(self, Reason::Wrong(mistake) if mistake.is_plain_wrong_answer())
+    }
+
+    /// Whether it says so well what to mend that a diagnosis could add nothing.
+    pub fn names_its_bug(&self) -> bool {
+        match self {
+            Reason::Wrong(mistake) => mistake.names_its_bug(),
+            Reason::MemoryError(MemoryFault::Leak | MemoryFault::LeakedBlocks(_)) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether it is one of the slips, such as a prompt, that spoil output after output alike.
+    pub(in crate::results) fn is_slip_in_output(&self) -> bool {
+        match self {
+            Reason::Wrong(Mistake::Output(mistake)) => mistake.is_slip(),
+            Reason::Stored { names_bug, .. } => *names_bug,
+            _ => false,
+        }
+    }
+
+    /// The exit code, if all that is wrong is that it is not 0.
+    pub fn needless_exit_code(&self) -> Option<i32> {
+        match self {
+            Reason::Wrong(Mistake::Output(OutputMistake::ExitCode { got, wanted: 0 })) => {
+                Some(*got)
+            }
+            _ => None,
         }
     }
 

@@ -6,7 +6,7 @@ use super::request::{Audience, Request, ShardChoice};
 use crate::course::{self, Course, CourseFiles, Origins, OutFolder};
 use crate::engine::{Assignment, Engine, Job};
 use crate::intake::{self, HandIn};
-use crate::report::Report;
+use crate::report::{self, Report};
 use crate::results::{Mark, Points, Results, Shard};
 use crate::spec::Spec;
 use crate::store::Digest;
@@ -100,7 +100,12 @@ impl<'a> Prepared<'a> {
 
         let _hidden = engine.hide(&destination.students_files())?;
         let assignment = Assignment::of_spec(engine, &spec, &request.tests)?;
-        let job = start_job(&assignment, stop, listener)?;
+        let mut job = start_job(&assignment, stop, listener)?;
+        job.expected.check_names(&request.tests)?;
+        if let (Some(out), Audience::Staff) = (&destination.out, request.audience) {
+            let shelf = out.code();
+            job.on_open = Some(Box::new(move |track, files| shelf.keep(track, files)));
+        }
         results.submissions = grade_for_staff(&job, &hand_ins, listener);
         record_conditions(&mut results, &job, &spec);
 
@@ -109,6 +114,7 @@ impl<'a> Prepared<'a> {
             for submission in &mut results.submissions {
                 intake::withhold_if_work_may_be_unread(submission, &spec.tracks);
             }
+            listener.warn_of(&report::doubts_about_the_spec(&results));
         }
 
         let threads = engine.threads();

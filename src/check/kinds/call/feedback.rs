@@ -10,11 +10,12 @@ use super::show::{NARROW, Speller};
 use super::terms::{BoundCall, Term};
 use crate::build;
 use crate::check::kinds::output::{Comparison, explain};
+use crate::check::run::Printed;
 use crate::language::calls::protocol::{PassedOver, Raised, Reply};
 use crate::language::calls::{ErrorNames, Value, counts_as};
 use crate::results::{BuildFailure, CallFault, Crash, Judged, Mistake, Reason, Target, Verdict};
 use crate::store::Blob;
-use crate::support::text::{self, clip, escape};
+use crate::support::text::{clip, escape};
 
 pub struct Examiner<'a, 'b> {
     pub bench: &'a Bench<'b>,
@@ -86,7 +87,7 @@ impl Examination<'_, '_> {
         };
 
         let judged = judged.and_then(|()| self.printed_as(answer));
-        judged.map_err(|verdict| Box::new(self.with_context(*verdict, answer)))
+        judged.map_err(|verdict| Box::new(self.with_context(*verdict)))
     }
 
     fn call_at(&self, step: usize) -> Option<&BoundCall> {
@@ -302,12 +303,11 @@ impl Examination<'_, '_> {
             },
         };
         let workshop = &self.ran.session.workshop;
-        let place = raised
-            .places
-            .iter()
-            .find_map(|(file, line)| workshop.place(file, *line));
+        let places = raised.places.iter();
+        let places = places.filter_map(|(file, line)| workshop.place(file, *line));
 
-        let mut verdict = Verdict::of(crash).at(place);
+        let subject = self.examiner.bench.subject;
+        let mut verdict = subject.placed(Verdict::of(crash), places.collect());
         verdict.may_not_repeat = build::may_be_the_machine(&raised.message);
         verdict.fail()
     }
@@ -344,8 +344,14 @@ impl Examination<'_, '_> {
     }
 
     /// Adds the case as code unless the summary has it all, and what else may help.
-    fn with_context(&self, mut verdict: Verdict, answer: &Answer) -> Verdict {
+    fn with_context(&self, mut verdict: Verdict) -> Verdict {
         let statements = self.speller.statements();
+        verdict = verdict.of_size(statements.iter().map(String::len).sum());
+        let calls = self.ran.bound.calls();
+        let last = calls.iter().rfind(|it| !it.callee.entry.starts_with(':'));
+        let workshop = &self.ran.session.workshop;
+        verdict.called = last.and_then(|it| workshop.place(&it.callee.file, it.callee.line));
+
         let names_the_call = matches!(
             verdict.reason,
             Reason::Crashed(Crash::Raised { .. })
@@ -363,9 +369,15 @@ impl Examination<'_, '_> {
         }
 
         let response = &self.ran.response;
-        if answer.prints.is_none() {
-            verdict = verdict.lines("it printed", text::tail(&response.printed, 6, 100));
+        let mut printed = Printed {
+            stdout: String::from_utf8_lossy(&response.printed).into(),
+            stderr: response.stderr.clone(),
+        };
+        if matches!(verdict.reason, Reason::Wrong(Mistake::Output(_))) {
+            printed.stdout.clear();
         }
+        verdict = printed.add_to(verdict);
+
         let skipped = response.passed_over.iter().take(3);
         let skipped =
             skipped.map(|it| clip(format!("{}:{}: {}", it.file, it.line, it.message), 120));

@@ -6,7 +6,7 @@ use super::compare::Rules;
 use super::feedback::Examiner;
 use super::names::Names;
 use super::script::Script;
-use super::shrink;
+use super::{sameness, shrink};
 use crate::check::kinds::output::Comparison;
 use crate::check::run::Subject;
 use crate::language::Language;
@@ -84,10 +84,12 @@ impl Calls {
             places.extend((0..case.draws.len()).map(|draw| (number, draw)));
         }
 
+        let tried = self.try_places(&bench, &places)?;
         let mut verdicts = vec![Verdict::passed(); self.cases.len()];
-        for ((number, draw), failure) in self.first_failures(&bench, &places)? {
+        for ((number, draw), failure) in self.first_failures(&bench, &places, &tried)? {
             verdicts[number] = self.shrunk(&bench, &self.cases[number], draw, failure)?;
         }
+        sameness::diagnose(&sameness::constant_functions(&tried), &mut verdicts);
         Ok(verdicts)
     }
 
@@ -121,9 +123,10 @@ impl Calls {
         &self,
         bench: &Bench,
         places: &[Place],
+        tried: &[Option<Tried>],
     ) -> Judged<Vec<(Place, Box<Verdict>)>> {
         let mut failures = Vec::new();
-        for (&place, tried) in places.iter().zip(self.try_places(bench, places)?) {
+        for (&place, tried) in places.iter().zip(tried) {
             if let Some(verdict) = self.failure_at(bench, place, tried.as_ref()) {
                 failures.push((
                     place,

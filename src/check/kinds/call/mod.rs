@@ -19,6 +19,7 @@ mod obstacles;
 mod oracle;
 mod parse;
 mod resolve;
+mod sameness;
 mod script;
 mod session;
 mod show;

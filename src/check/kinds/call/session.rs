@@ -2,7 +2,7 @@
 //! costs only the request that it was at.
 
 use super::workshop::{PROGRAM, Workshop};
-use crate::check::run::{Finished, Input, Runner, Subject};
+use crate::check::run::{Finished, Input, Runner, Subject, own_words};
 use crate::language::calls::protocol::{self, MARK, PassedOver, Reply};
 use crate::results::{Crash, Judged, Reason, Status, Verdict};
 use crate::sandbox::{End, Stream};
@@ -30,6 +30,7 @@ pub struct Request<'a> {
 pub struct Response {
     pub reply: Result<Reply, Ended>,
     pub printed: Vec<u8>,
+    pub stderr: String,
     pub passed_over: Vec<PassedOver>,
 }
 
@@ -146,6 +147,9 @@ impl<'a> Session<'a> {
             .map(Reply::parse)
             .skip_while(|it| *it == Some(Reply::Started));
         let mut printed = stdout.split_str(MARK).skip(1);
+        let stderr = finished.run.start(Stream::Stderr, OUTPUT.0)?;
+        let stderr = finished.run.without_folder(&stderr);
+        let mut on_stderr = stderr.as_bytes().split_str(MARK).skip(1);
 
         let Some(Some(Reply::Ready(passed_over))) = replies.next() else {
             let verdict = self.ending(&finished, &subject)?;
@@ -164,6 +168,7 @@ impl<'a> Session<'a> {
             responses.push(Response {
                 reply,
                 printed: printed.next().unwrap_or_default().to_vec(),
+                stderr: own_words(&on_stderr.next().unwrap_or_default().to_str_lossy()).into(),
                 passed_over: passed_over.clone(),
             });
             if has_ended {
@@ -253,6 +258,7 @@ impl<'a> Session<'a> {
         let response = Response {
             reply: Err(Ended::Loading(verdict)),
             printed: Vec::new(),
+            stderr: String::new(),
             passed_over: Vec::new(),
         };
         Ok(Process {

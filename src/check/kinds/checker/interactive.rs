@@ -4,7 +4,7 @@
 use super::kattis::Validator;
 use super::program::{self, LIMITS, PROGRAM};
 use crate::check::launch::Launch;
-use crate::check::run::{Input, Runner, Subject};
+use crate::check::run::{Finished, Input, Runner, Subject};
 use crate::language::plan::BuildMode;
 use crate::results::{GraderFault, Judged, OutputMistake, Status, Verdict};
 use crate::sandbox::{Limits, Wiring};
@@ -148,6 +148,13 @@ fn run_program(subject: &Subject, launch: &Launch, ends: &Ends, limits: Limits) 
         ..Input::default()
     };
     let finished = subject.run(&input, limits)?;
+    match examine(subject, &finished) {
+        Ok(()) => Ok(()),
+        Err(failure) => finished.printed()?.add_to(*failure).fail(),
+    }
+}
+
+fn examine(subject: &Subject, finished: &Finished) -> Judged<()> {
     let got = finished
         .survived(subject)
         .map_err(|verdict| match verdict.status() {

@@ -49,6 +49,20 @@ pub enum Protocol {
 impl Kind for Checker {
     type Keys = Keys;
 
+    const RUNS_WHOLE_PROGRAM: bool = true;
+
+    fn with_last_line_end(&self) -> Result<Option<Checker>> {
+        let launch = self.launch.with_last_line_end()?;
+        Ok(launch.map(|launch| Checker {
+            launch,
+            ..self.clone()
+        }))
+    }
+
+    fn right_answer(&self) -> Option<Digest> {
+        Some(Digest::of(&(&self.answer, &self.launch.stdin)))
+    }
+
     fn answer_paths(keys: &Keys) -> Vec<&str> {
         keys.launch()
             .paths(keys.answer_file.iter().chain([&keys.checker]))

@@ -112,7 +112,7 @@ fn with_headers(path: &Path, name: &At<String>, resolver: &Resolver) -> Result<F
 /// The run and its exit code. However it fails, that is the course's fault.
 pub fn run(checker: &Subject, input: &Input) -> Judged<(Finished, i32)> {
     let finished = checker.run(input, checker.limits).map_err(blame)?;
-    let code = finished.survived(checker).map_err(blame)?;
+    let code = finished.survived_or_shown(checker).map_err(blame)?;
     Ok((finished, code))
 }
 

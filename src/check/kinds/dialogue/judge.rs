@@ -2,13 +2,12 @@
 
 use super::contains::contains;
 use super::screen;
-use crate::check::kinds::output::{Comparison, explain};
-use crate::check::launch::quoted;
+use crate::check::kinds::output::{Comparison, explain, stray_in};
 use crate::check::run::{Finished, Input, Subject};
 use crate::results::{DialogueFault, Judged, OutputMistake, Target, Verdict};
 use crate::sandbox::{END_OF_INPUT, End, Stream, Wiring};
 use crate::store::{Blob, Files};
-use crate::support::text::{clip, head};
+use crate::support::text::{clip, head, shell_words};
 use crate::support::units::Size;
 use serde::{Deserialize, Serialize};
 
@@ -100,13 +99,14 @@ impl Dialogue {
         if let Some(&end) = waits.get(waits_shown) {
             printed.truncate(end as usize);
         }
-        let mut lines = vec![format!("$ {}", clip(quoted(&finished.command), 200))];
+        let mut lines = vec![format!("$ {}", clip(shell_words(&finished.command), 200))];
         lines.extend(screen::lines(
             &printed,
             &typed,
             &waits[..waits_shown.min(waits.len())],
         ));
-        Ok(failure.lines("on the screen", lines))
+        let size = typed[..sent].iter().map(String::len).sum();
+        Ok(failure.lines("on the screen", lines).of_size(size))
     }
 
     fn expected_bytes(&self) -> u64 {
@@ -220,23 +220,11 @@ impl Expectation {
         let verdict = unlike(shown.trim_end_matches('\n'));
 
         // The screen would look right.
-        let got = String::from_utf8_lossy(got);
-        let trimmed = Vec::from_iter(got.split('\n').map(|it| it.trim_end_matches(' ')));
-        for (mended, hint) in [
-            (
-                format!("{got}\n"),
-                "The last line should end with a newline.",
-            ),
-            (
-                trimmed.join("\n"),
-                "A line has a space too many at its end.",
-            ),
-        ] {
-            if self.difference(mended.as_bytes())?.is_none() {
-                return Ok(Some(verdict.text(hint)));
-            }
-        }
-        Ok(Some(verdict))
+        let (pattern, got) = (Blob::new(self.text.as_bytes()), Blob::new(got));
+        Ok(Some(match stray_in(&got, &pattern, &self.comparison)? {
+            Some(stray) => verdict.text(format!("All that is wrong is that {stray}.")),
+            None => verdict,
+        }))
     }
 
     fn difference(&self, got: &[u8]) -> Judged<Option<Verdict>> {

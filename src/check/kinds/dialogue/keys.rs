@@ -85,6 +85,8 @@ enum Compare {
 impl Kind for Dialogue {
     type Keys = Keys;
 
+    const RUNS_WHOLE_PROGRAM: bool = true;
+
     fn answer_paths(keys: &Keys) -> Vec<&str> {
         keys.files.values().map(|it| it.as_str()).collect()
     }

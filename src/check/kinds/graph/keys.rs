@@ -72,8 +72,7 @@ impl Kind for Graph {
     }
 
     fn judge(&self, subject: &Subject) -> Judged<Vec<Verdict>> {
-        self.examine(subject)?;
-        Ok(vec![Verdict::passed()])
+        Ok(subject.conclude(self.examine(subject)))
     }
 }
 

@@ -55,8 +55,7 @@ impl Kind for Order {
     }
 
     fn judge(&self, subject: &Subject) -> Judged<Vec<Verdict>> {
-        self.examine(subject)?;
-        Ok(vec![Verdict::passed()])
+        Ok(subject.conclude(self.examine(subject)))
     }
 }
 

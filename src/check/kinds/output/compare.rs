@@ -69,12 +69,17 @@ impl Difference {
 }
 
 impl Comparison {
+    /// Whether every byte counts.
+    pub fn is_exact(&self) -> bool {
+        self.mode == Mode::Exact && self.ignore.is_empty()
+    }
+
     pub fn first_difference(&self, expected: &Blob, got: &Blob) -> Result<Option<Difference>> {
         let found = match self.mode {
             Mode::Pattern if self.matches(expected, got)? => Ok(None),
             Mode::Pattern => Ok(Some(Difference::at(0))),
             _ if expected == got => Ok(None),
-            Mode::Exact if self.ignore.is_empty() => first_unequal_byte(expected, got),
+            _ if self.is_exact() => first_unequal_byte(expected, got),
             Mode::Exact => first_unlike(expected, got, |all| self.heeded(all), PartialEq::eq),
             Mode::Tokens => first_unlike(
                 expected,

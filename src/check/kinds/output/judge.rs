@@ -9,7 +9,6 @@ use crate::sandbox::{End, Stream};
 use crate::store::Blob;
 use crate::support::decoding::{self, SavedAs};
 use crate::support::error::Result;
-use crate::support::text;
 use serde::{Deserialize, Serialize};
 
 /// How many further mistakes are named after the first.
@@ -55,17 +54,14 @@ impl Output {
             mistakes.extend(self.compare(finished, target, expected)?);
         }
 
-        let mut last_words = Vec::new();
         if let Some(wanted) = self.exit_code
             && got != wanted
         {
             mistakes.push(Verdict::of(OutputMistake::ExitCode { got, wanted }));
-            // A program that gave up has most likely said why.
-            last_words = text::tail(finished.run.tail(Stream::Stderr)?.as_bytes(), 3, 200);
         }
 
         match self.worst_of(mistakes) {
-            Some(verdict) => verdict.lines("last on stderr", last_words).fail(),
+            Some(verdict) => verdict.fail(),
             None => finished.leaks_were_checked(),
         }
     }

@@ -9,6 +9,7 @@ use crate::check::run::Subject;
 use crate::results::{Judged, OutputMistake, Points, Target, Verdict};
 use crate::spec::At;
 use crate::store::Blob;
+use crate::store::Digest;
 use crate::support::error::Result;
 use crate::support::files::stays_inside;
 use schemars::JsonSchema;
@@ -83,6 +84,21 @@ struct ReferenceRun {
 
 impl Kind for Output {
     type Keys = Keys;
+
+    const RUNS_WHOLE_PROGRAM: bool = true;
+
+    fn with_last_line_end(&self) -> Result<Option<Output>> {
+        let launch = self.launch.with_last_line_end()?;
+        Ok(launch.map(|launch| Output {
+            launch,
+            ..self.clone()
+        }))
+    }
+
+    fn right_answer(&self) -> Option<Digest> {
+        let (_, answer) = self.expected.iter().find(|it| it.0 == Target::Stdout)?;
+        Some(Digest::of(answer))
+    }
 
     fn answer_paths(keys: &Keys) -> Vec<&str> {
         let streams = keys.stdout_file.iter().chain(&keys.stderr_file);
@@ -285,7 +301,7 @@ impl Keys {
 
 fn run_reference(reference: &Subject, launch: &Launch, targets: &[Target]) -> Judged<ReferenceRun> {
     let finished = launch.run(reference, REFERENCE_OUTPUT)?;
-    let exit_code = finished.survived(reference)?;
+    let exit_code = finished.survived_or_shown(reference)?;
 
     let mut answers = Vec::new();
     for target in targets {

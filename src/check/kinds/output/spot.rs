@@ -1,9 +1,11 @@
 //! What a stream looks like around one offset. It is read in bounded memory.
 
 use crate::store::Blob;
-use crate::support::text::{self, CUT};
+use crate::support::text::{self, CUT, END};
 use bstr::ByteSlice;
+use regex::bytes::Regex;
 use std::io::{self, BufRead, Read};
+use std::sync::LazyLock;
 
 /// Bytes shown on each side of a difference.
 const WINDOW: usize = 32;
@@ -11,6 +13,13 @@ const WINDOW: usize = 32;
 pub const LOOK_AHEAD: usize = 200;
 /// Bytes that are kept of each of those lines.
 const LINE_START: usize = 100;
+/// Lines that are kept of those before the difference.
+pub const CONTEXT: usize = 2;
+
+/// A number with its sign and its decimals, or else a word.
+static WORD: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:\B-)?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?\b|\w+").expect("a valid pattern")
+});
 
 #[derive(Default)]
 pub struct Spot {
@@ -22,6 +31,8 @@ pub struct Spot {
     before: Excerpt,
     /// The part from the offset on, with the line end.
     after: Excerpt,
+    /// The last few lines before that one.
+    pub earlier: Vec<Line>,
     /// That line and those that follow.
     pub lines: Vec<Line>,
 }
@@ -34,10 +45,23 @@ struct Excerpt {
 }
 
 /// A line, known by its hash, with enough of its start to show it.
-#[derive(PartialEq, Eq, Hash)]
 pub struct Line {
-    hash: [u8; 32],
+    pub hash: [u8; 32],
     pub start: Vec<u8>,
+}
+
+impl Line {
+    /// Whether `start` is all of it.
+    pub fn is_whole(&self) -> bool {
+        self.start.len() < LINE_START
+    }
+}
+
+/// A word or a number that touches the offset.
+pub struct Word {
+    pub text: String,
+    pub starts_before: bool,
+    pub ends_after: bool,
 }
 
 /// Reads a stream line by line, and each line in pieces.
@@ -92,7 +116,13 @@ impl Spot {
                 spot.lines.push(line);
                 break;
             }
-            spot = Spot::on_line(spot.line + 1);
+            let mut earlier = spot.earlier;
+            earlier.drain(..(earlier.len() + 1).saturating_sub(CONTEXT));
+            earlier.push(line);
+            spot = Spot {
+                earlier,
+                ..Spot::on_line(spot.line + 1)
+            };
         }
         spot.keep_characters_whole();
 
@@ -168,7 +198,7 @@ impl Spot {
         } else if self.rest().ends_with(b"\n") {
             ""
         } else {
-            "⟦end⟧"
+            END
         };
         format!("{}{}{end}", self.lead(), show(self.rest()))
     }
@@ -181,30 +211,63 @@ impl Spot {
         }
     }
 
-    /// The character or the word that stands at the offset, as a reader would name it.
-    pub fn name(&self, whole_word: bool) -> String {
-        let Some(chunk) = self.rest().utf8_chunks().next() else {
-            return "nothing more".into();
-        };
-        let Some(c) = chunk.valid().chars().next() else {
-            return format!("the byte {}, which is not UTF-8,", show(&self.rest()[..1]));
-        };
+    /// The one that the offset is in, or else the one that ends there.
+    pub fn word(&self) -> Option<Word> {
+        let window = [&self.before.bytes[..], self.rest()].concat();
+        let offset = self.before.bytes.len();
+        let touching = WORD
+            .find_iter(&window)
+            .filter(|it| it.start() <= offset && offset <= it.end());
+        let found = touching.last()?;
 
-        if let Some(name) = name_of_invisible(c) {
-            format!("{name} ({})", text::escape(c.to_string()))
-        } else if c == ' ' {
-            "a space".into()
-        } else if c == '\\' {
-            "a backslash".into()
-        } else if whole_word {
-            let word = chunk.valid().split_whitespace().next().unwrap_or_default();
-            format!("`{}`", show(word.as_bytes()))
-        } else if c.is_ascii() {
-            format!("`{c}`")
-        } else {
-            format!("`{c}` (U+{:04X})", u32::from(c))
+        let mut text = show(found.as_bytes());
+        if self.before.is_cut && found.start() == 0 {
+            text.insert_str(0, CUT);
         }
+        if self.after.is_cut && found.end() == window.len() {
+            text += CUT;
+        }
+        Some(Word {
+            text,
+            starts_before: found.start() < offset,
+            ends_after: found.end() > offset,
+        })
     }
+}
+
+/// What these bytes start with, as a reader would name it: a word, or else one character.
+pub fn name_of_first(bytes: &[u8], up_to_a_space: bool) -> String {
+    let Some(chunk) = bytes.utf8_chunks().next() else {
+        return "nothing more".into();
+    };
+    let Some(c) = chunk.valid().chars().next() else {
+        return format!("the byte {}, which is not UTF-8,", show(&bytes[..1]));
+    };
+
+    if let Some(name) = name_of_invisible(c) {
+        format!("{name} ({})", text::escape(c.to_string()))
+    } else if c == ' ' {
+        "a space".into()
+    } else if c == '\\' {
+        "a backslash".into()
+    } else if up_to_a_space {
+        let word = chunk.valid().split_whitespace().next().unwrap_or_default();
+        format!("`{}`", show(word.as_bytes()))
+    } else if let Some(word) = WORD.find(bytes).filter(|it| it.start() == 0) {
+        format!("`{}`", show(word.as_bytes()))
+    } else if c.is_ascii() {
+        format!("`{c}`")
+    } else {
+        format!("`{c}` (U+{:04X})", u32::from(c))
+    }
+}
+
+/// Each number of a text, as it is written.
+pub fn numbers_in(text: &[u8]) -> Vec<&[u8]> {
+    let words = WORD.find_iter(text).map(|it| it.as_bytes());
+    words
+        .filter(|word| word.iter().any(u8::is_ascii_digit))
+        .collect()
 }
 
 fn name_of_invisible(c: char) -> Option<&'static str> {

@@ -1,15 +1,42 @@
 //! Explains a failing sequence: the calls, what came back, and a picture of the state.
 
 use super::play::{Fault, Sequence, Symptom};
+use super::shrink::Example;
 use super::step::{Step, answer_text, reply_of, requests_of};
-use crate::check::run::Subject;
-use crate::results::{Figure, Mistake, Reply, Verdict};
+use crate::check::run::{Printed, Subject};
+use crate::results::{Figure, Mistake, Reply, Status, Verdict};
 use crate::spec::draw;
 use crate::support::text;
 
 const MAX_CALLS: usize = 24;
 
-pub fn explain(case: &Sequence, subject: &Subject, Fault { steps, symptom }: Fault) -> Verdict {
+/// A step counts as so many bytes, when examples are put in the order of their size.
+const STEP_SIZE: usize = 16;
+
+/// `printed` is by the run of all the sequences.
+pub fn explain(case: &Sequence, subject: &Subject, example: Example, printed: Printed) -> Verdict {
+    let (fault, size) = (&example.fault, example.fault.steps.len() * STEP_SIZE);
+    let mut requests = requests_of(&fault.steps);
+    if matches!(fault.symptom, Symptom::Overall(_)) {
+        requests.push("reset".into());
+    }
+    let printed = match fault.status() {
+        Status::Crashed | Status::MemoryError => subject.printed_by(&requests, true),
+        Status::Wrong if !printed.is_empty() => subject.printed_by(&requests, false),
+        _ => printed,
+    };
+
+    let mut verdict = of_fault(case, subject, example.fault).of_size(size);
+    if example.is_right_alone {
+        verdict = verdict.text(
+            "These steps go wrong only after others on earlier objects. \
+             Something may be static, global or not initialised.",
+        );
+    }
+    printed.add_to(verdict)
+}
+
+fn of_fault(case: &Sequence, subject: &Subject, Fault { steps, symptom }: Fault) -> Verdict {
     let (last, earlier) = steps.split_last().expect("no sequence is empty");
     let mut calls: Vec<String> = earlier.iter().map(|step| answered(subject, step)).collect();
     let last_call = subject.call(&last.request);

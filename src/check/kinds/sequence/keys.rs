@@ -2,9 +2,8 @@
 
 use super::explain::explain;
 use super::families::{self, Family};
-use super::play::{Fault, Sequence, Symptom};
-use super::shrink::shrink;
-use super::step::Step;
+use super::play::Sequence;
+use super::shrink::smallest;
 use crate::check::kind::{Kind, Resolved};
 use crate::check::resolver::Resolver;
 use crate::check::run::{Bounds, Subject};
@@ -46,34 +45,18 @@ impl Kind for Sequence {
     }
 
     fn judge(&self, subject: &Subject) -> Judged<Vec<Verdict>> {
-        let sequences: Vec<Vec<Step>> =
-            serde_json::from_slice(&self.cases.bytes()?).or_grader("read the cases")?;
-        let Some(fault) = self.first_fault(subject, &sequences)? else {
-            return Ok(vec![Verdict::passed()]);
-        };
+        let faults = self.faults(subject, &self.sequences()?)?;
+        let printed = subject.printed.take();
 
         // The runs that only explain the fault are no part of what the check used.
         let usage = subject.usage.get();
-        let verdict = if is_right_alone(self, subject, &fault) {
-            explain(self, subject, fault).text(
-                "These steps go wrong only after others on earlier objects. \
-                 Something may be static, global or not initialised.",
-            )
-        } else {
-            explain(self, subject, shrink(self, subject, fault))
+        let verdict = match smallest(self, subject, faults) {
+            Some(example) => explain(self, subject, example, printed),
+            None => Verdict::passed(),
         };
         subject.usage.set(usage);
         Ok(vec![verdict])
     }
-}
-
-/// Whether steps that got a wrong answer get the right one in a fresh process.
-fn is_right_alone(case: &Sequence, subject: &Subject, fault: &Fault) -> bool {
-    if !matches!(fault.symptom, Symptom::WrongAnswer(_)) {
-        return false;
-    }
-    let again = case.first_fault(subject, std::slice::from_ref(&fault.steps));
-    matches!(again, Ok(None))
 }
 
 #[cfg(test)]

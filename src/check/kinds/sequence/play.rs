@@ -5,6 +5,7 @@ use crate::check::run::{Bounds, Counts, Subject, Transcript};
 use crate::results::{Judged, Status, Verdict};
 use crate::spec::Grid;
 use crate::store::Blob;
+use crate::support::error::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 /// The requests that follow each round of a sequence.
@@ -45,6 +46,10 @@ impl Fault {
         }
     }
 
+    pub fn is_wrong_answer(&self) -> bool {
+        matches!(self.symptom, Symptom::WrongAnswer(_))
+    }
+
     pub fn status(&self) -> Status {
         match &self.symptom {
             Symptom::WrongAnswer(_) => Status::Wrong,
@@ -54,11 +59,20 @@ impl Fault {
 }
 
 impl Sequence {
+    pub(super) fn sequences(&self) -> Result<Vec<Vec<Step>>> {
+        serde_json::from_slice(&self.cases.bytes()?).or_grader("read the cases")
+    }
+
     pub(super) fn first_fault(
         &self,
         subject: &Subject,
         sequences: &[Vec<Step>],
     ) -> Judged<Option<Fault>> {
+        Ok(self.faults(subject, sequences)?.into_iter().next())
+    }
+
+    /// The first fault. If that is a wrong answer, each later one that takes still fewer steps follows.
+    pub(super) fn faults(&self, subject: &Subject, sequences: &[Vec<Step>]) -> Judged<Vec<Fault>> {
         // A sanitized sequence is played twice. What the first round leaves allocated may be a
         // cache, but the second may leave no more.
         let rounds = if subject.is_sanitized() { 2 } else { 1 };
@@ -72,23 +86,53 @@ impl Sequence {
         let transcript = subject.probe(&requests)?;
 
         let mut start = 0;
-        for steps in sequences {
+        for (index, steps) in sequences.iter().enumerate() {
             let first_live = start + steps.len() + LIVE_IN_ENDING;
+            let next = start + rounds * (steps.len() + ENDING.len());
             for _ in 0..rounds {
                 if let Some(fault) = self.examine_round(steps, &transcript, start) {
-                    return Ok(Some(fault));
+                    let later = &sequences[index + 1..];
+                    return Ok(self.with_shorter(fault, later, &transcript, next, rounds));
                 }
                 start += steps.len() + ENDING.len();
             }
 
             let last_live = start - ENDING.len() + LIVE_IN_ENDING;
             if let Err(leak) = transcript.no_leak(first_live, last_live) {
-                return Ok(Some(Fault::new(steps, Symptom::Overall(leak))));
+                return Ok(vec![Fault::new(steps, Symptom::Overall(leak))]);
             }
         }
 
         subject.got_through(&transcript, &requests)?;
-        Ok(None)
+        Ok(Vec::new())
+    }
+
+    /// The answers to the `later` sequences begin at `start`.
+    fn with_shorter(
+        &self,
+        first: Fault,
+        later: &[Vec<Step>],
+        transcript: &Transcript,
+        mut start: usize,
+        rounds: usize,
+    ) -> Vec<Fault> {
+        if !first.is_wrong_answer() {
+            return vec![first];
+        }
+
+        let mut fewest = first.steps.len();
+        let mut faults = vec![first];
+        for steps in later {
+            if let Some(fault) = self.examine_round(steps, transcript, start)
+                && fault.is_wrong_answer()
+                && fault.steps.len() < fewest
+            {
+                fewest = fault.steps.len();
+                faults.push(fault);
+            }
+            start += rounds * (steps.len() + ENDING.len());
+        }
+        faults
     }
 
     /// The answers to this round begin at `start`.

@@ -10,8 +10,39 @@ use crate::results::Status;
 /// same on every run.
 const TRIES: usize = 120;
 
+/// The fault that a student is shown.
+pub struct Example {
+    pub fault: Fault,
+    /// Its steps get the right answer in a fresh process.
+    pub is_right_alone: bool,
+}
+
+/// `faults` are ever shorter ones.
+pub fn smallest(case: &Sequence, subject: &Subject, mut faults: Vec<Fault>) -> Option<Example> {
+    loop {
+        let fault = faults.pop()?;
+        if !is_right_alone(case, subject, &fault) {
+            return Some(Example {
+                fault: shrink(case, subject, fault),
+                is_right_alone: false,
+            });
+        }
+        if faults.is_empty() {
+            return Some(Example {
+                fault,
+                is_right_alone: true,
+            });
+        }
+    }
+}
+
+fn is_right_alone(case: &Sequence, subject: &Subject, fault: &Fault) -> bool {
+    let alone = std::slice::from_ref(&fault.steps);
+    fault.is_wrong_answer() && matches!(case.first_fault(subject, alone), Ok(None))
+}
+
 /// The status never changes, so a mark is the same with the reference at hand and without.
-pub fn shrink(case: &Sequence, subject: &Subject, mut fault: Fault) -> Fault {
+fn shrink(case: &Sequence, subject: &Subject, mut fault: Fault) -> Fault {
     let Some(reference) = subject.in_reference() else {
         return fault;
     };

@@ -4,6 +4,7 @@
 use super::excerpt::Excerpt;
 use super::harness::Harness;
 use super::sides;
+use crate::build;
 use crate::check::kinds::output::{Comparison, explain};
 use crate::check::run::{Finished, Subject};
 use crate::language::framework::{
@@ -144,7 +145,10 @@ impl Feedback<'_> {
         verdict = with_remark(verdict, failure.remark.as_deref());
         verdict.may_not_repeat = failure.kind == FailureKind::MissingModule;
         let verdict = with_excerpts(within(test, verdict), test, excerpts);
-        with_printed(verdict.at(self.own_line(failure)), printed)
+        with_printed(
+            self.subject.placed(verdict, self.own_lines(failure)),
+            printed,
+        )
     }
 
     /// A failure while the tests are listed.
@@ -157,7 +161,7 @@ impl Feedback<'_> {
 
     /// The verdict, if the code or a file of tests cannot be loaded at all.
     fn of_broken_code(&self, failure: &Failure) -> Option<Verdict> {
-        let location = self.own_line(failure);
+        let location = self.own_lines(failure).into_iter().next();
         match (failure.kind, &location) {
             (FailureKind::MissingModule, _) => {
                 if let Some(verdict) = self.of_missing_module(&failure.message, location.is_some())
@@ -167,7 +171,9 @@ impl Feedback<'_> {
             }
             (FailureKind::Syntax, Some(Location { file, .. })) => {
                 let lines = text::head(failure.message.trim_end().as_bytes(), 6, 200);
-                let reason = BuildFailure::DoesNotCompile { file: file.clone() };
+                let first = build::first_error(&failure.message, self.subject.runner.files());
+                let (file, error) = (file.clone(), first.and_then(|it| it.error));
+                let reason = BuildFailure::DoesNotCompile { file, error };
                 return Some(Verdict::of(reason).lines("", lines).at(location));
             }
             _ => {}
@@ -213,10 +219,10 @@ impl Feedback<'_> {
         Some(with_remark(verdict, compared.remark.as_deref()))
     }
 
-    /// The innermost line of the student's.
-    fn own_line(&self, failure: &Failure) -> Option<Location> {
+    /// The student's lines, the innermost first.
+    fn own_lines(&self, failure: &Failure) -> Vec<Location> {
         let own = self.subject.runner.files();
-        failure.frames.iter().find_map(|frame| {
+        let places = failure.frames.iter().filter_map(|frame| {
             let mut names = own.keys().chain(self.harness.files.keys());
             let file =
                 file_of(frame, &mut names).filter(|it| !self.harness.files.contains_key(*it))?;
@@ -224,7 +230,8 @@ impl Feedback<'_> {
                 file: text::escape(file),
                 line: frame.line,
             })
-        })
+        });
+        places.collect()
     }
 
     /// The test's own lines, and then those of any helper in which the assertion is.

@@ -6,7 +6,7 @@ use super::harness::Harness;
 use super::progress::{Progress, Stage, Tried};
 use crate::check::run::{Finished, Input, Runner, Subject};
 use crate::language::framework::{Event, Found, Framework, Grouping, Output, Request};
-use crate::results::{Block, Crash, Judged, Reason, Status, Verdict};
+use crate::results::{Crash, Judged, Status, Verdict};
 use crate::sandbox::{End, Limit, Limits, Stream};
 use crate::store::Blob;
 use crate::support::units::Size;
@@ -260,15 +260,7 @@ fn ending_of(finished: &Finished, subject: &Subject) -> Verdict {
     match finished.survived(subject) {
         Ok(code) => Verdict::of(Crash::EndedEarly { code })
             .text("Code under test must return, and not end the program."),
-        Err(mut verdict) => {
-            // All that the test printed is shown, without what earlier ones did.
-            if matches!(verdict.reason, Reason::Crashed(Crash::Signal(_))) {
-                verdict
-                    .details
-                    .retain(|it| matches!(it, Block::Text { .. }));
-            }
-            *verdict
-        }
+        Err(verdict) => *verdict,
     }
 }
 

@@ -339,6 +339,8 @@ static void send_line(FILE *answers, int is_marked) {
     flush_streams();
     fputs("\036\037\036\n", stdout);
     fflush(stdout);
+    fputs("\036\037\036\n", stderr);
+    fflush(stderr);
   }
   put_char('\n');
   fwrite(line, 1, line_length, answers);

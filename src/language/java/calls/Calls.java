@@ -279,6 +279,8 @@ public final class Calls {
     private void reply(String line) throws IOException {
         System.out.flush();
         stdout.write(MARK);
+        System.err.write(MARK, 0, MARK.length);
+        System.err.flush();
         send(line);
         openSystemOut();
     }

@@ -21,7 +21,8 @@ class Driver:
     def __init__(self) -> None:
         with open(3, encoding="ascii") as requests:
             opening, *self.cases = [read(iter(line.split())) for line in requests]
-        self.answers, self.stdout, self.process = os.dup(4), os.dup(1), os.getpid()
+        self.answers, self.stdout, self.stderr = os.dup(4), os.dup(1), os.dup(2)
+        self.process = os.getpid()
         os.close(4)
 
         entries, skipped = make(opening)
@@ -93,6 +94,8 @@ class Driver:
         flush(sys.stdout)
         flush(sys.__stdout__)
         os.write(self.stdout, MARK)
+        flush(sys.stderr)
+        os.write(self.stderr, MARK)
         self.send(line)
 
     def send(self, line: str) -> None:

@@ -228,5 +228,6 @@ fn line(word: &str, mut details: Vec<Value>) -> String {
 fn reply(answers: &mut File, line: &str) -> io::Result<()> {
     io::stdout().write_all(MARK)?;
     io::stdout().flush()?;
+    io::stderr().write_all(MARK)?;
     answers.write_all(line.as_bytes())
 }

@@ -1,0 +1,88 @@
+//! The diagnoses of how a program treats its input.
+
+use super::patient::{Experiment, Failure, Patient, Settled, placed, unplaced};
+use crate::engine::frozen::{Task, TaskState};
+use crate::language::syntax::Slip;
+use crate::results::{Bug, Diagnosis, Status, Visibility};
+use crate::store::Digest;
+use std::collections::{BTreeMap, HashSet};
+
+/// Runs a case whose input has no last line end again, with one.
+pub fn try_a_last_line_end(patient: &Patient, failures: &mut [Failure]) {
+    for failure in failures
+        .iter_mut()
+        .filter(|it| it.verdict.diagnosis.is_none())
+    {
+        let Ok(Some(ended)) = failure.case.with_last_line_end() else {
+            continue;
+        };
+        let was_wrong_answer = failure.verdict.status() == Status::Wrong;
+        let experiment = Experiment::LastLineEnd { was_wrong_answer };
+
+        failure.verdict.diagnosis = patient.once(experiment, failure.task, || {
+            tracing::info!("running it with a line end after its input, to find the cause");
+            let mut task = failure.task_to_run_again();
+            task.procedure.state = TaskState::Ready(ended);
+            let again = patient.judge.unblamed(patient.runner, &task)[0].status();
+
+            // The answer may rightly differ, now that the input does.
+            let is_cured = again == Status::Passed || (again == Status::Wrong && !was_wrong_answer);
+            is_cured.then(|| of_missing_the_end(patient, failure))
+        });
+    }
+}
+
+fn of_missing_the_end(patient: &Patient, failure: &Failure) -> Diagnosis {
+    let mut loops = Vec::new();
+    for (file, suspects) in patient.suspects(failure.task) {
+        loops.extend(suspects.line_loops.iter().map(|line| (file, *line)));
+    }
+
+    // The last line of the input is most likely read by the last such loop.
+    let bug = Bug::RunsPastEndOfInput;
+    match loops.pop() {
+        Some((file, line)) => placed(file, Slip { bug, line }),
+        None if failure.is_over_a_limit() => unplaced(bug),
+        None => unplaced(Bug::NeedsLastLineEnd),
+    }
+}
+
+/// The programs that print one thing in all their `known` checks, where those ask for several.
+pub fn programs_with_one_output(settled: &[Settled], known: Visibility) -> Vec<String> {
+    let mut by_program: BTreeMap<&String, Vec<&Settled>> = BTreeMap::new();
+    for own in settled {
+        if let (Some(program), Some(_)) = (&own.task.procedure.program, right_answer(own.task))
+            && own.task.checks[0].visibility <= known
+            && own.verdicts[0].status() != Status::Skipped
+        {
+            by_program.entry(program).or_default().push(own);
+        }
+    }
+
+    by_program.retain(|_, all| {
+        let printed: HashSet<_> = all.iter().map(|it| &it.verdicts[0].answer).collect();
+        let wanted: HashSet<_> = all.iter().map(|it| right_answer(it.task)).collect();
+        let wrong = all
+            .iter()
+            .filter(|it| it.verdicts[0].status() == Status::Wrong);
+        printed.len() == 1 && !printed.contains(&None) && wanted.len() > 1 && wrong.count() > 1
+    });
+    by_program.into_keys().cloned().collect()
+}
+
+fn right_answer(task: &Task) -> Option<Digest> {
+    task.case()?.right_answer()
+}
+
+pub fn note_one_output(programs: &[String], failures: &mut [Failure]) {
+    for failure in failures {
+        let (verdict, program) = (&mut failure.verdict, &failure.task.procedure.program);
+        if program.as_ref().is_some_and(|it| programs.contains(it))
+            && verdict.status() == Status::Wrong
+            && verdict.diagnosis.is_none()
+            && !verdict.reason.is_near_miss()
+        {
+            verdict.diagnosis = Some(unplaced(Bug::SameForEveryInput));
+        }
+    }
+}
