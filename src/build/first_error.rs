@@ -151,7 +151,8 @@ impl<'a> Complaint<'a> {
         let statement = statement.trim_end_matches([' ', '\t', '\r', '}']);
         let ends = [statement.chars().count(), width(statement)];
         let is_at_end = ends.iter().any(|end| column.abs_diff(*end) <= 1);
-        let lacks_it = is_at_end && !statement.ends_with(';');
+        let is_in_for = statement.trim_start().starts_with("for") && code.matches(';').count() < 2;
+        let lacks_it = is_in_for || (is_at_end && !statement.ends_with(';'));
         lacks_it.then_some(CompileError::MissingSemicolon { is_before: false })
     }
 }
@@ -209,6 +210,11 @@ mod tests {
             (
                 "n = 1 /* a */",
                 "6: error: expected ';' after expression",
+                Some(&here),
+            ),
+            (
+                "for (i = 0; i < n i++)",
+                "18: error: expected ';' before 'i'",
                 Some(&here),
             ),
             (

@@ -8,7 +8,7 @@ use crate::language::Track;
 use crate::language::plan::Program;
 use crate::results::{Judged, Verdict};
 use crate::spec::{COMMON_KEYS, CheckSpec, Source, Spec, Table};
-use crate::store::Digest;
+use crate::store::{Blob, Digest};
 use crate::support::error::Result;
 use crate::support::text;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -135,10 +135,16 @@ macro_rules! list_of_kinds {
                 }
             }
 
-            pub fn with_last_line_end(&self) -> Result<Option<Case>> {
+            pub fn stdin(&self) -> Option<&Blob> {
+                match self {
+                    $($(#[$only])? Case::$kind(case) => case.stdin(),)*
+                }
+            }
+
+            pub fn with_stdin(&self, stdin: Blob) -> Option<Case> {
                 match self {
                     $($(#[$only])? Case::$kind(case) => {
-                        Ok(case.with_last_line_end()?.map(|it| Case::$kind(Box::new(it))))
+                        Some(Case::$kind(Box::new(case.with_stdin(stdin)?)))
                     })*
                 }
             }

@@ -6,7 +6,7 @@ use crate::language::Track;
 use crate::language::plan::Program;
 use crate::results::{Judged, Points, Verdict, Visibility};
 use crate::spec::{CheckSpec, Spec};
-use crate::store::Digest;
+use crate::store::{Blob, Digest};
 use crate::support::error::Result;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -69,9 +69,14 @@ pub trait Kind: Sized {
     /// Whether the student's own `main` runs, so that any line of their code may be at fault.
     const RUNS_WHOLE_PROGRAM: bool = false;
 
-    /// The same case with a line end after its input, if that has none.
-    fn with_last_line_end(&self) -> Result<Option<Self>> {
-        Ok(None)
+    /// What its program reads, if that is a file.
+    fn stdin(&self) -> Option<&Blob> {
+        None
+    }
+
+    /// The same case with another such file.
+    fn with_stdin(&self, _: Blob) -> Option<Self> {
+        None
     }
 
     /// A hash of what the program should print, if that is known.

@@ -6,7 +6,9 @@ use super::frozen::{Growth, Procedure, ReferenceDoes, Task, TaskState};
 use super::outcome::Outcome;
 use crate::check::{Case, GrowthBound, Runner, Subject, frames};
 use crate::language::plan::BuildMode;
-use crate::results::{Block, Crash, GraderFault, Judged, MemoryFault, Reason, Status, Verdict};
+use crate::results::{
+    Block, Bug, Crash, Diagnosis, GraderFault, Judged, MemoryFault, Reason, Status, Verdict,
+};
 use crate::sandbox::Usage;
 use crate::store::{Cache, Digest, Files};
 use crate::support::memo::Memo;
@@ -271,21 +273,21 @@ fn place_crash(crash: &mut Verdict, found: &Verdict, own: &Files) {
         Reason::Crashed(_) => crash.location = Some(place.clone()),
         // A leak crashes nothing.
         Reason::MemoryError(MemoryFault::Leak | MemoryFault::LeakedBlocks(_)) => {}
+        Reason::MemoryError(fault) if explains_a_crash(fault) => {
+            crash.location = Some(place.clone());
+            crash.diagnosis = Some(Diagnosis {
+                bug: Bug::Memory(fault.clone()),
+                place: Some(place.clone()),
+            });
+        }
         Reason::MemoryError(fault) => {
             let text = format!("A sanitized run stops at {place}: {fault}.");
             crash.details.insert(0, Block::Text { text });
-            if explains_a_crash(fault) {
-                crash.location = Some(place.clone());
-            }
         }
         _ => {}
     }
     if crash.location.is_some() {
-        let after_sanitizers_words = usize::from(found.status() == Status::MemoryError);
-        let quote = frames(own, vec![place.clone()]);
-        crash
-            .details
-            .splice(after_sanitizers_words..after_sanitizers_words, quote);
+        crash.details.splice(0..0, frames(own, vec![place.clone()]));
     }
 }
 
@@ -305,7 +307,10 @@ fn add_hint(verdict: &mut Verdict, hint: &str) {
 /// Undefined behaviour such as an overflow may have nothing to do with the crash.
 fn explains_a_crash(fault: &MemoryFault) -> bool {
     match fault {
-        MemoryFault::UndefinedBehaviour { involves_null, .. } => *involves_null,
+        MemoryFault::UndefinedBehaviour {
+            involves_null,
+            what,
+        } => *involves_null || what.contains("out of bounds") || what.contains("division by zero"),
         _ => true,
     }
 }

@@ -2,6 +2,7 @@
 //! words: no mark rests on it.
 
 use super::explanation::Location;
+use super::reasons::{MemoryFault, NumberSlip};
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display};
 
@@ -33,6 +34,10 @@ pub enum Bug {
     SameForEveryCall {
         function: String,
     },
+    /// A sanitized run found this behind a crash.
+    Memory(MemoryFault),
+    /// Of a number that a function gives.
+    Number(NumberSlip),
     VoidMain,
     MainWithoutReturn,
     MainReturns {
@@ -65,6 +70,12 @@ impl Bug {
             Bug::Unset { .. } | Bug::SomethingUnset => "a variable is used before it is set",
             Bug::Unterminated { .. } => "a string has no '\\0' at its end",
             Bug::RunsPastEndOfInput => "a loop does not stop at the end of input",
+            Bug::Memory(MemoryFault::UndefinedBehaviour { what, .. })
+                if what.contains("out of bounds") =>
+            {
+                return MemoryFault::OutOfBounds.to_string();
+            }
+            Bug::Memory(fault) => return fault.cause().unwrap_or_else(|| fault.to_string()),
             Bug::MainReturns { .. } => "`main` does not return 0",
             Bug::EmptyBody { .. } => "a stray `;` is the whole body of an `if` or a loop",
             Bug::NoAddress { .. } => "`scanf` is given a variable without `&`",
@@ -108,12 +119,14 @@ impl Display for Bug {
             Bug::Unterminated { name } => write!(f, "the string `{name}` has no '\\0' at its end"),
             Bug::RunsPastEndOfInput => f.write_str("your loop does not stop at the end of input"),
             Bug::NeedsLastLineEnd => f.write_str(
-                "the end of input is handled wrongly when the last line has no line end",
+                "it works only if the input's last line has a line end, and here it has none",
             ),
             Bug::SameForEveryInput => f.write_str("it prints the same for every input"),
             Bug::SameForEveryCall { function } => {
                 write!(f, "`{function}` gives the same answer in every case")
             }
+            Bug::Memory(fault) => fault.fmt(f),
+            Bug::Number(slip) => f.write_str(&slip.remark()),
             Bug::VoidMain => f.write_str("`main` is `void`, so the exit code is left to chance"),
             Bug::MainWithoutReturn => {
                 f.write_str("`main` ends without `return`, so the exit code is left to chance")

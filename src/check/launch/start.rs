@@ -99,17 +99,6 @@ impl Launch {
         }
     }
 
-    /// The same with a line end after its input, if that has none.
-    pub fn with_last_line_end(&self) -> Result<Option<Launch>> {
-        let (Some(stdin), true) = (&self.stdin, self.lacks_last_line_end()?) else {
-            return Ok(None);
-        };
-        Ok(Some(Launch {
-            stdin: Some(Blob::new([stdin.bytes()?, b"\n".into()].concat())),
-            ..self.clone()
-        }))
-    }
-
     fn shell_command(&self, words: &[String]) -> Result<String> {
         let command = text::shell_words(words);
         let mut line = match (&self.stdin_name, &self.stdin) {

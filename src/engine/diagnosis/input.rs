@@ -4,47 +4,68 @@ use super::patient::{Experiment, Failure, Patient, Settled, placed, unplaced};
 use crate::engine::frozen::{Task, TaskState};
 use crate::language::syntax::Slip;
 use crate::results::{Bug, Diagnosis, Status, Visibility};
-use crate::store::Digest;
+use crate::store::{Blob, Digest};
 use std::collections::{BTreeMap, HashSet};
 
-/// Runs a case whose input has no last line end again, with one.
+/// A longer input is not run again.
+const MAX_INPUT: u64 = 4 << 20;
+
+/// A program that does not end may have several loops that each wait for a line end.
+const LINE_ENDS_FOR_LOOPS: usize = 16;
+
+/// Runs a case again with a line end after its input, or with several.
 pub fn try_a_last_line_end(patient: &Patient, failures: &mut [Failure]) {
-    for failure in failures
-        .iter_mut()
-        .filter(|it| it.verdict.diagnosis.is_none())
-    {
-        let Ok(Some(ended)) = failure.case.with_last_line_end() else {
+    for failure in failures.iter_mut().filter(|it| it.is_open()) {
+        let stdin = failure
+            .case
+            .stdin()
+            .filter(|it| (1..=MAX_INPUT).contains(&it.len));
+        let Some(Ok(mut input)) = stdin.map(Blob::bytes) else {
             continue;
         };
         let was_wrong_answer = failure.verdict.status() == Status::Wrong;
-        let experiment = Experiment::LastLineEnd { was_wrong_answer };
+        let was_ended = input.ends_with(b"\n");
+        if was_ended && (was_wrong_answer || line_loop(patient, failure).is_none()) {
+            continue;
+        }
 
-        failure.verdict.diagnosis = patient.once(experiment, failure.task, || {
+        let experiment = Experiment::LastLineEnd {
+            was_wrong_answer,
+            was_ended,
+        };
+        let found = patient.once(experiment, failure.task, || {
             tracing::info!("running it with a line end after its input, to find the cause");
+            let count = if was_wrong_answer {
+                1
+            } else {
+                LINE_ENDS_FOR_LOOPS
+            };
+            input.resize(input.len() + count, b'\n');
             let mut task = failure.task_to_run_again();
-            task.procedure.state = TaskState::Ready(ended);
+            task.procedure.state = TaskState::Ready(failure.case.with_stdin(Blob::new(input))?);
             let again = patient.judge.unblamed(patient.runner, &task)[0].status();
 
             // The answer may rightly differ, now that the input does.
             let is_cured = again == Status::Passed || (again == Status::Wrong && !was_wrong_answer);
             is_cured.then(|| of_missing_the_end(patient, failure))
         });
+        failure.put_down_to(found);
     }
 }
 
-fn of_missing_the_end(patient: &Patient, failure: &Failure) -> Diagnosis {
-    let mut loops = Vec::new();
-    for (file, suspects) in patient.suspects(failure.task) {
-        loops.extend(suspects.line_loops.iter().map(|line| (file, *line)));
-    }
-
-    // The last line of the input is most likely read by the last such loop.
+/// The last line of the input is most likely read by the last such loop.
+fn line_loop(patient: &Patient, failure: &Failure) -> Option<Diagnosis> {
+    let mut files = patient.suspects(failure.task).into_iter().rev();
+    let (file, line) = files.find_map(|(file, it)| Some((file, *it.line_loops.last()?)))?;
     let bug = Bug::RunsPastEndOfInput;
-    match loops.pop() {
-        Some((file, line)) => placed(file, Slip { bug, line }),
-        None if failure.is_over_a_limit() => unplaced(bug),
-        None => unplaced(Bug::NeedsLastLineEnd),
-    }
+    Some(placed(file, Slip { bug, line }))
+}
+
+fn of_missing_the_end(patient: &Patient, failure: &Failure) -> Diagnosis {
+    line_loop(patient, failure).unwrap_or(unplaced(match failure.is_over_a_limit() {
+        true => Bug::RunsPastEndOfInput,
+        false => Bug::NeedsLastLineEnd,
+    }))
 }
 
 /// The programs that print one thing in all their `known` checks, where those ask for several.

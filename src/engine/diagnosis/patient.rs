@@ -51,11 +51,18 @@ impl<'a> Failure<'a> {
         all
     }
 
-    /// Whether neither its reason nor a diagnosis says yet what the bug is.
-    pub fn is_open(&self) -> bool {
+    /// What was found while it was judged may be only the sign of another bug.
+    pub fn has_no_sure_diagnosis(&self) -> bool {
         let found = self.verdict.diagnosis.as_ref().map(|it| &it.bug);
-        matches!(found, None | Some(Bug::SameForEveryCall { .. }))
-            && !self.verdict.reason.names_its_bug()
+        matches!(
+            found,
+            None | Some(Bug::SameForEveryCall { .. } | Bug::Memory(_))
+        )
+    }
+
+    /// Whether neither that nor its reason names the bug yet.
+    pub fn is_open(&self) -> bool {
+        self.has_no_sure_diagnosis() && !self.verdict.reason.names_its_bug()
     }
 
     /// It keeps what it has if nothing is found.
@@ -106,11 +113,10 @@ fn can_be_diagnosed(verdict: &Verdict) -> bool {
 pub enum Experiment {
     LastLineEnd {
         was_wrong_answer: bool,
+        was_ended: bool,
     },
     /// Functions that are called one by one may each have a bug of their own.
-    Zeros {
-        part: Option<String>,
-    },
+    Zeros { part: Option<String> },
 }
 
 pub struct Patient<'a> {

@@ -45,17 +45,42 @@ impl Crash {
         match self {
             Crash::Uncaught { message } => {
                 let class = message.split(':').next().unwrap_or_default();
-                Some(format!("{UNCAUGHT}: {}", without_digits(class)))
+                Some(format!(
+                    "{UNCAUGHT}: {}{}",
+                    without_digits(class),
+                    of_what(message)
+                ))
             }
             Crash::Raised {
-                function, class, ..
-            } => Some(format!("`{function}` fails with {class}")),
+                function,
+                class,
+                message,
+                ..
+            } => Some(format!(
+                "`{function}` fails with {class}{}",
+                of_what(message)
+            )),
             Crash::BadPointer | Crash::Arithmetic | Crash::StackOverflow => Some(self.to_string()),
             Crash::Signal(_)
             | Crash::EndedEarly { .. }
             | Crash::WroteToAnswers
             | Crash::Refused { .. } => None,
         }
+    }
+}
+
+/// Python has one class of error for several quite different mistakes.
+fn of_what(message: &str) -> &'static str {
+    if message.contains("NoneType") {
+        ", on a value that is None"
+    } else if message.contains("str")
+        && ["'int'", "\"int\"", "'float'", "integer"]
+            .iter()
+            .any(|it| message.contains(it))
+    {
+        ", between text and a number"
+    } else {
+        ""
     }
 }
 
@@ -149,7 +174,7 @@ pub enum MemoryFault {
 const LEAKS: &str = "memory leaks";
 
 impl MemoryFault {
-    pub(super) fn cause(&self) -> Option<String> {
+    pub(in crate::results) fn cause(&self) -> Option<String> {
         match self {
             MemoryFault::Leak => None,
             MemoryFault::LeakedBlocks(_) => Some(LEAKS.into()),

@@ -82,7 +82,7 @@ impl Blank {
 }
 
 impl NumberSlip {
-    pub(super) fn remark(self) -> String {
+    pub(in crate::results) fn remark(self) -> String {
         match self {
             NumberSlip::Decimals(0) => "a number is right, but should have no decimals".into(),
             NumberSlip::Decimals(1) => "a number is right, but should have 1 decimal".into(),

@@ -9,11 +9,14 @@ use super::session::Ended;
 use super::show::{NARROW, Speller};
 use super::terms::{BoundCall, Term};
 use crate::build;
-use crate::check::kinds::output::{Comparison, explain};
+use crate::check::kinds::output::{Comparison, explain, number_slip};
 use crate::check::run::Printed;
 use crate::language::calls::protocol::{PassedOver, Raised, Reply};
 use crate::language::calls::{ErrorNames, Value, counts_as};
-use crate::results::{BuildFailure, CallFault, Crash, Judged, Mistake, Reason, Target, Verdict};
+use crate::results::{
+    Bug, BuildFailure, CallFault, Crash, Diagnosis, Judged, Location, Mistake, NumberSlip, Reason,
+    Target, Verdict,
+};
 use crate::store::Blob;
 use crate::support::text::{clip, escape};
 
@@ -189,7 +192,28 @@ impl Examination<'_, '_> {
                 expected: self.shown(expected),
             }
         };
-        self.with_difference(Verdict::of(fault), expected, got)
+        let mut verdict = Verdict::of(fault);
+        verdict.diagnosis = self.slip_in_number(expected, got);
+        self.with_difference(verdict, expected, got)
+    }
+
+    fn slip_in_number(&self, expected: &Value, got: &Value) -> Option<Diagnosis> {
+        let [expected, got] = [expected, got].map(|it| self.speller.value(it, ""));
+        let slip = number_slip(&expected, &got)?;
+        matches!(slip, NumberSlip::FractionLost | NumberSlip::Overflow).then_some(Diagnosis {
+            bug: Bug::Number(slip),
+            place: self.called(),
+        })
+    }
+
+    /// Where the last function that is called is defined.
+    fn called(&self) -> Option<Location> {
+        let calls = self.ran.bound.calls();
+        let last = calls.iter().rfind(|it| !it.callee.entry.starts_with(':'))?;
+        self.ran
+            .session
+            .workshop
+            .place(&last.callee.file, last.callee.line)
     }
 
     fn wrong_argument(&self, place: usize, expected: &Value, got: &Value) -> Judged<Verdict> {
@@ -347,10 +371,7 @@ impl Examination<'_, '_> {
     fn with_context(&self, mut verdict: Verdict) -> Verdict {
         let statements = self.speller.statements();
         verdict = verdict.of_size(statements.iter().map(String::len).sum());
-        let calls = self.ran.bound.calls();
-        let last = calls.iter().rfind(|it| !it.callee.entry.starts_with(':'));
-        let workshop = &self.ran.session.workshop;
-        verdict.called = last.and_then(|it| workshop.place(&it.callee.file, it.callee.line));
+        verdict.called = self.called();
 
         let names_the_call = matches!(
             verdict.reason,

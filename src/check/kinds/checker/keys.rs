@@ -51,12 +51,14 @@ impl Kind for Checker {
 
     const RUNS_WHOLE_PROGRAM: bool = true;
 
-    fn with_last_line_end(&self) -> Result<Option<Checker>> {
-        let launch = self.launch.with_last_line_end()?;
-        Ok(launch.map(|launch| Checker {
-            launch,
-            ..self.clone()
-        }))
+    fn stdin(&self) -> Option<&Blob> {
+        self.launch.stdin.as_ref()
+    }
+
+    fn with_stdin(&self, stdin: Blob) -> Option<Checker> {
+        let mut case = self.clone();
+        case.launch.stdin = Some(stdin);
+        Some(case)
     }
 
     fn right_answer(&self) -> Option<Digest> {

@@ -87,12 +87,14 @@ impl Kind for Output {
 
     const RUNS_WHOLE_PROGRAM: bool = true;
 
-    fn with_last_line_end(&self) -> Result<Option<Output>> {
-        let launch = self.launch.with_last_line_end()?;
-        Ok(launch.map(|launch| Output {
-            launch,
-            ..self.clone()
-        }))
+    fn stdin(&self) -> Option<&Blob> {
+        self.launch.stdin.as_ref()
+    }
+
+    fn with_stdin(&self, stdin: Blob) -> Option<Output> {
+        let mut case = self.clone();
+        case.launch.stdin = Some(stdin);
+        Some(case)
     }
 
     fn right_answer(&self) -> Option<Digest> {

@@ -17,3 +17,4 @@ pub use compare::{Comparison, Ignore, Mode};
 pub use diff::{explain, stray_in};
 pub use judge::Output;
 pub use keys::ExitCode;
+pub use mismatch::number_slip;

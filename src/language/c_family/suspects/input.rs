@@ -36,30 +36,37 @@ pub fn line_loop(parsed: &Parsed, node: Node) -> Option<u32> {
     (has_any(&READERS) && !looks_for_the_end).then_some(line(test))
 }
 
-/// `while (!feof(stdin))`, with a read whose result nobody looks at.
+/// As in `while (!feof(stdin))`: a loop looks for the end only before a read, and goes on to use
+/// what that read may not have got.
 pub fn asks_too_soon(parsed: &Parsed, node: Node) -> Option<Slip> {
-    let condition = parsed.compact(node.child_by_field_name("condition")?);
-    let asks = condition.starts_with("(!feof(") || condition.ends_with("cin.eof())");
-    if node.kind() != "while_statement" || !asks {
+    const ENDS: [&str; 3] = ["feof", "eof", "EOF"];
+    if !matches!(node.kind(), "while_statement" | "for_statement") {
         return None;
     }
-
     let body = node.child_by_field_name("body")?;
     let mut statements = Vec::from_iter(body.named_children(&mut body.walk()));
-    statements.retain(|it| !it.is_extra() && it.kind() != "declaration");
-    let first = parsed.tokens(*statements.first()?, |_| false);
-    let reads_first = statements[0].kind() == "expression_statement"
-        && first
-            .iter()
-            .any(|it| READERS.contains(it) || [">>", "getline"].contains(it));
+    statements.retain(|it| !it.is_extra());
 
-    let tokens = parsed.tokens(body, |_| false);
-    let looks_again = tokens
+    let has_any = |node: Node, words: &[&str]| {
+        let tokens = parsed.tokens(node, |_| false);
+        tokens.iter().any(|token| words.contains(token))
+    };
+    let is_read = |it: &Node| has_any(*it, &READERS) || has_any(*it, &["getline", ">>"]);
+    let first_read = statements.iter().position(is_read)?;
+    let (before, after) = statements.split_at(first_read);
+
+    let mut tests = node
+        .child_by_field_name("condition")
+        .into_iter()
+        .chain(before.iter().copied());
+    let asks = tests.find(|it| has_any(*it, &ENDS[..2]))?;
+    let looks_again = after
         .iter()
-        .any(|it| ["EOF", "feof", "eof", "break"].contains(it));
-    (reads_first && !looks_again).then_some(Slip {
+        .any(|it| has_any(*it, &ENDS) || has_any(*it, &["break"]));
+    let uses_it = after.iter().any(|it| !is_read(it));
+    (after[0].kind() == "expression_statement" && uses_it && !looks_again).then_some(Slip {
         bug: Bug::AsksForEndTooSoon,
-        line: line(node),
+        line: line(asks),
     })
 }
 

@@ -51,10 +51,15 @@ fn assigns_in_condition(parsed: &Parsed, node: Node) -> Option<Slip> {
     }
     let value = condition.child_by_field_name("right")?;
 
-    let mut parts = parsed.walk(value, |_| false);
-    let steps_on = ["call_expression", "update_expression", "field_expression"];
-    let is_meant = parts.any(|it| steps_on.contains(&it.kind()))
-        || (node.kind() != "if_statement" && value.kind() == "subscript_expression");
+    let first = parsed
+        .walk(value, |_| false)
+        .find(|it| it.child_count() == 0)?;
+    let mut kinds = parsed.walk(value, |_| false).map(|it| it.kind());
+    let is_meant = match (first.kind(), node.kind()) {
+        ("number_literal" | "'", _) => false,
+        (_, "if_statement") => kinds.any(|it| it == "call_expression"),
+        _ => value.kind() != "identifier",
+    };
     (!is_meant).then_some(Slip {
         bug: Bug::AssignsInCondition,
         line: line(condition),
@@ -126,6 +131,11 @@ mod tests {
     fn a_slip_is_told_from_code_that_looks_like_it() {
         for (code, words) in [
             ("if (n = 3) n++;", "a condition has `=`"),
+            ("if (n = 1 || g(x)) n++;", "a condition has `=`"),
+            (
+                "for (;;) { if (feof(f)) break; n = getc(f); x++; }",
+                "before it reads",
+            ),
             ("if ((n = 3)) n++; while (n = getchar()) ;", ""),
             ("for (n = 0; n < 3; n++); { x++; }", "body of the `for`"),
             ("if (n);\n  x++;", "body of the `if`"),
