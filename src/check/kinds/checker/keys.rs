@@ -10,7 +10,7 @@ use crate::check::run::{Runner, Subject};
 use crate::language::plan::BuildMode;
 use crate::results::{Judged, Verdict, Visibility};
 use crate::spec::{self, At};
-use crate::store::{Digest, Files};
+use crate::store::{Blob, Digest, Files};
 use crate::support::error::Result;
 use crate::support::files::stays_inside;
 use std::sync::Arc;
