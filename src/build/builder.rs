@@ -124,6 +124,14 @@ impl Builder {
         })
     }
 
+    /// The recipe by which a program was built in the end, or else the first that failed.
+    pub fn recipe_used(&self, name: &str, mode: BuildMode) -> Judged<Arc<Recipe>> {
+        match self.build(name, mode) {
+            Ok(built) => Ok(Arc::clone(&built.recipe)),
+            Err(_) => self.recipe(name, mode),
+        }
+    }
+
     /// The hash of all that goes into a program, worked out without building it.
     pub fn recipe_key(&self, name: &str, mode: BuildMode) -> Judged<Digest> {
         let own = self.recipe(name, mode)?.key;
@@ -163,7 +171,7 @@ impl Builder {
     fn make(
         &self,
         name: &str,
-        recipe: &Recipe,
+        recipe: &Arc<Recipe>,
         mode: BuildMode,
     ) -> Judged<Judged<Arc<Executable>>> {
         let program = self.program(name)?;
@@ -240,7 +248,7 @@ impl Builder {
 
         for lean in plan::without_unused(&sources, built_in.grammar)? {
             tracing::info!("trying again without the files that the program does not use");
-            match self.carry_out(&self.track.language.plan(&lean)?)? {
+            match self.carry_out(&Arc::new(self.track.language.plan(&lean)?))? {
                 Ok(executable) => return Ok(Ok(executable)),
                 // A link may fail for want of a file that was left out.
                 Err(again) if again.is_of_compiling() => failed = again,
@@ -251,14 +259,14 @@ impl Builder {
 
         if let Some(apart) = built_in.toolchain.plan_apart(&sources)? {
             tracing::info!("trying again with the student's names kept out of the course's files");
-            if let Ok(executable) = self.carry_out(&apart)? {
+            if let Ok(executable) = self.carry_out(&Arc::new(apart))? {
                 return Ok(Ok(executable));
             }
         }
         Ok(Err(failed))
     }
 
-    fn carry_out(&self, recipe: &Recipe) -> Result<Result<Executable, FailedStep>> {
+    fn carry_out(&self, recipe: &Arc<Recipe>) -> Result<Result<Executable, FailedStep>> {
         steps::make(&self.context, recipe, &self.products)
     }
 }

@@ -71,7 +71,7 @@ impl BuildContext {
         let tools = self.tools_for(course, program)?;
         let sources = sources::gather(course, "canary", program, &Files::new(), mode, tools)
             .map_err(|verdict| Error::Grader(verdict.reason.to_string()))?;
-        steps::make(self, &course.language.plan(&sources)?, &self.shared)
+        steps::make(self, &course.language.plan(&sources)?.into(), &self.shared)
     }
 
     fn plain_canary(&self, language: &Language, mode: BuildMode) -> Result<Option<Executable>> {

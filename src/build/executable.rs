@@ -1,7 +1,7 @@
 //! A built program, and the terms on which it is started.
 
 use super::gauge::Gauge;
-use crate::language::plan::{Recipe, StartCommand, Tools};
+use crate::language::plan::{Recipe, StartCommand};
 use crate::results::Choice;
 use crate::sandbox::{Invocation, Limits, Wiring};
 use crate::store::Files;
@@ -46,18 +46,18 @@ pub struct Executable {
     /// Set if it counts its work.
     pub gauge: Option<Gauge>,
     pub choices: Vec<Choice>,
-    tools: Arc<Tools>,
+    pub recipe: Arc<Recipe>,
 }
 
 impl Executable {
-    pub(super) fn new(recipe: &Recipe, files: Files, gauge: Option<Gauge>) -> Executable {
+    pub(super) fn new(recipe: &Arc<Recipe>, files: Files, gauge: Option<Gauge>) -> Executable {
         Executable {
             files,
             gauge,
             start: recipe.start.clone(),
             has_address_sanitizer: recipe.has_address_sanitizer,
             choices: recipe.choices.clone(),
-            tools: Arc::clone(&recipe.tools),
+            recipe: Arc::clone(recipe),
         }
     }
 
@@ -79,7 +79,7 @@ impl Executable {
     /// A run of this program with no arguments or input.
     pub fn invocation(&self, mut limits: Limits, leaks: LeakChecker) -> Invocation<'_> {
         let command = self.start.in_sandbox(limits.memory);
-        let mut env = self.tools.environment();
+        let mut env = self.recipe.tools.environment();
 
         if self.has_address_sanitizer {
             limits.memory.0 = limits.memory.0 * 2 + SANITIZER_MEMORY;
@@ -109,7 +109,7 @@ impl Executable {
             laps: 0,
             tally: None,
             env,
-            tools: &self.tools.folders,
+            tools: &self.recipe.tools.folders,
             is_ours: false,
             limits,
         }

@@ -10,13 +10,14 @@ use crate::sandbox::{End, Invocation, Run, Wiring};
 use crate::store::{Digest, Files, overlay};
 use crate::support::error::Result;
 use crate::support::text::{clip, escape, list};
+use std::sync::Arc;
 
 /// Builds a program. `own` keeps the products that are one hand-in's alone.
 ///
 /// The outer error is the grader's fault, and the inner one may be the student's.
 pub fn make(
     context: &BuildContext,
-    recipe: &Recipe,
+    recipe: &Arc<Recipe>,
     own: &Products,
 ) -> Result<Result<Executable, FailedStep>> {
     let mut files = recipe.files.clone();

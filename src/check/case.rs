@@ -3,7 +3,7 @@
 use super::kind::{Kind, Resolved};
 use super::kinds;
 use super::resolver::Resolver;
-use super::run::{Runner, Subject};
+use super::run::{Failed, Replay, Runner, Subject};
 use crate::language::Track;
 use crate::language::plan::Program;
 use crate::results::{Judged, Verdict};
@@ -88,6 +88,10 @@ macro_rules! list_of_kinds {
                 }
             }
 
+            pub fn runs_a_program(&self) -> bool {
+                !matches!(self, Case::SourceRules(_))
+            }
+
             pub fn is_shrunk_by_reference(&self) -> bool {
                 matches!(self, Case::Calls(_))
             }
@@ -152,6 +156,12 @@ macro_rules! list_of_kinds {
             pub fn right_answer(&self) -> Option<Digest> {
                 match self {
                     $($(#[$only])? Case::$kind(case) => case.right_answer(),)*
+                }
+            }
+
+            pub fn replay(&self, subject: &Subject, failed: &Failed) -> Judged<Option<Replay>> {
+                match self {
+                    $($(#[$only])? Case::$kind(case) => case.replay(subject, failed),)*
                 }
             }
 

@@ -1,7 +1,7 @@
 //! What a kind of check has to provide.
 
 use super::resolver::Resolver;
-use super::run::{Runner, Subject};
+use super::run::{Failed, Replay, Runner, Subject};
 use crate::language::Track;
 use crate::language::plan::Program;
 use crate::results::{Judged, Points, Verdict, Visibility};
@@ -82,6 +82,11 @@ pub trait Kind: Sized {
     /// A hash of what the program should print, if that is known.
     fn right_answer(&self) -> Option<Digest> {
         None
+    }
+
+    /// How a student can run a check that failed. `None` if there is no program to run.
+    fn replay(&self, _: &Subject, _: &Failed) -> Judged<Option<Replay>> {
+        Ok(None)
     }
 
     /// A case of only the checks at these places, which holds nothing of the others. A handout

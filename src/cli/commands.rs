@@ -2,7 +2,8 @@
 
 use super::exit::Exit;
 use super::{
-    check, console, doctor, export, grade, gradescope, merge, new, pack, release, submit, verify,
+    check, console, debug, doctor, export, grade, gradescope, merge, new, pack, release, submit,
+    verify,
 };
 use crate::support::error::Result;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -33,6 +34,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Args),
+    Debug(debug::Args),
     Submit(submit::Args),
     New(new::Args),
     Verify(verify::Args),
@@ -93,6 +95,7 @@ impl Command {
     fn run(self) -> Result<Exit> {
         match self {
             Command::Check(args) => args.run(),
+            Command::Debug(args) => args.run(),
             Command::Submit(args) => args.run(),
             Command::New(args) => args.run(),
             Command::Verify(args) => args.run(),

@@ -4,6 +4,7 @@
 mod check;
 mod commands;
 mod console;
+mod debug;
 mod doctor;
 mod exit;
 mod export;

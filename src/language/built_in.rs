@@ -1,6 +1,7 @@
 //! All that a language's folder has to provide.
 
 use super::calls::Caller;
+use super::debugging::Debugging;
 use super::examples::{Example, SourceFile};
 use super::framework::Framework;
 use super::plan::{PackageManager, Toolchain};
@@ -19,6 +20,7 @@ pub struct BuiltIn {
     pub toolchain: &'static dyn Toolchain,
     pub grammar: &'static dyn Grammar,
     pub caller: &'static dyn Caller,
+    pub debugging: &'static dyn Debugging,
     /// Of those that some files could be for, the first is meant.
     pub frameworks: &'static [&'static Framework],
     /// `None` if its libraries are the system's.

@@ -4,6 +4,7 @@
 mod built_in;
 mod c_family;
 pub mod calls;
+pub mod debugging;
 mod examples;
 pub mod framework;
 mod java;

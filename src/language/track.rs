@@ -22,6 +22,9 @@ pub struct Track {
     pub probes: Files,
     /// How a report spells each of a probe's operations.
     pub calls: BTreeMap<String, String>,
+    /// The code for those of which that is no code.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub code: BTreeMap<String, String>,
     pub programs: BTreeMap<String, Program>,
     /// The language's own, which each of `programs` has already. A suite is built with them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -43,6 +46,7 @@ impl Track {
             provided: Files::new(),
             probes: Files::new(),
             calls: BTreeMap::new(),
+            code: BTreeMap::new(),
             programs: BTreeMap::new(),
             flags: Vec::new(),
             tools: Vec::new(),

@@ -47,6 +47,13 @@ pub struct LanguageTable {
     /// How a report spells each probe operation: "{1}" stands for its first argument.
     #[serde(default)]
     calls: BTreeMap<String, String>,
+    /// The code that `fairmark debug` writes for each operation whose `calls` spelling is no code.
+    #[serde(default)]
+    code: BTreeMap<String, String>,
+    /// What that code needs before it, such as includes and helpers. The default is what the probe
+    /// imports.
+    #[serde(default)]
+    prelude: String,
     /// The programs that checks can run, by name.
     #[serde(default)]
     programs: BTreeMap<String, At<ProgramTable>>,
@@ -81,6 +88,9 @@ struct ProgramTable {
     run: Option<At<Vec<String>>>,
     /// Another program, which stands in for a hand-in with which this one does not build.
     fallback: Option<At<String>>,
+    /// More of `prelude`, after that of the language.
+    #[serde(default)]
+    prelude: String,
 }
 
 impl LanguageTable {
@@ -97,6 +107,7 @@ impl LanguageTable {
             provided: load_folder(source, self.provided.as_ref())?,
             probes: load_folder(source, self.probes.as_ref())?,
             calls: self.calls.clone(),
+            code: self.code.clone(),
             flags: self.flags.clone(),
             tools: self.tools.clone(),
             ..Track::empty(Language::named(name))
@@ -182,6 +193,10 @@ impl LanguageTable {
             run: table.run.as_deref().cloned(),
             fallback: table.fallback.as_deref().cloned(),
             tools: [&self.tools[..], &table.tools].concat(),
+            prelude: [self.prelude.trim_end(), &table.prelude]
+                .join("\n")
+                .trim()
+                .into(),
             suite: None,
             makes_calls: false,
         })

@@ -99,6 +99,12 @@ pub fn as_printed(start: &[u8], whole_len: u64, most: usize) -> Vec<String> {
     lines
 }
 
+/// The names in a piece of code.
+pub fn words_in(code: &str) -> Vec<&str> {
+    let words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
+    words.filter(|word| !word.is_empty()).collect()
+}
+
 /// A command, as a shell would take it.
 pub fn shell_words(words: &[String]) -> String {
     Vec::from_iter(words.iter().map(|word| shell_word(word))).join(" ")

@@ -1,6 +1,6 @@
 //! Starts a program with its inputs, and shows a student how to do the same.
 
-use crate::check::run::{Finished, Input, Subject};
+use crate::check::run::{Finished, Input, Replay, Subject};
 use crate::results::{Judged, Verdict};
 use crate::store::{Blob, Files};
 use crate::support::error::Result;
@@ -82,6 +82,15 @@ impl Launch {
         Ok(verdict
             .lines("to repeat", vec![command])
             .of_size(self.size()))
+    }
+
+    pub fn replay(&self, subject: &Subject) -> Replay {
+        Replay {
+            args: self.args.clone(),
+            stdin: self.stdin.clone(),
+            files: self.files.clone(),
+            ..Replay::of(subject)
+        }
     }
 
     fn size(&self) -> usize {

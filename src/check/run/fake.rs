@@ -204,6 +204,10 @@ impl Runner for FakeRunner {
         Ok(Vec::new())
     }
 
+    fn recipe(&self, _: &str, _: BuildMode) -> Judged<Arc<crate::language::plan::Recipe>> {
+        unreachable!("a fake builds nothing")
+    }
+
     fn starts(&self, _: &str) -> Option<Starts> {
         None
     }

@@ -8,6 +8,8 @@ pub mod fake;
 mod frames;
 mod printed;
 mod probe;
+mod probe_replay;
+mod replay;
 mod runner;
 mod sanitizer;
 mod subject;
@@ -19,6 +21,7 @@ pub use counters::{Bounds, Counts};
 pub use dump::Dump;
 pub use frames::frames;
 pub use printed::{Printed, own_words};
+pub use replay::{Failed, Replay};
 pub use runner::{Finished, Input, Runner};
 #[cfg(any(test, fuzzing))]
 pub use sanitizer::Report;

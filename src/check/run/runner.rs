@@ -2,7 +2,7 @@
 
 use crate::build::{Builder, LeakChecker};
 use crate::language::Track;
-use crate::language::plan::{BuildMode, Starts, Tally};
+use crate::language::plan::{BuildMode, Recipe, Starts, Tally};
 use crate::results::{Choice, GraderFault, Judged, Verdict};
 use crate::sandbox::{Limits, Run, Stream, Wiring};
 use crate::store::{self, Blob, Digest, Files};
@@ -32,6 +32,9 @@ pub trait Runner: Send + Sync {
 
     /// Builds the program, and gives what was left out in order to do so.
     fn choices(&self, program: &str, mode: BuildMode) -> Judged<Vec<Choice>>;
+
+    /// How the program is built, whether or not that succeeds.
+    fn recipe(&self, program: &str, mode: BuildMode) -> Judged<Arc<Recipe>>;
 
     /// The sources at which the program could start, if there are several.
     fn starts(&self, program: &str) -> Option<Starts>;
@@ -147,6 +150,10 @@ impl Runner for Builder {
 
     fn choices(&self, program: &str, mode: BuildMode) -> Judged<Vec<Choice>> {
         Ok(self.build(program, mode)?.choices.clone())
+    }
+
+    fn recipe(&self, program: &str, mode: BuildMode) -> Judged<Arc<Recipe>> {
+        self.recipe_used(program, mode)
     }
 
     fn starts(&self, program: &str) -> Option<Starts> {

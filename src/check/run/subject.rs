@@ -111,16 +111,11 @@ impl<'a> Subject<'a> {
 
     /// A probe's request as the student's language would spell it.
     pub fn call(&self, request: &str) -> String {
-        let words: Vec<&str> = request.split(' ').collect();
-        let Some(form) = self.runner.track().calls.get(words[0]) else {
-            return text::clip(request, 100);
-        };
-
-        let mut call = form.clone();
-        for (index, word) in words.iter().enumerate() {
-            call = call.replace(&format!("{{{index}}}"), word);
+        let operation = request.split(' ').next().unwrap_or_default();
+        match self.runner.track().calls.get(operation) {
+            Some(form) => text::clip(filled_in(form, request), 100),
+            None => text::clip(request, 100),
         }
-        text::clip(call, 100)
     }
 
     /// Puts a failure at the first of the student's lines, which come innermost first, and quotes
@@ -141,6 +136,15 @@ impl<'a> Subject<'a> {
             line: line.parse().ok()?,
         })
     }
+}
+
+/// `{1}` in the form stands for the request's first argument.
+pub(super) fn filled_in(form: &str, request: &str) -> String {
+    let mut call = form.to_owned();
+    for (index, word) in request.split(' ').enumerate() {
+        call = call.replace(&format!("{{{index}}}"), word);
+    }
+    call
 }
 
 fn leads_to(path: &str, name: &str) -> bool {

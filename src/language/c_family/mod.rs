@@ -3,6 +3,7 @@
 mod apart;
 mod calls;
 mod counting;
+mod debugging;
 mod examiner;
 mod grammar;
 mod names;
@@ -26,6 +27,7 @@ pub static C: BuiltIn = BuiltIn {
     toolchain: &CC,
     grammar: &CGrammar::C,
     caller: &calls::C_CALLER,
+    debugging: &debugging::Writer::C,
     frameworks: &FRAMEWORKS,
     package_manager: None,
     needs_utf8: |_| false,
@@ -71,6 +73,7 @@ pub static CPP: BuiltIn = BuiltIn {
     toolchain: &CXX,
     grammar: &CGrammar::Cpp,
     caller: &calls::CPP_CALLER,
+    debugging: &debugging::Writer::Cpp,
     frameworks: &FRAMEWORKS,
     package_manager: None,
     needs_utf8: |_| false,

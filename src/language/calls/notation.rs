@@ -43,6 +43,16 @@ pub trait Notation: Sync {
         }
     }
 
+    /// The same in a program that stands outside the student's files.
+    fn callee_from_outside(&self, callable: &Callable) -> String {
+        self.callee(callable)
+    }
+
+    /// A literal as a compiler needs it for this type, where a reader would do with less.
+    fn typed(&self, literal: String, _: &Value, _of_type: &str) -> String {
+        literal
+    }
+
     /// A statement that gives a variable its value, without its end.
     fn declare(&self, name: &str, value: &str, of_type: &str) -> String;
 
@@ -59,12 +69,27 @@ pub trait Notation: Sync {
 /// Only so many items of a group are spelt. No line has room for more.
 const MAX_ITEMS: usize = 200;
 
+/// Who is to read a spelling.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    Person,
+    Compiler,
+}
+
 /// The result is escaped, and is on one line.
-pub fn spell(value: &Value, of_type: &str, notation: &dyn Notation) -> String {
+pub fn spell(value: &Value, of_type: &str, notation: &dyn Notation, reader: Reader) -> String {
+    let literal = literal(value, of_type, notation, reader);
+    match reader {
+        Reader::Person => literal,
+        Reader::Compiler => notation.typed(literal, value, of_type),
+    }
+}
+
+fn literal(value: &Value, of_type: &str, notation: &dyn Notation, reader: Reader) -> String {
     if let Some((inner, wrap)) = notation.wrapper(of_type)
         && !matches!(value, Value::Null | Value::Opaque(_))
     {
-        return format!("{wrap}({})", spell(value, &inner, notation));
+        return format!("{wrap}({})", spell(value, &inner, notation, reader));
     }
 
     match value {
@@ -84,13 +109,19 @@ pub fn spell(value: &Value, of_type: &str, notation: &dyn Notation) -> String {
             if types.is_empty() {
                 types.push(String::new());
             }
-            let typed = items.iter().take(MAX_ITEMS).zip(types.iter().cycle());
-            let items = typed.map(|(item, of_type)| spell(item, of_type, notation));
+            let most = if reader == Reader::Person {
+                MAX_ITEMS
+            } else {
+                usize::MAX
+            };
+            let typed = items.iter().take(most).zip(types.iter().cycle());
+            let items = typed.map(|(item, of_type)| spell(item, of_type, notation, reader));
             notation.group(*shape, items.collect(), of_type)
         }
         Value::Record(name, fields) => {
             let fields = fields.iter();
-            let fields = fields.map(|(name, value)| (name.as_str(), spell(value, "", notation)));
+            let fields =
+                fields.map(|(name, value)| (name.as_str(), spell(value, "", notation, reader)));
             escape(notation.record(name, fields.collect()))
         }
     }

@@ -1,8 +1,8 @@
 //! A test framework, and the means to build and to read a run of its suites.
 
 use super::definition::Outline;
-use super::protocol::{Compared, Event, Request};
-use crate::language::plan::{Recipe, Sources, Suite, Tampering, Tools};
+use super::protocol::{Compared, Event, Found, Request};
+use crate::language::plan::{Recipe, Sources, Suite, Tampering, Tools, words};
 use crate::store::Files;
 use crate::support::error::{Error, Result};
 
@@ -39,6 +39,21 @@ pub struct Output<'a> {
     /// All of it for a list, and otherwise its end.
     pub stdout: &'a str,
     pub exit_code: Option<i32>,
+}
+
+pub struct OwnRunner {
+    pub command: Vec<String>,
+    pub env: Vec<(String, String)>,
+}
+
+impl OwnRunner {
+    /// The suite's own program, with these arguments.
+    pub fn of_program(recipe: &Recipe, arguments: &[&str]) -> OwnRunner {
+        OwnRunner {
+            command: words![recipe.start.words, arguments],
+            env: Vec::new(),
+        }
+    }
 }
 
 pub trait Driver: Sync {
@@ -84,6 +99,11 @@ pub trait Driver: Sync {
     /// What a framework that picks tests by its command line is given.
     fn arguments(&self, _: &Request) -> Vec<String> {
         Vec::new()
+    }
+
+    /// How a student runs one test of a built suite without the driver, if that can be done.
+    fn own_runner(&self, _: &Recipe, _: &Found) -> Option<OwnRunner> {
+        None
     }
 
     /// A record that was cut short by the program's end is none.

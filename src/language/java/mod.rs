@@ -1,6 +1,7 @@
 //! Java.
 
 mod calls;
+mod debugging;
 mod grammar;
 mod helpers;
 mod packages;
@@ -19,6 +20,7 @@ pub static JAVA: BuiltIn = BuiltIn {
     toolchain: &toolchain::Jdk,
     grammar: &grammar::JavaGrammar,
     caller: &calls::JavaCaller,
+    debugging: &debugging::Writer,
     frameworks: &[&suite::JUNIT_5, &suite::JUNIT_4],
     package_manager: Some(&packages::Maven),
     needs_utf8: |_| true,

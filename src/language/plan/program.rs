@@ -22,6 +22,9 @@ pub struct Program {
     /// Further installed programs, files and folders that it needs.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tools: Vec<String>,
+    /// What a case of this probe's begins with, when it is written as a program.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub prelude: String,
     /// Set on a program that a check makes up, to run a suite. Its files are among `replace`, or are
     /// the student's.
     #[serde(skip)]

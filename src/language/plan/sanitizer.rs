@@ -25,6 +25,17 @@ pub struct Sanitizer {
 }
 
 impl Sanitizer {
+    /// The shell's commands and the scripts by which a spec's own `build` gets debugging information.
+    pub fn for_debugging(&self, tools: &Tools) -> (String, Files) {
+        let only_g = Sanitizer {
+            flags: &["-g"],
+            first_flags: &[],
+            has_address_sanitizer: false,
+            ..*self
+        };
+        (only_g.prologue(), only_g.shims(tools))
+    }
+
     /// A script for each compiler, which calls the real one with the flags.
     pub(super) fn shims(&self, tools: &Tools) -> Files {
         let (first, last) = (self.first_flags.join(" "), self.flags.join(" "));

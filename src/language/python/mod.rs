@@ -2,6 +2,7 @@
 
 mod calls;
 mod counting;
+mod debugging;
 mod grammar;
 mod impostors;
 mod packages;
@@ -20,6 +21,7 @@ pub static PYTHON: BuiltIn = BuiltIn {
     toolchain: &toolchain::Interpreter,
     grammar: &grammar::PythonGrammar,
     caller: &calls::PythonCaller,
+    debugging: &debugging::Writer,
     frameworks: &[&suite::PYTEST, &suite::UNITTEST, &suite::DOCTEST],
     package_manager: Some(&packages::Pip),
     needs_utf8: |source| !names_its_encoding(source),

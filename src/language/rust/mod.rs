@@ -1,6 +1,7 @@
 //! Rust.
 
 mod calls;
+mod debugging;
 mod grammar;
 mod manifest;
 mod packages;
@@ -18,6 +19,7 @@ pub static RUST: BuiltIn = BuiltIn {
     toolchain: &toolchain::Rustc,
     grammar: &grammar::RustGrammar,
     caller: &calls::RustCaller,
+    debugging: &debugging::Writer,
     frameworks: &[&suite::CARGO],
     package_manager: Some(&packages::Cargo),
     needs_utf8: |_| true,

@@ -27,6 +27,10 @@ impl Functions {
         Some(Functions(functions))
     }
 
+    pub fn first_lines(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().map(|(lines, _)| *lines.start())
+    }
+
     /// The innermost one.
     pub fn around(&self, line: u32) -> Option<&String> {
         let mut last_first = self.0.iter().rev();

@@ -87,10 +87,21 @@ impl Calls {
         let tried = self.try_places(&bench, &places)?;
         let mut verdicts = vec![Verdict::passed(); self.cases.len()];
         for ((number, draw), failure) in self.first_failures(&bench, &places, &tried)? {
-            verdicts[number] = self.shrunk(&bench, &self.cases[number], draw, failure)?;
+            (_, verdicts[number]) = self.shrunk(&bench, &self.cases[number], draw, failure)?;
         }
         sameness::diagnose(&sameness::constant_functions(&tried), &mut verdicts);
         Ok(verdicts)
+    }
+
+    /// The smallest script of one case that fails when it is tried alone.
+    pub(super) fn failing_script(&self, bench: &Bench, number: usize) -> Judged<Script> {
+        let case = &self.cases[number];
+        let places = Vec::from_iter((0..case.draws.len()).map(|draw| (number, draw)));
+        let tried = self.try_places(bench, &places)?;
+        match self.first_failures(bench, &places, &tried)?.pop() {
+            Some(((_, draw), failure)) => Ok(self.shrunk(bench, case, draw, failure)?.0),
+            None => Ok(case.draws[0].0.clone()),
+        }
     }
 
     fn try_places<'a>(
@@ -170,20 +181,21 @@ impl Calls {
         Ok(first)
     }
 
-    /// The verdict of the smallest draw that fails in the same way. The mark does not rest on it.
+    /// The smallest draw that fails in the same way, and its verdict. The mark does not rest on it.
     fn shrunk(
         &self,
         bench: &Bench,
         case: &Case,
         draw: usize,
         mut failure: Box<Verdict>,
-    ) -> Judged<Verdict> {
+    ) -> Judged<(Script, Verdict)> {
+        let mut script = case.draws[draw].0.clone();
         let is_quick = matches!(
             failure.status(),
             Status::Wrong | Status::Crashed | Status::MemoryError
         );
         let (Some(template), true) = (&case.template, is_quick) else {
-            return Ok(*failure);
+            return Ok((script, *failure));
         };
         let subject = bench.subject;
         let reference = match (subject.reference, &case.answered_by) {
@@ -192,7 +204,6 @@ impl Calls {
         };
         let oracle = reference.as_ref().map(|it| self.bench(it)).transpose()?;
 
-        let mut script = case.draws[draw].0.clone();
         for _ in 0..MAX_SHRINKINGS {
             let smaller = with_answers(case, shrink::smaller(template, &script), oracle.as_ref())?;
             let trials = Vec::from_iter(
@@ -211,7 +222,7 @@ impl Calls {
             };
             (script, failure) = (draw.0.clone(), verdict);
         }
-        Ok(*failure)
+        Ok((script, *failure))
     }
 }
 

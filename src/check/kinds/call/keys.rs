@@ -1,6 +1,7 @@
 //! The keys of a `call` check.
 
 use super::judge::Calls;
+use super::replay::replay;
 use super::resolve::Table;
 use super::workshop;
 use crate::build;
@@ -8,7 +9,7 @@ use crate::check::kind::{Kind, Part, Resolved};
 use crate::check::kinds::output::{Comparison, Ignore};
 use crate::check::launch::input_files;
 use crate::check::resolver::Resolver;
-use crate::check::run::{Runner, Subject};
+use crate::check::run::{Failed, Replay, Runner, Subject};
 use crate::results::{Judged, Verdict};
 use crate::spec::At;
 use crate::store::Digest;
@@ -95,6 +96,10 @@ impl Kind for Calls {
 
     fn own_tools(&self, runner: &dyn Runner) -> Judged<Option<Digest>> {
         workshop::key_of(runner).map(Some)
+    }
+
+    fn replay(&self, subject: &Subject, failed: &Failed) -> Judged<Option<Replay>> {
+        replay(self, subject, failed)
     }
 
     fn judge(&self, subject: &Subject) -> Judged<Vec<Verdict>> {

@@ -18,6 +18,7 @@ mod names;
 mod obstacles;
 mod oracle;
 mod parse;
+mod replay;
 mod resolve;
 mod sameness;
 mod script;

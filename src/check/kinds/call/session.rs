@@ -189,8 +189,8 @@ impl<'a> Session<'a> {
         Ok(Process { responses, leaks })
     }
 
-    fn start(&self, subject: &Subject, requests: &[&Request]) -> Judged<Finished> {
-        tracing::info!("one process makes {}", count(requests.len(), "call"));
+    /// All that a process is told.
+    pub fn script_of(&self, requests: &[&Request]) -> Blob {
         let mut entries = Vec::new();
         for entry in requests.iter().flat_map(|it| &it.entries) {
             if !entries.contains(entry) {
@@ -199,8 +199,12 @@ impl<'a> Session<'a> {
         }
         let mut lines = protocol::opening(&entries, &self.skipped.borrow());
         lines.extend(requests.iter().map(|it| it.line));
+        Blob::new(lines)
+    }
 
-        let lines = Blob::new(lines);
+    fn start(&self, subject: &Subject, requests: &[&Request]) -> Judged<Finished> {
+        tracing::info!("one process makes {}", count(requests.len(), "call"));
+        let lines = self.script_of(requests);
         let input = Input {
             requests: Some(&lines),
             files: Some(self.files),

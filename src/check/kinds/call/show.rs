@@ -1,7 +1,7 @@
 //! Spells a bound script as code in the student's language.
 
 use super::terms::{Bound, BoundCall, Term};
-use crate::language::calls::{Caller, Notation, Role, Value, spell};
+use crate::language::calls::{Caller, Notation, Reader, Role, Value, spell};
 use crate::support::text::clip;
 
 /// The widest that a value is in a summary, and a statement under it.
@@ -12,6 +12,7 @@ pub struct Speller<'a> {
     pub bound: &'a Bound,
     notation: &'static dyn Notation,
     has_pointers: bool,
+    reader: Reader,
 }
 
 impl<'a> Speller<'a> {
@@ -20,10 +21,16 @@ impl<'a> Speller<'a> {
             bound,
             notation: caller.notation(),
             has_pointers: caller.traits().has_bare_arrays,
+            reader: Reader::Person,
         }
     }
 
-    /// A line for each. The last has no end, since it is there for its value.
+    pub fn for_compiler(self) -> Speller<'a> {
+        let reader = Reader::Compiler;
+        Speller { reader, ..self }
+    }
+
+    /// A line for each. The last has no end, since it is there for its value. For a compiler, none has.
     pub fn statements(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for (number, (variable, term)) in (1..).zip(&self.bound.0) {
@@ -47,7 +54,10 @@ impl<'a> Speller<'a> {
                 }
                 (None, _) => self.term(term, ""),
             };
-            lines.push(clip(line + end, WIDE));
+            lines.push(match self.reader {
+                Reader::Person => clip(line + end, WIDE),
+                Reader::Compiler => line,
+            });
         }
         lines
     }
@@ -57,7 +67,7 @@ impl<'a> Speller<'a> {
     }
 
     pub fn value(&self, value: &Value, of_type: &str) -> String {
-        spell(value, of_type, self.notation)
+        spell(value, of_type, self.notation, self.reader)
     }
 
     /// As far as the hand-in's signatures tell. A literal has that of the first parameter that
@@ -128,6 +138,9 @@ impl<'a> Speller<'a> {
 
         let callee = match &call.object {
             Some(object) => format!("{}.{}", self.term(object, ""), call.callee.name),
+            None if self.reader == Reader::Compiler => {
+                self.notation.callee_from_outside(&call.callee)
+            }
             None => self.notation.callee(&call.callee),
         };
         format!("{callee}({})", arguments.join(", "))

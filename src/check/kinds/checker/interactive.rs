@@ -8,7 +8,7 @@ use crate::check::run::{Finished, Input, Runner, Subject};
 use crate::language::plan::BuildMode;
 use crate::results::{GraderFault, Judged, OutputMistake, Status, Verdict};
 use crate::sandbox::{Limits, Wiring};
-use crate::store::Files;
+use crate::store::{Blob, Files};
 use crate::support::error::{Context, Result};
 use crate::support::parallel::lock;
 use crate::support::text::{self, clip};
@@ -18,16 +18,18 @@ use std::os::fd::AsFd;
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-/// So much of what passes is kept for a report, and so many lines of it are shown.
-const KEPT_BYTES: usize = 8 << 10;
+/// So much of what passes is kept, and so many lines of it are shown in a report.
+const KEPT_BYTES: usize = 1 << 20;
 const SHOWN_LINES: usize = 24;
 
 pub struct Interaction<'a> {
     pub validator: &'a Validator,
     pub checker: &'a dyn Runner,
     /// The validator's. None of them reaches the student's program.
-    pub arguments: &'a [String],
-    pub files: &'a Files,
+    pub arguments: Vec<String>,
+    pub files: Files,
+    /// Of the last attempt.
+    pub log: Log,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +45,7 @@ struct Ends {
 }
 
 #[derive(Default)]
-struct Log(Mutex<Vec<(Side, u8)>>);
+pub struct Log(Mutex<Vec<(Side, u8)>>);
 
 impl Interaction<'_> {
     pub fn judge(&self, subject: &Subject, launch: &Launch) -> Judged<()> {
@@ -76,6 +78,14 @@ impl Interaction<'_> {
         .0
     }
 
+    pub fn validators_lines(&self, subject: &Subject, launch: &Launch) -> Blob {
+        // The verdict is known already.
+        let _ = self.judge(subject, launch);
+        let kept = lock(&self.log.0);
+        let said = kept.iter().filter(|(side, _)| *side == Side::Validator);
+        Blob::new(Vec::from_iter(said.map(|(_, byte)| *byte)))
+    }
+
     /// Also gives the CPU time of the validator.
     fn attempt(
         &self,
@@ -85,7 +95,8 @@ impl Interaction<'_> {
     ) -> Result<(Judged<()>, Duration)> {
         let (programs, from_program, to_program) = Ends::new().or_grader("make a pipe")?;
         let (validators, from_validator, to_validator) = Ends::new().or_grader("make a pipe")?;
-        let (log, first_to_end, cpu) = (Log::default(), OnceLock::new(), OnceLock::new());
+        let (log, first_to_end, cpu) = (&self.log, OnceLock::new(), OnceLock::new());
+        lock(&log.0).clear();
 
         // A side sees the end of its input only once the other's end has been noted.
         let patience = Time(limits.wall.0 * 10 + LIMITS.wall.0);
@@ -126,8 +137,8 @@ impl Interaction<'_> {
 
     fn validate(&self, ends: &Ends, wall: Time, cpu: &OnceLock<Duration>) -> Judged<()> {
         let input = Input {
-            args: self.arguments,
-            files: Some(self.files),
+            args: &self.arguments,
+            files: Some(&self.files),
             wiring: ends.wiring(true),
             ..Input::default()
         };

@@ -1,6 +1,6 @@
 //! A case of a `checker` check, and how a run is put to its checker.
 
-use super::interactive::Interaction;
+use super::interactive::{Interaction, Log};
 use super::kattis::{Validator, rejection};
 use super::program::{self, LIMITS, PROGRAM};
 use crate::check::launch::Launch;
@@ -38,23 +38,39 @@ impl Checker {
         let checker = subject
             .runner
             .derive(Arc::clone(&self.checker), Files::new());
-        if let Some(validator) = self.validator.as_ref().filter(|it| it.is_interactive) {
-            let mut files = self.checkers_files(None)?;
-            let interaction = Interaction {
-                validator,
-                checker: checker.as_ref(),
-                arguments: &self.arguments(&mut files),
-                files: &files,
-            };
-            return interaction
-                .judge(subject, &self.launch)
-                .map(|()| Verdict::passed());
+        if let Some(interaction) = self.interaction(checker.as_ref())? {
+            let judged = interaction.judge(subject, &self.launch);
+            return judged.map(|()| Verdict::passed());
         }
 
         let answer_len = self.answer.as_ref().map_or(0, |answer| answer.len);
         let finished = self.launch.run(subject, answer_len.max(LEAST_EXPECTED))?;
         let judged = self.examine(subject, &finished, checker.as_ref());
         Ok(self.launch.conclude(&finished, judged)?)
+    }
+
+    /// `None` unless the checker is interactive.
+    fn interaction<'a>(&'a self, checker: &'a dyn Runner) -> Judged<Option<Interaction<'a>>> {
+        let Some(validator) = self.validator.as_ref().filter(|it| it.is_interactive) else {
+            return Ok(None);
+        };
+        let mut files = self.checkers_files(None)?;
+        Ok(Some(Interaction {
+            validator,
+            checker,
+            arguments: self.arguments(&mut files),
+            files,
+            log: Log::default(),
+        }))
+    }
+
+    /// What an interactive checker says to this hand-in. As a file, that repeats the run.
+    pub(super) fn validators_lines(&self, subject: &Subject) -> Judged<Option<Blob>> {
+        let checker = subject
+            .runner
+            .derive(Arc::clone(&self.checker), Files::new());
+        let interaction = self.interaction(checker.as_ref())?;
+        Ok(interaction.map(|it| it.validators_lines(subject, &self.launch)))
     }
 
     fn examine(&self, subject: &Subject, finished: &Finished, checker: &dyn Runner) -> Judged<()> {

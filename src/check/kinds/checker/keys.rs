@@ -6,7 +6,7 @@ use super::program::{self, PROGRAM};
 use crate::check::kind::{Kind, Resolved};
 use crate::check::launch::{LaunchKeys, keys_with_launch};
 use crate::check::resolver::Resolver;
-use crate::check::run::{Runner, Subject};
+use crate::check::run::{Failed, Replay, Runner, Subject};
 use crate::language::plan::BuildMode;
 use crate::results::{Judged, Verdict, Visibility};
 use crate::spec::{self, At};
@@ -110,6 +110,14 @@ impl Kind for Checker {
     fn own_tools(&self, runner: &dyn Runner) -> Judged<Option<Digest>> {
         let checker = runner.derive(Arc::clone(&self.checker), Files::new());
         checker.key(PROGRAM, BuildMode::Plain).map(Some)
+    }
+
+    fn replay(&self, subject: &Subject, _: &Failed) -> Judged<Option<Replay>> {
+        let mut replay = self.launch.replay(subject);
+        if let Some(said) = self.validators_lines(subject)? {
+            replay.stdin = Some(said);
+        }
+        Ok(Some(replay))
     }
 
     fn judge(&self, subject: &Subject) -> Judged<Vec<Verdict>> {

@@ -57,13 +57,18 @@ struct Session<'a> {
 }
 
 impl Dialogue {
-    pub(super) fn verdict(&self, subject: &Subject) -> Judged<Verdict> {
+    pub(super) fn typed(&self) -> Vec<String> {
         let mut typed = Vec::new();
         for step in &self.steps {
             if let Step::Send(keys) = step {
                 typed.push(keys.clone());
             }
         }
+        typed
+    }
+
+    pub(super) fn verdict(&self, subject: &Subject) -> Judged<Verdict> {
+        let mut typed = self.typed();
         let sent = typed.len();
         let is_cut_short = matches!(self.steps.last(), Some(Step::AsksAgain | Step::Exits));
         typed.resize(

@@ -5,7 +5,7 @@ use crate::check::kind::{Kind, Resolved};
 use crate::check::kinds::output::{Comparison, ExitCode, Ignore, Mode};
 use crate::check::launch::input_files;
 use crate::check::resolver::Resolver;
-use crate::check::run::Subject;
+use crate::check::run::{Failed, Replay, Subject};
 use crate::results::{Judged, Verdict};
 use crate::sandbox::END_OF_INPUT;
 use crate::spec::At;
@@ -133,6 +133,15 @@ impl Kind for Dialogue {
 
     fn is_of_first_format(&self) -> bool {
         false
+    }
+
+    fn replay(&self, subject: &Subject, _: &Failed) -> Judged<Option<Replay>> {
+        Ok(Some(Replay {
+            args: self.args.clone(),
+            stdin: Some(Blob::new(self.typed().concat().replace(END_OF_INPUT, ""))),
+            files: self.files.clone(),
+            ..Replay::of(subject)
+        }))
     }
 
     fn judge(&self, subject: &Subject) -> Judged<Vec<Verdict>> {

@@ -4,8 +4,8 @@ use super::case::Graph;
 use super::pruning::Pruning;
 use crate::check::kind::{Kind, Resolved};
 use crate::check::resolver::Resolver;
-use crate::check::run::{Bounds, Dump, Subject};
-use crate::results::{Judged, Verdict};
+use crate::check::run::{Bounds, Dump, Failed, Replay, Subject};
+use crate::results::{Judged, Status, Verdict};
 use crate::spec::At;
 use crate::store::Blob;
 use crate::support::error::Result;
@@ -69,6 +69,24 @@ impl Kind for Graph {
             case.reference = Some(reference_dump(&case, resolver.program(), resolver)?);
         }
         Ok(vec![Resolved::single(None, case)])
+    }
+
+    fn replay(&self, subject: &Subject, failed: &Failed) -> Judged<Option<Replay>> {
+        let mut requests = self.steps.clone();
+        let has_value = self.then.is_empty() || failed.verdict.status() == Status::Wrong;
+        if !has_value {
+            requests.extend_from_slice(&self.then);
+        }
+
+        // The graph is built in the first step, so a debugger is not to wait for the last.
+        let mut as_code = subject.replay_as_code(&requests, has_value, failed);
+        if let Some((_, line)) = as_code.as_mut().and_then(|it| it.code.as_mut()) {
+            *line = None;
+        }
+        requests.push("reset".into());
+        Ok(Some(
+            as_code.unwrap_or_else(|| subject.replay_by_probe(&requests)),
+        ))
     }
 
     fn judge(&self, subject: &Subject) -> Judged<Vec<Verdict>> {

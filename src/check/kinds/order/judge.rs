@@ -10,8 +10,10 @@ use crate::check::run::{Subject, Transcript};
 use crate::results::{Judged, Mistake, Operators, OrderFault, Verdict};
 use crate::spec::{Grid, draw};
 use crate::store::Blob;
+use crate::support::error::Result;
 use crate::support::text;
 use serde::{Deserialize, Serialize};
+use std::cell::RefCell;
 
 /// Up to this many values, every pair is compared.
 const ALL_PAIRS: usize = 256;
@@ -31,23 +33,33 @@ pub struct Order {
 impl Order {
     pub(super) fn examine(&self, subject: &Subject) -> Judged<()> {
         let text = self.values.text()?;
-        let trial = Trial {
-            case: self,
-            subject,
-            values: text.split('\n').collect(),
-        };
-        if trial.values.len() <= ALL_PAIRS {
-            trial.every_pair()?;
-        } else {
-            trial.by_sorting()?;
-        }
-
-        // The map comes last, since a broken law of the order says more than a lost key does.
-        if self.laws.contains(&Law::Keys) {
-            trial.in_a_map()?;
-        }
-        Ok(())
+        Trial::of(self, subject, text.split('\n').collect(), &Trace::default()).all()
     }
+
+    /// The fewest requests that are known to show the failure.
+    pub(super) fn failing_requests(&self, subject: &Subject) -> Result<Vec<String>> {
+        let (text, whole, few) = (self.values.text()?, Trace::default(), Trace::default());
+        let _ = Trial::of(self, subject, text.split('\n').collect(), &whole).all();
+
+        let mut blamed = whole.blamed.take();
+        blamed.dedup();
+        let trial = Trial::of(
+            self,
+            subject,
+            blamed.iter().map(String::as_str).collect(),
+            &few,
+        );
+        let fails_alone = !blamed.is_empty() && trial.all().is_err();
+        Ok(if fails_alone { few } else { whole }.requests.take())
+    }
+}
+
+/// What a trial did last.
+#[derive(Default)]
+struct Trace {
+    requests: RefCell<Vec<String>>,
+    /// The values that its failure shows.
+    blamed: RefCell<Vec<String>>,
 }
 
 /// Some values of a case, as they are put to one program.
@@ -55,9 +67,38 @@ struct Trial<'a> {
     case: &'a Order,
     subject: &'a Subject<'a>,
     values: Vec<&'a str>,
+    trace: &'a Trace,
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
+    fn of(
+        case: &'a Order,
+        subject: &'a Subject,
+        values: Vec<&'a str>,
+        trace: &'a Trace,
+    ) -> Trial<'a> {
+        Trial {
+            case,
+            subject,
+            values,
+            trace,
+        }
+    }
+
+    fn all(&self) -> Judged<()> {
+        if self.values.len() <= ALL_PAIRS {
+            self.every_pair()?;
+        } else {
+            self.by_sorting()?;
+        }
+
+        // The map comes last, since a broken law of the order says more than a lost key does.
+        if self.case.laws.contains(&Law::Keys) {
+            self.in_a_map()?;
+        }
+        Ok(())
+    }
+
     fn every_pair(&self) -> Judged<()> {
         let mut pairs = Vec::new();
         for b in 0..self.values.len() {
@@ -144,7 +185,9 @@ impl Trial<'_> {
             requests.extend([request.clone(), request]);
         }
         requests.extend(questions);
-        let transcript = self.subject.probe(&requests)?;
+        let transcript = self.subject.probe(&requests);
+        self.trace.requests.replace(requests);
+        let transcript = transcript?;
 
         let building = self.case.steps.len()..self.first_question();
         if building.contains(&transcript.len())
@@ -241,6 +284,9 @@ impl Trial<'_> {
 
     /// Draws up to three values, as a, b and c.
     fn with_values(&self, verdict: Verdict, shown: &[usize]) -> Verdict {
+        let blamed = shown.iter().map(|&index| self.values[index].to_owned());
+        self.trace.blamed.replace(blamed.collect());
+
         let mut figures = Vec::new();
         for (&index, name) in shown.iter().zip(["a", "b", "c"]) {
             figures.push(draw(self.case.grid.as_ref(), name, self.values[index]));

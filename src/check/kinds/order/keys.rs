@@ -5,7 +5,7 @@ use super::laws::Law;
 use super::values::{self, FromGraph, Neighbours};
 use crate::check::kind::{Kind, Resolved};
 use crate::check::resolver::Resolver;
-use crate::check::run::Subject;
+use crate::check::run::{Failed, Replay, Subject};
 use crate::results::{Judged, Verdict};
 use crate::spec::At;
 use crate::store::Blob;
@@ -52,6 +52,12 @@ impl Kind for Order {
             grid: resolver.grid(keys.show.as_ref())?,
         };
         Ok(vec![Resolved::single(None, case)])
+    }
+
+    fn replay(&self, subject: &Subject, _: &Failed) -> Judged<Option<Replay>> {
+        Ok(Some(
+            subject.replay_by_probe(&self.failing_requests(subject)?),
+        ))
     }
 
     fn judge(&self, subject: &Subject) -> Judged<Vec<Verdict>> {

@@ -5,7 +5,7 @@ use super::judge::{Output, read_target};
 use crate::check::kind::{Kind, Resolved};
 use crate::check::launch::{Launch, LaunchKeys, Variant, keys_with_launch};
 use crate::check::resolver::Resolver;
-use crate::check::run::Subject;
+use crate::check::run::{Failed, Replay, Subject};
 use crate::results::{Judged, OutputMistake, Points, Target, Verdict};
 use crate::spec::At;
 use crate::store::Blob;
@@ -139,6 +139,14 @@ impl Kind for Output {
             cases.push(Resolved::single(name, case));
         }
         Ok(cases)
+    }
+
+    fn replay(&self, subject: &Subject, _: &Failed) -> Judged<Option<Replay>> {
+        let answer = self.expected.iter().find(|it| it.0 == Target::Stdout);
+        Ok(Some(Replay {
+            answer: answer.map(|(_, blob)| blob.clone()),
+            ..self.launch.replay(subject)
+        }))
     }
 
     fn judge(&self, subject: &Subject) -> Judged<Vec<Verdict>> {

@@ -3,10 +3,11 @@
 use super::explain::explain;
 use super::families::{self, Family};
 use super::play::Sequence;
+use super::replay::{one_after_another, replay};
 use super::shrink::smallest;
 use crate::check::kind::{Kind, Resolved};
 use crate::check::resolver::Resolver;
-use crate::check::run::{Bounds, Subject};
+use crate::check::run::{Bounds, Failed, Replay, Subject};
 use crate::results::{Judged, Verdict};
 use crate::spec::At;
 use crate::store::Blob;
@@ -42,6 +43,16 @@ impl Kind for Sequence {
             draw: keys.draw.clone(),
         };
         Ok(vec![Resolved::single(None, case)])
+    }
+
+    fn replay(&self, subject: &Subject, failed: &Failed) -> Judged<Option<Replay>> {
+        let sequences = self.sequences()?;
+        let Ok(faults) = self.faults(subject, &sequences) else {
+            return Ok(Some(
+                subject.replay_by_probe(&one_after_another(&sequences)),
+            ));
+        };
+        Ok(smallest(self, subject, faults).map(|it| replay(&sequences, subject, it, failed)))
     }
 
     fn judge(&self, subject: &Subject) -> Judged<Vec<Verdict>> {

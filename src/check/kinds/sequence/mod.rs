@@ -5,6 +5,7 @@ mod explain;
 mod families;
 mod keys;
 mod play;
+mod replay;
 mod shrink;
 mod step;
 

@@ -3,12 +3,12 @@
 use super::harness::Harness;
 use super::progress::Tried;
 use super::session::{Listing, PROGRAM, Session, Until};
-use crate::check::run::Subject;
+use crate::check::run::{Replay, Subject};
 use crate::language::Track;
-use crate::language::framework::{Found, Framework, Grouping};
+use crate::language::framework::{Found, Framework, Grouping, OwnRunner, Request};
 use crate::language::plan::BuildMode;
 use crate::results::{Judged, Status};
-use crate::store::{Digest, Files};
+use crate::store::{Blob, Digest, Files};
 use crate::support::error::Result;
 use crate::support::text;
 use std::collections::BTreeSet;
@@ -129,6 +129,36 @@ impl<'a> Bench<'a> {
             }
         }
         tried
+    }
+
+    /// By the framework's own runner where there is one, and else by fairmark's driver.
+    pub fn replay(&self, test: &Found) -> Judged<Option<Replay>> {
+        let roots = vec![test.file.clone()];
+        let built = self
+            .build(roots.clone())
+            .pop()
+            .and_then(|it| it.session.ok());
+        let runner = built.unwrap_or_else(|| self.session(roots, false)).runner;
+
+        let recipe = runner.recipe(PROGRAM, self.subject.mode)?;
+        let driver = self.framework.driver;
+        let request = Request::new(vec![&test.id], self.harness.runs_disabled);
+        let line = test.places.first().and_then(|it| it.line);
+        let mut replay = Replay {
+            runner: Some(runner),
+            program: PROGRAM.into(),
+            code: Some((test.file.clone(), line)),
+            ..Replay::default()
+        };
+
+        match driver.own_runner(&recipe, test) {
+            Some(OwnRunner { command, env }) => (replay.start, replay.env) = (Some(command), env),
+            None => {
+                replay.args = driver.arguments(&request);
+                replay.requests = Some(Blob::new(request.text()));
+            }
+        }
+        Ok(Some(replay))
     }
 
     fn in_groups(&self, roots: Vec<String>) -> Vec<Vec<String>> {

@@ -8,7 +8,7 @@ use super::session::Until;
 use crate::build;
 use crate::check::kind::{Kind, Resolved};
 use crate::check::resolver::Resolver;
-use crate::check::run::{Runner, Subject};
+use crate::check::run::{Failed, Replay, Runner, Subject};
 use crate::language::Track;
 use crate::language::framework::Found;
 use crate::language::plan::Program;
@@ -72,6 +72,11 @@ impl Kind for Suite {
     fn own_tools(&self, runner: &dyn Runner) -> Judged<Option<Digest>> {
         let subject = Subject::new(runner, "", Limits::RUN);
         Bench::of_hand_in(&subject, &self.harness)?.key().map(Some)
+    }
+
+    fn replay(&self, subject: &Subject, failed: &Failed) -> Judged<Option<Replay>> {
+        let bench = Bench::of_hand_in(subject, &self.harness)?;
+        bench.replay(&self.tests[failed.index])
     }
 
     fn judge(&self, subject: &Subject) -> Judged<Vec<Verdict>> {

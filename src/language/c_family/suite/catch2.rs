@@ -2,7 +2,9 @@
 
 use super::build::{self, Parts};
 use super::{guards, installed, outline};
-use crate::language::framework::{Compared, Driver, Framework, Grouping, Value, lacking};
+use crate::language::framework::{
+    Compared, Driver, Found, Framework, Grouping, OwnRunner, Value, lacking,
+};
 use crate::language::plan::{Recipe, Sources, Suite, Tampering, Tools};
 use crate::store::{Blob, Files};
 use crate::support::error::Result;
@@ -102,6 +104,14 @@ impl Driver for Catch2 {
 
     fn find_tampering(&self, sources: &Sources, suite: &Suite) -> Result<Option<Tampering>> {
         guards::find_tampering(sources, suite)
+    }
+
+    fn own_runner(&self, recipe: &Recipe, test: &Found) -> Option<OwnRunner> {
+        let mut name = test.name.clone();
+        for special in ['\\', ',', '[', ']', '*', '~', '"'] {
+            name = name.replace(special, &format!("\\{special}"));
+        }
+        Some(OwnRunner::of_program(recipe, &[&name]))
     }
 
     fn plan(&self, sources: &Sources, suite: &Suite) -> Result<Recipe> {

@@ -113,8 +113,10 @@ class Reporter : public Base {
 
 CATCH_REGISTER_REPORTER("fairmark", Reporter)
 
-int main() {
+int main(int argc, char **argv) {
   Catch::Session session;
+  if (!records.is_asked) return session.run(argc, argv);
+
   const char *arguments[] = {"tests", "[fairmark]", "-r", "fairmark", "--order", "decl", "--rng-seed", "1"};
   if (session.applyCommandLine(8, arguments) != 0) return 1;
 

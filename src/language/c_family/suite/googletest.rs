@@ -2,7 +2,9 @@
 
 use super::build::{self, Parts};
 use super::{guards, installed, outline};
-use crate::language::framework::{Compared, Driver, Framework, Grouping, Request, lacking};
+use crate::language::framework::{
+    Compared, Driver, Found, Framework, Grouping, OwnRunner, Request, lacking,
+};
 use crate::language::plan::{Recipe, Sources, Suite, Tampering, Tools};
 use crate::store::Files;
 use crate::support::error::Result;
@@ -58,6 +60,14 @@ impl Driver for GoogleTest {
 
     fn find_tampering(&self, sources: &Sources, suite: &Suite) -> Result<Option<Tampering>> {
         guards::find_tampering(sources, suite)
+    }
+
+    fn own_runner(&self, recipe: &Recipe, test: &Found) -> Option<OwnRunner> {
+        let filter = format!("--gtest_filter={}", test.id);
+        Some(OwnRunner::of_program(
+            recipe,
+            &[&filter, "--gtest_also_run_disabled_tests"],
+        ))
     }
 
     fn plan(&self, sources: &Sources, suite: &Suite) -> Result<Recipe> {

@@ -66,9 +66,10 @@ class Listener : public testing::EmptyTestEventListener {
 
 struct Installer {
   Installer() {
+    if (!records.is_asked) return;
     testing::TestEventListeners &listeners = testing::UnitTest::GetInstance()->listeners();
     delete listeners.Release(listeners.default_result_printer());
-    if (records.is_asked) listeners.Append(new Listener);
+    listeners.Append(new Listener);
   }
 } installer;
 

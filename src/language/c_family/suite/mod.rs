@@ -7,5 +7,6 @@ mod guards;
 mod installed;
 mod outline;
 
+pub use build::is_source;
 pub use catch2::{CATCH2_2, CATCH2_3};
 pub use googletest::GOOGLETEST;

@@ -38,7 +38,7 @@ std::string failure(const char *kind, const std::string &message, const char *fi
 
 class Records {
  public:
-  // It is not asked in a copy of the program that a test starts, as a death test may.
+  // It is not asked in a copy of the program that a death test starts, nor when a student runs it.
   bool is_asked, is_listing = false, runs_disabled = false;
   std::set<std::string> wanted;
 

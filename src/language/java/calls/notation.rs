@@ -1,6 +1,6 @@
 //! How Java spells values.
 
-use crate::language::calls::{Callable, Notation, Role, Shape, type_arguments};
+use crate::language::calls::{Callable, Notation, Role, Shape, Value, type_arguments};
 
 pub struct JavaNotation;
 
@@ -46,6 +46,35 @@ impl Notation for JavaNotation {
         match callable.role {
             Role::Constructor => format!("new {}", callable.name),
             _ => callable.name.clone(),
+        }
+    }
+
+    fn callee_from_outside(&self, callable: &Callable) -> String {
+        match (&callable.owner, callable.role) {
+            (Some(owner), Role::Function) => format!("{owner}.{}", callable.name),
+            _ => self.callee(callable),
+        }
+    }
+
+    /// What `List.of` and its like make cannot be changed.
+    fn typed(&self, literal: String, value: &Value, of_type: &str) -> String {
+        let class = of_type.split('<').next().unwrap_or_default();
+        match (value, class) {
+            (Value::Int(_), "long" | "Long") => literal + "L",
+            (Value::Int(_), "Double") => literal + ".0",
+            (Value::Int(_) | Value::Float(_), "float" | "Float") => literal + "f",
+            (Value::Int(_), "byte" | "short") => format!("({class}) {literal}"),
+            (Value::Group(shape, _), _) if !of_type.ends_with("[]") => {
+                let class = match (class, shape) {
+                    ("Queue" | "Deque", _) => "ArrayDeque",
+                    ("" | "Set" | "Collection", Shape::Set) | ("Set", _) => "HashSet",
+                    ("" | "Map", Shape::Map) => "HashMap",
+                    ("" | "List" | "Collection" | "Iterable", _) => "ArrayList",
+                    _ => class,
+                };
+                format!("new {class}<>({literal})")
+            }
+            _ => literal,
         }
     }
 

@@ -1,7 +1,9 @@
 //! Finds Python's test frameworks, and lays out a run of one of their drivers.
 
 use super::{docstrings, outline};
-use crate::language::framework::{DRIVER_FOLDER, Driver, Framework, Grouping, lacking};
+use crate::language::framework::{
+    DRIVER_FOLDER, Driver, Found, Framework, Grouping, OwnRunner, lacking,
+};
 use crate::language::plan::{
     Recipe, Sources, StartCommand, Step, Suite, Tools, by_own_commands, tools, words,
 };
@@ -11,6 +13,7 @@ use crate::support::error::Result;
 use crate::support::files::base_name;
 use regex::Regex;
 use serde_json::json;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -165,6 +168,41 @@ impl Driver for Python {
             }
         }
         Ok(())
+    }
+
+    fn own_runner(&self, recipe: &Recipe, test: &Found) -> Option<OwnRunner> {
+        let arguments = match self {
+            Python::Unittest => words![[
+                "-m",
+                "unittest",
+                &test.file,
+                "-k",
+                &format!("*.{}", test.short_name)
+            ]],
+            Python::Pytest => words![[
+                "-m",
+                "pytest",
+                "-q",
+                "-s",
+                "-p",
+                "no:cacheprovider",
+                &test.id
+            ]],
+            Python::Doctest => return None,
+        };
+
+        let modules = recipe
+            .files
+            .keys()
+            .filter(|it| it.ends_with(".py") && !it.starts_with('.'));
+        let folders =
+            BTreeSet::from_iter(modules.map(|it| it.rsplit_once('/').map_or(".", |it| it.0)));
+        let libraries = recipe.tools.library_paths.iter().map(|it| it.display());
+        let path = words![["."], Vec::from_iter(folders), Vec::from_iter(libraries)];
+        Some(OwnRunner {
+            command: words![recipe.tools.main, arguments],
+            env: vec![("PYTHONPATH".into(), path.join(":"))],
+        })
     }
 
     fn plan(&self, sources: &Sources, suite: &Suite) -> Result<Recipe> {

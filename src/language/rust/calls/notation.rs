@@ -1,6 +1,6 @@
 //! How Rust spells values.
 
-use crate::language::calls::{Callable, Notation, Role, Shape, type_arguments};
+use crate::language::calls::{Callable, Notation, Role, Shape, Value, type_arguments};
 
 pub struct RustNotation;
 
@@ -70,6 +70,14 @@ impl Notation for RustNotation {
             (_, Role::Constructor) => format!("{}::new", callable.name),
             (Some(owner), _) => format!("{owner}::{}", callable.name),
             (None, _) => callable.name.clone(),
+        }
+    }
+
+    fn typed(&self, literal: String, value: &Value, of_type: &str) -> String {
+        match (value, behind(of_type)) {
+            (Value::Text(_), "String") => format!("String::from({literal})"),
+            (Value::Int(_), "f32" | "f64") => literal + ".0",
+            _ => literal,
         }
     }
 

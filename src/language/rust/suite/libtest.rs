@@ -6,7 +6,7 @@
 use super::{build, outline};
 use crate::language::framework::{
     Compared, Driver, Event, Failure, FailureKind, Found, Frame, Framework, Grouping, Output,
-    Place, Request,
+    OwnRunner, Place, Request,
 };
 use crate::language::plan::{Recipe, Sources, Suite, Tools};
 use crate::language::rust::manifest::Manifest;
@@ -73,6 +73,11 @@ impl Driver for Libtest {
 
     fn locate(&self, _: &mut Tools, _: &Files) -> Result<()> {
         Ok(())
+    }
+
+    fn own_runner(&self, recipe: &Recipe, test: &Found) -> Option<OwnRunner> {
+        let arguments = ["--exact", &test.id, "--nocapture", "--include-ignored"];
+        Some(OwnRunner::of_program(recipe, &arguments))
     }
 
     fn plan(&self, sources: &Sources, suite: &Suite) -> Result<Recipe> {

@@ -1,0 +1,57 @@
+"""Runs a script or a module under pdb, which keeps the keyboard while the program reads a file.
+
+Usage: debugger.py INPUT STOP_IN (SCRIPT | -m MODULE) [ARGUMENT...]
+
+It stops at the first line that runs in one of the files STOP_IN, which commas part, and at any uncaught error.
+"""
+
+import bdb
+import os
+import pdb
+import runpy
+import sys
+import traceback
+from types import FrameType
+from typing import Any
+
+
+def main() -> None:
+    input_file, stop_in, *command = sys.argv[1:]
+    files = {os.path.realpath(name) for name in stop_in.split(",") if name}
+    debugger = pdb.Pdb(stdin=sys.stdin, stdout=sys.stdout)
+    debugger.use_rawinput = False
+    is_whole_program = os.path.realpath(command[0]) in files
+
+    def stop_at_own_code(frame: FrameType, event: str, _: Any) -> Any:
+        is_a_function = bool(frame.f_code.co_flags & 1)
+        if os.path.realpath(frame.f_code.co_filename) not in files or not (is_a_function or is_whole_program):
+            return None
+        if event == "line":
+            debugger.set_trace(frame)
+            return debugger.trace_dispatch(frame, event, None)
+        return stop_at_own_code
+
+    with open(input_file, encoding="utf-8") as sys.stdin:
+        sys.settrace(stop_at_own_code)
+        try:
+            run(command)
+        except bdb.BdbQuit:
+            pass
+        except Exception as error:
+            sys.settrace(None)
+            traceback.print_exc()
+            debugger.reset()
+            debugger.interaction(None, error.__traceback__)
+
+
+def run(command: list[str]) -> None:
+    if command[0] == "-m":
+        sys.argv = command[1:]
+        runpy.run_module(command[1], run_name="__main__", alter_sys=True)
+    else:
+        sys.argv = command
+        sys.path[0] = os.path.dirname(os.path.abspath(command[0]))
+        runpy.run_path(command[0], run_name="__main__")
+
+
+main()

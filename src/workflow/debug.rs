@@ -1,5 +1,0 @@
-use super::Handout;
-use crate::results::StudentView;
-pub fn possible_in(_: &Handout, _: &StudentView) -> Vec<String> {
-    Vec::new()
-}
