@@ -278,8 +278,16 @@ def graph(cwd: Path) -> None:
     )
 
 
+def diagnosis(cwd: Path) -> None:
+    sample = ROOT / "tests/first-year"
+    grade = (sample, "--class", sample / "class", "--no-cache")
+    rounds = [(fairmark(cwd, *grade).seconds, fairmark(cwd, *grade, "--no-diagnosis").seconds) for _ in range(5)]
+    ours, without = median(ours for ours, _ in rounds), median(without for _, without in rounds)
+    show("a cold class of 72, of which 66 have a first-year bug", ours, without, "without diagnoses", "≤ 1.1")
+
+
 ROWS: dict[str, Callable[[Path], None]] = {
-    row.__name__: row for row in (tiny, startup, cold, short, rivals, regrade, edit, scale, tables, reference, graph)
+    row.__name__: row for row in (tiny, startup, cold, short, rivals, regrade, edit, scale, tables, reference, graph, diagnosis)
 }
 
 if __name__ == "__main__":

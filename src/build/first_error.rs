@@ -136,7 +136,8 @@ impl<'a> Complaint<'a> {
     /// A compiler also asks for a `;` in the middle of a line, where the mistake is seldom that.
     fn missing_semicolon(&self, code: &str) -> Option<CompileError> {
         let is_at_a_brace = self.message.contains("before '{'");
-        if !WANTS_SEMICOLON.is_match(self.message) || is_at_a_brace {
+        let wanted = self.message.split(" before ").next()?;
+        if !WANTS_SEMICOLON.is_match(wanted) || is_at_a_brace {
             return None;
         }
 

@@ -48,12 +48,34 @@ pub fn causes(cards: &[Card]) -> Vec<Cause<'_>> {
             causes.push(Cause::of(title.into(), &Vec::from_iter(&shares)));
             continue;
         }
-        for sort in sorts(&Vec::from_iter(shares.iter().map(Share::answers))) {
-            let alike = Vec::from_iter(sort.into_iter().map(|place| &shares[place]));
+        causes.extend(by_answers(&shares));
+    }
+    causes.sort_by_key(|cause| Reverse(cause.students.len()));
+    causes
+}
+
+/// Those whose answers are nobody else's still go together if they fail in one function, or in one
+/// test of a suite. A wrong output of a whole program says nothing of the kind.
+fn by_answers<'a>(shares: &[Share<'a>]) -> Vec<Cause<'a>> {
+    let mut causes = Vec::new();
+    let mut unlike: BTreeMap<&str, Vec<&Share>> = BTreeMap::new();
+    for sort in sorts(&Vec::from_iter(shares.iter().map(Share::answers))) {
+        let alike = Vec::from_iter(sort.into_iter().map(|place| &shares[place]));
+        let first = &alike[0].smallest().explanation;
+        if alike.len() == 1 && (first.called.is_some() || first.suite_test.is_some()) {
+            unlike.entry(first.group()).or_default().extend(alike);
+        } else {
             causes.push(Cause::of(title_of_answers(&alike), &alike));
         }
     }
-    causes.sort_by_key(|cause| Reverse(cause.students.len()));
+
+    for (cause, all) in unlike {
+        let title = match all.len() {
+            1 => title_of_answers(&all),
+            _ => format!("{cause}, for each in another way"),
+        };
+        causes.push(Cause::of(title, &all));
+    }
     causes
 }
 

@@ -20,8 +20,10 @@ pub enum Bug {
         name: String,
         declared: Option<u32>,
     },
-    /// It passes with every variable set to zero, and it is not known which one needed that.
-    SomethingUnset,
+    /// It passes with every variable set to zero, and it is not known which of these needed that.
+    SomethingUnset {
+        names: Vec<String>,
+    },
     /// An array of characters is filled, and never given its closing zero.
     Unterminated {
         name: String,
@@ -67,7 +69,7 @@ impl Bug {
     /// Its words without their particulars, so that a class's like bugs can be listed together.
     pub(super) fn cause(&self) -> String {
         let words = match self {
-            Bug::Unset { .. } | Bug::SomethingUnset => "a variable is used before it is set",
+            Bug::Unset { .. } | Bug::SomethingUnset { .. } => "a variable is used before it is set",
             Bug::Unterminated { .. } => "a string has no '\\0' at its end",
             Bug::RunsPastEndOfInput => "a loop does not stop at the end of input",
             Bug::Memory(MemoryFault::UndefinedBehaviour { what, .. })
@@ -115,7 +117,9 @@ impl Display for Bug {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Bug::Unset { name, .. } => write!(f, "`{name}` is used before it is set"),
-            Bug::SomethingUnset => f.write_str("a variable is used before it is set"),
+            Bug::SomethingUnset { names } => {
+                write!(f, "`{}` is used before it is set", names.join("` or `"))
+            }
             Bug::Unterminated { name } => write!(f, "the string `{name}` has no '\\0' at its end"),
             Bug::RunsPastEndOfInput => f.write_str("your loop does not stop at the end of input"),
             Bug::NeedsLastLineEnd => f.write_str(

@@ -110,6 +110,7 @@ pub fn shell_words(words: &[String]) -> String {
     Vec::from_iter(words.iter().map(|word| shell_word(word))).join(" ")
 }
 
+/// A line end is always left inside single quotes.
 pub fn shell_word(word: &str) -> String {
     // A shell gives `=` a meaning only in a word that could be a variable's name.
     let is_plain_option = word.starts_with('-')
@@ -118,6 +119,9 @@ pub fn shell_word(word: &str) -> String {
             .all(|c| c.is_ascii_alphanumeric() || "-_=+,./".contains(c));
     if is_plain_option {
         return word.to_owned();
+    }
+    if word.contains('\n') {
+        return format!("'{}'", word.replace('\'', r"'\''"));
     }
     shlex::try_quote(word).map_or(word.to_owned(), String::from)
 }

@@ -145,6 +145,8 @@ fn only_the_command_line_prints() {
 
     // The probe helper and the driver of calls are compiled into students' programs.
     printers.retain(|module, _| !module.last().unwrap().starts_with("fairmark"));
+    // It writes such a program.
+    printers.retain(|module, _| module[..] != ["language", "rust", "debugging"]);
 
     let tops: BTreeSet<&str> = printers.keys().map(|module| module[0].as_str()).collect();
     assert_eq!(Vec::from_iter(tops), ["cli"]);

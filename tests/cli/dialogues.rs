@@ -224,8 +224,11 @@ fn a_program_that_should_exit_may_not_wait_for_the_end_of_input() {
 fn what_the_screen_cannot_show_is_said_in_words() {
     let keys = "steps = [{ expect = '(?s).*: b\\n', compare = \"pattern\", show = \"text: b\" }]";
     for (main, words) in [
-        ("printf(\"text: b\");", "should end with a newline"),
-        ("puts(\"text: b \");", "a space too many"),
+        ("printf(\"text: b\");", "the last line needs a line end"),
+        (
+            "puts(\"text: b \");",
+            "a space is extra at the end of a line",
+        ),
         ("puts(\"text\"); abort();", "crashed"),
     ] {
         let ada = Lab::c(&dialogue_test("a", keys), main).grade();

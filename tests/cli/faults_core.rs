@@ -32,7 +32,7 @@ fn a_missing_semicolon_is_reported_once_and_costs_only_the_tests_that_need_the_f
     let report = lab
         .run("grade spec ada")
         .exits(0)
-        .says(&["1/3", "p.c does not compile (line 2)"])
+        .says(&["1/3", "p.c does not compile: a `;` is missing (line 2)"])
         .stdout;
     assert_eq!(report.matches("error: expected").count(), 1);
     assert!(!report.contains('\x1b'), "colour is for terminals");

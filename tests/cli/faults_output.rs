@@ -78,19 +78,16 @@ fn differences_are_explained() {
 #[test]
 fn invisible_differences_fail_as_near_misses_and_are_named() {
     let got: [(&[u8], &str); 5] = [
-        (b"a", "has nothing more where a line end"),
-        (b"a \n", "a space"),
-        (b"a\n\n", "a line end (\\n) where"),
+        (b"a", "the last line needs a line end"),
+        (b"a \n", "a space is extra at the end of the line"),
+        (b"a\n\n", "a line end is extra"),
         (b"a\r\n", "carriage return"),
         (b"a,\x08\n", "backspace"),
     ];
     let ada = printing(&got.map(|(got, _)| (&b"a\n"[..], got)), "").grade();
     assert_eq!(ada["score"], 0);
     for (i, (_, name)) in got.iter().enumerate() {
-        has(
-            feedback(&ada, i),
-            &["only invisible characters differ", name],
-        );
+        has(feedback(&ada, i), &[name]);
         assert!(is_near_miss(&ada, i));
     }
     let ada = printing(&[(b"a\n", b"a \n"), (b"a\n", b"b\n")], "near_miss = 0.5").grade();
@@ -251,7 +248,7 @@ fn stderr_exit_codes_and_files_are_checked() {
         feedback(&ada, 1),
         &[
             "the exit code is 3, and should be 0",
-            "last on stderr:\n  oops",
+            "it printed on stderr:\n  oops",
         ],
     );
     has(feedback(&ada, 3), &["did not write c.txt"]);

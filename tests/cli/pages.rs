@@ -35,14 +35,14 @@ fn the_pages_work_in_a_browser() {
         &class,
         &[
             "<title>ada,&lt;b&gt;bob,cy,di</title>",
-            "<b>2 students:</b> the output is wrong",
-            "<b>1 student:</b> only invisible characters differ",
+            "<b>2 students:</b> the answer is right, but the prompt must go",
+            "<b>1 student:</b> a space is extra",
             "25% (1)",
         ],
     );
     assert!(class.matches("<script").count() == 2 && !class.contains("://"));
     let own = dom("out/students/cy.html");
     assert!(
-        own.contains("got: &lt;script&gt;=ok") && !own.contains("<script") && !own.contains("ada")
+        own.contains("<pre>&lt;script&gt;=ok") && !own.contains("<script") && !own.contains("ada")
     );
 }

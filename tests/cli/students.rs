@@ -331,7 +331,7 @@ fn githubs_format_keeps_student_output_as_text() {
             lab.read("summary").matches("</pre>").count(),
             lab.read("outputs").as_str()
         ),
-        (2, "score=0\nmax_score=2\n")
+        (2, "score=0\nmax_score=2\nundecided=0\n")
     );
 }
 

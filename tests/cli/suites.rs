@@ -248,7 +248,7 @@ fn under_googletest_each_trap_costs_its_own_test_and_a_sanitizer_finds_the_leak(
         feedback_on(&ada, "IsWrong"),
         &["expected 4, got 5\ntwo and two\n"],
     );
-    has(feedback_on(&ada, "Crashes"), &["(calc.cpp:19)"]);
+    has(feedback_on(&ada, "Crashes"), &["line 19 of calc.cpp"]);
     has(feedback_on(&ada, "Throws"), &["no such index"]);
 
     lab.edit(

@@ -33,6 +33,15 @@ impl Finished {
         }
     }
 
+    /// As [`Finished::survived`], for a program of the course's. A failure shows its stderr.
+    pub fn survived_or_shown(&self, subject: &Subject) -> Judged<i32> {
+        self.survived(subject).or_else(|failure| {
+            let mut printed = self.printed()?;
+            printed.stdout.clear();
+            printed.add_to(*failure).fail()
+        })
+    }
+
     /// A crash may not repeat if the program says that something is not installed.
     fn noting_doubt(&self, mut verdict: Verdict, stderr: &str) -> Result<Verdict> {
         if verdict.status() == Status::Crashed {

@@ -1,8 +1,7 @@
 //! Shows students what their code printed in a run that failed.
 
 use super::runner::Finished;
-use super::subject::Subject;
-use crate::results::{Crash, Judged, Mistake, OutputMistake, Reason, Status, Target, Verdict};
+use crate::results::{Crash, Mistake, OutputMistake, Reason, Status, Target, Verdict};
 use crate::sandbox::Stream;
 use crate::store::Digest;
 use crate::support::error::Result;
@@ -25,7 +24,7 @@ static LAST_WORDS: LazyLock<Regex> = LazyLock::new(|| {
         r"terminate called ",
         r"\S+: \S+:\d+: [^\n]*: Assertion ",
         r"AddressSanitizer:DEADLYSIGNAL",
-        r"\n?={20,}\n==\d+==",
+        r"={20,}\n==\d+==",
         r"==\d+==",
         r"\S+:\d+:\d+: runtime error: ",
     ];
@@ -77,14 +76,6 @@ impl Finished {
         }
         let stderr = own_words(&stderr).into();
         Ok(Printed { stdout, stderr })
-    }
-
-    /// As [`Finished::survived`], for a program of the course's. A failure shows its stderr.
-    pub fn survived_or_shown(&self, subject: &Subject) -> Judged<i32> {
-        self.survived(subject).or_else(|failure| {
-            let stderr = last_lines(&self.printed()?.stderr);
-            failure.lines("it printed on stderr", stderr).fail()
-        })
     }
 
     /// A hash by which the same output is known again.

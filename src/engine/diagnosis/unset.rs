@@ -12,6 +12,8 @@ use std::sync::Arc;
 
 const PROGRAM: &str = "warnings";
 
+const MOST_NAMED: usize = 5;
+
 /// What the code of one program leaves in doubt, with the file of each.
 #[derive(Default)]
 struct Doubts<'a> {
@@ -102,7 +104,13 @@ impl<'a> Doubts<'a> {
             ([(file, only)], None) => of_use(file, only),
             _ => {
                 let warned_of = self.warned_of(patient, examiner, failure);
-                warned_of.unwrap_or(unplaced(Bug::SomethingUnset))
+                let names = self
+                    .uses
+                    .iter()
+                    .take(MOST_NAMED)
+                    .map(|(_, it)| it.name.clone())
+                    .collect();
+                warned_of.unwrap_or(unplaced(Bug::SomethingUnset { names }))
             }
         }
     }

@@ -1,6 +1,5 @@
 //! Has gcc or clang look for variables that are used before they are set.
 
-use super::toolchain::is_linker_flag;
 use crate::language::plan::{Examiner, argument, words};
 use crate::support::text::{clip, shell_words};
 use regex::Regex;
@@ -19,7 +18,7 @@ static WARNING: LazyLock<Regex> = LazyLock::new(|| {
 
 fn warning_command(flags: &[String], file: &str) -> String {
     let mut flags = flags.to_vec();
-    flags.retain(|it| !is_linker_flag(it) && !it.starts_with("-Werror") && it != "-w");
+    flags.retain(|it| !it.starts_with("-Werror") && it != "-w");
     let rest = ["-O1", "-Wall", "-S", "-o", "/dev/null", &argument(file)];
     format!("${{CC:-$CXX}} {}", shell_words(&words![flags, rest]))
 }

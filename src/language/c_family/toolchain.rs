@@ -240,7 +240,7 @@ pub fn is_header(name: &str) -> bool {
         .any(|ending| name.ends_with(ending))
 }
 
-pub fn is_linker_flag(flag: &str) -> bool {
+fn is_linker_flag(flag: &str) -> bool {
     ["-l", "-L", "-Wl,"]
         .iter()
         .any(|start| flag.starts_with(start))

@@ -4,11 +4,13 @@ use super::plan::{Plan, Runnable};
 use crate::language::debugging::Debugger;
 use crate::results::Status;
 use crate::store::Blob;
-use crate::support::files::base_name;
 use crate::support::text::{shell_word, shell_words};
 
 const GDB_SCRIPT: &str = "gdb.txt";
 const PDB_SCRIPT: &str = "debugger.py";
+
+/// A line end within single quotes, where a command must stay on one line. The Makefile sets it.
+pub const LINE_END: &str = "'\"$LINE_END\"'";
 
 /// An IDE can attach to this too.
 const JVM_ADDRESS: &str = "localhost:5005";
@@ -16,16 +18,6 @@ const JVM_ADDRESS: &str = "localhost:5005";
 /// A sanitizer's finding stops the program as a crash does. Its leak checker cannot run in gdb.
 const SANITIZERS_IN_GDB: &str = "set environment ASAN_OPTIONS abort_on_error=1:detect_leaks=0
 set environment UBSAN_OPTIONS abort_on_error=1";
-
-/// For a command of the spec's own, which may start anything.
-pub fn can_start(debugger: Debugger, command: &[String]) -> bool {
-    let first = command.first().map_or("", String::as_str);
-    match debugger {
-        Debugger::Gdb => first.contains('/'),
-        Debugger::Pdb(_) => base_name(first).starts_with("python"),
-        Debugger::Jdb => base_name(first) == "java",
-    }
-}
 
 /// The name of the Makefile's target, and its command.
 pub fn target(plan: &Plan, program: &Runnable) -> Option<(&'static str, String)> {
@@ -88,6 +80,7 @@ fn gdb_script(plan: &Plan, program: &Runnable) -> String {
         lines.push(SANITIZERS_IN_GDB.into());
     }
     let arguments = shell_words(&program.command[1..]) + &program.streams();
+    let arguments = arguments.replace('\n', LINE_END);
     lines.push(format!("set args {}", arguments.trim()));
 
     if matches!(

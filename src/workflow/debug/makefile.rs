@@ -1,7 +1,7 @@
 //! Writes the Makefile of a folder for debugging.
 
 use super::commands::{Build, Rule};
-use super::debuggers;
+use super::debuggers::{self, LINE_END};
 use super::plan::{Plan, Runnable};
 use crate::language::debugging::Debugger;
 use crate::results::Status;
@@ -168,7 +168,7 @@ fn in_folder(program: &Runnable, command: &str) -> String {
     }
 }
 
-/// Words of the shell's, as make passes them on. A line end can only be in one that is in quotes.
+/// Words of the shell's, as make passes them on.
 fn for_make(text: &str) -> String {
-    text.replace('$', "$$").replace('\n', "'\"$$LINE_END\"'")
+    text.replace('\n', LINE_END).replace('$', "$$")
 }

@@ -1,7 +1,6 @@
 //! All that goes into the folder of one failing check.
 
 use super::commands::{Build, typed};
-use super::debuggers;
 use crate::check::{Failed, Replay, Subject};
 use crate::language::debugging::Debugger;
 use crate::language::plan::BuildMode;
@@ -9,6 +8,7 @@ use crate::language::syntax::Functions;
 use crate::results::{Location, Status};
 use crate::sandbox::Limits;
 use crate::store::Files;
+use crate::support::files::base_name;
 use crate::support::text::{escape, shell_word};
 
 const INPUT: &str = "input.txt";
@@ -74,18 +74,6 @@ impl Plan {
             program.is_whole_program = is_whole_program;
         }
         plan
-    }
-
-    /// By their paths in the folder, less the Makefile.
-    pub fn files(&self) -> Files {
-        let Some(program) = &self.program else {
-            return Files::new();
-        };
-        let mut files = program.files.clone();
-        files.extend(debuggers::own_file(self, program));
-        let each = files.into_iter();
-        each.map(|(name, blob)| (format!("{}{name}", program.folder), blob))
-            .collect()
     }
 
     pub fn case_file(&self) -> Option<String> {
@@ -162,7 +150,7 @@ impl Runnable {
             build,
             plain_build,
             env,
-            debugger: debugger.filter(|it| !has_own_command || debuggers::can_start(*it, &command)),
+            debugger: debugger.filter(|it| !has_own_command || can_start(*it, &command)),
             command,
             files,
             input,
@@ -174,6 +162,16 @@ impl Runnable {
             is_whole_program: false,
             catches_errors,
         })
+    }
+}
+
+/// For a command of the spec's own, which may start anything.
+fn can_start(debugger: Debugger, command: &[String]) -> bool {
+    let first = command.first().map_or("", String::as_str);
+    match debugger {
+        Debugger::Gdb => first.contains('/'),
+        Debugger::Pdb(_) => base_name(first).starts_with("python"),
+        Debugger::Jdb => base_name(first) == "java",
     }
 }
 

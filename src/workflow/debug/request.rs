@@ -1,8 +1,8 @@
 //! Finds the failure that a student asks for, and has its folder written.
 
-use super::folder;
 use super::makefile::makefile;
 use super::plan::Plan;
+use super::{debuggers, folder};
 use crate::check::{Failed, Runner, Subject};
 use crate::engine::frozen::Task;
 use crate::engine::{Assignment, Engine, Job};
@@ -11,10 +11,11 @@ use crate::language::plan::BuildMode;
 use crate::results::{
     CheckResult, Choice, Note, Status, StudentView, Submission, Visibility, covers,
 };
+use crate::store::Files;
 use crate::support::error::{Error, Result};
 use crate::support::stop::Stop;
 use crate::support::text::escape;
-use crate::workflow::Handout;
+use crate::workflow::handout::Handout;
 use crate::workflow::listener::{Listener, grade_with_progress, start_job};
 use std::path::PathBuf;
 
@@ -85,7 +86,7 @@ pub fn debug(
 
     let plan = plan(&job, &work, &submission, check)?;
     let (text, targets) = makefile(&plan, &folder::way_from(&out, &handout.folder)?);
-    let copies = folder::write(&out, &handout.folder, &work.files, plan.files(), &text)?;
+    let copies = folder::write(&out, &handout.folder, &work.files, files_of(&plan), &text)?;
     Ok(Written {
         folder: out,
         check: check.name.clone(),
@@ -94,6 +95,20 @@ pub fn debug(
         targets,
         copies,
     })
+}
+
+/// By their paths in the folder, less the Makefile.
+fn files_of(plan: &Plan) -> Files {
+    let Some(program) = &plan.program else {
+        return Files::new();
+    };
+    let each = program
+        .files
+        .clone()
+        .into_iter()
+        .chain(debuggers::own_file(plan, program));
+    each.map(|(name, blob)| (format!("{}{name}", program.folder), blob))
+        .collect()
 }
 
 /// The one that a report shows first.

@@ -89,6 +89,7 @@ impl Readme<'_> {
             format!(
                 "    {fairmark} check               runs the public tests\n    \
                  {fairmark} check --test NAME   runs one of them\n    \
+                 {fairmark} debug NAME          writes one that fails as a program for a debugger\n    \
                  {fairmark} check --watch       runs them each time that you save"
             ),
             "If a compiler is missing, fairmark says what to install.".into(),

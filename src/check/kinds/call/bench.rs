@@ -9,6 +9,7 @@ use super::steps::Steps;
 use super::terms::Bound;
 use super::workshop::{Broken, Workshop, caller_of};
 use crate::check::run::Subject;
+use crate::language::calls::protocol::Reply;
 use crate::language::calls::{Callable, Caller, Order, Role, Scalar, Scope, Value};
 use crate::results::{Judged, Status, Verdict};
 use crate::store::{Files, overlay};
@@ -52,6 +53,16 @@ pub struct Ran<'a> {
     pub steps: Steps,
     pub response: Response,
     pub session: Rc<Session<'a>>,
+}
+
+/// A trial whose calls returned or raised.
+pub fn completed<'a, 'b>(tried: &'a Tried<'b>) -> Option<&'a Ran<'b>> {
+    match tried {
+        Tried::Ran(ran) if matches!(ran.response.reply, Ok(Reply::Shown(_) | Reply::Raised(_))) => {
+            Some(ran)
+        }
+        _ => None,
+    }
 }
 
 /// A trial that has yet to be run.

@@ -1,7 +1,7 @@
 //! A frozen table of calls, and how a hand-in is judged by it.
 
 use super::answer::{Answer, Effects, Outcome};
-use super::bench::{Bench, Ran, Trial, Tried};
+use super::bench::{Bench, Ran, Trial, Tried, completed};
 use super::compare::Rules;
 use super::feedback::Examiner;
 use super::names::Names;
@@ -232,16 +232,6 @@ fn trial<'a>(group: usize, script: &'a Script, answer: &Answer) -> Trial<'a> {
         group,
         script,
         watched,
-    }
-}
-
-/// A trial whose calls returned or raised.
-pub fn completed<'a, 'b>(tried: &'a Tried<'b>) -> Option<&'a Ran<'b>> {
-    match tried {
-        Tried::Ran(ran) if matches!(ran.response.reply, Ok(Reply::Shown(_) | Reply::Raised(_))) => {
-            Some(ran)
-        }
-        _ => None,
     }
 }
 

@@ -1,9 +1,9 @@
 //! Tries the cases of a table on the reference, and takes the answers that they lack from it.
 
 use super::answer::{Answer, Effects, Outcome};
-use super::bench::{Bench, Ran, Trial, Tried};
+use super::bench::{Bench, Ran, Trial, Tried, completed};
 use super::compare::Rules;
-use super::judge::{Calls, Case, answer_of, completed};
+use super::judge::{Calls, Case, answer_of};
 use super::script::Script;
 use super::terms::Term;
 use crate::language::calls::protocol::Reply;

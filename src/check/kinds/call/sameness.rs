@@ -1,7 +1,6 @@
 //! Notices a function that gives one answer whatever it is asked, as a starter's stub does.
 
-use super::bench::Tried;
-use super::judge::completed;
+use super::bench::{Tried, completed};
 use crate::language::calls::protocol::Reply;
 use crate::results::{Bug, CallFault, Diagnosis, Mistake, Reason, Verdict};
 use crate::support::text::escape;

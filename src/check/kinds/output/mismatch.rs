@@ -21,7 +21,10 @@ pub fn mismatch(want: &Spot, have: &Spot, by_tokens: bool) -> Mismatch {
             match number_slip(&wanted.text, &found.text) {
                 Some(slip) => return of_numbers(&wanted, &found, slip),
                 None if by_tokens => {}
-                None => return of_words(&wanted, &found),
+                None => {
+                    let (wanted, found) = (name_of(&wanted, want), name_of(&found, have));
+                    return Mismatch::Other { found, wanted };
+                }
             }
         }
     }
@@ -90,10 +93,20 @@ fn differing_words(want: &Spot, have: &Spot) -> Option<(Word, Word)> {
     (is_inside_one || (wanted.ends_after && found.ends_after)).then_some((wanted, found))
 }
 
-fn of_words(wanted: &Word, found: &Word) -> Mismatch {
-    Mismatch::Other {
-        found: format!("`{}`", found.text),
-        wanted: format!("`{}`", wanted.text),
+/// A letter beyond ASCII may look like another, and a word too long to show whole would hide it.
+fn name_of(word: &Word, spot: &Spot) -> String {
+    let letter = if word.ends_after {
+        spot.rest().chars().next()
+    } else {
+        None
+    };
+    let name = match letter {
+        Some(letter) if word.is_cut => format!("`{letter}`"),
+        _ => format!("`{}`", word.text),
+    };
+    match letter {
+        Some(letter) if !letter.is_ascii() => format!("{name} (with U+{:04X})", u32::from(letter)),
+        _ => name,
     }
 }
 

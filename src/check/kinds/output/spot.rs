@@ -59,6 +59,7 @@ impl Line {
 
 /// A word or a number that touches the offset.
 pub struct Word {
+    pub is_cut: bool,
     pub text: String,
     pub starts_before: bool,
     pub ends_after: bool,
@@ -228,6 +229,7 @@ impl Spot {
             text += CUT;
         }
         Some(Word {
+            is_cut: text.contains(CUT),
             text,
             starts_before: found.start() < offset,
             ends_after: found.end() > offset,

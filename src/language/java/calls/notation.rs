@@ -59,6 +59,7 @@ impl Notation for JavaNotation {
     /// What `List.of` and its like make cannot be changed.
     fn typed(&self, literal: String, value: &Value, of_type: &str) -> String {
         let class = of_type.split('<').next().unwrap_or_default();
+        let class = class.trim_start_matches("java.util.");
         match (value, class) {
             (Value::Int(_), "long" | "Long") => literal + "L",
             (Value::Int(_), "Double") => literal + ".0",
