@@ -4,7 +4,7 @@ use super::console::{self, Console};
 use super::exit::Exit;
 use super::options::{PrintingFlags, RunningFlags};
 use crate::report::{self, Format, Report};
-use crate::results::{ClassView, Status};
+use crate::results::ClassView;
 use crate::support::error::Result;
 use crate::support::stop::Stop;
 use crate::support::text::shell_word;
@@ -62,7 +62,7 @@ impl Args {
         } = self.printing;
         let own = &view.submissions[0];
         let debuggable = debug::possible_in(handout, own);
-        let has_failure = own.tests.iter().any(|test| test.status != Status::Passed);
+        let has_failure = own.tests.iter().any(|test| test.status.is_failure());
 
         let (report, showing) = (Report::Students(view), self.printing.showing());
         console::print_report(&report, format, &showing)?;

@@ -5,7 +5,7 @@ use super::exit::Exit;
 use super::options::{CourseFlags, PrintingFlags, RunningFlags};
 use crate::support::error::Result;
 use crate::support::stop::Stop;
-use crate::workflow::grade::{Audience, Prepared, Request, ShardChoice};
+use crate::workflow::grade::{Audience, Prepared, Request, ShardChoice, mark_again};
 use std::path::PathBuf;
 
 /// Run every test on some hand-ins, or on a whole class
@@ -13,7 +13,8 @@ use std::path::PathBuf;
 #[command(after_help = "Examples:
   fairmark grade lab1 ada.zip
   fairmark grade lab1 --class download.zip --roster roster.csv --policy policy.toml --out marks
-  fairmark grade lab1 late/ada --out marks")]
+  fairmark grade lab1 late/ada --out marks
+  fairmark grade lab1 --marking filled.csv --out marks")]
 pub struct Args {
     /// A folder with spec.toml, or that file
     spec: PathBuf,
@@ -29,7 +30,7 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "staff")]
     audience: Audience,
     /// Grade only the I-th of N parts of the class, for `merge` to join
-    #[arg(long, value_name = "I/N", value_parser = parse_shard)]
+    #[arg(long, value_name = "I/N", value_parser = parse_shard, conflicts_with = "marking")]
     shard: Option<ShardChoice>,
     #[command(flatten)]
     printing: PrintingFlags,
@@ -67,9 +68,14 @@ impl Args {
             marking: self.course.marking(),
         };
 
-        // The class is listed first, since the engine may make its folders among the hand-ins.
-        let prepared = Prepared::read(&request, &Console)?;
-        let report = prepared.grade(&self.running.engine()?, Stop::without_deadline())?;
+        let report = match mark_again(&request, self.running.threads(), &Console)? {
+            Some(report) => report,
+            None => {
+                // The class is listed first, since the engine may make its folders among them.
+                let prepared = Prepared::read(&request, &Console)?;
+                prepared.grade(&self.running.engine()?, Stop::without_deadline())?
+            }
+        };
 
         console::print_report(&report, self.printing.format, &showing)?;
         Ok(Exit::for_marks(&report, self.printing.fail_under))

@@ -16,6 +16,7 @@ mod options;
 mod pack;
 mod release;
 mod submit;
+mod term;
 mod test_runner;
 mod verify;
 

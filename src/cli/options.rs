@@ -155,8 +155,15 @@ pub struct CourseFlags {
     /// remembers it
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
-    /// Show students how the hidden tests went, and so their whole score, but never a hidden input
-    /// or answer. The --out folder remembers it until --reveal=false
+    /// A course.toml, for its roster, its policy and its late days. A regrade into the same --out
+    /// remembers it
+    #[arg(long, value_name = "PATH")]
+    course: Option<PathBuf>,
+    /// A sheet of hand marks, comments and overrides; may be repeated. The --out folder keeps them
+    #[arg(long, value_name = "CSV")]
+    marking: Vec<PathBuf>,
+    /// Show students how the hidden tests went and what was marked by hand, and so their whole
+    /// score, but never a hidden input or answer. The --out folder remembers it until --reveal=false
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true")]
     reveal: Option<bool>,
@@ -168,7 +175,9 @@ impl CourseFlags {
             files: CourseFiles {
                 policy: self.policy,
                 roster: self.roster,
+                course: self.course,
             },
+            sheets: self.marking,
             reveal: self.reveal,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::people::{Directory, Listed, Match, labelled};
 use super::roster::Roster;
-use crate::results::{Mark, Person, Submission};
+use crate::results::{Mark, Person, PersonId, Submission};
 use crate::support::text::{first_few, list};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -57,6 +57,40 @@ fn forget_members(directory: &Directory, submissions: &mut [Submission]) {
     for submission in submissions {
         if directory.is_group(&labelled(&submission.id)) {
             submission.people.clear();
+        }
+    }
+}
+
+/// Names the owner of each repository in a class of them. Without a roster, that is what follows
+/// the assignment's name, or else the start that all of them share.
+pub fn name_owners(roster: Option<&Roster>, assignment: &str, submissions: &mut [Submission]) {
+    if let Some(roster) = roster {
+        let directory = Directory::new(&roster.people);
+        return name_owners_of_repositories(roster, &directory, submissions);
+    }
+
+    let first = submissions
+        .first()
+        .map(|own| own.id.clone())
+        .unwrap_or_default();
+    let mut starts = vec![format!("{assignment}-")];
+    if submissions.len() > 1 {
+        starts.extend(
+            first
+                .rmatch_indices('-')
+                .map(|(at, _)| first[..=at].to_owned()),
+        );
+    }
+    starts.retain(|start| {
+        submissions
+            .iter()
+            .all(|own| own.id.starts_with(start) && own.id != *start)
+    });
+
+    if let Some(start) = starts.first() {
+        for submission in submissions.iter_mut().filter(|own| own.people.is_empty()) {
+            let login = PersonId::parse(&submission.id[start.len()..]);
+            submission.people.push(Person::new(None, [login]));
         }
     }
 }

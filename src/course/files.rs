@@ -1,10 +1,13 @@
 //! The course's own files, its roster and its policy, and how they are applied to results.
 
+use super::identical::identical;
+use super::marking::Desk;
 use super::people::Directory;
 use super::policy::Policy;
 use super::roster::Roster;
+use super::term::{LateDays, Term};
 use super::{attendance, copies, places};
-use crate::results::{Possible, Results};
+use crate::results::{Possible, Results, Terms};
 use crate::support::error::{Error, Result};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,9 +17,25 @@ use std::path::{Path, PathBuf};
 pub struct CourseFiles {
     pub policy: Option<PathBuf>,
     pub roster: Option<PathBuf>,
+    /// The `course.toml`.
+    pub course: Option<PathBuf>,
 }
 
 impl CourseFiles {
+    /// These, and for any that is lacking the one that the course has for this assignment.
+    pub fn or_of_course(&self, assignment: &str) -> Result<CourseFiles> {
+        let Some(path) = &self.course else {
+            return Ok(self.clone());
+        };
+        let term = Term::load(path)?;
+        let own = &term.assignments[term.place_of(assignment)?];
+        Ok(CourseFiles {
+            policy: self.policy.clone().or(own.policy.clone()),
+            roster: self.roster.clone().or(term.roster),
+            course: Some(term.path),
+        })
+    }
+
     /// These, and for any that is lacking the one that the `earlier` results in `folder` were made
     /// with.
     pub fn or_remembered(
@@ -26,11 +45,17 @@ impl CourseFiles {
         warnings: &mut Vec<String>,
     ) -> Result<CourseFiles> {
         let mut files = self.clone();
-        if let (None, Some(place)) = (&self.policy, &earlier.policy_file) {
+        if let (None, Some(place)) = (&self.course, &earlier.course_file) {
+            let way = earlier.course_from_here.as_deref();
+            files.course = Some(find_again("course", place, way, earlier, folder, warnings)?);
+        }
+        files = files.or_of_course(&earlier.assignment)?;
+
+        if let (None, Some(place)) = (&files.policy, &earlier.policy_file) {
             let way = earlier.policy_from_here.as_deref();
             files.policy = Some(find_again("policy", place, way, earlier, folder, warnings)?);
         }
-        if let (None, Some(place)) = (&self.roster, &earlier.roster_file) {
+        if let (None, Some(place)) = (&files.roster, &earlier.roster_file) {
             let way = earlier.roster_from_here.as_deref();
             files.roster = Some(find_again("roster", place, way, earlier, folder, warnings)?);
         }
@@ -95,20 +120,26 @@ pub struct Course {
     files: CourseFiles,
     policy: Option<Policy>,
     roster: Option<Roster>,
+    late_days: Option<LateDays>,
 }
 
 impl Course {
-    pub fn load(files: &CourseFiles) -> Result<Course> {
-        Course::default().reload(files)
+    pub fn load(files: &CourseFiles, assignment: &str) -> Result<Course> {
+        Course::default().reload(files, assignment)
     }
 
     /// Reads `files` as they are now. One that cannot be read twice, such as a pipe, stays as it
     /// was read.
-    pub fn reload(mut self, files: &CourseFiles) -> Result<Course> {
+    pub fn reload(mut self, files: &CourseFiles, assignment: &str) -> Result<Course> {
+        let files = files.or_of_course(assignment)?;
         let files = CourseFiles {
-            policy: files.policy.clone().map(absolute),
-            roster: files.roster.clone().map(absolute),
+            policy: files.policy.map(absolute),
+            roster: files.roster.map(absolute),
+            course: files.course,
         };
+        if let Some(path) = &files.course {
+            self.late_days = Some(LateDays::before(&Term::load(path)?, assignment)?);
+        }
         if let Some(path) = to_be_read(&files.policy, &self.files.policy) {
             self.policy = Some(Policy::load(path)?);
         }
@@ -122,15 +153,20 @@ impl Course {
         self.roster.as_ref()
     }
 
+    pub(super) fn policy(&self) -> Option<&Policy> {
+        self.policy.as_ref()
+    }
+
     /// A function that gives the place of the one whom the roster shows to be meant.
     pub fn settler(&self) -> impl Fn(&[Possible]) -> Option<usize> {
         let directory = self.roster().map(|roster| Directory::new(&roster.people));
         move |possible| directory.as_ref()?.settle(possible)
     }
 
-    /// Lists those who handed in nothing, and puts each final score beside its raw one. What may be
-    /// amiss is left in the results' warnings.
-    pub fn apply(&self, results: &mut Results) -> Result<()> {
+    /// Lists those who handed in nothing, adds the hand marks, and puts each final score beside its
+    /// raw one. What may be amiss is left in the results' warnings. `tests` are the spec's.
+    pub fn apply(&self, results: &mut Results, desk: &mut Desk, tests: &[Terms]) -> Result<()> {
+        results.course_file.clone_from(&self.files.course);
         results.policy_file.clone_from(&self.files.policy);
         results.roster_file.clone_from(&self.files.roster);
         results.submissions.retain(|own| !own.is_absent());
@@ -147,8 +183,18 @@ impl Course {
         } else {
             attendance::warn_of_like_ids(&results.submissions, &mut results.warnings);
         }
+        results.identical = identical(&results.submissions);
+
+        let of_sheets = desk.read_sheets(tests, results)?;
+        results.warnings.extend(of_sheets);
+        results.warnings.extend(desk.mark(&mut results.submissions));
+
         if let Some(policy) = &self.policy {
-            policy.apply(&mut results.submissions, &mut results.warnings)?;
+            let days = match &self.late_days {
+                Some(days) => days.available(&results.submissions),
+                None => vec![0; results.submissions.len()],
+            };
+            policy.apply(&mut results.submissions, &days, &mut results.warnings)?;
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use super::changes::MarksBefore;
 use super::code::{CodeShelf, hashes_in};
 use super::files::{Course, CourseFiles};
 use super::fixes::{self, FIXED};
+use super::marking::Desk;
 use super::merge::regrade;
 use super::stand_ins::Origins;
 use super::{pages, places};
@@ -63,6 +64,8 @@ pub struct Update {
     pub given: CourseFiles,
     /// As it was read before the run.
     pub course: Course,
+    /// With the marking sheets that the run was given.
+    pub desk: Desk,
     pub origins: Origins,
     /// The ids whose earlier marks stay, if they have any.
     pub outdated: BTreeSet<String>,
@@ -108,6 +111,11 @@ impl OutFolder {
                 format!("cannot make this folder: {cause}"),
             )),
         }
+    }
+
+    /// The staff's results of the whole class, if a folder has any. It need not exist.
+    pub fn results_in(path: &Path, assignment: &str) -> Result<Option<Results>> {
+        OutFolder(path.to_owned()).earlier(&Results::new(assignment, Vec::new()))
     }
 
     pub fn path(&self) -> &Path {
@@ -194,18 +202,31 @@ impl OutFolder {
         }
         new.revealed = update.reveal.unwrap_or(new.revealed);
 
+        // An override may settle a fault of the grader, which would keep the earlier mark in place.
         let origins = update.origins;
+        let mut desk = update.desk.within(&self.0, old.as_ref())?;
+        desk.rename(origins.renames());
+        desk.mark(&mut new.submissions);
+
         origins.settle(old.as_ref(), &mut new, &self.0, &mut warnings);
         let mut results = match old {
             Some(old) => regrade(old, new, &mut warnings),
             None => new,
         };
 
-        update.course.reload(&files)?.apply(&mut results)?;
+        let (course, tests) = (
+            update.course.reload(&files, &results.assignment)?,
+            results.terms(),
+        );
+        course.apply(&mut results, &mut desk, &tests)?;
         warnings.extend(results.warnings.iter().cloned());
         results.policy_from_here = self.way_to(results.policy_file.as_deref());
         results.roster_from_here = self.way_to(results.roster_file.as_deref());
+        results.course_from_here = self.way_to(results.course_file.as_deref());
 
+        if results.shard.is_none() {
+            desk.save(&self.0, &results, &mut warnings)?;
+        }
         self.write_results(&results)?;
         self.code().clear_out(&code_before, &results);
         if results.shard.is_none() {

@@ -1,9 +1,10 @@
-//! From scores to a course's marks: the roster, the policy, tokens, the `--out` folder, and exports
-//! to an LMS.
+//! From scores to a course's marks: the roster, the policy, hand marks, tokens, the `--out`
+//! folder, exports to an LMS, and the term.
 
 mod attendance;
 mod changes;
 mod code;
+mod commits;
 mod copies;
 pub mod export;
 mod files;
@@ -11,6 +12,8 @@ mod fixes;
 mod folder;
 mod groups;
 mod headings;
+mod identical;
+mod marking;
 mod merge;
 mod names;
 mod pages;
@@ -22,6 +25,7 @@ mod repeats;
 mod roster;
 mod shards;
 mod stand_ins;
+mod term;
 pub mod tokens;
 mod unknown_origins;
 mod worksheet;
@@ -29,8 +33,11 @@ mod worksheet;
 #[cfg(any(test, fuzzing))]
 pub use attendance::fuzz;
 pub use code::CodeShelf;
+pub use commits::CommitRule;
 pub use files::{Course, CourseFiles};
 pub use fixes::share_fixes;
 pub use folder::{OutFolder, Saved, Update, read_results};
+pub use marking::Desk;
 pub use shards::{join_shards, shard_of};
 pub use stand_ins::Origins;
+pub use term::{Term, TermAssignment, TermSheet};

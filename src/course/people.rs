@@ -55,6 +55,17 @@ pub fn authors(submission: &Submission) -> Vec<Person> {
     }]
 }
 
+/// Each author, and each hand-in under its own id, with the place of the submission of each.
+pub fn people_of(submissions: &[Submission]) -> (Vec<Listed>, Vec<usize>) {
+    let (mut people, mut places) = (Vec::new(), Vec::new());
+    for (place, submission) in submissions.iter().enumerate() {
+        people.extend(submission.people.iter().cloned().map(Listed::from));
+        people.push(labelled(&submission.id).into());
+        places.resize(people.len(), place);
+    }
+    (people, places)
+}
+
 /// Places in the list, by a key.
 #[derive(Default)]
 struct Index(HashMap<String, BTreeSet<usize>>);

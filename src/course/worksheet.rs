@@ -17,6 +17,10 @@ const YES: &str = "yes si oui ja sim ano tak da igen kylla bai evet ya co taip j
 const NO: &str = "no non nein nao nee nej nei nie ne nu nem ei ez hayır tidak khong \
                   нет ні не οχι いいえ 否 아니오 아니요 لا לא خیر ไม";
 
+/// The starts of the [`letters`] of "comments" or of "feedback", as Moodle's headings have them.
+const COMMENT: &str = "comment coment komment koment feedback retroacc retroali opmerking palaute \
+                       комментар отзыв コメント 评语 評語";
+
 /// Moodle's "Participant 3301". In many languages there is no space before the number.
 pub struct Participant<'a> {
     pub word: &'a str,
@@ -123,6 +127,17 @@ impl<'a> Worksheet<'a> {
     pub fn maximum_column(&self, grade: usize) -> usize {
         let by_heading = self.sheet.column(self.heading_row, "Maximum grade");
         by_heading.unwrap_or(grade + 1)
+    }
+
+    /// In another language it is known by its place, which is the last, and by a word.
+    pub fn comment_column(&self) -> Option<usize> {
+        if self.is_english() {
+            return self.sheet.column(self.heading_row, "Feedback comments");
+        }
+        let last = self.sheet.rows[self.heading_row].len().checked_sub(1)?;
+        let heading = letters(self.sheet.cell(self.heading_row, last));
+        let mut words = COMMENT.split(' ').map(letters);
+        words.any(|word| heading.contains(&word)).then_some(last)
     }
 
     /// The rows whose grade cannot be changed, or `None` if the words for that are not known.

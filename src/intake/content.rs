@@ -1,5 +1,6 @@
 //! One entry of a folder or an archive, not yet read.
 
+use super::git::Committed;
 use super::limits::{Budget, MAX_BYTES, TOO_LARGE};
 use super::paths::is_litter;
 use super::spool::Spooled;
@@ -18,6 +19,7 @@ pub enum Content {
     /// A symbolic link or a special file. A link is never followed: it could lead to the answers.
     Link,
     Zipped(Zipped),
+    Committed(Committed),
     /// Unpacked from a tar archive or a compressed file.
     Spooled(Spooled),
     /// A file of a tar archive that was not kept, since it could never be graded.
@@ -68,6 +70,7 @@ impl Content {
         match self {
             Content::File(place) => place.metadata().map_or(0, |file| file.len()),
             Content::Zipped(file) => file.size(),
+            Content::Committed(file) => file.size,
             Content::Spooled(file) => file.size(),
             Content::Repeated(last) => last.size(),
             Content::Blob(blob) => blob.len,
@@ -87,6 +90,7 @@ impl Content {
                 Ok(consume(&mut file))
             }
             Content::Zipped(file) => file.stream(consume),
+            Content::Committed(file) => Ok(consume(&mut &file.read()?[..])),
             Content::Spooled(file) => Ok(consume(&mut file.clone())),
             Content::Repeated(last) => last.stream(consume),
             Content::TooLarge => Err(TOO_LARGE.into()),

@@ -25,6 +25,7 @@ pub fn apply_fixes(folder: &Path, hand_ins: &mut [HandIn]) -> Result<Vec<String>
         match by_id.or(by_former_id) {
             Some(place) => {
                 hand_ins[place].parts = fix.parts;
+                hand_ins[place].commit = None;
                 hand_ins[place].notes = vec![Note::ReplacedByStaff];
             }
             None => unused.push(fix.id),

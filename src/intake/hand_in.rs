@@ -1,6 +1,7 @@
 //! One student's work, not yet read.
 
 use super::content::{Content, Part};
+use super::git::is_repository;
 use super::paths::stem;
 use crate::results::{Mark, Note, Person, Received, Submission};
 use crate::store::Files;
@@ -19,6 +20,7 @@ pub struct HandIn {
     pub(super) notes: Vec<Note>,
     pub(super) people: Vec<Person>,
     pub(super) received: Option<Received>,
+    pub(super) commit: Option<String>,
     /// It is the folder that a student is working in. Only the files at its top count, and any
     /// archives there are earlier hand-ins.
     pub(super) is_working_folder: bool,
@@ -34,6 +36,7 @@ impl HandIn {
             notes: Vec::new(),
             people: Vec::new(),
             received: None,
+            commit: None,
             is_working_folder: false,
         }
     }
@@ -86,6 +89,27 @@ impl HandIn {
         self.own_id = other.own_id;
         self.parts = other.parts;
         self.notes = other.notes;
+        self.commit = other.commit;
+    }
+
+    /// Its folder, if it is a git repository and no commit has been taken from it.
+    pub fn repository(&self) -> Option<&Path> {
+        match self.parts.as_deref().ok()? {
+            [
+                Part {
+                    path,
+                    content: Content::Folder(folder),
+                },
+            ] if path.is_empty() && is_repository(folder) => Some(folder),
+            _ => None,
+        }
+    }
+
+    /// It changes nothing if the download has named the authors.
+    pub fn name_owner(&mut self, owner: Person) {
+        if self.people.is_empty() {
+            self.people.push(owner);
+        }
     }
 
     pub(super) fn add(&mut self, more: Vec<Part>) {
@@ -111,6 +135,7 @@ impl HandIn {
             notes: self.notes.clone(),
             people: self.people.clone(),
             received: self.received.clone(),
+            commit: self.commit.clone(),
             ..Submission::new(&self.id, mark)
         }
     }

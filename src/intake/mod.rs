@@ -9,12 +9,14 @@ mod build_output;
 mod candidate;
 mod class;
 mod comments;
+mod commits;
 mod content;
 mod elsewhere;
 mod file_names;
 mod fixes;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
+mod git;
 mod hand_in;
 mod leftovers;
 mod level;
@@ -35,6 +37,7 @@ mod wrapping;
 mod zip;
 
 pub use class::{read_class, read_class_with};
+pub use commits::{Pick, take_commit};
 pub use elsewhere::withhold_if_work_may_be_unread;
 pub use fixes::apply_fixes;
 pub use hand_in::HandIn;

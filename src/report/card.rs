@@ -1,8 +1,8 @@
 //! A report card: what every format shows of one submission, whether staff or a student reads it.
 
 use crate::results::{
-    ClassView, Explanation, Person, Points, Release, Results, ShownMark, Standing, Status,
-    StudentView, Submission, Terms, WorkDone, covers,
+    ClassView, Explanation, HandMark, Person, Points, Release, Results, ShownMark, Standing,
+    Status, StudentView, Submission, Terms, WorkDone, covers,
 };
 use std::collections::HashMap;
 
@@ -60,6 +60,8 @@ pub struct Card {
     pub mark: ShownMark,
     pub max_score: Points,
     pub undecided: Option<Points>,
+    pub pending: Option<Points>,
+    pub comment: Option<String>,
     pub language: Option<String>,
     pub notes: Vec<String>,
     /// For staff: those of the notes that are guesses, if the hand-in lacks full marks.
@@ -75,6 +77,7 @@ pub struct TestCard {
     pub status: Status,
     pub score: Points,
     pub undecided: Option<Points>,
+    pub by_hand: Option<HandMark>,
     /// One for each check that did not pass, the smallest first.
     pub failures: Vec<Failure>,
     /// Each of them is to be explained.
@@ -115,7 +118,7 @@ impl Card {
 
     /// The failure that a student should start at, and its test.
     pub fn first_failure(&self) -> Option<(&TestCard, &Failure)> {
-        let mut tests = self.tests.iter();
+        let mut tests = self.tests.iter().filter(|test| test.by_hand.is_none());
         tests.find_map(|test| Some((test, test.failures.first()?)))
     }
 
@@ -125,6 +128,7 @@ impl Card {
             status: test.status,
             score: test.score,
             undecided: None,
+            by_hand: test.by_hand.clone(),
             failures: smallest_first(
                 (test.checks.iter().filter(|it| !it.verdict.is_pass()))
                     .map(|it| (it.name.clone(), it.verdict.explain())),
@@ -143,6 +147,8 @@ impl Card {
             mark: ShownMark::of(&submission.mark),
             max_score: submission.max_score,
             undecided: None,
+            pending: submission.pending(),
+            comment: submission.comment.clone(),
             language: submission.language.clone(),
             notes: submission.notes.iter().map(ToString::to_string).collect(),
             guesses: costly_guesses(submission),
@@ -161,6 +167,7 @@ impl Card {
                 status: test.status,
                 score: test.score,
                 undecided: test.undecided,
+                by_hand: test.by_hand.clone(),
                 failures: smallest_first(
                     checks.map(|it| (it.name.clone(), it.explanation.clone())),
                 ),
@@ -179,6 +186,8 @@ impl Card {
             mark: view.mark().clone(),
             max_score: view.max_score,
             undecided: view.undecided,
+            pending: view.pending,
+            comment: view.comment.clone(),
             language: view.language.clone(),
             notes: view.notes.iter().map(ToString::to_string).collect(),
             guesses: Vec::new(),
@@ -209,9 +218,12 @@ impl Card {
             ShownMark::Withheld(_) => return "withheld".into(),
             ShownMark::Score(score) => score.out_of(self.max_score),
         };
-        match self.undecided {
-            Some(points) if points > Points::ZERO => {
+        match (self.undecided, self.pending) {
+            (Some(points), _) if points > Points::ZERO => {
                 format!("{score} so far, with {} undecided", points.in_full())
+            }
+            (_, Some(points)) if points > Points::ZERO => {
+                format!("{score} so far, with {} to mark", points.in_full())
             }
             _ => score,
         }
@@ -229,6 +241,12 @@ impl Card {
     /// What stands beside the score where the notes are not shown, as in a table of the class.
     pub fn remarks(&self) -> Vec<String> {
         let mut remarks = self.remarks_on_mark();
+        if self.has_pending_points() {
+            remarks.push(format!(
+                "{} still to mark",
+                self.pending.unwrap_or_default()
+            ));
+        }
         for guess in &self.guesses {
             remarks.push(format!("a guess may have cost points: {guess}"));
         }
@@ -247,11 +265,12 @@ impl Card {
                 "this is an earlier mark, since the last regrade failed: {why}"
             ));
         }
+        remarks.extend(self.remark_on_changed_files());
         if let Some(standing) = &self.standing
             && !standing.reasons.is_empty()
         {
             remarks.extend(standing.reasons.iter().cloned());
-            if let Some(score) = standing.final_score {
+            if let (Some(score), false) = (standing.final_score, self.has_pending_points()) {
                 remarks.push(format!("final score {}", score.out_of(self.max_score)));
             }
         }
@@ -265,18 +284,30 @@ impl Card {
             return None;
         }
 
-        let all_pass = self.tests.iter().all(|test| test.status == Status::Passed);
-        let public = if all_pass && !self.tests.is_empty() {
-            "The public checks pass. "
-        } else {
-            ""
-        };
-        let open = match points {
-            Points::ZERO => String::new(),
-            Points::ONE => ": 1 point is still undecided".into(),
-            _ => format!(": {} points are still undecided", points.in_full()),
-        };
-        Some(format!("{public}Hidden checks remain{open}."))
+        let mut automatic = self.tests.iter().filter(|it| !it.terms.manual).peekable();
+        let mut sentences = Vec::new();
+        if automatic.peek().is_some() && automatic.all(|test| test.status == Status::Passed) {
+            sentences.push("The public checks pass.".to_owned());
+        }
+
+        let by_hand = self.undecided_by_hand();
+        match points - by_hand {
+            Points::ZERO if by_hand > Points::ZERO => {}
+            Points::ZERO => sentences.push("Hidden checks remain.".into()),
+            Points::ONE => {
+                sentences.push("Hidden checks remain: 1 point is still undecided.".into())
+            }
+            hidden => sentences.push(format!(
+                "Hidden checks remain: {} points are still undecided.",
+                hidden.in_full()
+            )),
+        }
+        match by_hand {
+            Points::ZERO => {}
+            Points::ONE => sentences.push("Staff mark 1 point by hand.".into()),
+            _ => sentences.push(format!("Staff mark {} points by hand.", by_hand.in_full())),
+        }
+        Some(sentences.join(" "))
     }
 
     /// What a request for a release token came to.
@@ -351,12 +382,23 @@ fn costly_guesses(submission: &Submission) -> Vec<String> {
 
 /// Extra credit is not needed for that, and does not make up for another test.
 fn has_full_marks(submission: &Submission) -> bool {
-    let mut tests = submission.tests.iter();
+    let mut tests = submission.tests.iter().filter(|test| !test.terms.manual);
     submission.withheld().is_none()
         && tests.all(|test| test.terms.extra || test.score >= test.terms.max_score)
 }
 
 impl TestCard {
+    pub fn sign(&self) -> char {
+        match self.status {
+            Status::Passed => '✓',
+            Status::Skipped => '-',
+            Status::GraderError => '!',
+            Status::Pending => '?',
+            Status::Marked => '✎',
+            _ => '✗',
+        }
+    }
+
     /// `?` stands for a score that rests wholly on hidden checks, and `+` follows one that they may
     /// raise. A fault of the grader is never shown as a zero.
     pub fn shown_score(&self) -> String {
@@ -364,10 +406,10 @@ impl TestCard {
         if self.status == Status::GraderError {
             return format!("-/{}", max.in_full());
         }
-        match self.undecided {
-            None => self.score.out_of(max),
-            Some(_) if self.score == Points::ZERO => format!("?/{}", max.in_full()),
-            Some(_) => self.score.out_of(max).replace('/', "+/"),
+        match self.undecided.is_some() || self.status == Status::Pending {
+            false => self.score.out_of(max),
+            true if self.score == Points::ZERO => format!("?/{}", max.in_full()),
+            true => self.score.out_of(max).replace('/', "+/"),
         }
     }
 }

@@ -122,7 +122,10 @@ fn pass_rate(graded: &[Graded], name: &str) -> Bar {
     let (mut ran, mut passed) = (0, 0);
     for test in graded.iter().filter_map(|own| own.tests.get(name)) {
         ran += 1;
-        passed += usize::from(test.status == Status::Passed);
+        passed += usize::from(match test.status {
+            Status::Marked => test.score == test.terms.max_score,
+            status => status == Status::Passed,
+        });
     }
     Bar {
         label: name.to_owned(),

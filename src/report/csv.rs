@@ -2,6 +2,7 @@
 
 use super::card::Card;
 use crate::results::{Points, Results, Status, Submission};
+use crate::support::sheet::as_text;
 use std::io::{self, Write};
 
 const FIRST_COLUMNS: [&str; 7] = [
@@ -49,7 +50,9 @@ fn row(results: &Results, submission: &Submission) -> Vec<String> {
     let tests = submission.tests_by_name();
     for name in &results.tests {
         row.push(match tests.get(name.as_str()) {
-            Some(test) if test.status != Status::GraderError => test.score.in_full(),
+            Some(test) if !matches!(test.status, Status::GraderError | Status::Pending) => {
+                test.score.in_full()
+            }
             _ => String::new(),
         });
     }
@@ -64,13 +67,4 @@ fn row(results: &Results, submission: &Submission) -> Vec<String> {
 
 fn number(points: Option<Points>) -> String {
     points.map(Points::in_full).unwrap_or_default()
-}
-
-/// A spreadsheet would run a cell that starts like a formula.
-fn as_text(text: &str) -> String {
-    if text.trim_start().starts_with(['=', '+', '-', '@']) {
-        format!("'{text}")
-    } else {
-        text.to_owned()
-    }
 }

@@ -115,9 +115,10 @@ fn summary_parts(assignment: &str, card: &Card) -> Vec<String> {
 }
 
 fn table_row(shown: &ShownTest) -> String {
-    let (sign, why) = match shown.failures.first() {
-        Some(failure) => ('✗', literal(&failure.explanation.headline())),
-        None => ('✓', String::new()),
+    let (sign, why) = match (shown.test.hand_remark(), shown.failures.first()) {
+        (Some(remark), _) => (shown.test.sign(), literal(&remark)),
+        (None, Some(failure)) => ('✗', literal(&failure.explanation.headline())),
+        (None, None) => ('✓', String::new()),
     };
     let name = literal(&shown.test.terms.name);
     let score = literal(&shown.test.shown_score());

@@ -45,6 +45,9 @@ fn case(name: &str, status: TestCaseStatus, output: &str) -> TestCase {
 }
 
 fn status(test: &TestCard) -> TestCaseStatus {
+    if let Some(remark) = test.hand_remark() {
+        return with_reason(TestCaseStatus::skipped(), &remark, &remark);
+    }
     let Some(first) = test.failures.first() else {
         return TestCaseStatus::success();
     };

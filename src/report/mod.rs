@@ -1,5 +1,6 @@
 //! Draws results for people and for programs, with a file for each format.
 
+mod by_hand;
 mod card;
 mod causes;
 mod class_page;

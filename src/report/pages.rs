@@ -29,6 +29,8 @@ pub fn page_name(id: &str) -> String {
 pub fn colour_of(test: &TestCard) -> &'static str {
     match test.status {
         Status::Passed if test.undecided.is_none() => "good",
+        Status::Marked if test.score == test.terms.max_score => "good",
+        Status::Pending | Status::Marked => "open",
         Status::Passed | Status::Skipped | Status::GraderError => "open",
         _ => "bad",
     }

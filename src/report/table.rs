@@ -18,7 +18,8 @@ pub fn style_of(test: &TestCard) -> Style {
     match test.status {
         Status::Passed => GOOD,
         Status::Skipped => DIM,
-        Status::GraderError => UNSURE,
+        Status::GraderError | Status::Pending => UNSURE,
+        Status::Marked if test.score == test.terms.max_score => GOOD,
         _ if test.score > Points::ZERO => UNSURE,
         _ => BAD,
     }
@@ -79,6 +80,7 @@ fn row(card: &Card, tests: &[&str], has_policy: bool) -> Vec<Cell> {
     for name in tests {
         row.push(match own.get(name) {
             Some(test) if test.status == Status::GraderError => Cell::new(UNSURE, "!"),
+            Some(test) if test.status == Status::Pending => Cell::new(UNSURE, "?"),
             Some(test) => Cell::new(style_of(test), test.score),
             None => Cell::plain("-"),
         });

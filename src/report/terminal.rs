@@ -5,7 +5,7 @@
 use super::card::{Card, Report, Showing, TestCard};
 use super::shown::{ShownTest, shown_tests};
 use super::table::{self, BAD, BOLD, DIM, UNSURE, style_of, widest};
-use crate::results::{ShownMark, Status, Submission};
+use crate::results::{ShownMark, Submission};
 use crate::support::text::count;
 use std::io::{self, Write};
 
@@ -53,13 +53,17 @@ fn write_card(out: &mut dyn Write, card: &Card) -> io::Result<()> {
         let (name, score, remark) = (&test.terms.name, test.shown_score(), remark(&shown));
         let line = format!("{name:name_width$}  {score:>score_width$}  {remark}");
         let style = style_of(test);
-        writeln!(out, "  {style}{}{style:#} {}", sign(test), line.trim_end())?;
+        writeln!(out, "  {style}{}{style:#} {}", test.sign(), line.trim_end())?;
         write_failures(out, &shown)?;
-        for line in &test.work {
+        for line in test.work.iter().chain(&test.rubric_lines()) {
             writeln!(out, "        {DIM}{line}{DIM:#}")?;
         }
     }
 
+    for (index, line) in card.comment_lines().iter().enumerate() {
+        let label = if index == 0 { "comment:" } else { "" };
+        writeln!(out, "  {BOLD}{label:8}{BOLD:#} {line}")?;
+    }
     for line in card.closing_lines() {
         writeln!(out, "  {line}")?;
     }
@@ -103,18 +107,11 @@ fn write_lead(out: &mut dyn Write, card: &Card) -> io::Result<()> {
     }
 }
 
-fn sign(test: &TestCard) -> char {
-    match test.status {
-        Status::Passed => '✓',
-        Status::Skipped => '-',
-        Status::GraderError => '!',
-        _ => '✗',
-    }
-}
-
 /// What follows a test's score on its line.
 fn remark(shown: &ShownTest) -> String {
-    if let Some(first) = shown.failures.first() {
+    if let Some(remark) = shown.test.hand_remark() {
+        remark
+    } else if let Some(first) = shown.failures.first() {
         first.explanation.headline()
     } else if shown.test.is_in_part {
         format!("{DIM}what you asked for passes{DIM:#}")
@@ -129,10 +126,12 @@ fn remark(shown: &ShownTest) -> String {
 
 fn write_failures(out: &mut dyn Write, shown: &ShownTest) -> io::Result<()> {
     for (index, failure) in shown.failures.iter().enumerate() {
-        // The first failure's headline is on the test's own line.
+        // The first failure's headline is on the test's own line, unless an override is.
+        let headline = failure.explanation.headline();
         if index > 0 {
-            let headline = failure.explanation.headline();
             writeln!(out, "      {BAD}also:{BAD:#} {headline}")?;
+        } else if shown.test.by_hand.is_some() {
+            writeln!(out, "      {DIM}the check found:{DIM:#} {headline}")?;
         }
         if let Some(earlier) = failure.same_as {
             writeln!(out, "        {DIM}as under {earlier}{DIM:#}")?;

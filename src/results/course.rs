@@ -24,10 +24,17 @@ pub struct Standing {
     /// `None` while the mark is withheld.
     pub final_score: Option<Points>,
     pub late_percent: Points,
+    /// How many of the term's late days it cost each of its authors.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub late_days: u32,
     /// The sum of the manual adjustments.
     pub adjustment: Points,
     /// Why, a sentence for each penalty, extension and adjustment.
     pub reasons: Vec<String>,
+}
+
+fn is_zero(days: &u32) -> bool {
+    *days == 0
 }
 
 /// One part of a class that was split among machines.

@@ -1,6 +1,7 @@
 //! The marks of a class, as staff see them: submissions, their tests, and the tests' checks.
 
 use super::course::{Received, Shard, StandIn, Standing};
+use super::hand_mark::HandMark;
 use super::note::Note;
 use super::person::Person;
 use super::points::Points;
@@ -49,6 +50,14 @@ pub struct Results {
     pub policy_from_here: Option<PathBuf>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub roster_from_here: Option<PathBuf>,
+    /// The `course.toml` whose late days apply, and the way to it from here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub course_file: Option<PathBuf>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub course_from_here: Option<PathBuf>,
+    /// The ids of each set of hand-ins whose graded files are the same, byte for byte.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub identical: Vec<Vec<String>>,
     /// By the id of the submission.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub stand_ins: BTreeMap<String, StandIn>,
@@ -69,6 +78,19 @@ impl Results {
             submissions,
             ..Results::default()
         }
+    }
+
+    /// The terms of each test that anyone was graded on, by the newest spec that has it.
+    pub fn terms(&self) -> Vec<Terms> {
+        let mut newest_last: Vec<&Submission> = self.submissions.iter().collect();
+        newest_last.sort_by_key(|own| own.spec == self.spec);
+
+        let mut by_name = HashMap::new();
+        for test in newest_last.iter().flat_map(|own| &own.tests) {
+            by_name.insert(&test.terms.name, &test.terms);
+        }
+        let known = self.tests.iter().filter_map(|name| by_name.get(name));
+        known.map(|&terms| terms.clone()).collect()
     }
 
     /// Whether a submission was graded on only some of the tests.
@@ -131,6 +153,12 @@ pub struct Submission {
     pub notes: Vec<Note>,
     /// A hash of the files that were graded.
     pub files: Option<String>,
+    /// They are all the starter's own, or empty.
+    pub is_untouched: bool,
+    /// The git commit that they are from.
+    pub commit: Option<String>,
+    /// What staff wrote to the student.
+    pub comment: Option<String>,
     /// [`Results::spec`] of the last run that graded it on every test.
     pub spec: Option<String>,
     pub people: Vec<Person>,
@@ -148,6 +176,9 @@ impl Submission {
             language: None,
             notes: Vec::new(),
             files: None,
+            is_untouched: false,
+            commit: None,
+            comment: None,
             spec: None,
             people: Vec::new(),
             received: None,
@@ -176,6 +207,17 @@ impl Submission {
             Some(standing) => standing.final_score,
             None => self.score(),
         }
+    }
+
+    /// The points that nobody has marked yet. `None` if it has no manual test.
+    pub fn pending(&self) -> Option<Points> {
+        let has_manual_test = self.tests.iter().any(|test| test.terms.manual);
+        has_manual_test.then(|| self.tests.iter().filter_map(TestResult::pending).sum())
+    }
+
+    pub fn is_marked_for_other_files(&self) -> bool {
+        let mut marks = self.tests.iter().filter_map(|test| test.by_hand.as_ref());
+        marks.any(|mark| mark.files_changed)
     }
 
     pub fn withheld(&self) -> Option<&Withheld> {
@@ -214,6 +256,9 @@ pub struct TestResult {
     pub terms: Terms,
     pub status: Status,
     pub score: Points,
+    /// It counts in the place of the checks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by_hand: Option<HandMark>,
     pub checks: Vec<CheckResult>,
 }
 
@@ -224,7 +269,16 @@ impl TestResult {
             terms,
             status: Status::Skipped,
             score: Points::ZERO,
+            by_hand: None,
             checks,
+        }
+    }
+
+    /// The points of a manual test that nobody has marked yet, unless it is wholly marked.
+    pub fn pending(&self) -> Option<Points> {
+        match &self.by_hand {
+            Some(mark) => mark.pending,
+            None => self.terms.manual.then_some(self.terms.max_score),
         }
     }
 

@@ -80,6 +80,17 @@ pub enum Note {
         name: String,
         time: String,
     },
+    /// The files are those of this commit, and so many `later` ones were passed over.
+    Commit {
+        hash: String,
+        time: String,
+        later: usize,
+    },
+    /// The commit is on time by its own date, but follows one of this time, which is late.
+    CommitOutOfOrder {
+        time: String,
+    },
+    UncommittedChanges,
     /// A regrade of some tests kept the marks of this many others, although the files have changed.
     OlderMarksKept {
         tests: usize,
@@ -106,12 +117,15 @@ impl Note {
             | Note::NotUsed { .. }
             | Note::OnlyLitter
             | Note::FromEarlierAttempt { .. }
+            | Note::CommitOutOfOrder { .. }
+            | Note::UncommittedChanges
             | Note::StoredGuess(_) => true,
 
             // A byte-order mark proves an encoding, and Windows-1252 has none.
             Note::ReadAsPlainText { encoding, .. } => !encoding.has_mark(),
             Note::LastAttempt { attempts, .. } => *attempts > 1,
             Note::Chose(choice) => choice.is_guess(),
+            Note::Commit { later, .. } => *later > 0,
 
             Note::ReplacedByStaff
             | Note::SameCopyLeftOut { .. }
@@ -144,6 +158,21 @@ impl Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let words = match self {
             Note::ReplacedByStaff => "staff replaced the files".into(),
+            Note::Commit {
+                hash,
+                time,
+                later: 0,
+            } => format!("graded commit {hash:.10}, of {time}"),
+            Note::Commit { hash, time, later } => format!(
+                "graded commit {hash:.10}, of {time}, and passed over {} after the deadline",
+                count(*later, "commit")
+            ),
+            Note::CommitOutOfOrder { time } => {
+                format!("that commit follows one of {time}, which is after the deadline")
+            }
+            Note::UncommittedChanges => {
+                "passed over changes in the folder that are not committed".into()
+            }
             Note::TookAs { path, name } => format!("took {path} as {name}"),
             Note::FoundIn { folder } => format!("found the files in {folder}"),
             Note::BackupPassedOver { folder } if folder.is_empty() => {

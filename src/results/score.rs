@@ -1,5 +1,6 @@
 //! Turns verdicts into scores. This is the only place where a mark is worked out.
 
+use super::hand_mark::HandMark;
 use super::marks::{CheckResult, Mark, Submission, TestResult, Withheld};
 use super::points::Points;
 use super::reasons::{Reason, Skip};
@@ -30,6 +31,8 @@ pub struct TestScore<'a> {
     pub undecided: Option<Points>,
     /// The needed test that is known to have failed, so that this one does not count.
     pub unmet_need: Option<&'a str>,
+    /// What staff gave, if that is known. It is as hidden as a secret check.
+    pub by_hand: Option<&'a HandMark>,
     /// It has unknown checks, or needs a test that has.
     is_open: bool,
     exact_score: BigRational,
@@ -57,7 +60,7 @@ impl<'a> Scores<'a> {
         let is_open = tests.iter().any(|test| test.is_open);
         let fault = tests
             .iter()
-            .filter(|scored| scored.unmet_need.is_none())
+            .filter(|scored| scored.unmet_need.is_none() && scored.by_hand.is_none())
             .flat_map(|scored| known_checks(scored.test, known))
             .find(|check| check.own_verdict().status() == Status::GraderError);
 
@@ -72,7 +75,10 @@ impl<'a> Scores<'a> {
 
 impl<'a> TestScore<'a> {
     fn of(test: &'a TestResult, needed: &[&TestScore<'a>], known: Visibility) -> TestScore<'a> {
-        let unmet = needed.iter().find(|other| other.status != Status::Passed);
+        if test.terms.manual || (test.by_hand.is_some() && known == Visibility::Secret) {
+            return TestScore::by_hand(test, known);
+        }
+        let unmet = needed.iter().find(|other| !other.meets_a_need());
         let waits = needed.iter().any(|other| other.is_open);
         let is_open = waits || test.checks.iter().any(|check| check.visibility > known);
 
@@ -93,9 +99,42 @@ impl<'a> TestScore<'a> {
             score: Points::floor(&least),
             undecided: (!more.is_zero()).then(|| Points::floor(&more)),
             unmet_need: unmet.map(|other| other.test.terms.name.as_str()),
+            by_hand: None,
             is_open,
             exact_score: least,
             exact_undecided: more,
+        }
+    }
+
+    fn by_hand(test: &'a TestResult, known: Visibility) -> TestScore<'a> {
+        let is_open = known < Visibility::Secret;
+        let (by_hand, undecided) = match is_open {
+            true => (None, Some(test.terms.max_score)),
+            false => (test.by_hand.as_ref(), None),
+        };
+        let score = by_hand.map_or(Points::ZERO, |mark| mark.score);
+
+        TestScore {
+            test,
+            status: match is_open || test.pending().is_some() {
+                true => Status::Pending,
+                false => Status::Marked,
+            },
+            score,
+            undecided,
+            unmet_need: None,
+            by_hand,
+            is_open,
+            exact_score: score.exact(),
+            exact_undecided: undecided.unwrap_or_default().exact(),
+        }
+    }
+
+    /// An override does so if it gives all the points.
+    fn meets_a_need(&self) -> bool {
+        match self.by_hand {
+            Some(mark) => mark.score == self.test.terms.max_score,
+            None => self.status == Status::Passed,
         }
     }
 }
@@ -257,6 +296,25 @@ mod tests {
 
         second.terms.needs = vec!["a".into()];
         assert_eq!(submission([first, second]).score(), Some(Points::ZERO));
+    }
+
+    #[test]
+    fn an_override_settles_a_fault_of_the_grader_and_meets_a_need_only_in_full() {
+        let first = test("a", "2", vec![check(Visibility::Public, grader_fault("x"))]);
+        let mut second = test("b", "4", vec![check(Visibility::Public, Verdict::passed())]);
+        second.terms.needs = vec!["a".into()];
+        let mut graded = submission([first, second]);
+        assert_eq!(graded.score(), None);
+
+        for (given, total) in [("1", "1"), ("2", "6")] {
+            let score = points(given);
+            graded.tests[0].by_hand = Some(HandMark {
+                score,
+                ..HandMark::default()
+            });
+            graded.rescore();
+            assert_eq!(graded.score(), Some(points(total)));
+        }
     }
 
     proptest! {

@@ -21,6 +21,19 @@ pub enum Status {
     WorkLimit,
     Skipped,
     GraderError,
+    /// A manual test that staff have yet to mark.
+    #[schemars(skip)]
+    Pending,
+    /// A test whose score staff gave by hand.
+    #[schemars(skip)]
+    Marked,
+}
+
+impl Status {
+    /// What staff mark by hand neither passes nor fails.
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Status::Passed | Status::Pending | Status::Marked)
+    }
 }
 
 /// As in the results' JSON.

@@ -20,6 +20,10 @@ struct StoredSubmission<Tests> {
     id: String,
     score: Option<Points>,
     max_score: Points,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pending: Option<Points>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    comment: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     withheld: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -30,6 +34,10 @@ struct StoredSubmission<Tests> {
     guesses: Vec<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     files: Option<String>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    untouched: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    commit: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     spec: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -55,11 +63,15 @@ impl Serialize for Submission {
             id: self.id.clone(),
             score: self.score(),
             max_score: self.max_score,
+            pending: self.pending(),
+            comment: self.comment.clone(),
             withheld: self.withheld().map(Withheld::to_string),
             language: self.language.clone(),
             notes: self.notes.clone(),
             guesses: Note::places_of_guesses(&self.notes),
             files: self.files.clone(),
+            untouched: self.is_untouched,
+            commit: self.commit.clone(),
             spec: self.spec.clone(),
             people: self.people.clone(),
             received: self.received.clone(),
@@ -80,11 +92,15 @@ impl Serialize for StudentView {
             id: self.id.clone(),
             score: self.mark().score(),
             max_score: self.max_score,
+            pending: self.pending,
+            comment: self.comment.clone(),
             withheld: self.mark().withheld().map(str::to_owned),
             language: self.language.clone(),
             notes: self.notes.clone(),
             guesses: Vec::new(),
             files: self.files.clone(),
+            untouched: false,
+            commit: self.commit.clone(),
             spec: None,
             people: self.people.clone(),
             received: self.received.clone(),
@@ -117,6 +133,9 @@ impl<'de> Deserialize<'de> for Submission {
             language: stored.language,
             notes: Note::with_guesses(stored.notes, &stored.guesses),
             files: stored.files,
+            is_untouched: stored.untouched,
+            commit: stored.commit,
+            comment: stored.comment,
             spec: stored.spec,
             people: stored.people,
             received: stored.received,

@@ -1,8 +1,10 @@
 //! What a test is worth, and who may see it.
 
+use super::hand_mark::RubricItem;
 use super::points::Points;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::ops::Not;
 
 /// Who may see a test or a check.
 #[derive(
@@ -41,6 +43,11 @@ pub struct Terms {
     /// Earlier tests that must pass for this one to count.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub needs: Vec<String>,
+    /// Staff mark it by hand. It has no checks.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub manual: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rubric: Vec<RubricItem>,
 }
 
 impl Terms {

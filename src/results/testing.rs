@@ -43,8 +43,16 @@ pub fn test(name: &str, max_score: &str, checks: Vec<CheckResult>) -> TestResult
         extra: false,
         credit: Credit::AllOrNothing,
         needs: Vec::new(),
+        manual: false,
+        rubric: Vec::new(),
     };
     TestResult::new(terms, checks)
+}
+
+pub fn manual_test(name: &str, max_score: &str) -> TestResult {
+    let mut test = test(name, max_score, Vec::new());
+    test.terms.manual = true;
+    test
 }
 
 /// A scored submission with the id `ada`.

@@ -5,6 +5,7 @@
 
 use super::course::{Received, Release, Standing};
 use super::explanation::Explanation;
+use super::hand_mark::HandMark;
 use super::marks::{CheckResult, FORMAT, Mark, Results, Submission};
 use super::note::Note;
 use super::person::Person;
@@ -113,6 +114,10 @@ pub struct StudentView {
     pub language: Option<String>,
     pub notes: Vec<Note>,
     pub files: Option<String>,
+    pub commit: Option<String>,
+    /// These two are shown only with the outcomes of hidden checks.
+    pub comment: Option<String>,
+    pub pending: Option<Points>,
     pub people: Vec<Person>,
     pub received: Option<Received>,
     pub standing: Option<Standing>,
@@ -120,7 +125,7 @@ pub struct StudentView {
     pub undecided: Option<Points>,
     /// The answer to a request for a token, if one was made.
     pub release: Option<Release>,
-    /// Those that have a check to show.
+    /// Those that have a check or a hand mark to show.
     pub tests: Vec<TestView>,
 }
 
@@ -135,11 +140,19 @@ impl StudentView {
             None => ShownMark::Score(scores.total),
         };
 
-        // The final score rests on all the checks.
+        // The final score rests on all the checks, and on all that staff gave by hand.
+        let is_revealed = reveal == Reveal::Outcomes;
+        let has_hand_marks = submission.tests.iter().any(|it| it.by_hand.is_some());
         let mut standing = submission.standing.clone();
-        if let (Some(standing), Some(_)) = (&mut standing, scores.undecided) {
+        if let Some(standing) = &mut standing
+            && (scores.undecided.is_some() || (has_hand_marks && !is_revealed))
+        {
             standing.final_score = None;
         }
+        let (comment, pending) = match is_revealed {
+            true => (submission.comment.clone(), submission.pending()),
+            false => (None, None),
+        };
 
         StudentView {
             id: submission.id.clone(),
@@ -148,6 +161,9 @@ impl StudentView {
             language: submission.language.clone(),
             notes: submission.notes.clone(),
             files: submission.files.clone(),
+            commit: submission.commit.clone(),
+            comment,
+            pending,
             people: submission.people.clone(),
             received: submission.received.clone(),
             standing,
@@ -167,7 +183,8 @@ fn shown_tests(scores: &Scores, reveal: Reveal) -> Vec<TestView> {
     let mut hidden_names = HashSet::new();
     for scored in &scores.tests {
         let test = TestView::of(scored, reveal, &hidden_names);
-        if test.checks.is_empty() {
+        let is_open_manual = test.terms.manual && test.terms.visibility <= reveal.known();
+        if test.checks.is_empty() && !is_open_manual {
             hidden_names.insert(&scored.test.terms.name);
         } else {
             shown.push(test);
@@ -184,6 +201,8 @@ pub struct TestView {
     pub score: Points,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub undecided: Option<Points>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by_hand: Option<HandMark>,
     pub checks: Vec<CheckView>,
 }
 
@@ -203,10 +222,13 @@ impl TestView {
                     .filter(|name| !hidden_names.contains(name))
                     .cloned()
                     .collect(),
+                manual: terms.manual,
+                rubric: terms.rubric.clone(),
             },
             status: scored.status,
             score: scored.score,
             undecided: scored.undecided,
+            by_hand: scored.by_hand.cloned(),
             checks: checks
                 .filter(|check| check.visibility <= reveal.known())
                 .map(|check| CheckView::of(check, scored, reveal))
@@ -267,7 +289,7 @@ fn own_explanation(check: &CheckResult) -> Explanation {
 
 fn hidden_summary(status: Status) -> String {
     let limit = match status {
-        Status::Passed => return String::new(),
+        Status::Passed | Status::Pending | Status::Marked => return String::new(),
         Status::Skipped => return "a hidden check was not needed".into(),
         Status::Wrong => return "a hidden check got a wrong answer".into(),
         Status::BuildFailed => return "the program of a hidden check does not build".into(),
@@ -325,6 +347,35 @@ mod tests {
         let mut open = test("b", "1", vec![check(Visibility::Public, Verdict::passed())]);
         open.terms.needs = vec![SECRET.into()];
         assert!(!json(&submission([hidden, open]), Reveal::Nothing).contains(SECRET));
+    }
+
+    #[test]
+    fn what_staff_gave_by_hand_changes_no_view_until_it_is_revealed() {
+        let failed = test(
+            "a",
+            "2",
+            vec![check(Visibility::Public, testing::wrong("no"))],
+        );
+        let unmarked = submission([failed, testing::manual_test("style", "5")]);
+        let mut marked = unmarked.clone();
+        marked.comment = Some(SECRET.into());
+        for test in &mut marked.tests {
+            let (score, reason) = (Points::ONE, Some(SECRET.into()));
+            test.by_hand = Some(HandMark {
+                score,
+                reason,
+                ..HandMark::default()
+            });
+        }
+        marked.rescore();
+
+        assert_eq!(
+            json(&marked, Reveal::Nothing),
+            json(&unmarked, Reveal::Nothing)
+        );
+        let revealed = StudentView::of(&marked, Reveal::Outcomes);
+        assert_eq!(revealed.mark.score(), Some(points("2")));
+        assert_eq!(revealed.comment.as_deref(), Some(SECRET));
     }
 
     proptest! {

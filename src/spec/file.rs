@@ -87,6 +87,10 @@ pub struct Spec {
 impl Spec {
     /// Loads the file at `path`, or the `spec.toml` in it if it is a folder.
     pub fn load(path: &Path) -> Result<Spec> {
+        Spec::from_source(Spec::source_at(path)?)
+    }
+
+    pub(super) fn source_at(path: &Path) -> Result<Source> {
         let file = if path.is_dir() {
             &path.join("spec.toml")
         } else {
@@ -96,7 +100,7 @@ impl Spec {
             let problem = "there is no such file. Name a spec.toml, or the folder that holds one";
             return Err(Error::in_file(file, problem));
         }
-        Spec::from_source(Source::read(file)?)
+        Source::read(file)
     }
 
     pub fn from_source(source: Source) -> Result<Spec> {
@@ -105,12 +109,15 @@ impl Spec {
         source.check_name(&top.name)?;
         top.check_not_empty(&source)?;
 
-        let tracks = top.load_tracks(&source)?;
+        let tracks = load_tracks(&source, &top.language)?;
         let mut tests = Vec::new();
         let mut names = BTreeMap::new();
         for (test, table) in top.test.iter().zip(table.into_array("test")) {
             let test = test.load(&source, table, top.limits, &tracks, &names)?;
-            names.insert(test.terms.name.clone(), test.is_practice);
+            names.insert(
+                test.terms.name.clone(),
+                !test.is_practice && !test.terms.manual,
+            );
             tests.push(test);
         }
 
@@ -136,6 +143,11 @@ impl Spec {
     pub fn marked_tests(&self) -> impl Iterator<Item = &str> {
         let marked = self.tests.iter().filter(|test| !test.is_practice);
         marked.map(|test| test.terms.name.as_str())
+    }
+
+    pub fn without_manual_tests(mut self) -> Spec {
+        self.tests.retain(|test| !test.terms.manual);
+        self
     }
 
     /// For each check of each test in turn, the keys that belong to its kind.
@@ -169,17 +181,21 @@ impl SpecTable {
         }
         Ok(table.or(Limits::BUILD))
     }
+}
 
-    fn load_tracks(&self, source: &Source) -> Result<Vec<Arc<Track>>> {
-        let mut tables: Vec<_> = self.language.iter().collect();
-        tables.sort_by_key(|(name, _)| name.span().start);
+/// In the file's order.
+pub(super) fn load_tracks(
+    source: &Source,
+    languages: &BTreeMap<At<String>, LanguageTable>,
+) -> Result<Vec<Arc<Track>>> {
+    let mut tables: Vec<_> = languages.iter().collect();
+    tables.sort_by_key(|(name, _)| name.span().start);
 
-        let mut tracks = Vec::new();
-        for (name, table) in tables {
-            tracks.push(Arc::new(table.load(source, name)?));
-        }
-        Ok(tracks)
+    let mut tracks = Vec::new();
+    for (name, table) in tables {
+        tracks.push(Arc::new(table.load(source, name)?));
     }
+    Ok(tracks)
 }
 
 fn free_text(source: &Source, text: Option<&At<String>>) -> Result<Option<String>> {

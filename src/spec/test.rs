@@ -3,11 +3,13 @@
 use super::at::{At, plain};
 use super::check::{CheckSpec, Inherited};
 use super::limits::LimitsTable;
+use super::rubric::{RubricTable, load_rubric};
 use super::source::Source;
 use super::table::Table;
 use crate::language::Track;
-use crate::results::{Credit, Points, Terms, Visibility};
+use crate::results::{Credit, Points, SHEET_HEADINGS, Terms, Visibility};
 use crate::support::error::Result;
+use crate::support::text::letters;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -30,6 +32,11 @@ pub struct TestTable {
     /// they can try their work on it.
     #[serde(default)]
     practice: bool,
+    /// Staff mark it by hand, in the marking sheet. It has no checks.
+    #[serde(default)]
+    manual: bool,
+    /// The items of a manual test with their points, such as { names = 2, comments = 3 }.
+    rubric: Option<At<RubricTable>>,
     #[serde(default)]
     credit: Credit,
     /// Earlier tests that must pass for this one to count.
@@ -37,7 +44,8 @@ pub struct TestTable {
     needs: Vec<At<String>>,
     #[serde(default)]
     limits: LimitsTable,
-    /// One or more checks.
+    /// One or more checks, unless the test is manual.
+    #[serde(default)]
     #[schemars(schema_with = "checks_schema")]
     check: Vec<BTreeMap<String, IgnoredAny>>,
 }
@@ -46,7 +54,8 @@ fn checks_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
     schemars::json_schema!({"type": "array", "minItems": 1, "items": {"$ref": "#/$defs/Check"}})
 }
 
-pub type IsPractice = bool;
+/// Whether a later test can need this one.
+pub type CanBeNeeded = bool;
 
 /// A test as the spec describes it.
 pub struct TestSpec {
@@ -64,9 +73,17 @@ impl TestTable {
         table: Table,
         outer: LimitsTable,
         tracks: &[Arc<Track>],
-        earlier: &BTreeMap<String, IsPractice>,
+        earlier: &BTreeMap<String, CanBeNeeded>,
     ) -> Result<TestSpec> {
         let terms = self.terms(source, earlier)?;
+        if self.manual {
+            self.check_manual(source)?;
+            return Ok(TestSpec {
+                terms,
+                is_practice: false,
+                checks: Vec::new(),
+            });
+        }
         let inherited = Inherited {
             terms: &terms,
             limits: self.limits.within(outer),
@@ -88,7 +105,7 @@ impl TestTable {
         for Track { language, .. } in tracks.iter().map(Arc::as_ref) {
             if !checks.iter().any(|it| it.languages.contains(language)) {
                 let problem = format!("this test has no check for {language}");
-                let help = "add a [[test.check]]: points need evidence";
+                let help = "add a [[test.check]], or `manual = true`: points need evidence";
                 return Err(source.error(self.name.span(), problem, help));
             }
         }
@@ -107,7 +124,21 @@ impl TestTable {
         })
     }
 
-    fn terms(&self, source: &Source, earlier: &BTreeMap<String, IsPractice>) -> Result<Terms> {
+    fn check_manual(&self, source: &Source) -> Result<()> {
+        let is_proportional = self.credit == Credit::Proportional;
+        if !self.check.is_empty() || !self.needs.is_empty() || self.practice || is_proportional {
+            let problem = "a manual test has no checks, and no `needs`, `credit` or `practice`";
+            let help = "put what is automatic in a test of its own";
+            return Err(source.error(self.name.span(), problem, help));
+        }
+        if SHEET_HEADINGS.map(letters).contains(&letters(&self.name)) {
+            let problem = "the marking sheet has a column of this name already";
+            return Err(source.error(self.name.span(), problem, "give the test another name"));
+        }
+        Ok(())
+    }
+
+    fn terms(&self, source: &Source, earlier: &BTreeMap<String, CanBeNeeded>) -> Result<Terms> {
         source.check_name(&self.name)?;
         if earlier.contains_key(&*self.name) {
             let problem = "an earlier test has this name";
@@ -120,11 +151,24 @@ impl TestTable {
         if let Some(need) = self
             .needs
             .iter()
-            .find(|need| earlier.get(need.as_str()) != Some(&false))
+            .find(|need| earlier.get(need.as_str()) != Some(&true))
         {
-            let marked = earlier.keys().filter(|name| !earlier[*name]);
+            if earlier.contains_key(need.as_str()) {
+                let problem = "a manual test or a practice test cannot be needed";
+                return Err(source.error(need.span(), problem, "take it out of `needs`"));
+            }
+            let marked = earlier.keys().filter(|name| earlier[*name]);
             return Err(source.unknown("earlier test", need, Vec::from_iter(marked)));
         }
+
+        let rubric = match &self.rubric {
+            Some(table) if !self.manual => {
+                let problem = "only a manual test has a rubric";
+                return Err(source.error(table.span(), problem, "add `manual = true`"));
+            }
+            Some(table) => load_rubric(source, table, *self.points)?,
+            None => Vec::new(),
+        };
 
         Ok(Terms {
             name: self.name.to_string(),
@@ -133,6 +177,8 @@ impl TestTable {
             extra: self.extra,
             credit: self.credit,
             needs: plain(&self.needs),
+            manual: self.manual,
+            rubric,
         })
     }
 }

@@ -19,6 +19,8 @@ pub struct Sheet {
     pub path: PathBuf,
     /// Every row that has cells, titles and notes too. Rows may differ in length.
     pub rows: Vec<Vec<String>>,
+    /// For each of them, the number that a spreadsheet shows beside it.
+    pub row_numbers: Vec<usize>,
     delimiter: u8,
     has_mark: bool,
     has_crlf: bool,
@@ -55,14 +57,17 @@ impl Sheet {
             return Err(Error::in_file(path, problem));
         }
 
-        let mut rows = Vec::new();
-        for record in records(&without_spaces_before_quotes(body, delimiter), delimiter) {
+        let body = without_spaces_before_quotes(body, delimiter);
+        let (mut rows, mut starts) = (Vec::new(), Vec::new());
+        for record in records(&body, delimiter) {
             let record = record.map_err(|why| Error::in_file(path, why))?;
+            starts.push(record.position().map_or(0, |it| it.byte() as usize));
             rows.push(record.iter().map(String::from).collect());
         }
         Ok(Sheet {
             path: path.to_owned(),
             rows,
+            row_numbers: row_numbers(&body, &starts),
             delimiter,
             has_mark: SavedAs::of(bytes).has_mark(),
             has_crlf: text.contains("\r\n"),
@@ -73,6 +78,10 @@ impl Sheet {
     pub fn cell(&self, row: usize, column: usize) -> &str {
         let cell = self.rows.get(row).and_then(|cells| cells.get(column));
         cell.map_or("", |cell| cell.trim())
+    }
+
+    pub fn has_commas(&self) -> bool {
+        self.delimiter == b','
     }
 
     pub fn filled_cells(&self, row: usize) -> usize {
@@ -136,6 +145,54 @@ pub fn number(cell: &str) -> Option<String> {
 
     let has_digit = cell.contains(|c: char| c.is_ascii_digit());
     (has_digit && units::millionths(&plain).is_some()).then_some(plain)
+}
+
+/// Writes rows of text as CSV. A byte-order mark tells Excel that they are in UTF-8. Where they are
+/// all ASCII, scripts are spared it.
+pub fn write_new(out: &mut dyn Write, rows: &[Vec<String>]) -> io::Result<()> {
+    if !rows.iter().flatten().all(|cell| cell.is_ascii()) {
+        write!(out, "\u{feff}")?;
+    }
+    let mut writer = csv::Writer::from_writer(out);
+    for row in rows {
+        writer.write_record(row.iter().map(|cell| as_text(cell)))?;
+    }
+    writer.flush()
+}
+
+/// A spreadsheet would run a cell that starts like a formula.
+pub fn as_text(text: &str) -> String {
+    if starts_like_a_formula(text) {
+        format!("'{text}")
+    } else {
+        text.to_owned()
+    }
+}
+
+/// The opposite of [`as_text`].
+pub fn from_text(cell: &str) -> &str {
+    match cell.strip_prefix('\'') {
+        Some(text) if starts_like_a_formula(text) => text,
+        _ => cell,
+    }
+}
+
+fn starts_like_a_formula(text: &str) -> bool {
+    text.trim_start().starts_with(['=', '+', '-', '@'])
+}
+
+/// For each record that starts at one of these bytes, the number of its row in a spreadsheet. There
+/// a blank line is a row, and a line break inside a cell starts none.
+fn row_numbers(text: &str, starts: &[usize]) -> Vec<usize> {
+    let (mut numbers, mut number) = (Vec::new(), 1);
+    for &start in starts {
+        let before = text[..start].trim_end_matches(['\r', '\n']);
+        let from_here = text[start..].trim_start_matches(['\r', '\n']);
+        let gap = &text[before.len()..text.len() - from_here.len()];
+        number += gap.matches('\n').count().max(gap.matches('\r').count());
+        numbers.push(number);
+    }
+    numbers
 }
 
 /// People type `ada, "Byron, Ada"`, but CSV knows a quote only at the very start of a cell.
@@ -236,6 +293,14 @@ mod tests {
     fn a_quote_after_a_space_starts_a_cell_unless_it_is_inside_one() {
         let sheet = sheet(b"a,b,c\n5\" tall, \"Ray, Bob\",\"x, \"\"y\"\"\"\n");
         assert_eq!(sheet.rows[1], ["5\" tall", "Ray, Bob", "x, \"y\""]);
+    }
+
+    #[test]
+    fn rows_are_numbered_as_a_spreadsheet_numbers_them() {
+        for line_end in ["\n", "\r\n", "\r"] {
+            let text = "\na,b\n1,\"x\n\ny\"\n\n2,z\n".replace('\n', line_end);
+            assert_eq!(sheet(text.as_bytes()).row_numbers, [2, 3, 5]);
+        }
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use super::listener::Listener;
 use super::saving::{Marking, announce};
-use crate::course::{self, CodeShelf, Course, Origins, OutFolder, Update};
+use crate::course::{self, CodeShelf, Course, Desk, Origins, OutFolder, Update};
 use crate::results::Results;
 use crate::support::error::Result;
 use crate::support::files::folder_of;
@@ -30,7 +30,7 @@ pub fn merge(
     for (path, part) in &parts {
         given = given.or_remembered(part, shard_folder(path), &mut warnings)?;
     }
-    let course = Course::load(&given)?;
+    let course = Course::load(&given, &whole.assignment)?;
 
     let mut outdated = BTreeSet::new();
     for (path, part) in &parts {
@@ -45,6 +45,7 @@ pub fn merge(
         results: whole,
         given,
         course,
+        desk: Desk::with_sheets(&marking.sheets)?,
         origins: Origins::of_shards(parts.iter().map(|(_, part)| part)),
         outdated,
         reveal: marking.reveal,

@@ -19,6 +19,7 @@ pub mod release;
 mod saving;
 pub mod scaffold;
 pub mod submit;
+pub mod term;
 pub mod verify;
 
 pub use handout::Handout;

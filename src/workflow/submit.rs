@@ -12,7 +12,7 @@ use crate::engine::frozen::Expected;
 use crate::intake::SUBMIT_ARCHIVE;
 use crate::language::matches;
 use crate::language::plan::BuildMode;
-use crate::results::{Status, Verdict};
+use crate::results::Verdict;
 use crate::store::Blob;
 use crate::support::error::{Error, Result};
 use crate::support::parallel;
@@ -94,7 +94,7 @@ fn warn_of_public_failures(
 ) -> Result<()> {
     let view = SelfCheck::new(engine, handout, &[])?.run(Stop::without_deadline(), listener)?;
     let tests = view.submissions.iter().flat_map(|own| &own.tests);
-    let failing = tests.filter(|test| test.status != Status::Passed);
+    let failing = tests.filter(|test| test.status.is_failure());
     let names = Vec::from_iter(failing.map(|test| test.terms.name.clone()));
     if names.is_empty() {
         return Ok(());

@@ -34,8 +34,14 @@ pub fn fill(export: &mut Export, path: &Path) -> Result<Sheet> {
     let rows = export.marked_rows(&roster)?;
 
     let mut sheet = roster.sheet;
+    if rows.iter().any(|row| !row.feedback.is_empty()) {
+        let note = "Canvas's gradebook takes no comments. Students read them in their pages, \
+                    after `grade --reveal`";
+        export.notes.push(note.into());
+    }
+
     let mut changed = 0;
-    for MarkedRow { row, id, mark } in rows {
+    for MarkedRow { row, id, mark, .. } in rows {
         let old = sheet.cell(row, column);
         if let Some(why) = why_closed(old) {
             export.leave(&id, why);

@@ -1,6 +1,6 @@
 //! Writes CourSys's marking JSON, for one marking component.
 
-use super::marks::Export;
+use super::marks::{Export, feedback};
 use super::scale::Marked;
 use crate::course::groups::SLUG_START;
 use crate::course::people::authors;
@@ -117,8 +117,16 @@ fn entry(export: &mut Export, submission: &Submission, mark: Marked) -> Result<V
     if scaled.out_of != mark.out_of {
         lines.push(format!("Scaled to {}", score.out_of(scaled.out_of)));
     }
+    lines.extend(feedback(submission));
 
-    let comment: String = lines.join("\n").chars().take(MAX_COMMENT).collect();
+    let whole = lines.join("\n");
+    let comment: String = whole.chars().take(MAX_COMMENT).collect();
+    if comment != whole {
+        let id = &submission.id;
+        export.warnings.push(format!(
+            "the comment for {id} is cut to CourSys's 5,000 characters"
+        ));
+    }
     Ok(json!({"mark": score.as_shown(), "comment": comment, "display_raw": true}))
 }
 

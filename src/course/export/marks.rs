@@ -29,6 +29,7 @@ pub struct MarkedRow {
     /// The submission's.
     pub id: String,
     pub mark: Marked,
+    pub feedback: Vec<String>,
 }
 
 /// Refuses marks that cannot stand in one column, as after a regrade of some students with other
@@ -51,6 +52,32 @@ fn marked_out_of(submission: &Submission) -> String {
     format!("{id} is marked out of {max}")
 }
 
+/// The error says why there is none yet.
+pub fn final_mark(results: &Results, submission: &Submission) -> Result<Points, String> {
+    match (submission.final_score(), submission.pending()) {
+        (None, _) => Err("the mark is withheld".into()),
+        _ if results.is_partial(submission) => Err("only some tests were graded".into()),
+        (_, Some(pending)) if pending > Points::ZERO => Err(format!(
+            "{} of its points are pending, until they are marked by hand",
+            pending.in_full()
+        )),
+        (Some(score), _) => Ok(score),
+    }
+}
+
+/// What staff gave by hand and what they wrote, as lines of plain text for the student.
+pub fn feedback(submission: &Submission) -> Vec<String> {
+    let mut lines = Vec::new();
+    for test in &submission.tests {
+        if let Some(reason) = test.by_hand.as_ref().and_then(|it| it.reason.as_ref()) {
+            let score = test.score.out_of(test.terms.max_score);
+            lines.push(format!("{}: staff set {score}: {reason}", test.terms.name));
+        }
+    }
+    lines.extend(submission.comment.clone());
+    lines
+}
+
 impl Export<'_> {
     /// The final score, or `None` with a warning that says why there is none to write.
     pub(super) fn mark(&mut self, submission: &Submission) -> Option<Marked> {
@@ -60,18 +87,22 @@ impl Export<'_> {
             self.warnings.push(warning);
         }
 
+        if submission.is_marked_for_other_files() {
+            let warning = format!("the files of {id} have changed since they were marked by hand");
+            self.warnings.push(warning);
+        }
+
         let standing = submission.standing.as_ref();
         let is_adjusted = standing.is_some_and(|own| own.adjustment != Points::ZERO);
-        let why = match submission.final_score() {
-            None => "the mark is withheld",
-            Some(_) if submission.is_absent() && !is_adjusted => "there is no hand-in",
-            Some(_) if self.results.is_partial(submission) => "only some tests were graded",
-            Some(score) => {
+        let why = match final_mark(self.results, submission) {
+            Err(why) => why,
+            Ok(_) if submission.is_absent() && !is_adjusted => "there is no hand-in".into(),
+            Ok(score) => {
                 let out_of = submission.max_score;
                 return Some(Marked { score, out_of });
             }
         };
-        self.leave(id, why);
+        self.leave(id, &why);
         None
     }
 
@@ -122,7 +153,13 @@ impl Export<'_> {
                     if let Some(mark) = self.mark(&submissions[own]) {
                         for &row in own_rows {
                             let id = submissions[own].id.clone();
-                            rows.push(MarkedRow { row, id, mark });
+                            let feedback = feedback(&submissions[own]);
+                            rows.push(MarkedRow {
+                                row,
+                                id,
+                                mark,
+                                feedback,
+                            });
                         }
                     }
                 }

@@ -6,5 +6,5 @@ mod marks;
 pub mod moodle;
 mod scale;
 
-pub use marks::{Export, check_one_scale};
+pub use marks::{Export, check_one_scale, final_mark};
 pub use scale::Scale;

@@ -13,6 +13,7 @@ use std::path::Path;
 struct Places {
     grade_column: usize,
     maximum_column: usize,
+    comment_column: Option<usize>,
     locked_rows: HashSet<usize>,
 }
 
@@ -22,9 +23,21 @@ pub fn fill(export: &mut Export, path: &Path) -> Result<Sheet> {
     let places = find_places(&roster, export)?;
     let rows = export.marked_rows(&roster)?;
 
+    if places.comment_column.is_none() && rows.iter().any(|row| !row.feedback.is_empty()) {
+        let warning = "the comments are left out, since no column for them was found. In Moodle, \
+                       turn on Feedback comments and download the worksheet again, in English";
+        export.warnings.push(warning.into());
+    }
+
     let mut sheet = roster.sheet;
     let mut too_high = Vec::new();
-    for MarkedRow { row, id, mark } in rows {
+    for MarkedRow {
+        row,
+        id,
+        mark,
+        feedback,
+    } in rows
+    {
         let maximum = sheet.cell(row, places.maximum_column);
         let most = points_in(maximum).ok_or_else(|| not_in_points(path, &id, maximum))?;
         if places.locked_rows.contains(&row) {
@@ -42,6 +55,16 @@ pub fn fill(export: &mut Export, path: &Path) -> Result<Sheet> {
         let grade = score.min(most).to_string().replace('.', decimal_mark);
         sheet.set(row, places.grade_column, grade);
         export.written += 1;
+
+        if let (Some(column), false) = (places.comment_column, feedback.is_empty()) {
+            let (old, new) = (sheet.cell(row, column), as_html(&feedback.join("\n")));
+            if !old.is_empty() && old != new {
+                export
+                    .warnings
+                    .push(format!("this replaces the comment that {id} has in Moodle"));
+            }
+            sheet.set(row, column, new);
+        }
     }
 
     if !too_high.is_empty() {
@@ -85,8 +108,25 @@ fn find_places(roster: &Roster, export: &mut Export) -> Result<Places> {
     Ok(Places {
         grade_column,
         maximum_column,
+        comment_column: worksheet.comment_column(),
         locked_rows: locked_rows.unwrap_or_default(),
     })
+}
+
+/// Moodle shows a comment as HTML. There a sign that could start a formula can be a reference.
+fn as_html(text: &str) -> String {
+    let mut html = String::new();
+    for c in text.chars() {
+        match c {
+            '\n' => html += "<br>",
+            '&' => html += "&amp;",
+            '<' => html += "&lt;",
+            '>' => html += "&gt;",
+            '=' | '+' | '-' | '@' if html.is_empty() => html += &format!("&#{};", c as u32),
+            _ => html.push(c),
+        }
+    }
+    html
 }
 
 fn not_in_points(path: &Path, id: &str, maximum: &str) -> Error {

@@ -5,10 +5,10 @@ use super::file::{Adjustment, Penalty, Policy};
 use super::times;
 use crate::results::{Points, Standing, Submission};
 use crate::support::error::Result;
-use crate::support::text::{first_few, on_one_line};
+use crate::support::text::{count, first_few, on_one_line};
 use crate::support::units::Time;
 use jiff::tz::TimeZone;
-use jiff::{Timestamp, ZonedDateTime};
+use jiff::{Span, Timestamp, ZonedDateTime};
 use num_rational::BigRational;
 
 /// What is known of when a hand-in came.
@@ -32,15 +32,20 @@ enum Lateness {
 }
 
 impl Policy {
-    /// Gives each submission its standing.
-    pub fn apply(&self, submissions: &mut [Submission], warnings: &mut Vec<String>) -> Result<()> {
+    /// Gives each submission its standing. `late_days` has, for each, how many it may spend.
+    pub fn apply(
+        &self,
+        submissions: &mut [Submission],
+        late_days: &[u32],
+        warnings: &mut Vec<String>,
+    ) -> Result<()> {
         let exceptions = self.exceptions(submissions, warnings)?;
         let mut untimed = Vec::new();
         let mut lacks_zone = false;
 
-        for (submission, own) in submissions.iter_mut().zip(exceptions) {
+        for ((submission, own), &days) in submissions.iter_mut().zip(exceptions).zip(late_days) {
             let arrival = self.arrival(submission, &own);
-            submission.standing = Some(self.standing(submission.score(), arrival, &own));
+            submission.standing = Some(self.standing(submission.score(), arrival, &own, days));
 
             let stated = submission.received.as_ref().and_then(|it| it.at.as_ref());
             lacks_zone |= stated.is_some() && self.stated_time(submission).is_none();
@@ -74,6 +79,21 @@ impl Policy {
         Ok(())
     }
 
+    /// For each submission, the last moment at which it is on time.
+    pub fn deadlines(&self, submissions: &[Submission]) -> Result<Vec<Option<Timestamp>>> {
+        let grace = self
+            .penalty
+            .as_ref()
+            .and_then(|it| it.grace)
+            .unwrap_or_default();
+        let mut deadlines = Vec::new();
+        for own in self.exceptions(submissions, &mut Vec::new())? {
+            let deadline = self.deadline.as_ref().max(own.extension.as_ref());
+            deadlines.push(deadline.and_then(|deadline| grace.end(1, deadline)));
+        }
+        Ok(deadlines)
+    }
+
     fn stated_time(&self, submission: &Submission) -> Option<Timestamp> {
         let stated = submission.received.as_ref()?.at.as_ref()?;
         times::received_at(stated, self.zone.as_ref())
@@ -89,7 +109,13 @@ impl Policy {
         }
     }
 
-    fn standing(&self, raw: Option<Points>, arrival: Arrival, own: &Exceptions) -> Standing {
+    fn standing(
+        &self,
+        raw: Option<Points>,
+        arrival: Arrival,
+        own: &Exceptions,
+        days: u32,
+    ) -> Standing {
         let mut standing = Standing::default();
         if let Some(until) = &own.extension {
             let until = until.with_time_zone(self.zone.clone().unwrap_or(TimeZone::UTC));
@@ -97,7 +123,18 @@ impl Policy {
             standing.reasons.push(format!("extension until {until}"));
         }
 
-        if let Some(lateness) = self.lateness(arrival, own.extension.as_ref()) {
+        // A late day is spent only where it saves a penalty.
+        let mut lateness = self.lateness(arrival, own.extension.as_ref(), 0);
+        while lateness.is_some() && self.penalty.is_some() && standing.late_days < days {
+            standing.late_days += 1;
+            lateness = self.lateness(arrival, own.extension.as_ref(), standing.late_days);
+        }
+        if standing.late_days > 0 {
+            let spent = count(standing.late_days as usize, "late day");
+            standing.reasons.push(format!("{spent} spent"));
+        }
+
+        if let Some(lateness) = lateness {
             if let Some(penalty) = &self.penalty {
                 standing.late_percent = penalty.percent_for(&lateness);
             }
@@ -119,8 +156,15 @@ impl Policy {
         standing
     }
 
-    fn lateness(&self, arrival: Arrival, extension: Option<&ZonedDateTime>) -> Option<Lateness> {
+    /// Each of the `late_days` moves the deadline by a day of the calendar.
+    fn lateness(
+        &self,
+        arrival: Arrival,
+        extension: Option<&ZonedDateTime>,
+        late_days: u32,
+    ) -> Option<Lateness> {
         let deadline = self.deadline.as_ref().max(extension)?;
+        let deadline = &deadline.saturating_add(Span::new().days(late_days));
         match arrival {
             Arrival::At(time) => {
                 // A fraction of the deadline's last second is still that second.
@@ -139,7 +183,9 @@ impl Policy {
                 })
             }
             // The LMS's flag knows nothing of an extension.
-            Arrival::Flagged { is_late: true } if extension.is_none() => Some(Lateness::Flagged),
+            Arrival::Flagged { is_late: true } if extension.is_none() && late_days == 0 => {
+                Some(Lateness::Flagged)
+            }
             Arrival::Flagged { .. } | Arrival::Unknown => None,
         }
     }
@@ -190,10 +236,10 @@ mod tests {
 
     /// The final scores, and how many warnings there were.
     fn applied(more: &str, mut class: Vec<Submission>) -> (Vec<Option<Points>>, usize) {
-        let mut warnings = Vec::new();
+        let (days, mut warnings) = (vec![0; class.len()], Vec::new());
         policy(more)
             .unwrap()
-            .apply(&mut class, &mut warnings)
+            .apply(&mut class, &days, &mut warnings)
             .unwrap();
         (
             class.iter().map(Submission::final_score).collect(),
@@ -215,6 +261,29 @@ mod tests {
             assert_eq!(
                 applied("", class),
                 (vec![Some(points(expected))], 0),
+                "{at}"
+            );
+        }
+    }
+
+    #[test]
+    fn late_days_are_spent_before_any_penalty_and_the_grace_follows_the_last() {
+        for (at, spent, expected) in [
+            ("2031-03-05T00:04:00Z", 0, "20"),
+            ("2031-03-05T00:06:00Z", 1, "20"),
+            ("2031-03-06T00:04:00Z", 1, "20"),
+            ("2031-03-06T12:00:00Z", 2, "20"),
+            ("2031-03-07T12:00:00Z", 2, "18"),
+        ] {
+            let mut class = [handed_in("ada", Some(at), None)];
+            policy("")
+                .unwrap()
+                .apply(&mut class, &[2], &mut Vec::new())
+                .unwrap();
+            let standing = class[0].standing.as_ref().unwrap();
+            assert_eq!(
+                (standing.late_days, standing.final_score),
+                (spent, Some(points(expected))),
                 "{at}"
             );
         }
@@ -260,7 +329,7 @@ mod tests {
         assert_eq!(applied(of_two, vec![team.clone()]).0, [Some(points("20"))]);
 
         let of_one = policy("[extension]\n'Bob Ray' = 2031-03-06\nbob = 2031-03-08").unwrap();
-        assert!(of_one.apply(&mut [team], &mut Vec::new()).is_err());
+        assert!(of_one.apply(&mut [team], &[0], &mut Vec::new()).is_err());
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Finds the submission that each extension, time of hand-in and adjustment of a policy is for.
 
 use super::file::{Adjustment, Policy, StudentTime};
-use crate::course::people::{Directory, Listed, Match, labelled};
+use crate::course::people::{Directory, Match, labelled, people_of};
 use crate::results::Submission;
 use crate::support::error::{Error, Result};
 use crate::support::text::{count, escape};
@@ -50,17 +50,6 @@ impl Policy {
         }
         Ok(all)
     }
-}
-
-/// Each author, and each hand-in under its own id, with the place of the submission of each.
-fn people_of(submissions: &[Submission]) -> (Vec<Listed>, Vec<usize>) {
-    let (mut people, mut places) = (Vec::new(), Vec::new());
-    for (place, submission) in submissions.iter().enumerate() {
-        people.extend(submission.people.iter().cloned().map(Listed::from));
-        people.push(labelled(&submission.id).into());
-        places.resize(people.len(), place);
-    }
-    (people, places)
 }
 
 /// Finds the submission of a student whom the policy names.

@@ -24,12 +24,23 @@ struct PolicyTable {
     deadline: Option<WrittenTime>,
     time_zone: Option<At<String>>,
     late: Option<At<Penalty>>,
+    commit: Option<At<WhichCommit>>,
     #[serde(default)]
     extension: BTreeMap<String, WrittenTime>,
     #[serde(default)]
     received: BTreeMap<String, WrittenTime>,
     #[serde(default)]
     adjustment: Vec<Adjustment>,
+}
+
+/// Which commit of a git repository is graded.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum WhichCommit {
+    OnTime,
+    Newest,
+    /// The folder is graded as it stands.
+    None,
 }
 
 /// The `[late]` table.
@@ -77,6 +88,7 @@ pub struct Policy {
     pub(super) zone: Option<TimeZone>,
     pub(super) deadline: Option<ZonedDateTime>,
     pub(super) penalty: Option<Penalty>,
+    commit: Option<WhichCommit>,
     pub(super) extensions: Vec<StudentTime<ZonedDateTime>>,
     /// Times of hand-in that the download lacks or has wrong.
     pub(super) received: Vec<StudentTime<Timestamp>>,
@@ -86,6 +98,19 @@ pub struct Policy {
 impl Policy {
     pub fn load(path: &Path) -> Result<Policy> {
         Policy::parse(&Source::read(path)?)
+    }
+
+    pub fn stated_commit(&self) -> Option<WhichCommit> {
+        self.commit
+    }
+
+    /// Late work counts only where the policy says what it costs.
+    pub fn usual_commit(&self) -> Option<WhichCommit> {
+        match (&self.deadline, &self.penalty) {
+            (None, _) => None,
+            (Some(_), None) => Some(WhichCommit::OnTime),
+            (Some(_), Some(_)) => Some(WhichCommit::Newest),
+        }
     }
 
     pub(super) fn parse(source: &Source) -> Result<Policy> {
@@ -104,6 +129,12 @@ impl Policy {
             Some(written) => Some(reader.deadline(written)?),
             None => None,
         };
+        if let (Some(commit), None) = (&table.commit, &deadline)
+            && **commit == WhichCommit::OnTime
+        {
+            let problem = "no commit is on time, or late, without a deadline";
+            return Err(source.error(commit.span(), problem, "add a `deadline`"));
+        }
         for written in table.extension.values() {
             if Some(reader.deadline(written)?) < deadline {
                 let problem = "this extension ends before the deadline";
@@ -126,6 +157,7 @@ impl Policy {
             path: source.path.clone(),
             deadline,
             penalty: table.late.as_deref().cloned(),
+            commit: table.commit.as_deref().copied(),
             extensions,
             received,
             adjustments: table.adjustment,

@@ -7,4 +7,4 @@ mod file;
 mod period;
 mod times;
 
-pub use file::Policy;
+pub use file::{Policy, WhichCommit};

@@ -39,7 +39,7 @@ impl Period {
     }
 
     /// `None` if that is past the end of the calendar.
-    fn end(self, count: i64, start: &ZonedDateTime) -> Option<Timestamp> {
+    pub fn end(self, count: i64, start: &ZonedDateTime) -> Option<Timestamp> {
         let mut end = start.timestamp();
         if self.days > 0 {
             let days = Span::new().try_days(count.checked_mul(self.days)?).ok()?;

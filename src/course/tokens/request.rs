@@ -77,7 +77,7 @@ pub fn without_request(terms: &Tokens, spends: &[Spend], now: Timestamp) -> Rele
 /// No refusal rests on a hidden check, since each would tell a bit of it for free.
 fn decide(terms: &Tokens, spends: &[Spend], submission: &Submission, now: Timestamp) -> Answer {
     let public = Scores::of(submission, Visibility::Public);
-    let public_fail = public.tests.iter().any(|own| own.status != Status::Passed);
+    let public_fail = public.tests.iter().any(|own| own.status.is_failure());
     let files = submission.files.as_deref().unwrap_or_default();
     let is_paid = spends.iter().any(|spend| spend.files == files);
 

@@ -15,8 +15,9 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-/// Format 2 adds limits on work, practice tests, suites and dependencies, which a fairmark of format
-/// 1 would pass over in silence or take for damage. Cases that have none are written as format 1.
+/// Format 2 adds limits on work, practice and manual tests, suites and dependencies, which a
+/// fairmark of format 1 would pass over in silence or take for damage. Cases that have none are
+/// written as format 1.
 const FORMATS: RangeInclusive<u32> = 1..=2;
 
 /// These two paths start at the top of a handout or a bundle.
@@ -48,7 +49,9 @@ impl Expected {
             tracks.any(|it| !it.dependencies.is_empty() || !self.own_programs(it).is_empty());
         let mut cases = self.all_tasks().filter_map(|task| task.case());
         let has_newer_case = cases.any(|case| !case.is_of_first_format());
-        let needs_second = limits_work || has_newer_case || needs_more || !self.practice.is_empty();
+        let has_manual = self.tests.iter().any(|test| test.terms.manual);
+        let needs_second =
+            limits_work || has_newer_case || needs_more || !self.practice.is_empty() || has_manual;
         let index = Index {
             format: if needs_second { 2 } else { 1 },
             assignment: self,

@@ -94,7 +94,9 @@ fn rename_hidden_tests(tests: &mut [FrozenTest]) {
     let mut new_names: HashMap<String, String> = HashMap::new();
     for test in tests {
         let terms = &mut test.terms;
-        if test.tasks.iter().all(Task::is_hidden) {
+        let is_public_manual = terms.manual && terms.visibility == Visibility::Public;
+        if test.tasks.iter().all(Task::is_hidden) && !is_public_manual {
+            terms.rubric.clear();
             let number = format!("\t{}", new_names.len());
             new_names.insert(std::mem::replace(&mut terms.name, number.clone()), number);
         }

@@ -64,6 +64,14 @@ impl Expected {
             self.tests.append(&mut self.practice);
         }
         for name in wanted {
+            let mut tests = self.tests.iter().map(|test| &test.terms);
+            if tests.any(|it| it.name == *name && it.manual && it.visibility == Visibility::Public)
+            {
+                let name = text::escape(name);
+                return Err(Error::Usage(format!(
+                    "`{name}` is marked by hand, and has nothing to run"
+                )));
+            }
             if !self.public_checks().any(|check| covers(name, check)) {
                 return Err(self.not_public(name));
             }

@@ -1,11 +1,11 @@
 //! Turns a run's scores into marks, and saves them.
 
 use super::request::Request;
-use crate::course::{Course, Origins, OutFolder, Update};
-use crate::results::{ClassView, Results, Reveal, Submission};
+use crate::course::{Course, Desk, Origins, OutFolder, Update};
+use crate::results::{ClassView, Results, Reveal, Submission, Terms};
 use crate::support::error::Result;
 use crate::workflow::listener::Listener;
-use crate::workflow::saving::announce;
+use crate::workflow::saving::{announce, tell_of_identical};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
@@ -13,6 +13,9 @@ use std::path::PathBuf;
 pub struct Destination<'a> {
     pub request: &'a Request,
     pub course: Course,
+    pub desk: Desk,
+    /// Those of all the spec's tests.
+    pub tests: Vec<Terms>,
     pub origins: Origins,
     pub out: Option<OutFolder>,
     /// The folder that `out`, if it is a shard's, was merged into.
@@ -26,6 +29,14 @@ impl Destination<'_> {
         let mut paths = self.request.hand_ins.clone();
         paths.extend(self.request.class.clone());
         paths.extend(self.request.out.clone());
+        paths.extend(
+            self.request
+                .marking
+                .sheets
+                .iter()
+                .filter(|it| it.is_file())
+                .cloned(),
+        );
         paths.extend(self.origins.followed().values().cloned());
         paths.extend(self.merged.iter().map(|merged| merged.path().to_owned()));
         paths
@@ -33,8 +44,10 @@ impl Destination<'_> {
 
     pub fn for_staff(mut self, mut results: Results, threads: usize) -> Result<Results> {
         let Some(out) = &self.out else {
-            self.course.apply(&mut results)?;
+            self.course
+                .apply(&mut results, &mut self.desk, &self.tests)?;
             self.listener.warn_of(&results.warnings);
+            tell_of_identical(&results, self.listener);
             self.drop_absent_unless_a_class(&mut results);
             return Ok(results);
         };
@@ -52,6 +65,7 @@ impl Destination<'_> {
             results,
             given: self.request.marking.files.clone(),
             course: std::mem::take(&mut self.course),
+            desk: std::mem::take(&mut self.desk),
             origins: std::mem::take(&mut self.origins),
             outdated: BTreeSet::new(),
             reveal: self.request.marking.reveal,
@@ -67,8 +81,9 @@ impl Destination<'_> {
     }
 
     /// The course's warnings are left out, since they may be about other students.
-    pub fn for_students(&self, mut results: Results, threads: usize) -> Result<ClassView> {
-        self.course.apply(&mut results)?;
+    pub fn for_students(mut self, mut results: Results, threads: usize) -> Result<ClassView> {
+        self.course
+            .apply(&mut results, &mut self.desk, &self.tests)?;
         self.drop_absent_unless_a_class(&mut results);
 
         let reveal = Reveal::outcomes_if(self.request.marking.reveal == Some(true));

@@ -3,7 +3,7 @@
 use super::destination::Destination;
 use super::hand_ins::{find_hand_ins, tell_origins, use_fixes};
 use super::request::{Audience, Request, ShardChoice};
-use crate::course::{self, Course, CourseFiles, Origins, OutFolder};
+use crate::course::{self, CommitRule, Course, CourseFiles, Desk, Origins, OutFolder};
 use crate::engine::{Assignment, Engine, Job};
 use crate::intake::{self, HandIn};
 use crate::report::{self, Report};
@@ -36,7 +36,8 @@ impl<'a> Prepared<'a> {
 
         // The roster, which the folder may remember, helps to tell whose each hand-in is.
         let (mut earlier, files) = look_into_folder(request, &results)?;
-        let course = Course::load(&files)?;
+        let course = Course::load(&files, &spec.name)?;
+        let desk = Desk::with_sheets(&request.marking.sheets)?;
         let mut origins = Origins::new(request.class.as_deref(), &spec.tracks);
         let mut hand_ins = find_hand_ins(
             request,
@@ -46,6 +47,9 @@ impl<'a> Prepared<'a> {
             &mut origins,
             listener,
         )?;
+
+        let commits = CommitRule::of(&course, &hand_ins);
+        take_commits(commits.as_ref(), &course, &spec, &mut hand_ins, listener)?;
 
         if let Some(shard) = &mut results.shard {
             shard.class = hash_of_ids(&hand_ins);
@@ -64,22 +68,28 @@ impl<'a> Prepared<'a> {
         if let (Some(out), Some(earlier)) = (&out, &mut earlier) {
             origins.rename(earlier, hand_ins.iter().map(|hand_in| &hand_in.id));
             origins.follow(earlier, out.path(), &mut hand_ins, &spec.tracks);
+            if !origins.followed().is_empty() {
+                take_commits(commits.as_ref(), &course, &spec, &mut hand_ins, listener)?;
+            }
         }
         tell_origins(&origins, listener);
         if let Some(shard) = &mut results.shard {
             shard.fixed.clone_from(origins.fixed());
             shard.renamed.clone_from(origins.renames());
         }
-        try_course(&course, &results, &hand_ins)?;
 
+        let marked = spec.tests.iter().filter(|test| !test.is_practice);
         let destination = Destination {
             request,
             course,
+            desk,
+            tests: marked.map(|test| test.terms.clone()).collect(),
             origins,
             out,
             merged,
             listener,
         };
+        try_course(&destination, &results, earlier, &hand_ins)?;
         Ok(Prepared {
             spec,
             hand_ins,
@@ -125,14 +135,52 @@ impl<'a> Prepared<'a> {
     }
 }
 
-/// Refuses a policy that cannot be applied to these people, before any of them is graded.
-fn try_course(course: &Course, results: &Results, hand_ins: &[HandIn]) -> Result<()> {
-    let mut trial = results.clone();
-    for hand_in in hand_ins {
-        let unmarked = hand_in.submission(Mark::graded(Points::ZERO));
-        trial.submissions.push(unmarked);
+fn take_commits(
+    rule: Option<&CommitRule>,
+    course: &Course,
+    spec: &Spec,
+    hand_ins: &mut Vec<HandIn>,
+    listener: &dyn Listener,
+) -> Result<()> {
+    if let Some(rule) = rule {
+        listener.warn_of(&rule.apply(course, &spec.name, hand_ins, &spec.tracks)?);
     }
-    course.apply(&mut trial)
+    Ok(())
+}
+
+/// Refuses a policy or a marking sheet that does not fit these people, before any of them is graded.
+fn try_course(
+    destination: &Destination,
+    results: &Results,
+    earlier: Option<Results>,
+    hand_ins: &[HandIn],
+) -> Result<()> {
+    let mut desk = match &destination.out {
+        Some(out) if destination.request.audience == Audience::Staff => {
+            destination.desk.within(out.path(), earlier.as_ref())?
+        }
+        _ => destination.desk.clone(),
+    };
+    desk.rename(destination.origins.renames());
+
+    let mut class = BTreeMap::new();
+    for kept in earlier.into_iter().flat_map(|earlier| earlier.submissions) {
+        class.insert(kept.id.clone(), kept);
+    }
+    for hand_in in hand_ins {
+        class.insert(
+            hand_in.id.clone(),
+            hand_in.submission(Mark::graded(Points::ZERO)),
+        );
+    }
+
+    let mut trial = Results {
+        submissions: class.into_values().collect(),
+        ..results.clone()
+    };
+    destination
+        .course
+        .apply(&mut trial, &mut desk, &destination.tests)
 }
 
 /// The staff's results that `--out` holds, and the course's files that this run is to use.

@@ -82,6 +82,7 @@ pub fn pack(engine: &Engine, request: &Request, listener: &dyn Listener) -> Resu
     }
 
     if let Target::Gradescope(platform) = &request.target {
+        leave_manual_tests_to_gradescope(&mut expected, listener);
         expected.reference = assignment
             .reference()
             .map(|(track, files)| FrozenReference {
@@ -121,6 +122,16 @@ pub fn pack(engine: &Engine, request: &Request, listener: &dyn Listener) -> Resu
     };
     add_readme(&mut files, &readme, listener);
     archive::write_zip_or_folder(&request.out, &files)
+}
+
+fn leave_manual_tests_to_gradescope(expected: &mut Expected, listener: &dyn Listener) {
+    for test in expected.tests.extract_if(.., |test| test.terms.manual) {
+        let (name, points) = (&test.terms.name, test.terms.max_score.in_full());
+        listener.note(&format!(
+            "{name} is marked by hand, and is left out of the autograder's points. In Gradescope, \
+             enable manual grading and add a question worth {points}"
+        ));
+    }
 }
 
 fn add_readme(files: &mut Files, readme: &Readme, listener: &dyn Listener) {

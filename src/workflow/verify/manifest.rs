@@ -103,7 +103,7 @@ impl Manifest {
     /// Reads a spec and its manifest. With none, it has only its reference and its starter to
     /// verify.
     pub fn load(spec: &Path) -> Result<Manifest> {
-        let spec = Arc::new(Spec::load(spec)?);
+        let spec = Arc::new(Spec::load(spec)?.without_manual_tests());
         let path = spec.source.folder().join("verify.toml");
         let source = &if path.exists() {
             Source::read(&path)?

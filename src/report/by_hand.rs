@@ -1,0 +1,64 @@
+//! The words for what staff mark by hand.
+
+use super::card::{Card, TestCard};
+use crate::results::{Points, Status};
+use crate::support::text::{escape, on_one_line};
+
+impl TestCard {
+    /// What stands beside the score of a test that staff mark, or have overridden.
+    pub fn hand_remark(&self) -> Option<String> {
+        let reason = self.by_hand.as_ref().and_then(|it| it.reason.as_ref());
+        match (self.status, reason) {
+            (_, Some(reason)) => Some(format!("staff set this score: {}", on_one_line(reason))),
+            (Status::Marked, None) => Some("marked by hand".into()),
+            (Status::Pending, None) if self.undecided.is_some() => {
+                Some("staff mark this by hand".into())
+            }
+            (Status::Pending, None) => Some("not marked yet".into()),
+            _ => None,
+        }
+    }
+
+    /// None, if the test was marked as a whole.
+    pub fn rubric_lines(&self) -> Vec<String> {
+        let given = self.by_hand.as_ref().map_or(&[][..], |it| &it.items);
+        if given.is_empty() && self.status == Status::Marked {
+            return Vec::new();
+        }
+
+        let mut lines = Vec::new();
+        for item in &self.terms.rubric {
+            let score = match given.iter().find(|it| it.name == item.name) {
+                Some(own) => own.points.out_of(item.points),
+                None => format!("?/{}", item.points.in_full()),
+            };
+            lines.push(format!("{}: {score}", item.name));
+        }
+        lines
+    }
+}
+
+impl Card {
+    pub fn comment_lines(&self) -> Vec<String> {
+        let lines = self.comment.iter().flat_map(|text| text.lines());
+        lines
+            .map(|line| escape(line.replace(['\t', '\u{a0}'], " ")))
+            .collect()
+    }
+
+    pub(super) fn has_pending_points(&self) -> bool {
+        self.pending.is_some_and(|points| points > Points::ZERO)
+    }
+
+    /// Those of the undecided points that are of manual tests.
+    pub(super) fn undecided_by_hand(&self) -> Points {
+        let manual = self.tests.iter().filter(|test| test.terms.manual);
+        manual.filter_map(|test| test.undecided).sum()
+    }
+
+    pub(super) fn remark_on_changed_files(&self) -> Option<String> {
+        let mut marks = self.tests.iter().filter_map(|test| test.by_hand.as_ref());
+        let is_flagged = marks.any(|mark| mark.files_changed);
+        is_flagged.then(|| "the files have changed since they were marked by hand".into())
+    }
+}

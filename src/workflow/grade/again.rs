@@ -1,0 +1,28 @@
+//! Takes in marking sheets, or a changed policy, without grading anything.
+
+use super::request::{Audience, Request};
+use crate::course::OutFolder;
+use crate::report::Report;
+use crate::spec::Outline;
+use crate::support::error::Result;
+use crate::workflow::listener::Listener;
+use crate::workflow::saving::{announce, save_again};
+
+/// `None` unless the request names no hand-in, and has news for a folder that holds marks.
+pub fn mark_again(
+    request: &Request,
+    threads: usize,
+    listener: &dyn Listener,
+) -> Result<Option<Report>> {
+    let is_bare = request.hand_ins.is_empty() && request.class.is_none() && request.shard.is_none();
+    let has_news = request.marking.has_news() && request.audience == Audience::Staff;
+    let (Some(out), true) = (&request.out, is_bare && has_news) else {
+        return Ok(None);
+    };
+    let Some(earlier) = OutFolder::results_in(out, &Outline::load(&request.spec)?.name)? else {
+        return Ok(None);
+    };
+
+    let saved = save_again(out, earlier, &request.marking, threads)?;
+    Ok(Some(Report::Staff(announce(saved, listener).into())))
+}
