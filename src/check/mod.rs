@@ -19,5 +19,5 @@ pub use kind::Part;
 pub use resolver::{Oracle, Resolver};
 #[cfg(test)]
 pub use run::fake;
-pub use run::{Failed, GrowthBound, Input, Replay, Runner, Subject, frames};
+pub use run::{Caveat, Failed, GrowthBound, Input, Replay, Runner, Subject, frames};
 pub use schema::spec_schema;

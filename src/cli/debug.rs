@@ -58,10 +58,13 @@ fn write_outcome(out: &mut dyn Write, written: &Written) -> io::Result<()> {
     });
 
     writeln!(out, "{}: {}", written.check, written.headline)?;
-    match &written.case_file {
-        Some(file) => writeln!(out, "The case is in {}.\n", folder.join(file).display())?,
-        None => writeln!(out)?,
+    if let Some(file) = &written.case_file {
+        writeln!(out, "The case is in {}.", folder.join(file).display())?;
     }
+    if let Some(remark) = written.remark {
+        writeln!(out, "{remark}")?;
+    }
+    writeln!(out)?;
     let folder = shell_word(&folder.to_string_lossy());
     for (target, does) in &written.targets {
         writeln!(out, "  make -C {folder} {target:9} {does}")?;

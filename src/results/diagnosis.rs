@@ -98,14 +98,16 @@ impl Bug {
                 ));
             }
             Bug::NoAddress { name } => return Some(format!("Write `&{name}`")),
-            Bug::ComparesStrings { with } => return Some(format!("Use `{with}`")),
+            Bug::ComparesStrings { with } => {
+                return Some(format!("Use `{with}` to compare the text"));
+            }
             Bug::Unterminated { .. } => "Put one after its last character",
             Bug::RunsPastEndOfInput => "It must stop there as well as at a line end",
             Bug::VoidMain => "Write `int main`, and end it with `return 0;`",
             Bug::MainWithoutReturn => "End it with `return 0;`",
             Bug::MainReturns { .. } => "Return 0 when all went well",
             Bug::AssignsInCondition => "To compare, write `==`",
-            Bug::EmptyBody { .. } => "Take it out",
+            Bug::EmptyBody { .. } => "Take it out, unless the body is meant to be empty",
             Bug::AsksForEndTooSoon => "Test what the read itself returns",
             _ => return None,
         };
@@ -127,7 +129,7 @@ impl Display for Bug {
             ),
             Bug::SameForEveryInput => f.write_str("it prints the same for every input"),
             Bug::SameForEveryCall { function } => {
-                write!(f, "`{function}` gives the same answer in every case")
+                write!(f, "`{function}` gives the same answer in every case that was tried")
             }
             Bug::Memory(fault) => fault.fmt(f),
             Bug::Number(slip) => f.write_str(&slip.remark()),
@@ -165,7 +167,13 @@ impl Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.bug.fmt(f)?;
         if let Some(Location { file, line }) = &self.place {
-            write!(f, ", line {line} of {file}")?;
+            let is_of_function = matches!(self.bug, Bug::Number(_) | Bug::SameForEveryCall { .. });
+            let within = if is_of_function {
+                "in the function at "
+            } else {
+                ""
+            };
+            write!(f, ", {within}line {line} of {file}")?;
         }
         match self.bug.cure() {
             Some(cure) => write!(f, ". {cure}"),

@@ -157,7 +157,7 @@ fn a_probes_steps_become_code_by_the_specs_calls_and_pdb_stops_in_the_students()
         ],
     );
     lab.make("run").exits(2).says(&["99\n"]);
-    lab.make("pdb").says(&["bag.py("]);
+    lab.make("pdb").says(&["bag.py(", "<lambda>"]);
 }
 
 #[test_with::executable(gdb)]
@@ -191,4 +191,18 @@ fn a_dialogue_and_a_suite_can_be_run_too() {
         lab.debug("").exits(0);
         lab.make(target).says(&[words]);
     }
+}
+
+#[test]
+fn a_source_with_windows_line_ends_is_linked_and_each_run_gets_the_checks_own_files() {
+    let keys = "files = { 'log.txt' = 'a' }\nstdout = 'right'";
+    let main = "FILE *log = fopen(\"log.txt\", \"a\"); fputs(\"b\", log); fclose(log);";
+    let lab = Lab::c(&output_test("a", keys), main);
+    lab.write("ada/main.c", lab.read("ada/main.c").replace('\n', "\r\n"));
+    lab.with_handout("spec").debug("a").exits(0);
+
+    assert!(lab.path("home/debug/main.c").is_symlink());
+    lab.make("run").exits(2);
+    lab.make("run").exits(2);
+    assert_eq!(lab.read("home/debug/log.txt"), "ab");
 }

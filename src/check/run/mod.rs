@@ -21,7 +21,7 @@ pub use counters::{Bounds, Counts};
 pub use dump::Dump;
 pub use frames::frames;
 pub use printed::{Printed, own_words};
-pub use replay::{Failed, Replay};
+pub use replay::{Caveat, Failed, Replay};
 pub use runner::{Finished, Input, Runner};
 #[cfg(any(test, fuzzing))]
 pub use sanitizer::Report;

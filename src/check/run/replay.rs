@@ -39,6 +39,16 @@ pub struct Replay {
     pub files: Files,
     /// The file in which the case is code, and the line at which it goes wrong if that is known.
     pub code: Option<(String, Option<u32>)>,
+    pub caveat: Option<Caveat>,
+}
+
+/// How a replay falls short of the check itself.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Caveat {
+    /// The call could not be written as a program, so a driver makes it.
+    ByDriver,
+    /// The check stops while the program waits, and the replay goes on to the end of input.
+    InputEnds,
 }
 
 impl Replay {

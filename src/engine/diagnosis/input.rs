@@ -20,7 +20,7 @@ pub fn try_a_last_line_end(patient: &Patient, failures: &mut [Failure]) {
             .case
             .stdin()
             .filter(|it| (1..=MAX_INPUT).contains(&it.len));
-        let Some(Ok(mut input)) = stdin.map(Blob::bytes) else {
+        let Some(Ok(input)) = stdin.map(Blob::bytes) else {
             continue;
         };
         let was_wrong_answer = failure.verdict.status() == Status::Wrong;
@@ -35,22 +35,35 @@ pub fn try_a_last_line_end(patient: &Patient, failures: &mut [Failure]) {
         };
         let found = patient.once(experiment, failure.task, || {
             tracing::info!("running it with a line end after its input, to find the cause");
-            let count = if was_wrong_answer {
-                1
+            let has_loop = !was_wrong_answer && line_loop(patient, failure).is_some();
+            let counts: &[usize] = if has_loop {
+                &[1, LINE_ENDS_FOR_LOOPS]
             } else {
-                LINE_ENDS_FOR_LOOPS
+                &[1]
             };
-            input.resize(input.len() + count, b'\n');
-            let mut task = failure.task_to_run_again();
-            task.procedure.state = TaskState::Ready(failure.case.with_stdin(Blob::new(input))?);
-            let again = patient.judge.unblamed(patient.runner, &task)[0].status();
 
-            // The answer may rightly differ, now that the input does.
-            let is_cured = again == Status::Passed || (again == Status::Wrong && !was_wrong_answer);
+            // Many other bugs hide behind more input. So unless the code has a loop that misses the
+            // end, only the right answer shows anything.
+            let is_cured = counts.iter().any(|&count| {
+                let again = with_line_ends(patient, failure, &input, count);
+                again == Some(Status::Passed) || (again == Some(Status::Wrong) && has_loop)
+            });
             is_cured.then(|| of_missing_the_end(patient, failure))
         });
         failure.put_down_to(found);
     }
+}
+
+fn with_line_ends(
+    patient: &Patient,
+    failure: &Failure,
+    input: &[u8],
+    count: usize,
+) -> Option<Status> {
+    let longer = Blob::new([input, &b"\n".repeat(count)].concat());
+    let mut task = failure.task_to_run_again();
+    task.procedure.state = TaskState::Ready(failure.case.with_stdin(longer)?);
+    Some(patient.judge.unblamed(patient.runner, &task)[0].status())
 }
 
 /// The last line of the input is most likely read by the last such loop.

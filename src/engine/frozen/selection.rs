@@ -94,6 +94,34 @@ impl Expected {
         Ok(self)
     }
 
+    /// The only public check whose name ends so, as a suite's does with its test's own name.
+    pub fn short_for(&self, name: &str) -> Option<&String> {
+        let own = name.rsplit('/').next()?;
+        let mut found = self.public_checks().filter(|check| {
+            let start = check.strip_suffix(own);
+            start.is_some_and(|start| start.ends_with([':', '.', '#']))
+        });
+        let is_a_name = self.public_checks().any(|check| covers(name, check));
+        match (found.next(), found.next(), is_a_name) {
+            (Some(only), None, false) => Some(only),
+            _ => None,
+        }
+    }
+
+    /// For a student who is shown the hidden checks' outcomes only as a whole.
+    pub fn check_are_public(&self, wanted: &[String]) -> Result<()> {
+        for name in wanted {
+            let is_test = self.tests.iter().any(|test| test.terms.name == *name);
+            if !is_test && !self.public_checks().any(|check| covers(name, check)) {
+                let name = text::escape(name);
+                return Err(Error::Usage(format!(
+                    "`{name}` is hidden, so students are not shown it"
+                )));
+            }
+        }
+        Ok(())
+    }
+
     fn public_checks(&self) -> impl Iterator<Item = &String> {
         let tasks = self.tasks().filter(|task| !task.is_hidden());
         let checks = tasks.flat_map(|task| &task.checks);
@@ -104,6 +132,12 @@ impl Expected {
 
     /// A handout does not hold the names of hidden tests.
     fn not_public(&self, name: &str) -> Error {
+        if let Some(whole) = self.short_for(name) {
+            let name = text::escape(name);
+            return Error::Usage(format!(
+                "the whole name of `{name}` is `{whole}`. Give that"
+            ));
+        }
         let tests = self.tests.iter().map(|test| &test.terms.name);
         let tests =
             Vec::from_iter(tests.filter(|it| self.public_checks().any(|own| covers(it, own))));

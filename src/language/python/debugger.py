@@ -1,8 +1,9 @@
 """Runs a script or a module under pdb, which keeps the keyboard while the program reads a file.
 
-Usage: debugger.py INPUT STOP_IN (SCRIPT | -m MODULE) [ARGUMENT...]
+Usage: debugger.py INPUT STOP_IN FROM_LINE (SCRIPT | -m MODULE) [ARGUMENT...]
 
-It stops at the first line that runs in one of the files STOP_IN, which commas part, and at any uncaught error.
+Once the script has come to FROM_LINE, it stops at the first line that runs in one of the files STOP_IN, which commas
+part. It stops at any uncaught error too.
 """
 
 import bdb
@@ -16,7 +17,7 @@ from typing import Any
 
 
 def main() -> None:
-    input_file, stop_in, *command = sys.argv[1:]
+    input_file, stop_in, from_line, *command = sys.argv[1:]
     files = {os.path.realpath(name) for name in stop_in.split(",") if name}
     debugger = pdb.Pdb(stdin=sys.stdin, stdout=sys.stdout)
     debugger.use_rawinput = False
@@ -25,6 +26,8 @@ def main() -> None:
     def stop_at_own_code(frame: FrameType, event: str, _: Any) -> Any:
         is_a_function = bool(frame.f_code.co_flags & 1)
         if os.path.realpath(frame.f_code.co_filename) not in files or not (is_a_function or is_whole_program):
+            return None
+        if line_of_script(frame, command[0]) < int(from_line):
             return None
         if event == "line":
             debugger.set_trace(frame)
@@ -42,6 +45,11 @@ def main() -> None:
             traceback.print_exc()
             debugger.reset()
             debugger.interaction(None, error.__traceback__)
+
+
+def line_of_script(frame: FrameType, script: str) -> int:
+    lines = [line for caller, line in traceback.walk_stack(frame) if caller.f_code.co_filename == script]
+    return lines[-1] if lines else 0
 
 
 def run(command: list[str]) -> None:

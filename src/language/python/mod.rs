@@ -60,7 +60,8 @@ pub static PYTHON: BuiltIn = BuiltIn {
 };
 
 static LAST_WORDS: LazyLock<Vec<LastWords>> = LazyLock::new(|| {
-    let traceback = r"Traceback \(most recent call last\):\n(?: [^\n]*\n)*([^\n]*)\n?\z";
+    // The last one counts, and the first line of its message.
+    let traceback = r"(?s:.*)Traceback \(most recent call last\):\n(?: [^\n]*\n)*([^\n]*)";
     // Without memory, Python may fail to print the lines under the traceback's first.
     let no_memory = r"Traceback \(most recent call last\):(?s:.*)\nMemoryError(?::[^\n]*)?\n*\z";
     vec![

@@ -27,8 +27,8 @@ impl Functions {
         Some(Functions(functions))
     }
 
-    pub fn first_lines(&self) -> impl Iterator<Item = u32> {
-        self.0.iter().map(|(lines, _)| *lines.start())
+    pub fn first_lines(&self) -> impl Iterator<Item = (&String, u32)> {
+        self.0.iter().map(|(lines, name)| (name, *lines.start()))
     }
 
     /// The innermost one.

@@ -8,6 +8,8 @@ use crate::support::text::{shell_word, shell_words};
 
 const GDB_SCRIPT: &str = "gdb.txt";
 const PDB_SCRIPT: &str = "debugger.py";
+/// jdb reads it by itself.
+const JDB_SCRIPT: &str = ".jdbrc";
 
 /// A line end within single quotes, where a command must stay on one line. The Makefile sets it.
 pub const LINE_END: &str = "'\"$LINE_END\"'";
@@ -35,11 +37,16 @@ pub fn target(plan: &Plan, program: &Runnable) -> Option<(&'static str, String)>
             let start = rest.iter().position(|it| it == "-m" || it.ends_with(".py"));
             let (options, script) = rest.split_at(start.unwrap_or(0));
             let [options, own, script] = [options, &[own], script].map(shell_words);
+            let from_line = program
+                .code
+                .as_ref()
+                .and_then(|(_, line)| *line)
+                .unwrap_or(0);
             let python = [first, options].join(" ");
             (
                 "pdb",
                 format!(
-                    "{} {PDB_SCRIPT} {input} {own} {script}{streams}",
+                    "{} {PDB_SCRIPT} {input} {own} {from_line} {script}{streams}",
                     python.trim()
                 ),
             )
@@ -64,8 +71,24 @@ pub fn own_file(plan: &Plan, program: &Runnable) -> Option<(String, Blob)> {
     match program.debugger? {
         Debugger::Gdb => Some((GDB_SCRIPT.into(), Blob::new(gdb_script(plan, program)))),
         Debugger::Pdb(script) => Some((PDB_SCRIPT.into(), Blob::new(script))),
-        Debugger::Jdb => None,
+        Debugger::Jdb => Some((JDB_SCRIPT.into(), Blob::new(jdb_script(plan, program)))),
     }
+}
+
+/// jdb stops at an uncaught exception by itself. Otherwise it stops in each of the student's methods.
+fn jdb_script(plan: &Plan, program: &Runnable) -> String {
+    let mut lines = Vec::new();
+    if !stops_by_itself(plan) || program.catches_errors {
+        for (name, _) in &program.functions {
+            let is_constructor = name
+                .split_once('.')
+                .is_some_and(|(owner, own)| owner == own);
+            if !is_constructor {
+                lines.push(format!("stop in *{name}\n"));
+            }
+        }
+    }
+    lines.concat() + "cont\n"
 }
 
 /// A crash stops a debugger where it happens. A wrong answer needs a breakpoint.
@@ -130,7 +153,7 @@ fn to_own_code(program: &Runnable) -> Vec<String> {
 
     lines.push("define break-in-my-functions".into());
     let starts = program.functions.iter();
-    lines.extend(starts.map(|it| format!("  break '{}':{}", it.file, it.line)));
+    lines.extend(starts.map(|(_, it)| format!("  break '{}':{}", it.file, it.line)));
     lines.push("end\npipe break-in-my-functions | cat > /dev/null\ncontinue\ndelete".into());
     lines
 }

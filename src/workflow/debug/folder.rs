@@ -1,10 +1,13 @@
 //! Writes a folder for debugging, in the place of an earlier one and of nothing else.
 
 use super::plan::OWN_FOLDER;
-use crate::store::{Blob, Files};
+use crate::language::BuiltIn;
+use crate::store::{Blob, Digest, Files};
+use crate::support::decoding::without_crlf;
 use crate::support::error::{Context, Error, Result};
 use crate::support::files::stays_inside;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::os::unix::fs::{OpenOptionsExt, symlink};
@@ -27,6 +30,9 @@ struct Manifest {
     format: u32,
     files: Vec<String>,
     links: Vec<String>,
+    /// The hash of each of `files` that is a copy of the student's own.
+    #[serde(default)]
+    copies: BTreeMap<String, String>,
 }
 
 /// Refuses a folder in which anything of the student's could be lost.
@@ -50,6 +56,14 @@ pub fn check_is_free(out: &Path) -> Result<()> {
             let problem = "this was a link to your own file, and an editor has made it a copy. \
                            Move any changes to your own file, and delete this one";
             return Err(Error::in_file(&link, problem));
+        }
+    }
+    for (name, hash) in &earlier.copies {
+        let copy = out.join(name);
+        if fs::read(&copy).is_ok_and(|bytes| Digest::of_bytes(&bytes).to_string() != *hash) {
+            let problem = "this copy of your own file has been edited. Move the changes to your \
+                           own file, and delete this one";
+            return Err(Error::in_file(&copy, problem));
         }
     }
     Ok(())
@@ -101,6 +115,9 @@ pub fn write(
         let is_linked = write_one(&out.join(path), blob, handout, name)?;
         if let (Some(name), false) = (name, is_linked) {
             copies.push(name.to_owned());
+            manifest
+                .copies
+                .insert(path.clone(), blob.digest.to_string());
         }
         let list = if is_linked {
             &mut manifest.links
@@ -123,13 +140,19 @@ fn own_name<'a>(path: &'a str, own: &Files) -> Option<&'a str> {
         .find(|name| own.contains_key(*name) && path != "Makefile")
 }
 
+/// Compilers read a source with Windows line ends, though `make` and `sh` do not.
+fn serves_as(name: &str, saved: &[u8], graded: &[u8]) -> bool {
+    let is_source = BuiltIn::of_file(name).is_some() || name.contains(".h");
+    saved == graded || (is_source && without_crlf(saved) == graded)
+}
+
 /// Whether it became a link, to the student's file of this name.
 fn write_one(path: &Path, blob: &Blob, handout: &Path, name: Option<&str>) -> Result<bool> {
     let (bytes, doing) = (blob.bytes()?, format!("write {}", path.display()));
     let to_handout = way_from(path.parent().unwrap_or(path), handout)?;
 
     if let Some(name) = name
-        && fs::read(handout.join(name)).is_ok_and(|saved| saved == bytes)
+        && fs::read(handout.join(name)).is_ok_and(|saved| serves_as(name, &saved, &bytes))
         && symlink(to_handout.join(name), path).is_ok()
     {
         return Ok(true);

@@ -2,7 +2,8 @@
 
 use super::commands::{Build, Rule};
 use super::debuggers::{self, LINE_END};
-use super::plan::{Plan, Runnable};
+use super::plan::{GIVEN, Plan, Runnable};
+use crate::check::Caveat;
 use crate::language::debugging::Debugger;
 use crate::results::Status;
 use crate::support::text::{shell_word, shell_words};
@@ -46,10 +47,13 @@ pub fn makefile(plan: &Plan, handout: &Path) -> (String, Targets) {
 
 fn rules(plan: &Plan, program: &Runnable, judge: &str, targets: &mut Targets) -> String {
     let line = |command: &str| format!("\t{}\n", in_folder(program, &for_make(command)));
-    let copy_requests = match &program.requests {
+    let mut set_up = match &program.requests {
         Some(name) => line(&format!("cp {} .requests", shell_word(name))),
         None => String::new(),
     };
+    if program.has_given_files {
+        set_up += &line(&format!("cp -R {GIVEN}/. ."));
+    }
 
     let mut text = "DEBUG = -g\n".to_owned();
     for (name, value) in &program.env {
@@ -59,11 +63,11 @@ fn rules(plan: &Plan, program: &Runnable, judge: &str, targets: &mut Targets) ->
         text += "define LINE_END\n\n\nendef\nexport LINE_END\n";
     }
     let run = line(&bounded(plan, program)).replacen('\t', "\t-", 1);
-    text += &format!("\nrun: build\n{copy_requests}{run}{judge}");
+    text += &format!("\nrun: build\n{set_up}{run}{judge}");
 
     if let Some((name, command)) = debuggers::target(plan, program) {
         targets.push((name, "runs it in the debugger"));
-        text += &format!("\n{name}: build\n{copy_requests}{}", line(&command));
+        text += &format!("\n{name}: build\n{set_up}{}", line(&command));
     }
     if program.debugger == Some(Debugger::Gdb) {
         targets.push(("valgrind", "looks for memory errors and leaks"));
@@ -72,10 +76,10 @@ fn rules(plan: &Plan, program: &Runnable, judge: &str, targets: &mut Targets) ->
             "valgrind -q --leak-check=full --track-origins=yes {command}"
         ));
         text += &match &program.plain_build {
-            None => format!("\nvalgrind: build\n{copy_requests}{valgrind}"),
+            None => format!("\nvalgrind: build\n{set_up}{valgrind}"),
             Some(plain) => format!(
                 "\n# It cannot run with the sanitizers, so it has a build of its own.\nvalgrind:\n\
-                 {}{copy_requests}\t-{}\t@touch Makefile\n",
+                 {}{set_up}\t-{}\t@touch Makefile\n",
                 in_order(program, plain),
                 &valgrind[1..]
             ),
@@ -106,6 +110,9 @@ fn bounded(plan: &Plan, program: &Runnable) -> String {
         Status::DiskLimit => format!("ulimit -t {cpu}; ulimit -f 20000; {command}"),
         Status::ProcessLimit => {
             "echo 'It is not run here, since it starts too many processes.'".into()
+        }
+        _ if program.caveat == Some(Caveat::InputEnds) => {
+            format!("ulimit -t {cpu}; {command} 2>&1 | head -c 2000")
         }
         _ => command,
     }

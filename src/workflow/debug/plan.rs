@@ -1,7 +1,7 @@
 //! All that goes into the folder of one failing check.
 
 use super::commands::{Build, typed};
-use crate::check::{Failed, Replay, Subject};
+use crate::check::{Caveat, Failed, Replay, Subject};
 use crate::language::debugging::Debugger;
 use crate::language::plan::BuildMode;
 use crate::language::syntax::Functions;
@@ -14,6 +14,9 @@ use crate::support::text::{escape, shell_word};
 const INPUT: &str = "input.txt";
 const REQUESTS: &str = "requests.txt";
 const EXPECTED: &str = "expected.txt";
+
+/// The check's files are kept here as well, since a run may change them.
+pub const GIVEN: &str = ".given";
 
 /// A spec's own `build` may need a Makefile of the student's, so it gets a folder of its own.
 pub const OWN_FOLDER: &str = "program/";
@@ -43,8 +46,10 @@ pub struct Runnable {
     pub debugger: Option<Debugger>,
     /// The student's sources.
     pub own: Vec<String>,
-    /// Where each function in those begins.
-    pub functions: Vec<Location>,
+    /// Each function in those, and where it begins.
+    pub functions: Vec<(String, Location)>,
+    pub has_given_files: bool,
+    pub caveat: Option<Caveat>,
     pub code: Option<(String, Option<u32>)>,
     /// The line that the verdict blames.
     pub place: Option<Location>,
@@ -76,8 +81,31 @@ impl Plan {
         plan
     }
 
+    pub fn remark(&self) -> Option<&'static str> {
+        let program = self.program.as_ref()?;
+        let is_leak = self.status == Status::MemoryError && self.ends_well;
+        match program.caveat {
+            Some(Caveat::ByDriver) => Some(
+                "No short program could make this call, as when the function is private, the file \
+                 does more than define it, or\nanother part of the file does not compile. So \
+                 fairmark's own driver makes it, and prints no result.",
+            ),
+            Some(Caveat::InputEnds) => Some(
+                "The check stops when your program asks again. Here the input ends instead, so \
+                 pass over what follows that.",
+            ),
+            None if is_leak && program.debugger == Some(Debugger::Gdb) => {
+                Some("For a leak, start with valgrind, which shows where the memory was taken.")
+            }
+            None => None,
+        }
+    }
+
     pub fn case_file(&self) -> Option<String> {
         let program = self.program.as_ref()?;
+        if program.caveat == Some(Caveat::ByDriver) {
+            return None;
+        }
         let code = program.code.as_ref().map(|(file, _)| file);
         let file = code
             .or(program.input.as_ref())
@@ -117,7 +145,11 @@ impl Runnable {
             .map(|it| it.files.clone())
             .unwrap_or_default();
         files.extend(build.files.clone());
-        files.extend(replay.files);
+        let has_given_files = !replay.files.is_empty();
+        for (name, blob) in replay.files {
+            files.insert(format!("{GIVEN}/{name}"), blob.clone());
+            files.insert(name, blob);
+        }
         let mut add = |name: &str, blob: Option<_>| {
             let name = unused(name, &files);
             files.insert(name.clone(), blob?);
@@ -156,6 +188,8 @@ impl Runnable {
             input,
             requests,
             functions: functions_in(&own, subject),
+            has_given_files,
+            caveat: replay.caveat,
             own,
             code: replay.code,
             place: None,
@@ -175,7 +209,7 @@ fn can_start(debugger: Debugger, command: &[String]) -> bool {
     }
 }
 
-fn functions_in(own: &[String], subject: &Subject) -> Vec<Location> {
+fn functions_in(own: &[String], subject: &Subject) -> Vec<(String, Location)> {
     let mut starts = Vec::new();
     for file in own {
         let (grammar, text) = (
@@ -185,11 +219,15 @@ fn functions_in(own: &[String], subject: &Subject) -> Vec<Location> {
         if let (Some(grammar), Ok(text)) = (grammar, text)
             && let Some(functions) = Functions::of(grammar, text)
         {
-            let lines = functions.first_lines();
-            starts.extend(lines.map(|line| Location {
-                file: escape(file),
-                line,
-            }));
+            for (name, line) in functions.first_lines() {
+                starts.push((
+                    name.clone(),
+                    Location {
+                        file: escape(file),
+                        line,
+                    },
+                ));
+            }
         }
     }
     starts

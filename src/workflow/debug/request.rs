@@ -34,6 +34,8 @@ pub struct Written {
     pub headline: String,
     /// The file to read first.
     pub case_file: Option<String>,
+    /// What else to know of it.
+    pub remark: Option<&'static str>,
     /// The Makefile's targets, each with what it does.
     pub targets: Vec<(&'static str, &'static str)>,
     /// Those of the student's files that are not linked, so that an edit there does not count.
@@ -77,12 +79,14 @@ pub fn debug(
         .unwrap_or(handout.folder.join(USUAL_FOLDER));
     folder::check_is_free(&out)?;
 
-    let wanted = Vec::from_iter(request.name.clone());
+    let name = request.name.as_ref();
+    let name = name.map(|name| handout.expected.short_for(name).unwrap_or(name));
+    let wanted = Vec::from_iter(name.cloned());
     let assignment = Assignment::frozen(engine, handout.expected.clone().only(&wanted)?);
     let job = start_job(&assignment, Stop::without_deadline(), listener)?;
     let submission = grade_with_progress(&job, &[handout.hand_in()], listener).remove(0);
     let work = handout.work().map_err(Error::Usage)?;
-    let check = first_failure(&submission, request.name.as_deref())?;
+    let check = first_failure(&submission, name.map(String::as_str))?;
 
     let plan = plan(&job, &work, &submission, check)?;
     let (text, targets) = makefile(&plan, &folder::way_from(&out, &handout.folder)?);
@@ -92,6 +96,7 @@ pub fn debug(
         check: check.name.clone(),
         headline: check.own_verdict().explain().headline(),
         case_file: plan.case_file(),
+        remark: plan.remark(),
         targets,
         copies,
     })

@@ -112,6 +112,9 @@ impl<'a> Prepared<'a> {
         let assignment = Assignment::of_spec(engine, &spec, &request.tests)?;
         let mut job = start_job(&assignment, stop, listener)?;
         job.expected.check_names(&request.tests)?;
+        if request.audience == Audience::Student {
+            job.expected.check_are_public(&request.tests)?;
+        }
         if let (Some(out), Audience::Staff) = (&destination.out, request.audience) {
             let shelf = out.code();
             job.on_open = Some(Box::new(move |track, files| shelf.keep(track, files)));

@@ -89,6 +89,7 @@ impl Calls {
         for ((number, draw), failure) in self.first_failures(&bench, &places, &tried)? {
             (_, verdicts[number]) = self.shrunk(&bench, &self.cases[number], draw, failure)?;
         }
+        sameness::drop_slips_by_chance(&mut verdicts);
         sameness::diagnose(&sameness::constant_functions(&tried), &mut verdicts);
         Ok(verdicts)
     }

@@ -6,7 +6,7 @@ use super::session::Request;
 use super::show::Speller;
 use super::terms::Term;
 use super::workshop::{PROGRAM, Workshop};
-use crate::check::run::{Failed, Replay, Subject};
+use crate::check::run::{Caveat, Failed, Replay, Subject};
 use crate::language::calls::Scope;
 use crate::language::debugging::CaseCode;
 use crate::language::plan::Program;
@@ -87,6 +87,7 @@ fn by_driver(calls: &Calls, ran: &Ran) -> Replay {
         program: PROGRAM.into(),
         requests: Some(ran.session.script_of(&[&request])),
         files: calls.files.clone(),
+        caveat: Some(Caveat::ByDriver),
         ..Replay::default()
     }
 }

@@ -1,8 +1,8 @@
-//! Notices a function that gives one answer whatever it is asked, as a starter's stub does.
+//! Holds a function's answers against each other. A starter's stub gives the same in every case.
 
 use super::bench::{Tried, completed};
 use crate::language::calls::protocol::Reply;
-use crate::results::{Bug, CallFault, Diagnosis, Mistake, Reason, Verdict};
+use crate::results::{Bug, CallFault, Diagnosis, Mistake, NumberSlip, Reason, Status, Verdict};
 use crate::support::text::escape;
 use std::collections::{BTreeMap, HashSet};
 
@@ -46,6 +46,30 @@ pub fn diagnose(constant: &[String], verdicts: &mut [Verdict]) {
                 bug: Bug::SameForEveryCall { function },
                 place: verdict.called.clone(),
             });
+        }
+    }
+}
+
+/// One wrong number may look like a slip by chance, as 3 does for 3.14. So all the wrong answers of
+/// a function must show it.
+pub fn drop_slips_by_chance(verdicts: &mut [Verdict]) {
+    let is_slip = |it: &Verdict| {
+        matches!(
+            it.diagnosis,
+            Some(Diagnosis {
+                bug: Bug::Number(NumberSlip::FractionLost),
+                ..
+            })
+        )
+    };
+    let others = verdicts
+        .iter()
+        .filter(|it| it.status() == Status::Wrong && !is_slip(it));
+    let otherwise_wrong = Vec::from_iter(others.map(|it| it.called.clone()));
+
+    for verdict in verdicts {
+        if is_slip(verdict) && otherwise_wrong.contains(&verdict.called) {
+            verdict.diagnosis = None;
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::check::kind::{Kind, Resolved};
 use crate::check::kinds::output::{Comparison, ExitCode, Ignore, Mode};
 use crate::check::launch::input_files;
 use crate::check::resolver::Resolver;
-use crate::check::run::{Failed, Replay, Subject};
+use crate::check::run::{Caveat, Failed, Replay, Subject};
 use crate::results::{Judged, Verdict};
 use crate::sandbox::END_OF_INPUT;
 use crate::spec::At;
@@ -140,6 +140,7 @@ impl Kind for Dialogue {
             args: self.args.clone(),
             stdin: Some(Blob::new(self.typed().concat().replace(END_OF_INPUT, ""))),
             files: self.files.clone(),
+            caveat: matches!(self.steps.last(), Some(Step::AsksAgain)).then_some(Caveat::InputEnds),
             ..Replay::of(subject)
         }))
     }
