@@ -17,6 +17,7 @@ mod language;
 mod report;
 mod results;
 mod sandbox;
+mod similarity;
 mod spec;
 mod store;
 mod support;

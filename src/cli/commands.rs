@@ -2,8 +2,8 @@
 
 use super::exit::Exit;
 use super::{
-    check, console, debug, doctor, export, grade, gradescope, merge, new, pack, release, submit,
-    term, verify,
+    check, console, debug, doctor, export, grade, gradescope, merge, new, pack, release, similar,
+    submit, term, verify,
 };
 use crate::support::error::Result;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -42,6 +42,7 @@ enum Command {
     Grade(grade::Args),
     Merge(merge::Args),
     Export(export::Args),
+    Similar(similar::Args),
     Term(term::Args),
     Release(release::Args),
     Doctor(doctor::Args),
@@ -104,6 +105,7 @@ impl Command {
             Command::Grade(args) => args.run(),
             Command::Merge(args) => args.run(),
             Command::Export(args) => args.run(),
+            Command::Similar(args) => args.run(),
             Command::Term(args) => args.run(),
             Command::Release(args) => args.run(),
             Command::Doctor(args) => args.run(),

@@ -15,6 +15,7 @@ mod new;
 mod options;
 mod pack;
 mod release;
+mod similar;
 mod submit;
 mod term;
 mod test_runner;

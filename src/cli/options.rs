@@ -7,6 +7,7 @@ use crate::report::{Format, Showing};
 use crate::results::Points;
 use crate::sandbox::{Isolation, Layer};
 use crate::support::error::Result;
+use crate::support::parallel::cores;
 use crate::support::units::Size;
 use crate::workflow::{Listener, Marking};
 use std::path::PathBuf;
@@ -61,7 +62,7 @@ impl RunningFlags {
     pub fn threads(&self) -> usize {
         match self.jobs {
             Some(jobs) => jobs.into(),
-            None => std::thread::available_parallelism().map_or(1, usize::from),
+            None => cores(),
         }
     }
 

@@ -4,6 +4,7 @@ use super::console::{self, Console};
 use super::exit::Exit;
 use crate::support::error::Result;
 use crate::support::files::write_whole;
+use crate::support::parallel::cores;
 use crate::support::text::count;
 use crate::workflow::term::term;
 use std::path::PathBuf;
@@ -21,8 +22,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        let sheet = term(&self.course, threads, &Console)?;
+        let sheet = term(&self.course, cores(), &Console)?;
 
         let Some(path) = &self.out else {
             console::print(|out| sheet.write(out))?;

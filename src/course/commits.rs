@@ -57,8 +57,7 @@ impl CommitRule {
         }
 
         let work = Vec::from_iter(hand_ins.iter().zip(deadlines(course, class)?));
-        let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        let taken = parallel::map(&work, threads, |&(hand_in, deadline)| {
+        let taken = parallel::map(&work, parallel::cores(), |&(hand_in, deadline)| {
             let mut taken = hand_in.clone();
             take_commit(&mut taken, self.pick(deadline), tracks);
             taken

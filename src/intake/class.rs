@@ -121,6 +121,13 @@ pub fn read_class_with(path: &Path, clues: &Clues) -> Result<Class> {
     Ok(class)
 }
 
+/// Drops the hand-in that stands for `folder`, if that lies directly in the class's folder.
+pub fn leave_out(folder: &Path, class: &Path, hand_ins: &mut Vec<HandIn>) {
+    if let (Ok(folder), Ok(class)) = (folder.canonicalize(), class.canonicalize()) {
+        hand_ins.retain(|hand_in| class.join(&hand_in.id) != folder);
+    }
+}
+
 /// Whether a folder was made for `--cache-dir`, and has had nothing else put in it.
 fn holds_only_cache(folder: &Path) -> bool {
     let Ok(entries) = fs::read_dir(folder) else {

@@ -36,7 +36,7 @@ mod unopened;
 mod wrapping;
 mod zip;
 
-pub use class::{read_class, read_class_with};
+pub use class::{leave_out, read_class, read_class_with};
 pub use commits::{Pick, take_commit};
 pub use elsewhere::withhold_if_work_may_be_unread;
 pub use fixes::apply_fixes;

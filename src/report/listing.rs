@@ -1,7 +1,7 @@
 //! A hand-in's code on its page for staff, with links between the failures and their lines.
 
 use super::card::Card;
-use crate::results::{Explanation, Location, Paint, ShownFile};
+use crate::results::{Explanation, Location, ShownFile};
 use askama::filters::{Html, escape};
 use std::collections::HashMap;
 
@@ -98,16 +98,6 @@ impl<'a> Listing<'a> {
         let number = rest.split(|c: char| !c.is_ascii_digit()).next()?;
         let place = self.find(name, number.parse().ok()?)?;
         Some((&word[..name.len() + 1 + number.len()], place))
-    }
-
-    pub fn class_of(paint: &Paint) -> Option<&'static str> {
-        match paint {
-            Paint::Plain => None,
-            Paint::Keyword => Some("keyword"),
-            Paint::Type => Some("type"),
-            Paint::Literal => Some("literal"),
-            Paint::Comment => Some("comment"),
-        }
     }
 }
 

@@ -20,3 +20,16 @@ pub enum Paint {
     Literal,
     Comment,
 }
+
+impl Paint {
+    /// Its class in a page's style sheet.
+    pub fn class(self) -> Option<&'static str> {
+        match self {
+            Paint::Plain => None,
+            Paint::Keyword => Some("keyword"),
+            Paint::Type => Some("type"),
+            Paint::Literal => Some("literal"),
+            Paint::Comment => Some("comment"),
+        }
+    }
+}

@@ -7,6 +7,10 @@ use std::thread;
 /// As large as the main thread's, so that no result depends on which thread did the work.
 const STACK_BYTES: usize = 8 << 20;
 
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// No lock of ours guards a value that a panic could leave half-changed, so poison is ignored.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -18,6 +18,7 @@ mod reference;
 pub mod release;
 mod saving;
 pub mod scaffold;
+pub mod similar;
 pub mod submit;
 pub mod term;
 pub mod verify;

@@ -7,7 +7,6 @@ use crate::results::Results;
 use crate::spec::Spec;
 use crate::support::error::{Context, Error, Result};
 use crate::workflow::listener::Listener;
-use std::path::Path;
 
 pub fn find_hand_ins(
     request: &Request,
@@ -30,9 +29,9 @@ pub fn find_hand_ins(
         hand_ins = class.hand_ins;
 
         // The results, or the spec itself, may be kept in the class's folder.
-        leave_out(spec.source.folder(), path, &mut hand_ins);
+        intake::leave_out(spec.source.folder(), path, &mut hand_ins);
         if let Some(out) = &request.out {
-            leave_out(out, path, &mut hand_ins);
+            intake::leave_out(out, path, &mut hand_ins);
         }
     }
 
@@ -56,13 +55,6 @@ pub fn find_hand_ins(
     }
     origins.find_renames(&hand_ins, course, earlier);
     Ok(hand_ins)
-}
-
-/// Drops the hand-in that stands for `folder`, if that lies directly in the class's folder.
-fn leave_out(folder: &Path, class: &Path, hand_ins: &mut Vec<HandIn>) {
-    if let (Ok(folder), Ok(class)) = (folder.canonicalize(), class.canonicalize()) {
-        hand_ins.retain(|hand_in| class.join(&hand_in.id) != folder);
-    }
 }
 
 /// Puts the files that staff have left in the folder in the place of hand-ins' own.
