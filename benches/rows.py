@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -280,14 +281,44 @@ def graph(cwd: Path) -> None:
 
 def diagnosis(cwd: Path) -> None:
     sample = ROOT / "tests/first-year"
-    grade = (sample, "--class", sample / "class", "--no-cache")
-    rounds = [(fairmark(cwd, *grade).seconds, fairmark(cwd, *grade, "--no-diagnosis").seconds) for _ in range(5)]
+    grade: list[str | Path] = [FAIRMARK, "grade", sample, "--class", sample / "class", "--no-cache"]
+    rounds = [(timed(grade, cwd).seconds, timed([*grade, "--no-diagnosis"], cwd).seconds) for _ in range(5)]
     ours, without = median(ours for ours, _ in rounds), median(without for _, without in rounds)
     show("a cold class of 72, of which 66 have a first-year bug", ours, without, "without diagnoses", "≤ 1.1")
 
 
+def generated_program(seed: int) -> str:
+    """300 lines of C. Programs share their idioms, as a class's do, and differ in the rest."""
+    pick = random.Random(seed).choice
+
+    def expression() -> str:
+        return " ".join(f"{pick(['a', 'b', 'i', 'v[i]', '2', '7'])} {pick('+-*&|')}" for _ in range(2)) + " n"
+
+    lines = ["#include <stdio.h>", "#include <stdlib.h>"]
+    for number in range(27):
+        lines += [f"int f{number}(int *v, int n) {{", "  int a = 0, b = 1, i;", "  for (i = 0; i < n; i++) {"]
+        lines += [f"    if ({expression()} > b)", f"      a += {expression()};", f"    b = {expression()};", "  }"]
+        lines += [f'  printf("%d {pick(["sum", "total", "is"])}\\n", b);', "  return a;", "}", ""]
+    calls = " + ".join(f"f{number}(&n, 1)" for number in range(27))
+    return "\n".join([*lines, f"int main(void) {{ int n = 3; return {calls}; }}", ""])
+
+
+def similar(cwd: Path) -> None:
+    write(cwd / "spec/spec.toml", 'format = 1\nname = "long"\n[language.c]\nfiles = ["p.c"]\n')
+    for i in range(1000):
+        write(cwd / f"class/s{i}/p.c", generated_program(i))
+    compare: list[str | Path] = [FAIRMARK, "similar", "spec", "--class", "class", "--format", "json"]
+    compile_100 = f"seq 0 99 | xargs -P{CORES} -I@ cc class/s@/p.c -o s@"
+
+    rounds = [(timed(compare, cwd).seconds, timed(["sh", "-c", compile_100], cwd).seconds) for _ in range(5)]
+    ours, theirs = median(ours for ours, _ in rounds), median(theirs for _, theirs in rounds)
+    show("comparing 1,000 hand-ins of 300 lines", ours, theirs, "compiling 100 of them", "< 1")
+    print(f"  it takes {timed(compare, cwd, watch_memory=True).peak / 1e6:.0f} MB; target < 1,000 MB")
+
+
 ROWS: dict[str, Callable[[Path], None]] = {
-    row.__name__: row for row in (tiny, startup, cold, short, rivals, regrade, edit, scale, tables, reference, graph, diagnosis)
+    row.__name__: row
+    for row in (tiny, startup, cold, short, rivals, regrade, edit, scale, tables, reference, graph, diagnosis, similar)
 }
 
 if __name__ == "__main__":

@@ -133,8 +133,8 @@ impl Course {
     pub fn reload(mut self, files: &CourseFiles, assignment: &str) -> Result<Course> {
         let files = files.or_of_course(assignment)?;
         let files = CourseFiles {
-            policy: files.policy.map(absolute),
-            roster: files.roster.map(absolute),
+            policy: files.policy.map(places::absolute),
+            roster: files.roster.map(places::absolute),
             course: files.course,
         };
         if let Some(path) = &files.course {
@@ -203,9 +203,4 @@ impl Course {
 fn to_be_read<'a>(path: &'a Option<PathBuf>, loaded: &Option<PathBuf>) -> Option<&'a Path> {
     let is_new = path != loaded;
     path.as_deref().filter(|path| is_new || path.is_file())
-}
-
-/// A regrade may be started from another folder.
-pub(super) fn absolute(path: PathBuf) -> PathBuf {
-    std::path::absolute(&path).unwrap_or(path)
 }

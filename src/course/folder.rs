@@ -6,54 +6,20 @@ use super::files::{Course, CourseFiles};
 use super::fixes::{self, FIXED};
 use super::marking::Desk;
 use super::merge::regrade;
+use super::results_file::{RESULTS, read_results};
 use super::stand_ins::Origins;
 use super::{pages, places};
 use crate::report::csv;
-use crate::results::{self, ClassView, Results, Shard};
-use crate::support::error::{self, Context, Error, Result};
+use crate::results::{ClassView, Results, Shard};
+use crate::support::error::{Context, Error, Result};
 use crate::support::files::{write_durably, write_whole};
 use crate::support::parallel;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, DirBuilder, File};
-use std::io::{BufReader, Write};
+use std::io::Write;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
-
-const RESULTS: &str = "results.json";
-
-/// Reads a results file, or the one in a folder.
-pub fn read_results(path: &Path) -> Result<Results> {
-    #[derive(Deserialize)]
-    struct Version {
-        format: Option<u64>,
-    }
-
-    let path = if path.is_dir() {
-        &path.join(RESULTS)
-    } else {
-        path
-    };
-    match serde_json::from_reader::<_, Results>(open(path)?) {
-        Ok(results) => {
-            error::check_format(path, Some(results.format.into()), results::FORMAT)?;
-            Ok(results)
-        }
-        Err(why) => {
-            // A file of another format is not damaged, however little of it can be read.
-            if let Ok(Version { format }) = serde_json::from_reader(open(path)?) {
-                error::check_format(path, format, results::FORMAT)?;
-            }
-            let problem =
-                format!("these results are damaged ({why}). Move the file away, and grade again");
-            Err(Error::in_file(path, problem))
-        }
-    }
-}
-
-fn open(path: &Path) -> Result<BufReader<File>> {
-    File::open(path).map(BufReader::new).reading(path)
-}
 
 pub struct OutFolder(PathBuf);
 
@@ -111,11 +77,6 @@ impl OutFolder {
                 format!("cannot make this folder: {cause}"),
             )),
         }
-    }
-
-    /// The staff's results of the whole class, if a folder has any. It need not exist.
-    pub fn results_in(path: &Path, assignment: &str) -> Result<Option<Results>> {
-        OutFolder(path.to_owned()).earlier(&Results::new(assignment, Vec::new()))
     }
 
     pub fn path(&self) -> &Path {

@@ -6,6 +6,11 @@ use std::path::{Component, Path, PathBuf};
 /// How far above an `--out` folder a course's file is looked for, if its way is not known.
 pub const LEVELS_ABOVE: usize = 2;
 
+/// A regrade may be started from another folder.
+pub fn absolute(path: PathBuf) -> PathBuf {
+    std::path::absolute(&path).unwrap_or(path)
+}
+
 /// The way from `folder` to `file`. It holds wherever the two are moved or copied together.
 pub fn way_to(file: &Path, folder: &Path) -> Option<PathBuf> {
     // The file itself may be a link, which moves with the folder while its target does not.

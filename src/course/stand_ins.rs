@@ -3,7 +3,8 @@
 //! They stand in for those that they replaced. Once the class has any other files for that
 //! student, those are newer, and count.
 
-use super::files::{Course, absolute};
+use super::files::Course;
+use super::places::absolute;
 use super::renames::{self, Renames};
 use super::{places, unknown_origins};
 use crate::intake::{self, HandIn};

@@ -64,6 +64,17 @@ fn the_commands_of_the_docs_run() {
     .iter()
     .for_each(|block| _ = shell(&lab, block));
     has(&lab.read("upload.csv"), &["ada,s,10\n", "bob,s,7.7\n"]);
+
+    let with_style = lab.read("lab1/spec.toml") + &blocks("docs/marking.md", "toml")[0];
+    lab.write("lab1/spec.toml", with_style)
+        .write("course.toml", &blocks("docs/term.md", "toml")[0])
+        .write("first.csv", "id,style: names\nada,2\n")
+        .write("second.csv", "id,style: layout\nada,1\n");
+    shell(&lab, "cp download.zip 2030.zip");
+    for page in ["term", "marking", "term", "similar"] {
+        shell(&lab, &blocks(&format!("docs/{page}.md"), "sh")[0]);
+    }
+    has(&lab.read("term.csv"), &["ada,,13,0,5,\n", "bob,,,1,2,"]);
 }
 
 #[test]

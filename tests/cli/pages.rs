@@ -3,6 +3,28 @@
 use crate::class::{RIGHT, WRONG, lab};
 use crate::harness::*;
 
+impl Lab {
+    /// A page as Chromium has it, once its scripts have run.
+    pub fn dom(&self, page: &str) -> String {
+        let mut browser = self.program("chromium");
+        browser.args(
+            "--headless --disable-gpu --disable-quic --no-first-run \
+            --disable-background-networking --disable-component-update --disable-sync \
+            --dump-dom"
+                .split(' '),
+        );
+        browser
+            .args(self.is_root().then_some("--no-sandbox"))
+            .arg(format!(
+                "--user-data-dir={}",
+                self.path("profile").display()
+            ));
+        Outcome::of(browser.arg(format!("file://{}", self.path(page).display())))
+            .exits(0)
+            .stdout
+    }
+}
+
 #[test_with::executable(chromium)]
 #[test]
 fn the_pages_work_in_a_browser() {
@@ -15,22 +37,7 @@ fn the_pages_work_in_a_browser() {
     let click = "<script>headings[1].click(); headings[1].click(); document.title = \
         [...body.rows].map(row => row.cells[0].innerText.trim());</script></body>";
     lab.edit("out/staff/index.html", "</body>", click);
-    let dom = |page: &str| {
-        let mut browser = lab.program("chromium");
-        browser.args(
-            "--headless --disable-gpu --disable-quic --no-first-run \
-            --disable-background-networking --disable-component-update --disable-sync \
-            --dump-dom"
-                .split(' '),
-        );
-        browser
-            .args(lab.is_root().then_some("--no-sandbox"))
-            .arg(format!("--user-data-dir={}", lab.path("profile").display()));
-        Outcome::of(browser.arg(format!("file://{}", lab.path(page).display())))
-            .exits(0)
-            .stdout
-    };
-    let class = dom("out/staff/index.html");
+    let class = lab.dom("out/staff/index.html");
     has(
         &class,
         &[
@@ -41,7 +48,7 @@ fn the_pages_work_in_a_browser() {
         ],
     );
     assert!(class.matches("<script").count() == 2 && !class.contains("://"));
-    let own = dom("out/students/cy.html");
+    let own = lab.dom("out/students/cy.html");
     assert!(
         own.contains("<pre>&lt;script&gt;=ok") && !own.contains("<script") && !own.contains("ada")
     );

@@ -1,6 +1,6 @@
 //! Reads `course.toml`.
 
-use crate::course::files::absolute;
+use crate::course::places::absolute;
 use crate::spec::{At, Outline, Source};
 use crate::support::error::{Error, Result};
 use serde::Deserialize;

@@ -1,8 +1,8 @@
 //! Keeps count of each student's late days, from one assignment to the next.
 
 use super::file::{Term, TermAssignment};
-use crate::course::folder::OutFolder;
 use crate::course::people::{Directory, Listed, Match, authors, labelled};
+use crate::course::results_file::class_results;
 use crate::course::roster::Roster;
 use crate::results::{Person, Results, Submission};
 use crate::support::error::Result;
@@ -130,6 +130,6 @@ impl LateDays {
 impl TermAssignment {
     /// `None` until it has been graded.
     pub fn results(&self) -> Result<Option<Results>> {
-        OutFolder::results_in(&self.marks, &self.name)
+        class_results(&self.marks, &self.name)
     }
 }

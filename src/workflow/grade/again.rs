@@ -1,7 +1,7 @@
 //! Takes in marking sheets, or a changed policy, without grading anything.
 
 use super::request::{Audience, Request};
-use crate::course::OutFolder;
+use crate::course::class_results;
 use crate::report::Report;
 use crate::spec::Outline;
 use crate::support::error::Result;
@@ -19,7 +19,7 @@ pub fn mark_again(
     let (Some(out), true) = (&request.out, is_bare && has_news) else {
         return Ok(None);
     };
-    let Some(earlier) = OutFolder::results_in(out, &Outline::load(&request.spec)?.name)? else {
+    let Some(earlier) = class_results(out, &Outline::load(&request.spec)?.name)? else {
         return Ok(None);
     };
 
