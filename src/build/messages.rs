@@ -28,7 +28,8 @@ static ADVICE_ON_OPTIONS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&forms.join("|")).expect("a valid pattern")
 });
 
-/// A failed build, with only what the compiler says before it comes to an error outside these lines.
+/// A failed build, with only what the compiler says before it comes to an error outside these
+/// lines.
 pub fn about_lines(mut failure: Verdict, file: &str, range: &RangeInclusive<u32>) -> Verdict {
     let is_elsewhere = |line: &String| {
         PLACE.captures(line).is_some_and(|found| {

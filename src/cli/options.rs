@@ -164,7 +164,8 @@ pub struct CourseFlags {
     #[arg(long, value_name = "CSV")]
     marking: Vec<PathBuf>,
     /// Show students how the hidden tests went and what was marked by hand, and so their whole
-    /// score, but never a hidden input or answer. The --out folder remembers it until --reveal=false
+    /// score, but never a hidden input or answer. The --out folder remembers it until
+    /// --reveal=false
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true")]
     reveal: Option<bool>,

@@ -121,6 +121,8 @@ pub struct Course {
     policy: Option<Policy>,
     roster: Option<Roster>,
     late_days: Option<LateDays>,
+    /// Where the `course.toml` looks for this assignment's marks.
+    marks: Option<PathBuf>,
 }
 
 impl Course {
@@ -138,7 +140,9 @@ impl Course {
             course: files.course,
         };
         if let Some(path) = &files.course {
-            self.late_days = Some(LateDays::before(&Term::load(path)?, assignment)?);
+            let term = Term::load(path)?;
+            self.late_days = Some(LateDays::before(&term, assignment)?);
+            self.marks = Some(term.assignments[term.place_of(assignment)?].marks.clone());
         }
         if let Some(path) = to_be_read(&files.policy, &self.files.policy) {
             self.policy = Some(Policy::load(path)?);
@@ -151,6 +155,17 @@ impl Course {
 
     pub(super) fn roster(&self) -> Option<&Roster> {
         self.roster.as_ref()
+    }
+
+    pub(super) fn doubt_about_folder(&self, folder: &Path) -> Option<String> {
+        let marks = self.marks.as_ref()?;
+        (marks.canonicalize().ok() != folder.canonicalize().ok()).then(|| {
+            format!(
+                "the course looks for these marks in {}, so the term does not count this folder or \
+                 its late days. Give that to --out, or set `marks` in course.toml",
+                marks.display()
+            )
+        })
     }
 
     pub(super) fn policy(&self) -> Option<&Policy> {

@@ -10,7 +10,7 @@ use super::results_file::{RESULTS, read_results};
 use super::stand_ins::Origins;
 use super::{pages, places};
 use crate::report::csv;
-use crate::results::{ClassView, Results, Shard};
+use crate::results::{ClassView, Results, Shard, Terms};
 use crate::support::error::{Context, Error, Result};
 use crate::support::files::{write_durably, write_whole};
 use crate::support::parallel;
@@ -32,6 +32,8 @@ pub struct Update {
     pub course: Course,
     /// With the marking sheets that the run was given.
     pub desk: Desk,
+    /// Those of the spec, if the run has read it.
+    pub tests: Option<Vec<Terms>>,
     pub origins: Origins,
     /// The ids whose earlier marks stay, if they have any.
     pub outdated: BTreeSet<String>,
@@ -175,11 +177,12 @@ impl OutFolder {
             None => new,
         };
 
-        let (course, tests) = (
-            update.course.reload(&files, &results.assignment)?,
-            results.terms(),
-        );
+        let course = update.course.reload(&files, &results.assignment)?;
+        let tests = update.tests.unwrap_or_else(|| results.terms());
         course.apply(&mut results, &mut desk, &tests)?;
+        if results.shard.is_none() {
+            warnings.extend(course.doubt_about_folder(&self.0));
+        }
         warnings.extend(results.warnings.iter().cloned());
         results.policy_from_here = self.way_to(results.policy_file.as_deref());
         results.roster_from_here = self.way_to(results.roster_file.as_deref());

@@ -51,7 +51,8 @@ pub fn class_results(folder: &Path, assignment: &str) -> Result<Option<Results>>
     let results = read_results(&path)?;
     if results.assignment != assignment || results.is_students_copy || results.shard.is_some() {
         let problem = format!(
-            "these are not the staff's results of {assignment} for the whole class. Name the folder that has those"
+            "these are not the staff's results of {assignment} for the whole class. Name the \
+             folder that has those"
         );
         return Err(Error::in_file(&path, problem));
     }

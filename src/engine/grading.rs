@@ -238,8 +238,8 @@ impl<'a> Grading<'a> {
     /// One for each slot.
     fn settled(&self) -> Vec<Settled<'a>> {
         let mut settled = Vec::new();
-        // Placing a crash costs a build, so it is done in the first task of a test that shows one to
-        // each audience.
+        // Placing a crash costs a build, so it is done in the first task of a test that shows one
+        // to each audience.
         let mut placed_for = BTreeSet::new();
 
         for (index, slot) in self.slots.iter().enumerate() {

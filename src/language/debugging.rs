@@ -88,7 +88,8 @@ impl CaseCode<'_> {
         statements.map(|it| format!("{indent}{it}{end}")).collect()
     }
 
-    /// As a comment that is the same in C89, C++ and Java. None of it can end that, or be an escape.
+    /// As a comment that is the same in C89, C++ and Java. None of it can end that, or be an
+    /// escape.
     pub fn block_comment(&self) -> String {
         let text = self.heading.join("\n   ");
         let text = text

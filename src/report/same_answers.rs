@@ -1,5 +1,5 @@
-//! Sorts hand-ins into those that give mostly the same wrong answers to the same checks. That is the
-//! sign of one bug, whatever their code looks like.
+//! Sorts hand-ins into those that give mostly the same wrong answers to the same checks. That is
+//! the sign of one bug, whatever their code looks like.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};

@@ -129,7 +129,10 @@ impl Display for Bug {
             ),
             Bug::SameForEveryInput => f.write_str("it prints the same for every input"),
             Bug::SameForEveryCall { function } => {
-                write!(f, "`{function}` gives the same answer in every case that was tried")
+                write!(
+                    f,
+                    "`{function}` gives the same answer in every case that was tried"
+                )
             }
             Bug::Memory(fault) => fault.fmt(f),
             Bug::Number(slip) => f.write_str(&slip.remark()),
@@ -154,7 +157,8 @@ impl Display for Bug {
                 "the format `{conversion}` does not fit `{name}`, whose type is {of_type}"
             ),
             Bug::AsksForEndTooSoon => f.write_str(
-                "a loop asks for the end of input before it reads, and so goes round once too often",
+                "a loop asks for the end of input before it reads, and so goes round once too \
+                 often",
             ),
             Bug::ComparesStrings { .. } => {
                 f.write_str("`==` or `!=` compares where strings are, and not what they say")

@@ -4,7 +4,7 @@ use super::entrant::Entrant;
 use super::fingerprint::{Channel, Feature, Given, Occurrence};
 use super::scores::{Index, Pair};
 use super::spread::{Spread, clusters};
-use crate::language::{Language, Track};
+use crate::language::Track;
 use crate::support::parallel;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -12,7 +12,8 @@ use std::sync::Arc;
 /// Where the median hand-in has fewer runs of its own, honest ones are often as alike as copies.
 const TOO_SHORT: usize = 120;
 
-/// Unless all are asked for, so many pairs are listed, or up to the second number if they stand out.
+/// Unless all are asked for, so many pairs are listed, or up to the second number if they stand
+/// out.
 const LISTED: (usize, usize) = (50, 1000);
 
 pub struct Comparison {
@@ -24,7 +25,8 @@ pub struct Comparison {
     pub(super) pairs: Vec<Pair>,
     pub(super) spread: Spread,
     sizes: Vec<usize>,
-    given: HashMap<Language, Given>,
+    /// By the name of the language.
+    given: HashMap<String, Given>,
     common: HashSet<Feature>,
 }
 
@@ -36,10 +38,13 @@ impl Comparison {
         threads: usize,
     ) -> Comparison {
         entrants.sort_by_key(|own| own.is_earlier);
-        let given =
-            HashMap::from_iter(tracks.iter().map(|it| (it.language.clone(), Given::of(it))));
+        let given = HashMap::from_iter(
+            tracks
+                .iter()
+                .map(|it| (it.language.to_string(), Given::of(it))),
+        );
         let index = Index::of(parallel::map(&entrants, threads, |own| {
-            given[&own.track.language].fingerprint(&own.track, &own.files)
+            given[own.track.language.name()].fingerprint(&own.track, &own.files)
         }));
 
         let current = entrants.partition_point(|own| !own.is_earlier);
@@ -103,7 +108,7 @@ impl Comparison {
     /// Where a hand-in has runs of tokens that count as evidence.
     pub(super) fn runs_of(&self, entrant: &Entrant) -> Vec<Occurrence> {
         let mut runs =
-            self.given[&entrant.track.language].occurrences(&entrant.track, &entrant.files);
+            self.given[entrant.track.language.name()].occurrences(&entrant.track, &entrant.files);
         runs.retain(|it| {
             it.feature.channel == Channel::Structure && !self.common.contains(&it.feature)
         });

@@ -71,12 +71,12 @@ impl SimilarFolder {
     }
 
     fn write_layout(&self, comparison: &Comparison) -> Result<()> {
+        let mut given = Files::new();
         for track in &comparison.tracks {
-            write_files(
-                &self.0.join(GIVEN),
-                &store::overlay([&track.starter, &track.provided]),
-            )?;
+            given.extend(store::overlay([&track.starter, &track.provided]));
         }
+        write_files(&self.0.join(GIVEN), &given)?;
+
         for entrant in &comparison.entrants {
             let term = self
                 .0

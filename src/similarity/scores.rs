@@ -160,6 +160,9 @@ fn score(a: &Profile, b: &Profile, shared: &[f32; CHANNELS]) -> f32 {
         (Channel::Strings, 1.0),
     ] {
         if let Some(likeness) = likeness(channel) {
+            // The strings that the handout dictates are the same for all, and so show nothing.
+            let at_stake = a.totals[channel as usize].max(b.totals[channel as usize]);
+            let weight = weight * at_stake.min(1.0);
             sum += weight * likeness;
             weights += weight;
         }

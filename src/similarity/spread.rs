@@ -11,7 +11,7 @@ const BOUNDS: (f32, f32) = (0.6, 0.9);
 
 pub struct Spread {
     pub median: f32,
-    /// The least score that stands out.
+    /// The least score that stands out, which is the start of a bin.
     pub threshold: f32,
     /// How many pairs have a score in each twentieth.
     pub counts: [usize; BINS],
@@ -31,7 +31,8 @@ impl Spread {
         for score in &mut scores {
             *score = (*score - median).abs();
         }
-        let threshold = (median + DEVIATIONS * median_of(&mut scores)).clamp(BOUNDS.0, BOUNDS.1);
+        let least = (median + DEVIATIONS * median_of(&mut scores)).clamp(BOUNDS.0, BOUNDS.1);
+        let threshold = (least * BINS as f32).round() / BINS as f32;
         Spread {
             median,
             threshold,

@@ -10,7 +10,8 @@ const FORMAT: u32 = 1;
 /// Unless all are asked for, a terminal gets no more pairs than this.
 const MOST_LINES: usize = 20;
 
-pub const ONLY_LEADS: &str = "These are leads, and no verdict. Code can be alike for honest reasons, \
+pub const ONLY_LEADS: &str = "These are leads, and no verdict. Code can be alike for honest \
+    reasons, \
                               so read both hand-ins before you speak to anyone.";
 
 #[derive(Serialize)]
@@ -91,7 +92,8 @@ pub fn summary(comparison: &Comparison) -> String {
         several => format!("{} stand", count(several, "pair")),
     };
     format!(
-        "Compared {}{earlier}. The median pair scores {:.2}. {standing_out} out, with {:.2} or more.",
+        "Compared {}{earlier}. The median pair scores {:.2}. {standing_out} out, with {:.2} or \
+         more.",
         count(current, "hand-in"),
         comparison.spread.median,
         comparison.spread.threshold

@@ -11,6 +11,7 @@ use super::test::{TestSpec, TestTable};
 use super::tokens::Tokens;
 use super::wording::Wording;
 use crate::language::Track;
+use crate::results::Terms;
 use crate::sandbox::Limits;
 use crate::store::{Blob, Files};
 use crate::support::error::{Error, Result};
@@ -143,6 +144,12 @@ impl Spec {
     pub fn marked_tests(&self) -> impl Iterator<Item = &str> {
         let marked = self.tests.iter().filter(|test| !test.is_practice);
         marked.map(|test| test.terms.name.as_str())
+    }
+
+    /// The terms of those tests.
+    pub fn terms(&self) -> Vec<Terms> {
+        let marked = self.tests.iter().filter(|test| !test.is_practice);
+        marked.map(|test| test.terms.clone()).collect()
     }
 
     pub fn without_manual_tests(mut self) -> Spec {

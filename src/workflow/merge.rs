@@ -46,6 +46,7 @@ pub fn merge(
         given,
         course,
         desk: Desk::with_sheets(&marking.sheets)?,
+        tests: None,
         origins: Origins::of_shards(parts.iter().map(|(_, part)| part)),
         outdated,
         reveal: marking.reveal,

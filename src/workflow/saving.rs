@@ -2,7 +2,7 @@
 
 use super::listener::Listener;
 use crate::course::{Course, CourseFiles, Desk, Origins, OutFolder, Saved, Update};
-use crate::results::{Points, Results};
+use crate::results::{Points, Results, Terms};
 use crate::support::error::Result;
 use crate::support::text::{count, first_few};
 use std::collections::BTreeSet;
@@ -35,6 +35,7 @@ impl Marking {
 pub fn save_again(
     out: &Path,
     earlier: Results,
+    tests: Option<Vec<Terms>>,
     marking: &Marking,
     threads: usize,
 ) -> Result<Saved> {
@@ -46,6 +47,7 @@ pub fn save_again(
         given: marking.files.clone(),
         course: Course::default(),
         desk: Desk::with_sheets(&marking.sheets)?,
+        tests,
         origins: Origins::default(),
         outdated: BTreeSet::new(),
         reveal: marking.reveal,

@@ -109,7 +109,8 @@ impl Reader<'_> {
 
         if !without_code.is_empty() {
             self.listener.warn(&format!(
-                "not compared, for want of a source in C, C++, Java, Python or Rust of up to 1 MiB: {}",
+                "not compared, for want of a source in C, C++, Java, Python or Rust of up to 1 \
+                 MiB: {}",
                 first_few(without_code)
             ));
         }

@@ -45,7 +45,7 @@ fn settle(
         files,
         ..Marking::default()
     };
-    let saved = save_again(&assignment.marks, earlier, &marking, threads)?;
+    let saved = save_again(&assignment.marks, earlier, None, &marking, threads)?;
     for warning in &saved.warnings {
         listener.warn(&format!("{name}: {warning}"));
     }

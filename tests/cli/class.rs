@@ -51,7 +51,8 @@ const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,Essay (8),t (9
     Score\n    Points Possible,,,,,5,10,(read only)\n\
     \"Sample, Pat\",4101,7001,psample,A1,=1+1,,3\n\"Démo, Lee\",4102,7002,ldemo,A1,4,7,3\n\
     \"Other, Kim\",4103,7003,kother,A1,4,6.5,3\n";
-pub const MOODLE: &str = "\u{feff}Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade \
+pub const MOODLE: &str = "\u{feff}Identifier,Full name,Email address,Status,Grade,Maximum \
+    Grade,Grade \
     can be changed,Last modified (grade),Feedback comments\r\n\
     Participant 3301,Pat Sample,psample@example.edu,Submitted,,10.00,Yes,-,Well done\r\n\
     Participant 3302,Lee Démo,ldemo@example.edu,Submitted,7.00,10.00,Yes,-,\r\n\

@@ -48,7 +48,8 @@ fn two_commands_lead_from_a_virtuoso_check_to_the_students_line() {
 
 #[test]
 fn make_run_shows_the_failure_until_the_students_own_file_is_mended() {
-    let hidden = "[[test.check]]\nkind = 'output'\nprogram = 'p'\nvisibility = 'secret'\nstdin = 'MARKER'\nstdout = 'MARKER'\n";
+    let hidden = "[[test.check]]\nkind = 'output'\nprogram = 'p'\nvisibility = 'secret'\nstdin = \
+        'MARKER'\nstdout = 'MARKER'\n";
     let keys =
         "args = ['$(x) `y`', \"it's\\n#two\"]\nstdin = '20'\nstdout = \"$(x) `y`|it's\\n#two|40\"";
     let main = "int n; scanf(\"%d\", &n); printf(\"%s|%s|%d\", argv[1], argv[2], n + 2);";

@@ -25,7 +25,8 @@ fn an_unset_variable_is_blamed_only_if_it_matters() {
             "`sum` is used before it is set, line 7",
         ),
         (
-            "int a, b, n;\nif (argc > 5) a = getchar();\nif (argc) b = 7;\nn = a + b;\nprintf(\"%d\\n\", n);",
+            "int a, b, n;\nif (argc > 5) a = getchar();\nif (argc) b = 7;\nn = a + \
+             b;\nprintf(\"%d\\n\", n);",
             "`a` is used before it is set",
         ),
         (

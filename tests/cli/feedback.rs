@@ -114,7 +114,8 @@ fn a_call_shows_what_it_alone_printed_on_each_stream() {
     for (language, code) in [
         (
             "c",
-            "#include <stdio.h>\nint f(int n) { printf(\"out%d\", n); fprintf(stderr, \"err%d\", n); return n; }",
+            "#include <stdio.h>\nint f(int n) { printf(\"out%d\", n); fprintf(stderr, \"err%d\", \
+             n); return n; }",
         ),
         (
             "python",
@@ -126,7 +127,8 @@ fn a_call_shows_what_it_alone_printed_on_each_stream() {
         ),
         (
             "java",
-            "class Lab { static int f(int n) { System.out.print(\"out\" + n); System.err.print(\"err\" + n); return n; } }",
+            "class Lab { static int f(int n) { System.out.print(\"out\" + n); \
+             System.err.print(\"err\" + n); return n; } }",
         ),
     ] {
         let ada = lab_with(
@@ -148,12 +150,14 @@ fn a_sequence_shows_what_its_own_steps_printed_though_they_crash() {
     let probe = "#include \"fairmark.h\"\nvoid step(long);\n\
                  int main(void) { while (fm_next()) if (fm_is(\"step\")) step(fm_number(1)); }";
     let keys = "files = ['p.c']\nprobes = 'probes'\nprograms.p.sources = ['probe.c', 'p.c']";
-    let test = "[[test]]\nname = 'a'\npoints = 1\n[[test.check]]\nkind = 'sequence'\nprogram = 'p'\n\
+    let test = "[[test]]\nname = 'a'\npoints = 1\n[[test.check]]\nkind = 'sequence'\nprogram = \
+        'p'\n\
                 cases = [{ steps = ['step 1 ->'] }, { steps = ['step 2 ->', 'step 3 ->'] }]";
     let lab = Lab::with_language("c", keys, test);
     lab.write("spec/probes/probe.c", probe).write(
         "ada/p.c",
-        "#include <stdio.h>\n#include <stdlib.h>\nvoid step(long n) { printf(\"at %ld\\n\", n); if (n == 3) abort(); }",
+        "#include <stdio.h>\n#include <stdlib.h>\nvoid step(long n) { printf(\"at %ld\\n\", n); \
+         if (n == 3) abort(); }",
     );
 
     has(feedback(&lab.grade(), 0), &["it printed:\n  at 2\n  at 3"]);

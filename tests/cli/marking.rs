@@ -211,12 +211,50 @@ fn marks_outlast_a_spec_without_their_test_and_the_loss_of_the_results() {
     lab.edit("spec/spec.toml", "'style'", "'looks'");
     lab.run("grade spec --class class --out out")
         .exits(0)
-        .says(&["for style of ada is kept"]);
+        .says(&["`style` of ada is kept"]);
 
     std::fs::remove_file(lab.path("out/results.json")).unwrap();
     lab.edit("spec/spec.toml", "'looks'", "'style'");
     lab.run("grade spec --class class --out out").exits(0);
     assert_eq!(lab.field("/score")["ada"], 14);
+}
+
+#[test]
+fn an_override_of_a_test_that_is_gone_stops_no_regrade() {
+    let lab = graded_class();
+    let cells = [
+        (2, "override", "a"),
+        (2, "override points", "7"),
+        (2, "override reason", "r"),
+    ];
+    lab.fill_in("m.csv", &cells).mark("m.csv").exits(0);
+    lab.edit("spec/spec.toml", "name = \"a\"", "name = 'b'");
+    lab.run("grade spec --class class --out out")
+        .exits(0)
+        .says(&["`the override of a` of bob is kept"]);
+
+    lab.edit("m.csv", ",7,", ",8,")
+        .mark("m.csv")
+        .exits(2)
+        .says(&["no automatic test `a`"]);
+}
+
+#[test]
+fn the_mark_of_one_who_was_absent_follows_them_to_a_hand_in_under_another_id() {
+    let lab = graded_class();
+    lab.write(
+        "roster.csv",
+        "login,email\nada,a@x.edu\nbob,b@x.edu\ncy,c@x.edu\n",
+    );
+    lab.write("m.csv", "id,style\ncy,4\n");
+    lab.mark("m.csv --roster roster.csv")
+        .exits(0)
+        .says(&["does not count"]);
+
+    lab.write("class/c@x.edu/p.c", RIGHT)
+        .run("grade spec --class class --out out")
+        .exits(0);
+    assert_eq!(lab.field("/score")["c@x.edu"], 14);
 }
 
 #[test]

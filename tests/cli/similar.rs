@@ -265,3 +265,14 @@ fn the_pages_show_clusters_and_line_up_a_passage_in_a_browser() {
         ],
     );
 }
+
+#[test]
+fn the_layout_has_the_courses_code_in_each_language() {
+    let lab = Lab::new();
+    lab.run("similar ROOT/specs/virtuoso --class ROOT/submissions/virtuoso --out out")
+        .exits(0);
+    let given = files_under(&lab.path("out/base"));
+    for ending in [".h", ".rs"] {
+        assert!(given.iter().any(|(name, _)| name.ends_with(ending)));
+    }
+}

@@ -90,6 +90,8 @@ fn an_assignment_takes_no_more_than_its_own_limit() {
     lab.run("grade one --class first --course . --out marks/one")
         .exits(0);
     lab.run("term .").exits(0).says(&["ada,Ada,9,,,1,2,"]);
+    lab.run("grade one --class first --course . --out other")
+        .says(&["does not count this folder"]);
 }
 
 #[test]

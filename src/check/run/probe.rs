@@ -38,8 +38,8 @@ impl Subject<'_> {
         self.run(&input, self.limits)
     }
 
-    /// What just these requests print. For a run that crashes, that takes a terminal: in a file, the
-    /// last lines would be lost in a buffer.
+    /// What just these requests print. For a run that crashes, that takes a terminal: in a file,
+    /// the last lines would be lost in a buffer.
     pub fn printed_by(&self, requests: &[String], crashes: bool) -> Printed {
         let typed = [END_OF_INPUT.to_owned()];
         let wiring = match crashes {

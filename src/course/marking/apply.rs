@@ -37,7 +37,7 @@ pub fn apply(record: &Record, submissions: &mut [Submission]) -> Vec<String> {
     let mut warnings = Vec::new();
     for (name, ids) in unused {
         warnings.push(format!(
-            "the hand mark for {} of {} is kept, but does not count: no hand-in was graded on \
+            "the hand mark `{}` of {} is kept, but does not count: no hand-in was graded on \
              that, or it is now worth less than the mark",
             escape(name),
             first_few(ids)

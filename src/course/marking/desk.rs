@@ -75,12 +75,14 @@ impl Desk {
         results: &Results,
     ) -> Result<Vec<String>> {
         let people = people_of(&results.submissions);
+        let warnings =
+            self.follow_students(&Students::new(&results.submissions, &people, &self.record));
         let mut reader = Reader {
             students: Students::new(&results.submissions, &people, &self.record),
             record: self.record.clone(),
             tests,
             assignment: short_hash(&results.assignment),
-            warnings: Vec::new(),
+            warnings,
             problems: Vec::new(),
         };
 
@@ -100,6 +102,30 @@ impl Desk {
             self.record.revision += 1;
         }
         Ok(reader.warnings)
+    }
+
+    /// Moves the marks of each id that the results no longer have, as of one who was absent, to
+    /// that student's hand-in. Gives a warning for each.
+    fn follow_students(&mut self, students: &Students) -> Vec<String> {
+        let gone = self
+            .record
+            .students
+            .iter()
+            .filter(|(id, history)| !students.has_id(id) && !history.is_blank());
+        let mut warnings = Vec::new();
+        for id in Vec::from_iter(gone.map(|(id, _)| id.clone())) {
+            warnings.push(match students.find(&id, None) {
+                Ok(own) => {
+                    self.record.rename(&id, &own.id);
+                    format!("the hand marks of {id} now count for {}", own.id)
+                }
+                Err(_) => format!(
+                    "the hand marks of {} are kept, but no hand-in has that id",
+                    clip(&id, 60)
+                ),
+            });
+        }
+        warnings
     }
 
     /// Adds the recorded marks, and gives warnings.

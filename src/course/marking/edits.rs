@@ -67,9 +67,10 @@ impl Editor<'_> {
 
     fn add_points(&mut self, Entry { field, value, most }: &Entry) -> Result<(), String> {
         let (id, name, new) = (self.id, field.name(), shown(value));
+        let most = most.clone()?;
         if value
             .points
-            .is_some_and(|points| points < Points::ZERO || points > *most)
+            .is_some_and(|points| points < Points::ZERO || points > most)
         {
             return Err(format!(
                 "{new} for {name} is out of range. Write a number from 0 to {}",

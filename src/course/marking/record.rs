@@ -115,6 +115,10 @@ impl History {
         edit.map(|edit| edit.value.clone()).unwrap_or_default()
     }
 
+    pub fn is_blank(&self) -> bool {
+        self.marked_fields().is_empty() && self.value(&Field::Comment).text.is_none()
+    }
+
     /// The fields that have points now.
     pub fn marked_fields(&self) -> BTreeSet<&Field> {
         let fields = self.0.iter().map(|edit| &edit.field);

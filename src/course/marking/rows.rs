@@ -27,8 +27,9 @@ pub struct Row<'a> {
 pub struct Entry {
     pub field: Field,
     pub value: Value,
-    /// The most that its points may be.
-    pub most: Points,
+    /// The most that its points may be, or why it can have none. An old value is no error, though
+    /// the spec has changed under it.
+    pub most: Result<Points, String>,
 }
 
 impl Row<'_> {
@@ -65,7 +66,7 @@ impl Row<'_> {
                 entries.push(Entry {
                     field: column.field.clone(),
                     value,
-                    most: column.most,
+                    most: Ok(column.most),
                 });
             }
         }
@@ -103,18 +104,21 @@ impl Row<'_> {
         }
 
         let automatic = Vec::from_iter(tests.iter().filter(|terms| !terms.manual));
-        let Some(terms) = automatic.iter().find(|terms| terms.name == name) else {
-            let help = suggest(name, automatic.iter().map(|terms| &terms.name));
-            return Err(format!(
-                "there is no automatic test `{}`: {help}",
-                clip(name, 60)
-            ));
+        let most = match automatic.iter().find(|terms| terms.name == name) {
+            Some(terms) => Ok(terms.max_score),
+            None => {
+                let help = suggest(name, automatic.iter().map(|terms| &terms.name));
+                Err(format!(
+                    "there is no automatic test `{}`: {help}",
+                    clip(name, 60)
+                ))
+            }
         };
 
         let field = Field::Override {
-            test: terms.name.clone(),
+            test: name.to_owned(),
         };
-        let value = match points_in(points, terms.max_score, &field)? {
+        let value = match points_in(points, most.clone().unwrap_or_default(), &field)? {
             None => Value::default(),
             Some(_) if reason.is_empty() => {
                 return Err(
@@ -126,11 +130,7 @@ impl Row<'_> {
                 text: Some(prose(reason)?),
             },
         };
-        Ok(Some(Entry {
-            field,
-            value,
-            most: terms.max_score,
-        }))
+        Ok(Some(Entry { field, value, most }))
     }
 
     fn comment(&self, students: &Students) -> Result<Option<Entry>, String> {
@@ -148,7 +148,7 @@ impl Row<'_> {
         Ok(Some(Entry {
             field: Field::Comment,
             value,
-            most: Points::ZERO,
+            most: Ok(Points::ZERO),
         }))
     }
 
@@ -176,11 +176,12 @@ impl Row<'_> {
                 Ok(Some(Entry {
                     field,
                     value,
-                    most: Points::ZERO,
+                    most: Ok(Points::ZERO),
                 }))
             }
             other => Err(format!(
-                "`{}` under `files changed` means nothing. Write {CONFIRMED} if the marks still hold",
+                "`{}` under `files changed` means nothing. Write {CONFIRMED} if the marks still \
+                 hold",
                 clip(other, 40)
             )),
         }

@@ -1,5 +1,5 @@
-//! Names the bug behind a hand-in's failures, by reading its code and by a few reruns. It adds words
-//! to verdicts, and changes nothing else.
+//! Names the bug behind a hand-in's failures, by reading its code and by a few reruns. It adds
+//! words to verdicts, and changes nothing else.
 
 mod input;
 mod patient;

@@ -119,12 +119,14 @@ pub enum Experiment {
     Zeros { part: Option<String> },
 }
 
+/// What each experiment came to, by the program on which it was made.
+type Findings = HashMap<(Experiment, Option<String>), Option<Diagnosis>>;
+
 pub struct Patient<'a> {
     pub judge: Judge<'a>,
     pub runner: &'a dyn Runner,
     suspects: OnceCell<Vec<(&'a String, Suspects)>>,
-    /// What each experiment came to, by the program on which it was made.
-    findings: RefCell<HashMap<(Experiment, Option<String>), Option<Diagnosis>>>,
+    findings: RefCell<Findings>,
 }
 
 impl<'a> Patient<'a> {

@@ -79,7 +79,7 @@ impl<'a> Doubts<'a> {
         // A variable that is only tested for a value may be unset, and yet do no harm.
         if let Some((file, only)) = certain.iter().min_by_key(|(_, it)| it.is_only_tested)
             && (zeroed.is_pass() || has_changed)
-            && !(only.is_only_tested && !self.open_strings.is_empty())
+            && (!only.is_only_tested || self.open_strings.is_empty())
         {
             return Some(of_use(file, only));
         }

@@ -49,7 +49,8 @@ impl Writer {
         start.extend(includes_of_callees(case));
         start.extend(owned([
             "\nint main(void) {",
-            "  setvbuf(stdout, NULL, _IONBF, 0); /* so that a crash loses nothing that was printed */\n",
+            "  setvbuf(stdout, NULL, _IONBF, 0); /* so that a crash loses nothing that was \
+             printed */\n",
         ]));
         start.extend(case.body("  ", ";"));
 

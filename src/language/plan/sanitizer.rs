@@ -25,7 +25,8 @@ pub struct Sanitizer {
 }
 
 impl Sanitizer {
-    /// The shell's commands and the scripts by which a spec's own `build` gets debugging information.
+    /// The shell's commands and the scripts by which a spec's own `build` gets debugging
+    /// information.
     pub fn for_debugging(&self, tools: &Tools) -> (String, Files) {
         let only_g = Sanitizer {
             flags: &["-g"],

@@ -53,7 +53,7 @@ pub enum OutputMistake {
 pub enum Stray {
     NoLastLineEnd,
     LastLineEnd,
-    SpaceAtLineEnd,
+    TrailingSpace,
 }
 
 impl Display for Stray {
@@ -61,7 +61,7 @@ impl Display for Stray {
         f.write_str(match self {
             Stray::NoLastLineEnd => "the last line needs a line end",
             Stray::LastLineEnd => "a line end is extra at the end",
-            Stray::SpaceAtLineEnd => "a space is extra at the end of a line",
+            Stray::TrailingSpace => "a space is extra at the end of a line",
         })
     }
 }

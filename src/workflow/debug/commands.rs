@@ -6,7 +6,8 @@ use crate::store::{Blob, Files};
 use crate::support::files::base_name;
 use crate::support::text::shell_words;
 
-/// Options that begin so serve only the sandbox, the speed of grading, or the guards against cheating.
+/// Options that begin so serve only the sandbox, the speed of grading, or the guards against
+/// cheating.
 const NEEDLESS: [&str; 7] = [
     "-pipe",
     "-J-",

@@ -75,7 +75,8 @@ pub fn own_file(plan: &Plan, program: &Runnable) -> Option<(String, Blob)> {
     }
 }
 
-/// jdb stops at an uncaught exception by itself. Otherwise it stops in each of the student's methods.
+/// jdb stops at an uncaught exception by itself. Otherwise it stops in each of the student's
+/// methods.
 fn jdb_script(plan: &Plan, program: &Runnable) -> String {
     let mut lines = Vec::new();
     if !stops_by_itself(plan) || program.catches_errors {

@@ -41,7 +41,8 @@ pub fn makefile(plan: &Plan, handout: &Path) -> (String, Targets) {
     for (name, does) in &targets {
         heading += &format!("#   make {name:9} {does}\n");
     }
-    heading += "#\n# `fairmark debug` writes this folder anew. Your own files in it are links, so edits to them count.\n";
+    heading += "#\n# `fairmark debug` writes this folder anew. Your own files in it are links, \
+        so edits to them count.\n";
     (format!("{heading}\n{text}"), targets)
 }
 

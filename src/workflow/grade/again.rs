@@ -3,7 +3,7 @@
 use super::request::{Audience, Request};
 use crate::course::class_results;
 use crate::report::Report;
-use crate::spec::Outline;
+use crate::spec::Spec;
 use crate::support::error::Result;
 use crate::workflow::listener::Listener;
 use crate::workflow::saving::{announce, save_again};
@@ -19,10 +19,11 @@ pub fn mark_again(
     let (Some(out), true) = (&request.out, is_bare && has_news) else {
         return Ok(None);
     };
-    let Some(earlier) = class_results(out, &Outline::load(&request.spec)?.name)? else {
+    let spec = Spec::load(&request.spec)?;
+    let Some(earlier) = class_results(out, &spec.name)? else {
         return Ok(None);
     };
 
-    let saved = save_again(out, earlier, &request.marking, threads)?;
+    let saved = save_again(out, earlier, Some(spec.terms()), &request.marking, threads)?;
     Ok(Some(Report::Staff(announce(saved, listener).into())))
 }

@@ -66,6 +66,7 @@ impl Destination<'_> {
             given: self.request.marking.files.clone(),
             course: std::mem::take(&mut self.course),
             desk: std::mem::take(&mut self.desk),
+            tests: Some(self.tests.clone()),
             origins: std::mem::take(&mut self.origins),
             outdated: BTreeSet::new(),
             reveal: self.request.marking.reveal,

@@ -78,12 +78,11 @@ impl<'a> Prepared<'a> {
             shard.renamed.clone_from(origins.renames());
         }
 
-        let marked = spec.tests.iter().filter(|test| !test.is_practice);
         let destination = Destination {
             request,
             course,
             desk,
-            tests: marked.map(|test| test.terms.clone()).collect(),
+            tests: spec.terms(),
             origins,
             out,
             merged,
@@ -151,7 +150,8 @@ fn take_commits(
     Ok(())
 }
 
-/// Refuses a policy or a marking sheet that does not fit these people, before any of them is graded.
+/// Refuses a policy or a marking sheet that does not fit these people, before any of them is
+/// graded.
 fn try_course(
     destination: &Destination,
     results: &Results,

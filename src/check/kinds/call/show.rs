@@ -30,7 +30,8 @@ impl<'a> Speller<'a> {
         Speller { reader, ..self }
     }
 
-    /// A line for each. The last has no end, since it is there for its value. For a compiler, none has.
+    /// A line for each. The last has no end, since it is there for its value. For a compiler, none
+    /// has.
     pub fn statements(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for (number, (variable, term)) in (1..).zip(&self.bound.0) {

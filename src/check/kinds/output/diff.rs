@@ -90,8 +90,8 @@ pub fn stray_in(got: &Blob, pattern: &Blob, comparison: &Comparison) -> Result<O
     for (mended, stray) in [
         ([&got[..], b"\n"].concat(), Stray::NoLastLineEnd),
         (got.trim_end_with(|c| c == '\n').into(), Stray::LastLineEnd),
-        ([&trimmed[..], b"\n"].concat(), Stray::SpaceAtLineEnd),
-        (trimmed, Stray::SpaceAtLineEnd),
+        ([&trimmed[..], b"\n"].concat(), Stray::TrailingSpace),
+        (trimmed, Stray::TrailingSpace),
     ] {
         let difference = comparison.first_difference(pattern, &Blob::new(mended))?;
         if difference.is_none() {

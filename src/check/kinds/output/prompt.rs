@@ -1,4 +1,5 @@
-//! Tells whether an output is the right answer with prompts, or other words of the student's, added.
+//! Tells whether an output is the right answer with prompts, or other words of the student's,
+//! added.
 
 use super::compare::Comparison;
 use crate::store::Blob;

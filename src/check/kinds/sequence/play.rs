@@ -71,7 +71,8 @@ impl Sequence {
         Ok(self.faults(subject, sequences)?.into_iter().next())
     }
 
-    /// The first fault. If that is a wrong answer, each later one that takes still fewer steps follows.
+    /// The first fault. If that is a wrong answer, each later one that takes still fewer steps
+    /// follows.
     pub(super) fn faults(&self, subject: &Subject, sequences: &[Vec<Step>]) -> Judged<Vec<Fault>> {
         // A sanitized sequence is played twice. What the first round leaves allocated may be a
         // cache, but the second may leave no more.

@@ -58,7 +58,8 @@ pub fn misfit(parsed: &Parsed, node: Node, known: &HashMap<&str, Variable>) -> O
     None
 }
 
-/// The variable of `n` or `list[i]`, if that is one number or character, and whether `&` is before it.
+/// The variable of `n` or `list[i]`, if that is one number or character, and whether `&` is before
+/// it.
 fn number_in<'a>(
     argument: &str,
     known: &'a HashMap<&str, Variable>,

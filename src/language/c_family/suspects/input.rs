@@ -70,8 +70,8 @@ pub fn asks_too_soon(parsed: &Parsed, node: Node) -> Option<Slip> {
     })
 }
 
-/// The local arrays of characters that are handed to a function, in a file that puts characters into
-/// arrays one by one and never a zero.
+/// The local arrays of characters that are handed to a function, in a file that puts characters
+/// into arrays one by one and never a zero.
 pub fn unterminated(parsed: &Parsed) -> Vec<Slip> {
     let (mut fills, mut arrays, mut slips) = (Vec::new(), Vec::new(), Vec::new());
     for node in parsed.nodes() {
@@ -114,8 +114,8 @@ fn is_bare_string(variable: &Variable) -> bool {
     variable.base == "char" && variable.shape == Shape::Array && variable.value.is_none()
 }
 
-/// `fills` are the arrays whose items are assigned, each with whether it is given a zero. Any that is
-/// not among `arrays` may be a parameter that stands for this one.
+/// `fills` are the arrays whose items are assigned, each with whether it is given a zero. Any that
+/// is not among `arrays` may be a parameter that stands for this one.
 fn is_left_open(name: &str, fills: &[(&str, bool)], arrays: &[Variable]) -> bool {
     let mut own = fills.to_vec();
     own.retain(|(array, _)| *array == name || arrays.iter().all(|it| it.name != *array));

@@ -12,7 +12,8 @@ const READERS: [&str; 9] = [
     "printf", "puts", "putchar", "strlen", "strcat", "strncat", "strcmp", "free", "abs",
 ];
 
-/// The variables that may have no value here. Nothing at all stands for a place that is not reached.
+/// The variables that may have no value here. Nothing at all stands for a place that is not
+/// reached.
 type State<'a> = Option<HashMap<&'a str, Unset<'a>>>;
 
 #[derive(Clone)]
