@@ -89,7 +89,7 @@ pub fn name_owners(roster: Option<&Roster>, assignment: &str, submissions: &mut 
 
     if let Some(start) = starts.first() {
         for submission in submissions.iter_mut().filter(|own| own.people.is_empty()) {
-            let login = PersonId::parse(&submission.id[start.len()..]);
+            let login = PersonId::parse(submission.id[start.len()..].trim_end_matches(".git"));
             submission.people.push(Person::new(None, [login]));
         }
     }
@@ -141,7 +141,7 @@ struct Owners<'a> {
 impl Owners<'_> {
     /// In a repository's name, an account counts before another student's id that is spelt alike.
     fn of(&self, repository: &Submission, start: &str) -> Option<Person> {
-        let account = repository.id.strip_prefix(start)?;
+        let account = repository.id.strip_prefix(start)?.trim_end_matches(".git");
         let owner = labelled(account);
         let found = self.directory.find(&owner);
 

@@ -210,6 +210,7 @@ impl Course {
                 None => vec![0; results.submissions.len()],
             };
             policy.apply(&mut results.submissions, &days, &mut results.warnings)?;
+            policy.withhold_for_other_commits(&mut results.submissions, &mut results.warnings)?;
         }
         Ok(())
     }

@@ -66,6 +66,11 @@ fn commit_of(hand_in: &HandIn, folder: &Path, pick: Pick) -> Result<(HandIn, boo
     committed.received = Some(Received {
         at: Some(commit.time.to_string()),
         late: None,
+        next_commit: history[..place]
+            .iter()
+            .map(|it| it.time)
+            .min()
+            .map(|it| it.to_string()),
     });
     committed.notes.push(Note::Commit {
         hash: commit.hash.clone(),
@@ -73,6 +78,13 @@ fn commit_of(hand_in: &HandIn, folder: &Path, pick: Pick) -> Result<(HandIn, boo
         later: place,
     });
 
+    if let Some(other) = repository
+        .newest_elsewhere()
+        .filter(|it| it.time > commit.time)
+    {
+        let time = other.time.to_string();
+        committed.notes.push(Note::NewerOnAnotherBranch { time });
+    }
     if let Pick::By(deadline) | Pick::Newest(Some(deadline)) = pick
         && commit.time <= deadline
         && let Some(late) = history[place..].iter().find(|it| it.time > deadline)

@@ -119,8 +119,26 @@ impl Repository {
             "HEAD",
             "--",
         ];
+        self.commits(&list)
+    }
+
+    /// The newest commit that is on some other branch, and not on this one.
+    pub fn newest_elsewhere(&self) -> Option<Commit> {
+        let list = [
+            "rev-list",
+            "--timestamp",
+            "-1",
+            "--branches",
+            "--remotes",
+            "^HEAD",
+            "--",
+        ];
+        self.commits(&list).ok()?.pop()
+    }
+
+    fn commits(&self, list: &[&str]) -> Result<Vec<Commit>, String> {
         let mut commits = Vec::new();
-        for line in String::from_utf8_lossy(&self.git(&list)?).lines() {
+        for line in String::from_utf8_lossy(&self.git(list)?).lines() {
             let (seconds, hash) = line.split_once(' ').unwrap_or_default();
             let time = seconds
                 .parse()

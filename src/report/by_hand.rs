@@ -41,9 +41,7 @@ impl TestCard {
 impl Card {
     pub fn comment_lines(&self) -> Vec<String> {
         let lines = self.comment.iter().flat_map(|text| text.lines());
-        lines
-            .map(|line| escape(line.replace(['\t', '\u{a0}'], " ")))
-            .collect()
+        lines.map(as_prose).collect()
     }
 
     pub(super) fn has_pending_points(&self) -> bool {
@@ -61,4 +59,14 @@ impl Card {
         let is_flagged = marks.any(|mark| mark.files_changed);
         is_flagged.then(|| "the files have changed since they were marked by hand".into())
     }
+}
+
+/// Control characters are spelt out. The joiners that emoji and some scripts need are kept.
+fn as_prose(line: &str) -> String {
+    let each = line.chars().map(|c| match c {
+        '\t' | '\u{a0}' => " ".to_owned(),
+        '\u{200c}' | '\u{200d}' => c.to_string(),
+        _ => escape(c.to_string()),
+    });
+    each.collect()
 }

@@ -16,6 +16,9 @@ pub struct Received {
     /// The LMS's own flag.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub late: Option<bool>,
+    /// The earliest time of the commits that were passed over as late.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next_commit: Option<String>,
 }
 
 /// What the course's policy makes of a raw score.

@@ -90,6 +90,9 @@ pub enum Note {
     CommitOutOfOrder {
         time: String,
     },
+    NewerOnAnotherBranch {
+        time: String,
+    },
     UncommittedChanges,
     /// A regrade of some tests kept the marks of this many others, although the files have changed.
     OlderMarksKept {
@@ -118,6 +121,7 @@ impl Note {
             | Note::OnlyLitter
             | Note::FromEarlierAttempt { .. }
             | Note::CommitOutOfOrder { .. }
+            | Note::NewerOnAnotherBranch { .. }
             | Note::UncommittedChanges
             | Note::StoredGuess(_) => true,
 
@@ -125,13 +129,13 @@ impl Note {
             Note::ReadAsPlainText { encoding, .. } => !encoding.has_mark(),
             Note::LastAttempt { attempts, .. } => *attempts > 1,
             Note::Chose(choice) => choice.is_guess(),
-            Note::Commit { later, .. } => *later > 0,
 
             Note::ReplacedByStaff
             | Note::SameCopyLeftOut { .. }
             | Note::Decompressed { .. }
             | Note::CourseFileChanged { .. }
             | Note::CourseFileCopied { .. }
+            | Note::Commit { .. }
             | Note::OlderMarksKept { .. }
             | Note::Stored(_) => false,
         }
@@ -169,6 +173,9 @@ impl Display for Note {
             ),
             Note::CommitOutOfOrder { time } => {
                 format!("that commit follows one of {time}, which is after the deadline")
+            }
+            Note::NewerOnAnotherBranch { time } => {
+                format!("passed over another branch, whose last commit is of {time}")
             }
             Note::UncommittedChanges => {
                 "passed over changes in the folder that are not committed".into()

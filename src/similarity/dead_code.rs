@@ -1,12 +1,12 @@
-//! Finds the statements that only set a variable which is never read. They are the usual way to
-//! break up a copied passage.
+//! Finds the short statements that do nothing: they set a variable which is never read, call an
+//! empty function, or test only constants. They are the usual way to break up a copied passage.
 
 use super::tokens::{Class, Token, Tokens};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 /// A longer statement is kept, since it may do something else as well.
-const MAX_LENGTH: usize = 16;
+const MAX_LENGTH: usize = 20;
 
 /// So long a chain of variables that only feed each other is seen through.
 const ROUNDS: usize = 4;
@@ -32,11 +32,14 @@ pub fn dead_tokens(tokens: &Tokens) -> Vec<bool> {
     }
 
     let mut dead = vec![false; tokens.all.len()];
+    for range in idle_statements(tokens) {
+        set_aside(tokens, range, &mut dead, &mut uses);
+    }
+
     for _ in 0..ROUNDS {
         let unread = settings.extract_if(|own, ranges| {
-            let in_settings = ranges
-                .iter()
-                .flat_map(|range| uses_in(tokens, range.clone()));
+            let live = ranges.iter().filter(|range| !dead[range.start]);
+            let in_settings = live.flat_map(|range| uses_in(tokens, range.clone()));
             uses.get(own) <= Some(&in_settings.filter(|used| used == own).count())
         });
         let ranges = Vec::from_iter(unread.flat_map(|(_, ranges)| ranges));
@@ -45,14 +48,74 @@ pub fn dead_tokens(tokens: &Tokens) -> Vec<bool> {
         }
 
         for range in ranges {
-            for used in uses_in(tokens, range.clone()) {
-                uses.entry(used)
-                    .and_modify(|count| *count = count.saturating_sub(1));
-            }
-            dead[range].fill(true);
+            set_aside(tokens, range, &mut dead, &mut uses);
         }
     }
     dead
+}
+
+fn set_aside<'a>(
+    tokens: &Tokens<'a>,
+    range: Range<usize>,
+    dead: &mut [bool],
+    uses: &mut HashMap<Variable<'a>, usize>,
+) {
+    for at in range {
+        if !std::mem::replace(&mut dead[at], true) {
+            for used in uses_in(tokens, at..at + 1) {
+                uses.entry(used)
+                    .and_modify(|count| *count = count.saturating_sub(1));
+            }
+        }
+    }
+}
+
+fn idle_statements(tokens: &Tokens) -> Vec<Range<usize>> {
+    let calls = tokens
+        .calls
+        .iter()
+        .filter(|(name, _)| tokens.empty_functions.contains(name));
+    let mut idle = Vec::from_iter(calls.map(|(_, range)| range.clone()));
+
+    let constants = constants(tokens);
+    for guard in &tokens.guards {
+        let tested = uses_in(tokens, guard.condition.clone());
+        if !tested.is_empty() && tested.iter().all(|it| constants.contains(it)) {
+            idle.push(guard.whole.clone());
+        }
+    }
+    idle.retain(|range| range.len() <= MAX_LENGTH);
+    idle
+}
+
+/// The variables and macros that are given a number or a truth value once, and are otherwise only
+/// tested.
+fn constants<'a>(tokens: &Tokens<'a>) -> HashSet<Variable<'a>> {
+    let mut is_in_condition = vec![false; tokens.all.len()];
+    for guard in &tokens.guards {
+        is_in_condition[guard.condition.clone()].fill(true);
+    }
+
+    let mut found: HashMap<Variable, bool> = HashMap::new();
+    for (at, token) in tokens.all.iter().enumerate() {
+        if token.class == Class::Name && !is_in_condition[at] {
+            let entry = found.entry(variable(tokens, token, token.text));
+            entry
+                .and_modify(|is_constant| *is_constant = false)
+                .or_insert_with(|| is_given_a_literal(&tokens.all[at + 1..]));
+        }
+    }
+    found.retain(|_, is_constant| *is_constant);
+    found.into_keys().collect()
+}
+
+/// As in `DEBUG = 0`, `DEBUG: bool = false` and `#define DEBUG 0`. `rest` follows the name.
+fn is_given_a_literal(rest: &[Token]) -> bool {
+    let sign = rest.iter().take(2).position(|token| token.text == "=");
+    rest.get(sign.map_or(0, |at| at + 1)).is_some_and(|value| {
+        value.text.starts_with(|c: char| c.is_ascii_digit())
+            || value.text.eq_ignore_ascii_case("false")
+    })
 }
 
 fn variable<'a>(tokens: &Tokens<'a>, within: &Token, name: &'a str) -> Variable<'a> {

@@ -21,6 +21,8 @@ pub struct Token<'a> {
     pub text: &'a str,
     /// From 1.
     pub line: u32,
+    /// The byte at which it starts.
+    start: usize,
     /// The place of the piece that it belongs to.
     pub piece: usize,
     /// That of the function around it, or 0.
@@ -34,8 +36,14 @@ pub enum Piece<'a> {
     Function {
         name: Option<&'a str>,
     },
-    /// A branch or a loop whose condition is a constant.
+    /// A branch or a loop whose condition is a constant, or an `#ifdef` in a function.
     Unreached,
+}
+
+/// The tokens of a branch or a loop that has no `else`.
+pub struct Guard {
+    pub whole: Range<usize>,
+    pub condition: Range<usize>,
 }
 
 #[derive(Default)]
@@ -44,6 +52,10 @@ pub struct Tokens<'a> {
     pub pieces: Vec<Piece<'a>>,
     /// The tokens of each declaration and each assignment, with the name that it sets.
     pub settings: Vec<(&'a str, Range<usize>)>,
+    /// Those of each other statement, with its first word, which may be a function that it calls.
+    pub calls: Vec<(&'a str, Range<usize>)>,
+    pub guards: Vec<Guard>,
+    pub empty_functions: HashSet<&'a str>,
     pub comments: Vec<&'a str>,
     /// The names that are given inside functions, each with its function's place.
     pub locals: HashSet<(usize, &'a str)>,
@@ -61,6 +73,7 @@ enum Role {
     Name,
     Function,
     Branch,
+    IfDefined,
     Statement,
     Other,
 }
@@ -93,6 +106,7 @@ fn role_of(node: Node) -> Role {
         | "import_from_statement"
         | "use_declaration"
         | "using_declaration" => Role::Skipped,
+        "preproc_ifdef" => Role::IfDefined,
         "." | "->" => Role::Dot,
         "string" | "string_literal" | "raw_string_literal" | "char_literal"
         | "character_literal" => Role::Text,
@@ -164,6 +178,7 @@ impl<'a> Reader<'a, '_> {
                 self.function = self.piece;
             }
             Role::Branch if self.is_unreached(node) => self.begin(Piece::Unreached),
+            Role::IfDefined if self.function != 0 => self.begin(Piece::Unreached),
             _ if node.child_count() == 0 => return self.add(Class::Plain, node),
             _ => {}
         }
@@ -176,8 +191,11 @@ impl<'a> Reader<'a, '_> {
             }
             cursor.goto_parent();
         }
-        if role == Role::Statement {
-            self.end_statement(first_token, first_variable);
+        match role {
+            Role::Statement => self.end_statement(first_token, first_variable),
+            Role::Branch => self.end_branch(node, first_token),
+            Role::Function => self.end_function(node),
+            _ => {}
         }
         (self.piece, self.function) = (outer_piece, outer_function);
     }
@@ -199,6 +217,7 @@ impl<'a> Reader<'a, '_> {
             class,
             text: self.parsed.text_of(node),
             line: node.start_position().row as u32 + 1,
+            start: node.start_byte(),
             piece: self.piece,
             function: self.function,
         });
@@ -255,6 +274,29 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
+    fn end_branch(&mut self, branch: Node, first_token: usize) {
+        let [condition, otherwise] =
+            ["condition", "alternative"].map(|it| branch.child_by_field_name(it));
+        if let (Some(condition), None) = (condition, otherwise) {
+            let all = &self.tokens.all;
+            let end = all.partition_point(|token| token.start < condition.end_byte());
+            let (whole, condition) = (first_token..all.len(), first_token..end.max(first_token));
+            self.tokens.guards.push(Guard { whole, condition });
+        }
+    }
+
+    fn end_function(&mut self, function: Node) {
+        let last = self.tokens.all.last().map_or(0, |token| token.start);
+        let is_empty = function
+            .child_by_field_name("body")
+            .is_some_and(|it| last < it.start_byte());
+        if let (Piece::Function { name: Some(name) }, true) =
+            (&self.tokens.pieces[self.function], is_empty)
+        {
+            self.tokens.empty_functions.insert(name);
+        }
+    }
+
     fn end_statement(&mut self, first_token: usize, first_variable: usize) {
         let range = first_token..self.tokens.all.len();
         let set = match (
@@ -270,7 +312,8 @@ impl<'a> Reader<'a, '_> {
             ([declared], _) => Some(*declared),
             ([], [cast, name]) if ["void", "++", "--"].contains(&cast.text) => Some(name.text),
             ([], [name, sign, ..]) if is_assignment(sign.text) => Some(name.text),
-            _ => None,
+            (_, [first, ..]) => return self.tokens.calls.push((first.text, range)),
+            (_, []) => None,
         };
         self.tokens.settings.extend(set.map(|name| (name, range)));
     }

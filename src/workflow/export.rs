@@ -2,7 +2,7 @@
 
 use super::listener::Listener;
 use crate::course::export::{Export, Scale, canvas, check_one_scale, coursys, moodle};
-use crate::course::read_results;
+use crate::course::{Desk, read_results};
 use crate::results::Results;
 use crate::support::error::{Error, Result};
 use crate::support::files::write_whole;
@@ -67,6 +67,9 @@ fn check_request(request: &Request, results: &Results) -> Result<()> {
     if request.out.ends_with("results.json") && read_results(&request.out).is_ok() {
         let problem = "this would overwrite the results. Give --out another name";
         return Err(Error::in_file(&request.out, problem));
+    }
+    if request.results.is_dir() {
+        Desk::check_is_read(&request.results, results)?;
     }
     check_one_scale(results, &request.results)
 }

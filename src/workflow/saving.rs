@@ -18,18 +18,6 @@ pub struct Marking {
     pub reveal: Option<bool>,
 }
 
-impl Marking {
-    pub fn has_news(&self) -> bool {
-        let CourseFiles {
-            policy,
-            roster,
-            course,
-        } = &self.files;
-        let has_file = policy.is_some() || roster.is_some() || course.is_some();
-        has_file || !self.sheets.is_empty() || self.reveal.is_some()
-    }
-}
-
 /// Grades nothing, but brings the `earlier` marks in `out` up to date with the course's files and
 /// the marking sheets.
 pub fn save_again(

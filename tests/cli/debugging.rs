@@ -196,13 +196,14 @@ fn a_dialogue_and_a_suite_can_be_run_too() {
 
 #[test]
 fn a_source_with_windows_line_ends_is_linked_and_each_run_gets_the_checks_own_files() {
-    let keys = "files = { 'log.txt' = 'a' }\nstdout = 'right'";
+    let keys = "files = { 'log.txt' = 'log.txt' }\nstdout = 'right'";
     let main = "FILE *log = fopen(\"log.txt\", \"a\"); fputs(\"b\", log); fclose(log);";
     let lab = Lab::c(&output_test("a", keys), main);
-    lab.write("ada/main.c", lab.read("ada/main.c").replace('\n', "\r\n"));
+    lab.write("ada/p.c", lab.read("ada/p.c").replace('\n', "\r\n"));
+    lab.write("spec/log.txt", "a");
     lab.with_handout("spec").debug("a").exits(0);
 
-    assert!(lab.path("home/debug/main.c").is_symlink());
+    assert!(lab.path("home/debug/p.c").is_symlink());
     lab.make("run").exits(2);
     lab.make("run").exits(2);
     assert_eq!(lab.read("home/debug/log.txt"), "ab");

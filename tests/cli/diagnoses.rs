@@ -108,6 +108,6 @@ fn a_slip_in_one_function_is_not_blamed_for_anothers_answer() {
     has(feedback_on(&ada, "3"), &["lost its fraction", "line 3"]);
     has(
         feedback_on(&ada, "4"),
-        &["`id` gives the same answer in every case, line 4"],
+        &["`id` gives the same answer in every case that was tried, in the function at line 4"],
     );
 }

@@ -152,18 +152,44 @@ fn nothing_that_a_repository_names_is_run_and_no_link_is_followed() {
 fn a_bare_clone_is_read_and_one_repository_among_folders_is_only_a_folder() {
     let lab = lab();
     let commit = lab.commit("ada", LATE, RIGHT);
-    lab.git("ada", LATE, "clone -q --bare . ../lab1-bob");
+    lab.git("ada", LATE, "clone -q --bare . ../lab1-bob.git");
     let results = lab
         .run("grade spec --class class --format json")
         .exits(0)
         .json();
     assert_eq!(
         by_id(&results, "/commit"),
-        json!({"lab1-ada": commit, "lab1-bob": commit})
+        json!({"lab1-ada": commit, "lab1-bob.git": commit})
     );
-    assert_eq!(by_id(&results, "/score")["lab1-bob"], 10);
+    assert_eq!(by_id(&results, "/score")["lab1-bob.git"], 10);
+    assert_eq!(by_id(&results, "/people/0/ids/0")["lab1-bob.git"], "bob");
 
-    std::fs::remove_dir_all(lab.path("class/lab1-bob")).unwrap();
+    std::fs::remove_dir_all(lab.path("class/lab1-bob.git")).unwrap();
     lab.write("class/cy/p.c", WRONG);
     assert_eq!(scores(&lab.grade_by("", "").exits(0))["lab1-ada"], 10);
+}
+
+#[test_with::executable(git)]
+#[test]
+fn a_new_extension_leaves_no_final_score_until_the_other_commit_is_graded() {
+    let lab = lab();
+    lab.commit("ada", EARLY, WRONG);
+    lab.commit("ada", LATE, RIGHT);
+    lab.commit("bob", "2031-03-01T00:00:00Z", WRONG);
+    lab.git("bob", EARLY, "checkout -q -b side");
+    lab.commit("bob", EARLY, RIGHT);
+    lab.git("bob", EARLY, "checkout -q main");
+    lab.grade_by("", " --out out")
+        .says(&["passed over another branch"]);
+
+    let extension = "extension.ada = '2031-03-06 12:00Z'";
+    lab.write("policy.toml", format!("{POLICY}{extension}"));
+    let stale = lab
+        .run("grade spec --out out --format json")
+        .says(&["another commit for lab1-ada"]);
+    assert_eq!(scores(&stale), json!({"lab1-ada": null, "lab1-bob": 0}));
+    assert_eq!(
+        scores(&lab.grade_by(extension, " --out out"))["lab1-ada"],
+        10
+    );
 }

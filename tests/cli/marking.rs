@@ -371,3 +371,41 @@ fn a_comment_stays_text_in_a_browser_and_identical_hand_ins_are_listed() {
     assert_eq!(saved(&lab, "out")["identical"], json!([["ada", "cy"]]));
     assert!(!lab.read("out/students/cy.html").contains("dentical"));
 }
+
+#[test]
+fn each_marker_changes_and_clears_only_their_own_comment() {
+    let lab = graded_class();
+    lab.fill_in("a.csv", &[(1, "comment", "Good name")])
+        .fill_in("b.csv", &[(1, "comment", "Short")]);
+    lab.mark("a.csv --marking b.csv").exits(0);
+    lab.edit("a.csv", "Good name", "Good names")
+        .mark("a.csv")
+        .exits(0);
+    assert_eq!(lab.field("/comment")["ada"], "Good names\nShort");
+
+    lab.edit("a.csv", "Good names", "clear")
+        .mark("a.csv")
+        .exits(0);
+    lab.write("typed.csv", "id,comment\nada,Late")
+        .mark("typed.csv --marking a.csv")
+        .exits(0);
+    assert_eq!(lab.field("/comment")["ada"], "Short\nLate");
+}
+
+#[test]
+fn an_export_waits_for_the_edits_in_the_folders_own_sheet() {
+    let lab = graded_class();
+    let cells = [
+        (1, "style", "4"),
+        (1, "design: names", "2"),
+        (1, "design: layout", "3"),
+        (1, "comment", "Neat"),
+    ];
+    lab.fill_in("out/marking.csv", &cells);
+    let export = "export out --to coursys --column c --out m.json";
+    lab.run(export).exits(2).says(&["not in the marks yet"]);
+
+    lab.run("grade spec --out out").exits(0);
+    lab.run(export).exits(0).says(&["Wrote 1 mark"]);
+    has(&lab.read("m.json"), &["\"mark\": 19", "19/20\\nNeat"]);
+}

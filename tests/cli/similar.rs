@@ -276,3 +276,26 @@ fn the_layout_has_the_courses_code_in_each_language() {
         assert!(given.iter().any(|(name, _)| name.ends_with(ending)));
     }
 }
+
+#[test]
+fn statements_that_do_nothing_do_not_hide_a_copy() {
+    let lab = C.class();
+    for idle in [
+        "if (DEBUG) puts(\"x\");",
+        "rest(1);",
+        "\n#ifdef TRACE\nputs(\"x\");\n#endif\n",
+    ] {
+        let copy = C
+            .program(0..4, false)
+            .replace(";\n", &format!("; {idle}\n"));
+        lab.write(
+            "class/copy/p.c",
+            format!("#define DEBUG 0\nvoid rest(int n) {{}}\n{copy}"),
+        );
+        let found = pairs(&lab, "");
+        assert!(
+            found[0].0 == "copy s0" && found[0].1 > 0.9,
+            "{idle}: {found:?}"
+        );
+    }
+}

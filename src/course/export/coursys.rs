@@ -110,7 +110,12 @@ fn entry(export: &mut Export, submission: &Submission, mark: Marked) -> Result<V
     }
 
     let raw = submission.score().unwrap_or_default();
-    let mut lines = vec![format!("Tests: {}", raw.out_of(mark.out_of))];
+    let what = if submission.pending().is_some() {
+        "Tests and hand marks"
+    } else {
+        "Tests"
+    };
+    let mut lines = vec![format!("{what}: {}", raw.out_of(mark.out_of))];
     if let Some(standing) = &submission.standing {
         lines.extend(standing.reasons.iter().cloned());
     }

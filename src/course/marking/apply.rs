@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub fn apply(record: &Record, submissions: &mut [Submission]) -> Vec<String> {
     let no_edits = History::default();
     let mut unused: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    let mut flagged = Vec::new();
+    let (mut flagged, mut absent) = (Vec::new(), Vec::new());
 
     for submission in submissions {
         let history = record.students.get(&submission.id).unwrap_or(&no_edits);
@@ -21,6 +21,10 @@ pub fn apply(record: &Record, submissions: &mut [Submission]) -> Vec<String> {
         };
         marker.mark(submission);
 
+        if submission.is_absent() && !history.marked_fields().is_empty() {
+            absent.push(submission.id.clone());
+            continue;
+        }
         for field in history.marked_fields() {
             if !marker.used.contains(field) {
                 unused
@@ -41,6 +45,13 @@ pub fn apply(record: &Record, submissions: &mut [Submission]) -> Vec<String> {
              that, or it is now worth less than the mark",
             escape(name),
             first_few(ids)
+        ));
+    }
+    if !absent.is_empty() {
+        warnings.push(format!(
+            "a hand mark does not count without a hand-in, and there is none from {}. To give \
+             points all the same, write an [[adjustment]] in the policy",
+            first_few(absent)
         ));
     }
     if !flagged.is_empty() {

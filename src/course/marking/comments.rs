@@ -10,15 +10,22 @@ pub fn merged(current: &str, before: &str, new: &str) -> String {
         return current.to_owned();
     }
 
-    let added = match new.strip_prefix(before) {
-        Some(added) => added.trim(),
-        None if has_lines(current, before) => {
-            let replaced = framed(current).replacen(&framed(before), &framed(new), 1);
-            return replaced.trim().to_owned();
-        }
-        None => new,
-    };
-    format!("{current}\n{added}").trim().to_owned()
+    if has_lines(current, before) && !before.is_empty() {
+        let replaced = framed(current).replacen(&framed(before), &framed(new), 1);
+        return replaced.trim().to_owned();
+    }
+
+    let added = new
+        .strip_prefix(before)
+        .filter(|added| added.starts_with(char::is_whitespace));
+    format!("{current}\n{}", added.unwrap_or(new).trim())
+}
+
+/// What others have added to the `current` comment, if anything, when a marker takes back `own`.
+pub fn without(current: &str, own: &str) -> Option<String> {
+    let rest = framed(current).replacen(&framed(own), "\n", 1);
+    let rest = rest.trim();
+    (!rest.is_empty()).then(|| rest.to_owned())
 }
 
 fn has_lines(text: &str, lines: &str) -> bool {
@@ -46,6 +53,7 @@ mod tests {
                 "Good. Tidy.",
                 "Good. Short.\nTidy.",
             ),
+            ("name\nsecond", "name", "names", "names\nsecond"),
             ("first", "", "first, and more", "first, and more"),
         ] {
             assert_eq!(merged(current, before, new), expected);

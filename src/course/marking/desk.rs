@@ -62,6 +62,22 @@ impl Desk {
         Ok(desk)
     }
 
+    /// Refuses `results` that lack edits which have been made to their folder's own sheet.
+    pub fn check_is_read(folder: &Path, results: &Results) -> Result<()> {
+        let mut desk = Desk::default().within(folder, None)?;
+        let revision = desk.record.revision;
+        desk.read_sheets(&results.terms(), results)?;
+        if desk.record.revision == revision {
+            return Ok(());
+        }
+        let problem = format!(
+            "this has edits that are not in the marks yet. Take them in with \
+             `fairmark grade SPEC --out {}`",
+            folder.display()
+        );
+        Err(Error::in_file(&folder.join(SHEET), problem))
+    }
+
     pub fn rename(&mut self, renames: &Renames) {
         for (former, id) in renames {
             self.record.rename(former, id);

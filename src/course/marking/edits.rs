@@ -85,8 +85,10 @@ impl Editor<'_> {
                     "{id} has {new} for {name} here, and {old} in {other}. Make them agree"
                 ));
             }
-            let was_unseen = self.seen.is_none_or(|seen| last.revision > seen);
-            if was_unseen && last.sheet != self.sheet && last.value.points.is_some() {
+            let was_unseen = self
+                .seen
+                .map_or(last.sheet != self.sheet, |seen| last.revision > seen);
+            if was_unseen && last.value.points.is_some() {
                 self.warnings.push(format!(
                     "{id} now has {new} for {name}, from {}, in place of {old} from {other}",
                     self.sheet
@@ -99,8 +101,14 @@ impl Editor<'_> {
 
     fn add_comment(&mut self, written: &Value, row: &[Entry]) {
         let current = self.history.value(&Field::Comment).text;
-        let (Some(current), Some(new)) = (current, &written.text) else {
+        let Some(current) = current else {
             return self.push(&Field::Comment, written.clone(), None);
+        };
+        let Some(new) = &written.text else {
+            let own = self.before(&Field::Comment).and_then(|value| value.text);
+            let text = own.and_then(|own| comments::without(&current, &own));
+            let as_written = text.is_some().then(Value::default);
+            return self.push(&Field::Comment, Value { points: None, text }, as_written);
         };
 
         let before = self
@@ -133,14 +141,15 @@ impl Editor<'_> {
     }
 
     /// A row with no version corrects an earlier run's comment if that came from the same sheet, or
-    /// came with no marks but those that this row gives too. Any other is another marker's.
+    /// came with marks that this row gives again. Any other is another marker's.
     fn comment_to_correct(&self, row: &[Entry]) -> Option<Value> {
         let comments = self.history.edits_of(&Field::Comment);
         let mut earlier = comments.filter(|comment| comment.revision < self.revision);
         let found = earlier.find(|comment| {
-            let mut beside = self.history.0.iter().filter(|it| it.sheet == comment.sheet);
-            comment.sheet == self.sheet
-                || beside.all(|edit| row.iter().any(|entry| entry.field == edit.field))
+            let beside = self.history.0.iter().filter(|it| it.sheet == comment.sheet);
+            let marks = Vec::from_iter(beside.filter(|it| it.field.test().is_some()));
+            let is_given_again = |mark: &&Edit| row.iter().any(|entry| entry.field == mark.field);
+            comment.sheet == self.sheet || (!marks.is_empty() && marks.iter().all(is_given_again))
         });
         found.map(|comment| comment.as_written().clone())
     }
@@ -164,22 +173,26 @@ fn shown(value: &Value) -> String {
 /// A test may be marked as a whole or by its items, but the two cannot disagree.
 fn check_sum(history: &History, terms: &Terms) -> Result<(), String> {
     let test = &terms.name;
-    let whole = history.value(&Field::Mark { test: test.clone() }).points;
-    let items = terms.rubric.iter().map(|item| {
+    let Some(whole) = history.value(&Field::Mark { test: test.clone() }).points else {
+        return Ok(());
+    };
+
+    let (mut least, mut most) = (Points::ZERO, terms.max_score);
+    for item in &terms.rubric {
         let field = Field::Item {
             test: test.clone(),
             item: item.name.clone(),
         };
-        history.value(&field).points
-    });
-
-    match (whole, items.sum::<Option<Points>>()) {
-        (Some(whole), Some(sum)) if whole != sum && !terms.rubric.is_empty() => Err(format!(
-            "the items of {test} add up to {}, but it has {} as a whole. Make them agree, or \
-             write `clear` under `{test}`",
-            sum.in_full(),
-            whole.in_full()
-        )),
-        _ => Ok(()),
+        if let Some(points) = history.value(&field).points {
+            (least, most) = (least + points, most - item.points + points);
+        }
     }
+    if (least..=most).contains(&whole) {
+        return Ok(());
+    }
+    Err(format!(
+        "the items of {test} cannot add up to the {} that it has as a whole. Make them agree, or \
+         write `clear` under a column `{test}`",
+        whole.in_full()
+    ))
 }

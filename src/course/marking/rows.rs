@@ -213,6 +213,10 @@ fn decimal(text: &str) -> Option<Points> {
     let text = from_text(text.trim())
         .trim_start_matches('\'')
         .replace('−', "-");
+    if text.contains("E+") || text.contains("E-") {
+        let scientific: f64 = text.replace(',', ".").parse().ok()?;
+        return decimal(&scientific.to_string());
+    }
     let (whole, fraction) = text.split_once(['.', ',', '٫']).unwrap_or((&text, ""));
     let is_plain = text.contains(|c: char| c.is_ascii_digit())
         && fraction.bytes().all(|it| it.is_ascii_digit());
@@ -263,6 +267,7 @@ mod tests {
             "4,5",
             "4,50",
             "+4.5",
+            "4,5E+00",
             "4.5/5",
             "4.5000000001",
             "'4.5",

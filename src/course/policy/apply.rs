@@ -54,7 +54,9 @@ impl Policy {
             }
 
             match arrival {
-                Arrival::Unknown if !submission.is_absent() => untimed.push(submission.id.clone()),
+                Arrival::Unknown if !submission.is_absent() && !submission.was_never_graded() => {
+                    untimed.push(submission.id.clone())
+                }
                 Arrival::Flagged { is_late: true } => warnings.push(format!(
                     "{} is flagged late, with no time. \
                      Give the time under [received] in the policy for an exact penalty",
@@ -229,7 +231,11 @@ mod tests {
     fn handed_in(id: &str, at: Option<&str>, late: Option<bool>) -> Submission {
         let at = at.map(String::from);
         Submission {
-            received: Some(Received { at, late }),
+            received: Some(Received {
+                at,
+                late,
+                next_commit: None,
+            }),
             ..Submission::new(id, Mark::graded(points("20")))
         }
     }

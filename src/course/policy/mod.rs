@@ -2,6 +2,7 @@
 //! changes a raw score.
 
 mod apply;
+mod commits;
 mod exceptions;
 mod file;
 mod period;

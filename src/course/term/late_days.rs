@@ -93,8 +93,8 @@ impl LateDays {
             match directory.find(&labelled(student)) {
                 Match::These(places) => places.into_iter().for_each(|at| budgets[at] += extra),
                 Match::Nobody | Match::Unsure(_) => warnings.push(format!(
-                    "[extra_late_days] names {}, who is not just one student, so that is not \
-                     applied",
+                    "[extra_late_days] names {}, which matches no student or several, so that is \
+                     not applied",
                     escape(student)
                 )),
             }

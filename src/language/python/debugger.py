@@ -8,7 +8,7 @@ part. It stops at any uncaught error too.
 
 import bdb
 import os
-import pdb
+import pdb  # noqa: T100 (it is what this script is for)
 import runpy
 import sys
 import traceback
@@ -40,7 +40,7 @@ def main() -> None:
             run(command)
         except bdb.BdbQuit:
             pass
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001 (any error of the student's is debugged)
             sys.settrace(None)
             traceback.print_exc()
             debugger.reset()

@@ -8,15 +8,14 @@ use crate::support::error::Result;
 use crate::workflow::listener::Listener;
 use crate::workflow::saving::{announce, save_again};
 
-/// `None` unless the request names no hand-in, and has news for a folder that holds marks.
+/// `None` unless the request names no hand-in, and its folder holds marks.
 pub fn mark_again(
     request: &Request,
     threads: usize,
     listener: &dyn Listener,
 ) -> Result<Option<Report>> {
     let is_bare = request.hand_ins.is_empty() && request.class.is_none() && request.shard.is_none();
-    let has_news = request.marking.has_news() && request.audience == Audience::Staff;
-    let (Some(out), true) = (&request.out, is_bare && has_news) else {
+    let (Some(out), true) = (&request.out, is_bare && request.audience == Audience::Staff) else {
         return Ok(None);
     };
     let spec = Spec::load(&request.spec)?;
