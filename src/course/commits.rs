@@ -46,11 +46,12 @@ impl CommitRule {
                 .map(|own| own.submission(Mark::graded(Default::default()))),
         );
         attendance::name_owners(course.roster(), assignment, &mut class);
+
+        // The roster is asked afresh each time, where it has a column of accounts.
+        let has_accounts = course
+            .roster()
+            .is_some_and(|it| it.headings.github_account.is_some());
         for (hand_in, submission) in hand_ins.iter_mut().zip(&class) {
-            // The roster is asked afresh each time, where it has a column of accounts.
-            let has_accounts = course
-                .roster()
-                .is_some_and(|it| it.headings.github_account.is_some());
             if let ([owner], false) = (&submission.people[..], has_accounts) {
                 hand_in.name_owner(owner.clone());
             }

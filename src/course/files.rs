@@ -23,16 +23,19 @@ pub struct CourseFiles {
 
 impl CourseFiles {
     /// These, and for any that is lacking the one that the course has for this assignment.
-    pub fn or_of_course(&self, assignment: &str) -> Result<CourseFiles> {
-        let Some(path) = &self.course else {
-            return Ok(self.clone());
-        };
-        let term = Term::load(path)?;
+    fn or_of_course(&self, assignment: &str) -> Result<CourseFiles> {
+        match &self.course {
+            Some(path) => self.or_of_term(&Term::load(path)?, assignment),
+            None => Ok(self.clone()),
+        }
+    }
+
+    fn or_of_term(&self, term: &Term, assignment: &str) -> Result<CourseFiles> {
         let own = &term.assignments[term.place_of(assignment)?];
         Ok(CourseFiles {
             policy: self.policy.clone().or(own.policy.clone()),
-            roster: self.roster.clone().or(term.roster),
-            course: Some(term.path),
+            roster: self.roster.clone().or(term.roster.clone()),
+            course: Some(term.path.clone()),
         })
     }
 
@@ -133,17 +136,16 @@ impl Course {
     /// Reads `files` as they are now. One that cannot be read twice, such as a pipe, stays as it
     /// was read.
     pub fn reload(mut self, files: &CourseFiles, assignment: &str) -> Result<Course> {
-        let files = files.or_of_course(assignment)?;
-        let files = CourseFiles {
-            policy: files.policy.map(places::absolute),
-            roster: files.roster.map(places::absolute),
-            course: files.course,
-        };
+        let mut files = files.clone();
         if let Some(path) = &files.course {
             let term = Term::load(path)?;
+            files = files.or_of_term(&term, assignment)?;
             self.late_days = Some(LateDays::before(&term, assignment)?);
             self.marks = Some(term.assignments[term.place_of(assignment)?].marks.clone());
         }
+
+        files.policy = files.policy.map(places::absolute);
+        files.roster = files.roster.map(places::absolute);
         if let Some(path) = to_be_read(&files.policy, &self.files.policy) {
             self.policy = Some(Policy::load(path)?);
         }

@@ -180,15 +180,13 @@ impl OutFolder {
         let course = update.course.reload(&files, &results.assignment)?;
         let tests = update.tests.unwrap_or_else(|| results.terms());
         course.apply(&mut results, &mut desk, &tests)?;
-        if results.shard.is_none() {
-            warnings.extend(course.doubt_about_folder(&self.0));
-        }
         warnings.extend(results.warnings.iter().cloned());
         results.policy_from_here = self.way_to(results.policy_file.as_deref());
         results.roster_from_here = self.way_to(results.roster_file.as_deref());
         results.course_from_here = self.way_to(results.course_file.as_deref());
 
         if results.shard.is_none() {
+            warnings.extend(course.doubt_about_folder(&self.0));
             desk.save(&self.0, &results, &mut warnings)?;
         }
         self.write_results(&results)?;

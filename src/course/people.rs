@@ -134,6 +134,18 @@ impl<'a> Directory<'a> {
         }
     }
 
+    /// For a directory of [`people_of`], with its `places`: all who may go by this label, and the
+    /// places of their submissions.
+    pub fn submissions_of(&self, label: &str, places: &[usize]) -> (Vec<usize>, Vec<usize>) {
+        let people = match self.find(&labelled(label)) {
+            Match::Nobody => Vec::new(),
+            Match::These(people) | Match::Unsure(people) => people,
+        };
+        let mut theirs: Vec<usize> = people.iter().map(|&person| places[person]).collect();
+        theirs.dedup();
+        (people, theirs)
+    }
+
     fn find_one_of(&self, possible: &[Possible]) -> Match {
         if let Some(meant) = self.settle(possible) {
             return self.find(&possible[meant].person);

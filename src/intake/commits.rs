@@ -28,13 +28,13 @@ pub fn take_commit(hand_in: &mut HandIn, pick: Pick, tracks: &[Arc<Track>]) {
     let Some(folder) = hand_in.repository() else {
         return;
     };
-    let in_folder = hash_of_work(hand_in, tracks);
 
     match (commit_of(hand_in, folder, pick), pick) {
         (Ok((mut committed, is_newest)), _) => {
             // A bare repository has no files beside its commits.
-            let differs =
-                is_newest && in_folder.is_some() && in_folder != hash_of_work(&committed, tracks);
+            let differs = is_newest
+                && hash_of_work(hand_in, tracks)
+                    .is_some_and(|own| Some(own) != hash_of_work(&committed, tracks));
             match (differs, pick) {
                 (true, Pick::Folder) => return,
                 (true, _) => committed.notes.push(Note::UncommittedChanges),

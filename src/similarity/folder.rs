@@ -5,7 +5,7 @@ use super::pages::{MOST_PAGES, class_page, pair_page};
 use crate::report::page_name;
 use crate::store::{self, Files};
 use crate::support::error::{Context, Error, Result};
-use crate::support::files::update_whole;
+use crate::support::files::{is_new_or_empty, update_whole};
 use crate::support::parallel;
 use std::fs::{self, DirBuilder};
 use std::os::unix::fs::DirBuilderExt;
@@ -23,11 +23,7 @@ pub struct SimilarFolder(PathBuf);
 impl SimilarFolder {
     /// Refuses a folder in which anything else could be lost, or be taken for part of this.
     pub fn at(path: &Path) -> Result<SimilarFolder> {
-        let is_free = match fs::read_dir(path) {
-            Ok(mut entries) => entries.next().is_none(),
-            Err(_) => !path.exists(),
-        };
-        if is_free || path.join(MARKER).is_file() {
+        if is_new_or_empty(path) || path.join(MARKER).is_file() {
             return Ok(SimilarFolder(path.to_owned()));
         }
         let problem =

@@ -3,7 +3,7 @@
 use super::digest::Digest;
 use super::scratch::{Scratch, ScratchFile};
 use crate::support::error::{Context, Error, Result};
-use crate::support::files::write_whole;
+use crate::support::files::{is_new_or_empty, write_whole};
 use bstr::ByteVec;
 use flate2::read::GzDecoder;
 use std::collections::BTreeMap;
@@ -179,8 +179,7 @@ pub fn write_folder(
     files: &Files,
     is_executable: impl Fn(&str) -> bool,
 ) -> Result<()> {
-    let is_empty = fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
-    if path.exists() && !is_empty {
+    if !is_new_or_empty(path) {
         let problem = "this exists already. Name a new or empty folder";
         return Err(Error::in_file(path, problem));
     }

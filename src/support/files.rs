@@ -34,6 +34,14 @@ pub fn folder_of(path: &Path) -> &Path {
     }
 }
 
+/// Whether nothing is at `path`, or only an empty folder.
+pub fn is_new_or_empty(path: &Path) -> bool {
+    match fs::read_dir(path) {
+        Ok(mut entries) => entries.next().is_none(),
+        Err(_) => !path.exists(),
+    }
+}
+
 /// Reads a whole file, refusing one of more than `limit` bytes before it fills the memory.
 pub fn read_bounded(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let file = File::open(path).reading(path)?;

@@ -2,7 +2,7 @@
 
 use super::record::Record;
 use super::version::{Version, short_hash};
-use crate::course::people::{Directory, Listed, Match, labelled};
+use crate::course::people::{Directory, Listed};
 use crate::results::Submission;
 use crate::support::text::{clip, escape, nearest};
 use std::collections::{BTreeMap, HashMap};
@@ -71,13 +71,7 @@ impl<'a> Students<'a> {
             return Ok(place);
         }
 
-        let people = match self.directory.find(&labelled(id)) {
-            Match::Nobody => Vec::new(),
-            Match::These(people) | Match::Unsure(people) => people,
-        };
-        let mut places: Vec<usize> = people.iter().map(|&person| self.places[person]).collect();
-        places.dedup();
-
+        let (_, places) = self.directory.submissions_of(id, self.places);
         let shown = clip(id, 60);
         match places[..] {
             [place] => Ok(place),

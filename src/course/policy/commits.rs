@@ -13,6 +13,9 @@ impl Policy {
         submissions: &mut [Submission],
         warnings: &mut Vec<String>,
     ) -> Result<()> {
+        if submissions.iter().all(|own| own.commit.is_none()) {
+            return Ok(());
+        }
         let deadlines = self.deadlines(submissions)?;
         let mut outdated = Vec::new();
         for (own, deadline) in submissions.iter_mut().zip(deadlines) {

@@ -1,7 +1,7 @@
 //! Finds the submission that each extension, time of hand-in and adjustment of a policy is for.
 
 use super::file::{Adjustment, Policy, StudentTime};
-use crate::course::people::{Directory, Match, labelled, people_of};
+use crate::course::people::{Directory, people_of};
 use crate::results::Submission;
 use crate::support::error::{Error, Result};
 use crate::support::text::{count, escape};
@@ -108,12 +108,7 @@ impl Finder<'_> {
     }
 
     fn find(&mut self, table: &str, student: &str) -> Option<Found> {
-        let people = match self.directory.find(&labelled(student)) {
-            Match::Nobody => Vec::new(),
-            Match::These(people) | Match::Unsure(people) => people,
-        };
-        let mut places: Vec<usize> = people.iter().map(|&person| self.places[person]).collect();
-        places.dedup();
+        let (people, places) = self.directory.submissions_of(student, &self.places);
 
         // Of several, the one is meant whose id is just what the policy has.
         let mut exact = places.clone();

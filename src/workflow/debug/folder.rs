@@ -5,7 +5,7 @@ use crate::language::BuiltIn;
 use crate::store::{Blob, Digest, Files};
 use crate::support::decoding::without_crlf;
 use crate::support::error::{Context, Error, Result};
-use crate::support::files::stays_inside;
+use crate::support::files::{is_new_or_empty, stays_inside};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs::{self, OpenOptions};
@@ -38,13 +38,9 @@ struct Manifest {
 /// Refuses a folder in which anything of the student's could be lost.
 pub fn check_is_free(out: &Path) -> Result<()> {
     let Some(earlier) = manifest_in(out) else {
-        let is_free = match fs::read_dir(out) {
-            Ok(mut entries) => entries.next().is_none(),
-            Err(_) => !out.exists(),
-        };
         let problem =
             "this is there already, and `fairmark debug` did not write it. Give --out a new folder";
-        return if is_free {
+        return if is_new_or_empty(out) {
             Ok(())
         } else {
             Err(Error::in_file(out, problem))
