@@ -17,6 +17,8 @@ mod language;
 mod report;
 mod results;
 mod sandbox;
+mod server;
+mod service;
 mod similarity;
 mod spec;
 mod store;

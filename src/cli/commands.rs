@@ -2,8 +2,8 @@
 
 use super::exit::Exit;
 use super::{
-    check, console, debug, doctor, export, grade, gradescope, merge, new, pack, release, similar,
-    submit, term, verify,
+    backup, check, collect, console, debug, doctor, download, export, grade, gradescope, invite,
+    login, merge, new, pack, release, serve, similar, status, submit, term, token, verify,
 };
 use crate::support::error::Result;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -36,6 +36,11 @@ enum Command {
     Check(check::Args),
     Debug(debug::Args),
     Submit(submit::Args),
+    Login(login::Args),
+    Logout(login::LogoutArgs),
+    Download(download::Args),
+    Status(status::Args),
+    Token(token::Args),
     New(new::Args),
     Verify(verify::Args),
     Pack(pack::Args),
@@ -45,6 +50,11 @@ enum Command {
     Similar(similar::Args),
     Term(term::Args),
     Release(release::Args),
+    Serve(serve::Args),
+    Invite(invite::Args),
+    Collect(collect::Args),
+    Backup(backup::Args),
+    Restore(backup::RestoreArgs),
     Doctor(doctor::Args),
     /// Print a shell's completions
     #[command(after_help = "Example:\n  source <(fairmark completions bash)")]
@@ -72,6 +82,8 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
 
     if cli.verbose && cli.command.shows_a_student_part_of_a_spec() {
         console::note("--verbose is off, since its log would tell a student of the hidden checks");
+    } else if matches!(cli.command, Command::Serve(_)) {
+        console::start_server_log(cli.verbose);
     } else if cli.verbose {
         console::start_log();
     }
@@ -99,6 +111,11 @@ impl Command {
             Command::Check(args) => args.run(),
             Command::Debug(args) => args.run(),
             Command::Submit(args) => args.run(),
+            Command::Login(args) => args.run(),
+            Command::Logout(args) => args.run(),
+            Command::Download(args) => args.run(),
+            Command::Status(args) => args.run(),
+            Command::Token(args) => args.run(),
             Command::New(args) => args.run(),
             Command::Verify(args) => args.run(),
             Command::Pack(args) => args.run(),
@@ -108,6 +125,11 @@ impl Command {
             Command::Similar(args) => args.run(),
             Command::Term(args) => args.run(),
             Command::Release(args) => args.run(),
+            Command::Serve(args) => args.run(),
+            Command::Invite(args) => args.run(),
+            Command::Collect(args) => args.run(),
+            Command::Backup(args) => args.run(),
+            Command::Restore(args) => args.run(),
             Command::Doctor(args) => args.run(),
             Command::Gradescope(args) => args.run(),
             Command::Completions { shell } => print_completions(shell),

@@ -9,6 +9,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 /// Prints what a workflow has to tell.
 pub struct Console;
@@ -24,7 +27,7 @@ impl Listener for Console {
 
     fn begin(&self, doing: &'static str, steps: usize) -> Progress {
         // A bar would be torn by the lines of the log.
-        if tracing::enabled!(tracing::Level::INFO) {
+        if tracing::enabled!(Level::INFO) {
             return Box::new(|_| {});
         }
         let bar = progress_bar(doing, steps);
@@ -58,6 +61,27 @@ pub fn start_log() {
         .with_level(false)
         .with_target(false)
         .try_init();
+}
+
+/// A server's log has times, and tells how each hand-in is graded only if it `is_verbose`.
+pub fn start_server_log(is_verbose: bool) {
+    let level = if is_verbose {
+        Level::DEBUG
+    } else {
+        Level::INFO
+    };
+    let mut targets =
+        Targets::new().with_targets([("fairmark::server", level), ("fairmark::service", level)]);
+    if is_verbose {
+        targets = targets.with_target("fairmark", Level::INFO);
+    }
+
+    let log = tracing_subscriber::fmt()
+        .with_writer(io::stderr)
+        .log_internal_errors(false)
+        .with_max_level(level)
+        .with_target(false);
+    let _ = log.finish().with(targets).try_init();
 }
 
 fn progress_bar(doing: &'static str, steps: usize) -> ProgressBar {

@@ -1,4 +1,4 @@
-//! `fairmark new`, which writes an assignment to start from.
+//! `fairmark new`, which writes an assignment or a course to start from.
 
 use super::console::{self, Console};
 use super::exit::Exit;
@@ -8,6 +8,7 @@ use crate::results::Points;
 use crate::support::error::{Error, Result};
 use crate::support::text::count;
 use crate::workflow::import::{Imported, import};
+use crate::workflow::sample_course;
 use crate::workflow::scaffold::{Style, scaffold};
 use clap::builder::PossibleValuesParser;
 use std::io::{self, Write};
@@ -18,7 +19,8 @@ use std::path::{Path, PathBuf};
 #[command(after_help = "Examples:
   fairmark new lab1 --language python --style call
   fairmark grade lab1 --class lab1/submissions
-  fairmark new lab2 --from autograder.zip")]
+  fairmark new lab2 --from autograder.zip
+  fairmark new cs101 --around lab1")]
 pub struct Args {
     /// A folder that does not exist yet, or is empty
     dir: PathBuf,
@@ -32,6 +34,9 @@ pub struct Args {
     /// tests
     #[arg(long, value_name = "PATH", conflicts_with_all = ["language", "style"])]
     from: Option<PathBuf>,
+    /// Write a sample course around this assignment, for `serve`
+    #[arg(long, value_name = "SPEC", conflicts_with_all = ["language", "style", "from"])]
+    around: Option<PathBuf>,
     #[command(flatten)]
     running: RunningFlags,
 }
@@ -42,6 +47,9 @@ fn language_names() -> PossibleValuesParser {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
+        if let Some(spec) = &self.around {
+            return self.write_course(spec);
+        }
         let Some(from) = &self.from else {
             return self.write_example();
         };
@@ -55,6 +63,20 @@ impl Args {
                 Exit::Failure
             },
         )
+    }
+
+    fn write_course(&self, spec: &Path) -> Result<Exit> {
+        sample_course::write(&self.dir, spec)?;
+
+        let dir = self.dir.display();
+        console::print(|out| {
+            writeln!(
+                out,
+                "Wrote {dir}, with a made-up roster and a deadline in two weeks. Run it:"
+            )?;
+            writeln!(out, "  fairmark serve {dir}")
+        })?;
+        Ok(Exit::Done)
     }
 
     fn write_example(&self) -> Result<Exit> {

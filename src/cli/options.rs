@@ -6,7 +6,7 @@ use crate::engine::{CacheSettings, Engine, Settings};
 use crate::report::{Format, Showing};
 use crate::results::Points;
 use crate::sandbox::{Isolation, Layer};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::parallel::cores;
 use crate::support::units::Size;
 use crate::workflow::{Listener, Marking};
@@ -51,9 +51,10 @@ impl RunningFlags {
         start_engine(settings)
     }
 
-    /// Faults and mutants share most of their builds with the model. So this one has a cache even
-    /// under `--no-cache`, which goes when the run ends.
-    pub fn engine_for_verifying(&self) -> Result<Engine> {
+    /// Faults and mutants share most of their builds with the model, and a server's hidden checks
+    /// share them with the public ones. So this one has a cache even under `--no-cache`, which goes
+    /// when the run ends.
+    pub fn engine_with_cache(&self) -> Result<Engine> {
         let mut settings = self.settings();
         settings.cache.or_temporary = true;
         start_engine(settings)
@@ -93,6 +94,15 @@ fn start_engine(settings: Settings) -> Result<Engine> {
 
 pub fn default_cache_folder() -> Option<PathBuf> {
     absolute_path_in("XDG_CACHE_HOME").or_else(|| Some(absolute_path_in("HOME")?.join(".cache")))
+}
+
+/// Where a student's credentials are kept.
+pub fn config_folder() -> Result<PathBuf> {
+    let home = absolute_path_in("HOME").map(|home| home.join(".config"));
+    let problem = "there is no folder to keep a credential in. Set HOME or XDG_CONFIG_HOME";
+    absolute_path_in("XDG_CONFIG_HOME")
+        .or(home)
+        .ok_or(Error::Usage(problem.into()))
 }
 
 fn absolute_path_in(variable: &str) -> Option<PathBuf> {

@@ -1,32 +1,40 @@
-//! `fairmark submit`, which writes the archive that a student hands in.
+//! `fairmark submit`, which hands in to the course's server, or writes the archive to hand in.
 
 use super::console::{self, Console};
 use super::exit::Exit;
-use super::options::RunningFlags;
+use super::options::{RunningFlags, config_folder};
+use super::remote::{ServerFlags, write_receipt, write_results};
 use crate::results::Status;
 use crate::support::error::Result;
 use crate::support::text;
-use crate::workflow::Handout;
+use crate::workflow::remote::{self, Client};
 use crate::workflow::submit::{Request, Submitted, submit};
+use crate::workflow::{Handout, Listener};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-/// Check that your files are there and build, and write the archive to hand in
+/// Hand in to the course's server; without one, write the archive to hand in
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   fairmark submit
-  fairmark submit --release --out ~/lab1.zip")]
+  fairmark submit --to https://cs101.example.edu --release
+  fairmark submit --out ~/lab1.zip")]
 pub struct Args {
     /// The handout, or any folder in it
     #[arg(default_value = ".")]
     dir: PathBuf,
-    /// The zip to write [default: hand-in.zip in the handout]
-    #[arg(long, value_name = "PATH")]
+    #[command(flatten)]
+    server: ServerFlags,
+    /// Stop at the server's receipt, and do not wait for the public results
+    #[arg(long, conflicts_with = "out")]
+    no_wait: bool,
+    /// Write this zip, and send nothing [default with no server: hand-in.zip in the handout]
+    #[arg(long, value_name = "PATH", conflicts_with = "to")]
     out: Option<PathBuf>,
-    /// Ask Gradescope to spend a release token on this hand-in
+    /// Also spend a release token on this hand-in, on the server or on Gradescope
     #[arg(long)]
     release: bool,
-    /// Write the archive even if a file is missing or does not build
+    /// Go on even if a file is missing, or if what the archive would hold does not build
     #[arg(long)]
     anyway: bool,
     #[command(flatten)]
@@ -36,6 +44,15 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let handout = Handout::find(&self.dir)?;
+        if self.out.is_none()
+            && let Some(server) = self.server.named(Some(&handout))?
+        {
+            return self.send(
+                &Client::signed_in(&config_folder()?, Some(server))?,
+                &handout,
+            );
+        }
+
         let request = Request {
             out: self.out,
             spends_token: self.release,
@@ -53,6 +70,30 @@ impl Args {
         } else {
             Ok(Exit::Failure)
         }
+    }
+
+    /// Once there is a receipt, nothing that goes wrong is an error.
+    fn send(&self, client: &Client, handout: &Handout) -> Result<Exit> {
+        let mut attempt = remote::send(client, handout, self.anyway, &Console)?;
+        console::print(|out| write_receipt(out, &attempt))?;
+
+        if self.release {
+            match client.ask_for_token(attempt.line.receipt) {
+                Ok(asked) => attempt = asked,
+                Err(error) => Console.warn(&format!("{error}. `fairmark token` asks for it again")),
+            }
+        }
+        if self.no_wait {
+            return Ok(Exit::Done);
+        }
+
+        match remote::follow(client, attempt, &Console) {
+            Ok(attempt) => console::print(|out| write_results(out, &attempt))?,
+            Err(error) => Console.warn(&format!(
+                "your hand-in is safe, but its results have not come: {error}"
+            )),
+        }
+        Ok(Exit::Done)
     }
 }
 

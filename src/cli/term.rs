@@ -2,6 +2,7 @@
 
 use super::console::{self, Console};
 use super::exit::Exit;
+use crate::service::{DataFolder, Office, collect};
 use crate::support::error::Result;
 use crate::support::files::write_whole;
 use crate::support::parallel::cores;
@@ -22,6 +23,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
+        if DataFolder::of(&self.course)?.has_been_served() {
+            collect::save_all(&Office::open(&self.course)?, cores())?;
+        }
         let sheet = term(&self.course, cores(), &Console)?;
 
         let Some(path) = &self.out else {

@@ -103,7 +103,7 @@ impl Args {
     }
 
     fn grade_mutants(&self, manifests: &[Manifest], arguments: &Arguments) -> Result<Exit> {
-        let engine = self.running.engine_for_verifying()?;
+        let engine = self.running.engine_with_cache()?;
         let choice = MutantChoice {
             seed: self.seed,
             sample: self.sample,
@@ -160,7 +160,7 @@ impl Args {
         let engine = if self.list {
             None
         } else {
-            Some(self.running.engine_for_verifying()?)
+            Some(self.running.engine_with_cache()?)
         };
         let mut trials = Vec::new();
 

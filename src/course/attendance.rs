@@ -53,9 +53,10 @@ pub fn warn_of_like_ids(submissions: &[Submission], warnings: &mut Vec<String>) 
 }
 
 /// Where a hand-in's id is a group's name, its members are those whom the roster lists today.
+/// Only a server knows who they were when it was handed in.
 fn forget_members(directory: &Directory, submissions: &mut [Submission]) {
     for submission in submissions {
-        if directory.is_group(&labelled(&submission.id)) {
+        if submission.receipt().is_none() && directory.is_group(&labelled(&submission.id)) {
             submission.people.clear();
         }
     }

@@ -47,24 +47,9 @@ impl CodeShelf {
             return;
         }
 
-        let mut room = MAX_IN_ALL;
-        let mut shown = Vec::new();
-        for (name, blob) in files {
-            let grammar = match BuiltIn::of_file(name) {
-                Some(language) => Some(language.grammar),
-                None if name.contains(".h") => track.language.grammar(),
-                None => None,
-            };
-            let text = text_within(blob, &mut room);
-            shown.push(ShownFile {
-                name: escape(name),
-                lines: text.map(|text| painted_lines(grammar, &text)),
-            });
-        }
-
         let stored = Stored {
             format: FORMAT,
-            files: shown,
+            files: shown_files(track, files),
         };
         let _ = write_whole(&path, |file| Ok(serde_json::to_writer(file, &stored)?));
     }
@@ -90,6 +75,24 @@ impl CodeShelf {
             let _ = fs::remove_file(self.path(hash));
         }
     }
+}
+
+pub fn shown_files(track: &Track, files: &Files) -> Vec<ShownFile> {
+    let mut room = MAX_IN_ALL;
+    let mut shown = Vec::new();
+    for (name, blob) in files {
+        let grammar = match BuiltIn::of_file(name) {
+            Some(language) => Some(language.grammar),
+            None if name.contains(".h") => track.language.grammar(),
+            None => None,
+        };
+        let text = text_within(blob, &mut room);
+        shown.push(ShownFile {
+            name: escape(name),
+            lines: text.map(|text| painted_lines(grammar, &text)),
+        });
+    }
+    shown
 }
 
 pub fn hashes_in(results: &Results) -> HashSet<String> {

@@ -1,16 +1,19 @@
 //! The course's own files, its roster and its policy, and how they are applied to results.
 
+use super::enrolment::Enrolment;
 use super::identical::identical;
 use super::marking::Desk;
 use super::people::Directory;
-use super::policy::Policy;
+use super::policy::{Policy, Rules};
 use super::roster::Roster;
 use super::term::{LateDays, Term};
 use super::{attendance, copies, places};
 use crate::results::{Possible, Results, Terms};
 use crate::support::error::{Error, Result};
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Where the files are, if there are any.
 #[derive(Clone, Default)]
@@ -121,9 +124,11 @@ fn differ(a: &Path, b: &Path) -> bool {
 #[derive(Default)]
 pub struct Course {
     files: CourseFiles,
-    policy: Option<Policy>,
-    roster: Option<Roster>,
+    policy: Option<Arc<Policy>>,
+    roster: Option<Arc<Roster>>,
     late_days: Option<LateDays>,
+    /// In the place of `late_days`: how many each submission may spend, by its id.
+    days_by_id: HashMap<String, u32>,
     /// Where the `course.toml` looks for this assignment's marks.
     marks: Option<PathBuf>,
 }
@@ -131,6 +136,16 @@ pub struct Course {
 impl Course {
     pub fn load(files: &CourseFiles, assignment: &str) -> Result<Course> {
         Course::default().reload(files, assignment)
+    }
+
+    /// Of files that were read earlier, whatever they hold now.
+    pub fn as_read(enrolment: &Enrolment, rules: &Rules, days: HashMap<String, u32>) -> Course {
+        Course {
+            policy: rules.stated(),
+            roster: Some(Arc::clone(&enrolment.roster)),
+            days_by_id: days,
+            ..Course::default()
+        }
     }
 
     /// Reads `files` as they are now. One that cannot be read twice, such as a pipe, stays as it
@@ -147,16 +162,16 @@ impl Course {
         files.policy = files.policy.map(places::absolute);
         files.roster = files.roster.map(places::absolute);
         if let Some(path) = to_be_read(&files.policy, &self.files.policy) {
-            self.policy = Some(Policy::load(path)?);
+            self.policy = Some(Arc::new(Policy::load(path)?));
         }
         if let Some(path) = to_be_read(&files.roster, &self.files.roster) {
-            self.roster = Some(Roster::load(path)?);
+            self.roster = Some(Arc::new(Roster::load(path)?));
         }
         Ok(Course { files, ..self })
     }
 
     pub(super) fn roster(&self) -> Option<&Roster> {
-        self.roster.as_ref()
+        self.roster.as_deref()
     }
 
     pub(super) fn doubt_about_folder(&self, folder: &Path) -> Option<String> {
@@ -171,7 +186,7 @@ impl Course {
     }
 
     pub(super) fn policy(&self) -> Option<&Policy> {
-        self.policy.as_ref()
+        self.policy.as_deref()
     }
 
     /// A function that gives the place of the one whom the roster shows to be meant.
@@ -209,7 +224,11 @@ impl Course {
         if let Some(policy) = &self.policy {
             let days = match &self.late_days {
                 Some(days) => days.available(&results.submissions),
-                None => vec![0; results.submissions.len()],
+                None => {
+                    let ids = results.submissions.iter().map(|own| &own.id);
+                    ids.map(|id| *self.days_by_id.get(id).unwrap_or(&0))
+                        .collect()
+                }
             };
             policy.apply(&mut results.submissions, &days, &mut results.warnings)?;
             policy.withhold_for_other_commits(&mut results.submissions, &mut results.warnings)?;

@@ -39,6 +39,8 @@ pub struct Update {
     pub outdated: BTreeSet<String>,
     /// Without this, the students' pages show as much as they did.
     pub reveal: Option<bool>,
+    /// The results have every attempt that counts on the server, so the earlier ones from there go.
+    pub is_all_of_a_server: bool,
 }
 
 /// What a folder holds after a save.
@@ -154,6 +156,11 @@ impl OutFolder {
         }
         let before = old.as_ref().map(MarksBefore::of);
         let code_before = old.as_ref().map(hashes_in).unwrap_or_default();
+        if let (Some(old), true) = (&mut old, update.is_all_of_a_server) {
+            let ids: HashSet<&String> = new.submissions.iter().map(|own| &own.id).collect();
+            old.submissions
+                .retain(|own| own.receipt().is_none() && !ids.contains(&own.id));
+        }
 
         let mut warnings = Vec::new();
         let mut files = update.given;
@@ -186,7 +193,9 @@ impl OutFolder {
         results.course_from_here = self.way_to(results.course_file.as_deref());
 
         if results.shard.is_none() {
-            warnings.extend(course.doubt_about_folder(&self.0));
+            if !update.is_all_of_a_server {
+                warnings.extend(course.doubt_about_folder(&self.0));
+            }
             desk.save(&self.0, &results, &mut warnings)?;
         }
         self.write_results(&results)?;
@@ -202,6 +211,37 @@ impl OutFolder {
             results,
             warnings,
         })
+    }
+
+    /// Changes the hand marks, and nothing else. What `change` records is on disk when this returns.
+    pub fn change_hand_marks<T>(&self, change: impl FnOnce(&mut Desk) -> Result<T>) -> Result<T> {
+        let _turn = self.wait_for_turn()?;
+        let mut desk = Desk::of_record(&self.0)?;
+        let before = desk.clone();
+
+        let outcome = change(&mut desk)?;
+        if !desk.has_same_record(&before) {
+            desk.save_record(&self.0)?;
+        }
+        Ok(outcome)
+    }
+
+    /// Takes in the hand marks that only `copy` has, and gives `copy` all that are here. `results`
+    /// are those that both are to hold.
+    pub fn share_hand_marks(&self, copy: &OutFolder, results: &Results) -> Result<Vec<String>> {
+        if places::is_same(&self.0, &copy.0) {
+            return Ok(Vec::new());
+        }
+        let _turn = copy.wait_for_turn()?;
+        let mut theirs = Desk::default().within(&copy.0, None)?;
+        let warnings = theirs.read_sheets(&results.terms(), results)?;
+
+        let mut all = self.change_hand_marks(|desk| {
+            desk.take_in(&theirs);
+            Ok(desk.clone())
+        })?;
+        all.replace(&theirs, &copy.0, results)?;
+        Ok(warnings)
     }
 
     fn way_to(&self, file: Option<&Path>) -> Option<PathBuf> {

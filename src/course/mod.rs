@@ -6,6 +6,7 @@ mod changes;
 mod code;
 mod commits;
 mod copies;
+mod enrolment;
 pub mod export;
 mod files;
 mod fixes;
@@ -33,13 +34,16 @@ mod worksheet;
 
 #[cfg(any(test, fuzzing))]
 pub use attendance::fuzz;
-pub use code::CodeShelf;
+pub use changes::MarksBefore;
+pub use code::{CodeShelf, shown_files};
 pub use commits::CommitRule;
+pub use enrolment::{Enrolment, Team};
 pub use files::{Course, CourseFiles};
 pub use fixes::share_fixes;
 pub use folder::{OutFolder, Saved, Update};
-pub use marking::Desk;
-pub use results_file::{class_results, read_results};
+pub use marking::{Desk, Field, Typed};
+pub use policy::{Counts, Rules, Tried};
+pub use results_file::{RESULTS, class_results, read_results};
 pub use shards::{join_shards, shard_of};
 pub use stand_ins::Origins;
-pub use term::{Term, TermAssignment, TermSheet};
+pub use term::{OpenId, Term, TermAssignment, TermSheet};

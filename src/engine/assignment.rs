@@ -1,6 +1,6 @@
 //! An assignment that an engine can grade: from its spec, or frozen in a handout or a bundle.
 
-use super::frozen::{Expected, Resolution, Selection, resolve};
+use super::frozen::{Expected, FrozenReference, Resolution, Selection, resolve};
 use super::host::Engine;
 use super::secrets::secrets_of;
 use crate::check::{Keys, Oracle};
@@ -83,6 +83,14 @@ impl Assignment {
                 Some((track, &reference.files))
             }
         }
+    }
+
+    /// The same, for grading without the spec.
+    pub fn frozen_reference(&self) -> Option<FrozenReference> {
+        self.reference().map(|(track, files)| FrozenReference {
+            language: track.language.clone(),
+            files: files.clone(),
+        })
     }
 
     /// The tracks whose dependencies will be fetched when they are first needed.

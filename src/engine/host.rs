@@ -1,8 +1,7 @@
 //! The engine: what all grading on this machine shares, which is the sandbox's pool and the cache.
 
-use super::secrets::secrets_of;
+use super::secrets::places_of_answers;
 use crate::build::{BuildContext, Demand, Libraries};
-use crate::check::Keys;
 use crate::sandbox::{Hidden, Isolation, Limits, Pool, Sandbox};
 use crate::spec::Spec;
 use crate::store::Cache;
@@ -115,7 +114,7 @@ impl Engine {
 
     /// The same for all that holds a spec's answers.
     pub fn hide_answers(&self, spec: &Spec) -> Result<Hidden> {
-        self.hide(&secrets_of(spec, &Keys::read_all(spec)?))
+        self.hide(&places_of_answers(spec)?)
     }
 
     /// A fresh start for builds and runs. It fails on a host that cannot isolate them.

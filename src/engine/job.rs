@@ -30,6 +30,9 @@ pub struct Job {
     /// Each hand-in gets its own verdicts, however the reference does. This is for a job that tries
     /// the reference as a hand-in, and so reports its failures itself.
     pub trusts_reference: bool,
+    /// Whether the reference helps to explain a failure. A bundle's time is short, and its reports
+    /// are the same as a handout's.
+    pub asks_reference: bool,
     /// It is shown each hand-in's files, as they are graded.
     pub on_open: Option<Box<OnOpen>>,
     reference: Option<Builder>,
@@ -66,6 +69,7 @@ impl Job {
         let resolution = assignment.resolve(oracle, engine.threads())?;
 
         Ok(Job {
+            asks_reference: resolution.expected.reference.is_none(),
             expected: resolution.expected,
             warnings: resolution.warnings,
             threads: engine.threads(),
@@ -106,8 +110,7 @@ impl Job {
         let reference = as_runner(self.reference.as_ref()).map(|runner| Reference {
             runner,
             verdicts: &self.references_verdicts,
-            // A bundle's time is short, and its reports are the same as a handout's.
-            explains: self.expected.reference.is_none(),
+            explains: self.asks_reference,
             is_trusted: self.trusts_reference,
         });
         Judge {

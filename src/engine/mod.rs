@@ -19,3 +19,4 @@ mod testing;
 pub use assignment::Assignment;
 pub use host::{CacheSettings, Engine, Settings};
 pub use job::{Job, ReferenceResult};
+pub use secrets::places_of_answers;

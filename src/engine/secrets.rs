@@ -2,9 +2,14 @@
 
 use crate::check::Keys;
 use crate::spec::Spec;
+use crate::support::error::Result;
 use crate::support::files::stays_inside;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+
+pub fn places_of_answers(spec: &Spec) -> Result<Vec<PathBuf>> {
+    Ok(secrets_of(spec, &Keys::read_all(spec)?))
+}
 
 /// The spec, its folder, its reference, and whatever its checks name outside that folder.
 pub fn secrets_of(spec: &Spec, keys: &[Vec<Keys>]) -> Vec<PathBuf> {

@@ -71,6 +71,7 @@ fn commit_of(hand_in: &HandIn, folder: &Path, pick: Pick) -> Result<(HandIn, boo
             .map(|it| it.time)
             .min()
             .map(|it| it.to_string()),
+        receipt: None,
     });
     committed.notes.push(Note::Commit {
         hash: commit.hash.clone(),

@@ -84,6 +84,15 @@ impl HandIn {
         HandIn::new(id, parts.collect())
     }
 
+    /// The same, from these people at this time.
+    pub fn sent_by(self, people: Vec<Person>, received: Received) -> HandIn {
+        HandIn {
+            people,
+            received: Some(received),
+            ..self
+        }
+    }
+
     /// Who handed it in, and when, stay as they are.
     pub fn take_files_of(&mut self, other: HandIn) {
         self.own_id = other.own_id;

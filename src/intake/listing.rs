@@ -9,6 +9,7 @@ use super::paths::{folders_above, is_archive, is_document, without_compression};
 use super::spool::Spool;
 use crate::language::Track;
 use crate::results::Note;
+use crate::store::{Blob, Files};
 use crate::support::files::base_name;
 use crate::support::text::escape;
 use std::collections::{BTreeMap, HashSet};
@@ -63,13 +64,20 @@ pub fn has_file(hand_in: &HandIn, name: &str) -> bool {
     })
 }
 
+/// All the files of a hand-in as they came, with no archive unpacked.
+pub fn files_as_sent(hand_in: &HandIn) -> Result<Files, String> {
+    let mut listing = Listing::empty(hand_in, &[], Search::ByName);
+    let mut files = Files::new();
+    for Part { path, content } in listing.files_at_top(hand_in)? {
+        let bytes = content.read(&path, &mut listing.budget)?;
+        files.insert(path, Blob::new(bytes));
+    }
+    Ok(files)
+}
+
 impl<'a> Listing<'a> {
-    pub fn of(
-        hand_in: &HandIn,
-        tracks: &'a [Arc<Track>],
-        search: Search,
-    ) -> Result<Listing<'a>, String> {
-        let mut listing = Listing {
+    fn empty(hand_in: &HandIn, tracks: &'a [Arc<Track>], search: Search) -> Listing<'a> {
+        Listing {
             files: BTreeMap::new(),
             unread: Vec::new(),
             notes_by_path: Vec::new(),
@@ -81,12 +89,24 @@ impl<'a> Listing<'a> {
             spool: Spool::new(),
             budget: Budget::full(),
             files_seen: 0,
-        };
+        }
+    }
 
+    fn files_at_top(&mut self, hand_in: &HandIn) -> Result<Vec<Part>, String> {
         let mut files = Vec::new();
         for part in hand_in.parts.clone()? {
-            listing.find_files(part, &mut files)?;
+            self.find_files(part, &mut files)?;
         }
+        Ok(files)
+    }
+
+    pub fn of(
+        hand_in: &HandIn,
+        tracks: &'a [Arc<Track>],
+        search: Search,
+    ) -> Result<Listing<'a>, String> {
+        let mut listing = Listing::empty(hand_in, tracks, search);
+        let files = listing.files_at_top(hand_in)?;
         listing.add_files("", files, 0)?;
 
         listing.is_lone_file = listing.files.len() == 1

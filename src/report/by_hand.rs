@@ -39,8 +39,11 @@ impl TestCard {
 }
 
 impl Card {
+    /// The comment on the whole, and then those on lines of the code.
     pub fn comment_lines(&self) -> Vec<String> {
-        let lines = self.comment.iter().flat_map(|text| text.lines());
+        let mut comments = Vec::from_iter(self.comment.clone());
+        comments.extend(self.line_comments.iter().map(ToString::to_string));
+        let lines = comments.iter().flat_map(|text| text.lines());
         lines.map(as_prose).collect()
     }
 
@@ -56,7 +59,8 @@ impl Card {
 
     pub(super) fn remark_on_changed_files(&self) -> Option<String> {
         let mut marks = self.tests.iter().filter_map(|test| test.by_hand.as_ref());
-        let is_flagged = marks.any(|mark| mark.files_changed);
+        let is_flagged = marks.any(|mark| mark.files_changed)
+            || self.line_comments.iter().any(|it| it.files_changed);
         is_flagged.then(|| "the files have changed since they were marked by hand".into())
     }
 }

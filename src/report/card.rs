@@ -1,8 +1,9 @@
 //! A report card: what every format shows of one submission, whether staff or a student reads it.
 
+use super::release::revealed_lines;
 use crate::results::{
-    ClassView, Explanation, HandMark, Person, Points, Release, Results, ShownMark, Standing,
-    Status, StudentView, Submission, Terms, WorkDone, covers,
+    ClassView, Explanation, HandMark, LineComment, Person, Points, Release, Results, ShownMark,
+    Standing, Status, StudentView, Submission, Terms, WorkDone, covers,
 };
 use std::collections::HashMap;
 
@@ -62,6 +63,7 @@ pub struct Card {
     pub undecided: Option<Points>,
     pub pending: Option<Points>,
     pub comment: Option<String>,
+    pub line_comments: Vec<LineComment>,
     pub language: Option<String>,
     pub notes: Vec<String>,
     /// For staff: those of the notes that are guesses, if the hand-in lacks full marks.
@@ -149,6 +151,7 @@ impl Card {
             undecided: None,
             pending: submission.pending(),
             comment: submission.comment.clone(),
+            line_comments: submission.line_comments.clone(),
             language: submission.language.clone(),
             notes: submission.notes.iter().map(ToString::to_string).collect(),
             guesses: costly_guesses(submission),
@@ -188,6 +191,7 @@ impl Card {
             undecided: view.undecided,
             pending: view.pending,
             comment: view.comment.clone(),
+            line_comments: view.line_comments.clone(),
             language: view.language.clone(),
             notes: view.notes.iter().map(ToString::to_string).collect(),
             guesses: Vec::new(),
@@ -316,31 +320,7 @@ impl Card {
             return Vec::new();
         };
         let mut lines = vec![release.message.clone()];
-        if let (Some(score), Some(max)) = (release.score, release.max_score) {
-            let extra = release.extra_credit.unwrap_or_default();
-            let mut line = format!("Release tests: {}", (score - extra).out_of(max));
-            if extra > Points::ZERO {
-                line += &format!(", and {} of extra credit", extra.in_full());
-            }
-            lines.push(line);
-        }
-
-        for (test, number) in release.tests.iter().zip(1..) {
-            let (sign, outcome) = if test.passed {
-                ('✓', "passes")
-            } else {
-                ('✗', "fails")
-            };
-            let mut line = match &test.name {
-                Some(name) => format!("{sign} number {number}, {name}, {outcome}"),
-                None => format!("{sign} number {number} {outcome}"),
-            };
-            if let Some(points) = test.max_score {
-                let apart = if test.extra { ", as extra credit" } else { "" };
-                line += &format!(" (worth {}{apart})", points.in_full());
-            }
-            lines.push(line);
-        }
+        lines.extend(revealed_lines(release));
         lines
     }
 

@@ -18,7 +18,7 @@ const BINS: usize = 10;
 const MOST_LEADING: usize = 12;
 
 #[derive(Template)]
-#[template(path = "report/class.html")]
+#[template(path = "report/class.html", blocks = ["part"])]
 struct ClassPage<'a> {
     results: &'a Results,
     cards: &'a [Card],
@@ -30,6 +30,16 @@ struct ClassPage<'a> {
     doubts: Vec<String>,
     /// This page shows no code, and so has no links to it.
     listing: Listing<'a>,
+    links: Links<'a>,
+}
+
+/// Gives the address of a hand-in's page, from its id.
+type Links<'a> = &'a dyn Fn(&str) -> String;
+
+impl ClassPage<'_> {
+    fn link(&self, id: &str) -> String {
+        (self.links)(id)
+    }
 }
 
 struct Bar {
@@ -59,8 +69,22 @@ struct Graded<'a> {
 
 pub fn class_page(results: &Results) -> Result<String> {
     let cards: Vec<Card> = results.submissions.iter().map(Card::for_staff).collect();
+    let links = |id: &str| format!("hand-ins/{}", page_name(id));
+    page_of(results, &cards, &links)
+        .render()
+        .or_grader("draw the class page")
+}
+
+/// The same without its heading, to stand inside another page.
+pub fn class_part(results: &Results, links: Links) -> Result<String> {
+    let cards: Vec<Card> = results.submissions.iter().map(Card::for_staff).collect();
+    let page = page_of(results, &cards, links);
+    page.as_part().render().or_grader("draw the class page")
+}
+
+fn page_of<'a>(results: &'a Results, cards: &'a [Card], links: Links<'a>) -> ClassPage<'a> {
     let mut graded = Vec::new();
-    for card in &cards {
+    for card in cards {
         if let ShownMark::Score(score) = card.mark {
             let tests = card.tests_by_name();
             graded.push(Graded { card, tests, score });
@@ -68,18 +92,18 @@ pub fn class_page(results: &Results) -> Result<String> {
     }
 
     let tests = results.tests.iter();
-    let page = ClassPage {
+    ClassPage {
         results,
-        cards: &cards,
+        cards,
         graded: graded.len(),
         median: median(&graded).map_or("none".into(), |median| median.to_string()),
         histogram: histogram(&graded),
         pass_rates: tests.map(|name| pass_rate(&graded, name)).collect(),
-        groups: Groups::of(causes(&cards)),
+        groups: Groups::of(causes(cards)),
         doubts: doubts_about_the_spec(results),
         listing: Listing::default(),
-    };
-    page.render().or_grader("draw the class page")
+        links,
+    }
 }
 
 fn median(graded: &[Graded]) -> Option<Points> {

@@ -1,4 +1,4 @@
-//! A hand-in's code on its page for staff, with links between the failures and their lines.
+//! A hand-in's code on its page, with the failures and the staff's comments at their lines.
 
 use super::card::Card;
 use crate::results::{Explanation, Location, ShownFile};
@@ -14,6 +14,7 @@ pub struct Listing<'a> {
     pub is_kept: bool,
     /// By the numbers of the file and of the line, each from 1.
     marks: HashMap<(usize, usize), Vec<Mark<'a>>>,
+    comments: HashMap<(usize, usize), &'a str>,
 }
 
 pub struct Mark<'a> {
@@ -28,8 +29,13 @@ impl<'a> Listing<'a> {
         let mut listing = Listing {
             files: files.unwrap_or_default(),
             is_kept: files.is_some(),
-            marks: HashMap::new(),
+            ..Listing::default()
         };
+        for comment in &card.line_comments {
+            if let Some(place) = listing.find(&comment.file, comment.line as usize) {
+                listing.comments.insert(place, &comment.text);
+            }
+        }
         for (test, test_number) in card.tests.iter().zip(1..) {
             for failure in &test.failures {
                 listing.mark(&test.terms.name, test_number, &failure.explanation);
@@ -62,6 +68,10 @@ impl<'a> Listing<'a> {
 
     pub fn marks_at(&self, file: &usize, line: &usize) -> &[Mark<'a>] {
         self.marks.get(&(*file, *line)).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn comment_at(&self, file: &usize, line: &usize) -> Option<&'a str> {
+        self.comments.get(&(*file, *line)).copied()
     }
 
     pub fn anchor(file: &usize, line: &usize) -> String {

@@ -37,22 +37,34 @@ pub fn colour_of(test: &TestCard) -> &'static str {
 }
 
 #[derive(Template)]
-#[template(path = "report/student.html")]
+#[template(path = "report/student.html", blocks = ["part"])]
 struct HandInPage<'a> {
     assignment: &'a str,
     card: &'a Card,
     for_staff: bool,
+    shows_code: bool,
     tests: Vec<ShownTest<'a>>,
     listing: Listing<'a>,
 }
 
+impl<'a> HandInPage<'a> {
+    fn new(assignment: &'a str, card: &'a Card, code: Option<&'a [ShownFile]>) -> HandInPage<'a> {
+        HandInPage {
+            assignment,
+            card,
+            for_staff: false,
+            shows_code: code.is_some(),
+            tests: shown_tests(card),
+            listing: Listing::of(code, card),
+        }
+    }
+}
+
 pub fn student_page(assignment: &str, view: &StudentView) -> Result<String> {
-    draw(
-        assignment,
-        &Card::for_student(view),
-        Listing::default(),
-        false,
-    )
+    let card = Card::for_student(view);
+    HandInPage::new(assignment, &card, None)
+        .render()
+        .or_grader("draw a page")
 }
 
 /// `code` is `None` if it was not kept.
@@ -62,16 +74,36 @@ pub fn staff_page(
     code: Option<&[ShownFile]>,
 ) -> Result<String> {
     let card = Card::for_staff(submission);
-    draw(assignment, &card, Listing::of(code, &card), true)
-}
-
-fn draw(assignment: &str, card: &Card, listing: Listing, for_staff: bool) -> Result<String> {
     let page = HandInPage {
-        assignment,
-        card,
-        for_staff,
-        tests: shown_tests(card),
-        listing,
+        for_staff: true,
+        shows_code: card.language.is_some(),
+        ..HandInPage::new(assignment, &card, code)
     };
     page.render().or_grader("draw a page")
+}
+
+/// A report without its heading, to stand inside another page.
+pub struct Part {
+    /// The raw score, in words.
+    pub total: String,
+    pub html: String,
+}
+
+pub fn student_part(view: &StudentView, code: Option<&[ShownFile]>) -> Result<Part> {
+    part(&Card::for_student(view), code, false)
+}
+
+pub fn staff_part(submission: &Submission, code: Option<&[ShownFile]>) -> Result<Part> {
+    part(&Card::for_staff(submission), code, true)
+}
+
+fn part(card: &Card, code: Option<&[ShownFile]>, for_staff: bool) -> Result<Part> {
+    let page = HandInPage {
+        for_staff,
+        ..HandInPage::new("", card, code)
+    };
+    Ok(Part {
+        total: card.total(),
+        html: page.as_part().render().or_grader("draw a page")?,
+    })
 }

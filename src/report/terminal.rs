@@ -5,7 +5,7 @@
 use super::card::{Card, Report, Showing, TestCard};
 use super::shown::{ShownTest, shown_tests};
 use super::table::{self, BAD, BOLD, DIM, UNSURE, style_of, widest};
-use crate::results::{ShownMark, Submission};
+use crate::results::{ShownMark, StudentView, Submission};
 use crate::support::text::count;
 use std::io::{self, Write};
 
@@ -25,9 +25,17 @@ pub fn write(out: &mut dyn Write, cards: &[Card]) -> io::Result<()> {
 
 /// One submission's report for staff, without colour.
 pub fn plain_text(submission: &Submission) -> String {
+    without_colour(&Card::for_staff(submission))
+}
+
+pub fn plain_text_for_student(view: &StudentView) -> String {
+    without_colour(&Card::for_student(view))
+}
+
+fn without_colour(card: &Card) -> String {
     let mut out = anstream::StripStream::new(Vec::new());
     // Writing to memory cannot fail.
-    let _ = write_card(&mut out, &Card::for_staff(submission));
+    let _ = write_card(&mut out, card);
     String::from_utf8_lossy(&out.into_inner()).into_owned()
 }
 

@@ -8,7 +8,7 @@ use std::ops::Not;
 use std::path::PathBuf;
 
 /// What the download says of when a hand-in came.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Received {
     /// In RFC 3339; without an offset where the LMS gives none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -19,6 +19,9 @@ pub struct Received {
     /// The earliest time of the commits that were passed over as late.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub next_commit: Option<String>,
+    /// The number of the server's receipt. With one, the hand-in's authors are known for certain.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub receipt: Option<u64>,
 }
 
 /// What the course's policy makes of a raw score.
@@ -73,7 +76,7 @@ pub struct StandIn {
 }
 
 /// The answer to a request for a release token.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Release {
     /// What happened, in a sentence.
     pub message: String,
@@ -93,7 +96,7 @@ pub struct Release {
 
 /// A test that passes shows its points. The first few that fail show their names too, and the rest
 /// show only that they fail.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ReleasedTest {
     pub passed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -101,6 +104,6 @@ pub struct ReleasedTest {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_score: Option<Points>,
     /// Set only beside `max_score`.
-    #[serde(skip_serializing_if = "Not::not")]
+    #[serde(default, skip_serializing_if = "Not::not")]
     pub extra: bool,
 }

@@ -1,14 +1,17 @@
-//! What staff gave for one test by hand: the mark of a manual test, or an override of another.
+//! What staff gave by hand: the mark of a manual test, an override of another, or a comment on a
+//! line.
 
 use super::points::Points;
 use serde::{Deserialize, Serialize};
+use std::fmt::{self, Display};
 use std::ops::Not;
 
 /// The marking sheet's own headings, which no manual test can have as its name.
-pub const SHEET_HEADINGS: [&str; 9] = [
+pub const SHEET_HEADINGS: [&str; 10] = [
     "id",
     "name",
     "comment",
+    "line comments",
     "out of",
     "override",
     "override points",
@@ -39,4 +42,22 @@ pub struct HandMark {
     /// It was given for other files than those that are graded now.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub files_changed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LineComment {
+    pub file: String,
+    pub line: u32,
+    pub text: String,
+    /// It was written for other files than those that are graded now.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub files_changed: bool,
+}
+
+/// `FILE:LINE: TEXT`, with each further line of the text indented.
+impl Display for LineComment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = self.text.replace('\n', "\n  ");
+        write!(f, "{}:{}: {text}", self.file, self.line)
+    }
 }

@@ -1,7 +1,7 @@
 //! The marks of a class, as staff see them: submissions, their tests, and the tests' checks.
 
 use super::course::{Received, Shard, StandIn, Standing};
-use super::hand_mark::HandMark;
+use super::hand_mark::{HandMark, LineComment};
 use super::note::Note;
 use super::person::Person;
 use super::points::Points;
@@ -159,6 +159,7 @@ pub struct Submission {
     pub commit: Option<String>,
     /// What staff wrote to the student.
     pub comment: Option<String>,
+    pub line_comments: Vec<LineComment>,
     /// [`Results::spec`] of the last run that graded it on every test.
     pub spec: Option<String>,
     pub people: Vec<Person>,
@@ -179,6 +180,7 @@ impl Submission {
             is_untouched: false,
             commit: None,
             comment: None,
+            line_comments: Vec::new(),
             spec: None,
             people: Vec::new(),
             received: None,
@@ -217,7 +219,20 @@ impl Submission {
 
     pub fn is_marked_for_other_files(&self) -> bool {
         let mut marks = self.tests.iter().filter_map(|test| test.by_hand.as_ref());
-        marks.any(|mark| mark.files_changed)
+        marks.any(|mark| mark.files_changed) || self.line_comments.iter().any(|it| it.files_changed)
+    }
+
+    /// Takes out all that staff gave by hand, and all that the course's policy made of it.
+    pub fn keep_only_computed(&mut self) {
+        (self.comment, self.standing) = (None, None);
+        self.line_comments.clear();
+        self.tests.iter_mut().for_each(|test| test.by_hand = None);
+        self.rescore();
+    }
+
+    /// The number of its receipt, if it was handed in to the course's server.
+    pub fn receipt(&self) -> Option<u64> {
+        self.received.as_ref()?.receipt
     }
 
     pub fn withheld(&self) -> Option<&Withheld> {

@@ -28,7 +28,7 @@ pub use code::{Paint, PaintedLine, ShownFile};
 pub use course::{Received, Release, ReleasedTest, Shard, StandIn, Standing};
 pub use diagnosis::{Bug, Diagnosis};
 pub use explanation::{Block, Explanation, Figure, Location};
-pub use hand_mark::{HandMark, RubricItem, SHEET_HEADINGS};
+pub use hand_mark::{HandMark, LineComment, RubricItem, SHEET_HEADINGS};
 pub use marks::{CheckResult, FORMAT, Mark, Results, Submission, TestResult, Withheld};
 pub use note::Note;
 pub use person::{Person, PersonId, Possible};

@@ -5,6 +5,7 @@
 
 use super::course::{Received, Release, Standing};
 use super::explanation::Explanation;
+use super::hand_mark::LineComment;
 use super::marks::{CheckResult, Mark, Submission, TestResult, Withheld};
 use super::note::Note;
 use super::person::Person;
@@ -24,6 +25,8 @@ struct StoredSubmission<Tests> {
     pending: Option<Points>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     comment: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    line_comments: Vec<LineComment>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     withheld: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -65,6 +68,7 @@ impl Serialize for Submission {
             max_score: self.max_score,
             pending: self.pending(),
             comment: self.comment.clone(),
+            line_comments: self.line_comments.clone(),
             withheld: self.withheld().map(Withheld::to_string),
             language: self.language.clone(),
             notes: self.notes.clone(),
@@ -94,6 +98,7 @@ impl Serialize for StudentView {
             max_score: self.max_score,
             pending: self.pending,
             comment: self.comment.clone(),
+            line_comments: self.line_comments.clone(),
             withheld: self.mark().withheld().map(str::to_owned),
             language: self.language.clone(),
             notes: self.notes.clone(),
@@ -136,6 +141,7 @@ impl<'de> Deserialize<'de> for Submission {
             is_untouched: stored.untouched,
             commit: stored.commit,
             comment: stored.comment,
+            line_comments: stored.line_comments,
             spec: stored.spec,
             people: stored.people,
             received: stored.received,

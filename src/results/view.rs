@@ -5,7 +5,7 @@
 
 use super::course::{Received, Release, Standing};
 use super::explanation::Explanation;
-use super::hand_mark::HandMark;
+use super::hand_mark::{HandMark, LineComment};
 use super::marks::{CheckResult, FORMAT, Mark, Results, Submission};
 use super::note::Note;
 use super::person::Person;
@@ -115,8 +115,9 @@ pub struct StudentView {
     pub notes: Vec<Note>,
     pub files: Option<String>,
     pub commit: Option<String>,
-    /// These two are shown only with the outcomes of hidden checks.
+    /// These three are shown only with the outcomes of hidden checks.
     pub comment: Option<String>,
+    pub line_comments: Vec<LineComment>,
     pub pending: Option<Points>,
     pub people: Vec<Person>,
     pub received: Option<Received>,
@@ -149,10 +150,12 @@ impl StudentView {
         {
             standing.final_score = None;
         }
-        let (comment, pending) = match is_revealed {
-            true => (submission.comment.clone(), submission.pending()),
-            false => (None, None),
-        };
+        let (mut comment, mut line_comments, mut pending) = (None, Vec::new(), None);
+        if is_revealed {
+            comment.clone_from(&submission.comment);
+            line_comments.clone_from(&submission.line_comments);
+            pending = submission.pending();
+        }
 
         StudentView {
             id: submission.id.clone(),
@@ -163,6 +166,7 @@ impl StudentView {
             files: submission.files.clone(),
             commit: submission.commit.clone(),
             comment,
+            line_comments,
             pending,
             people: submission.people.clone(),
             received: submission.received.clone(),

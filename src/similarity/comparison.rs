@@ -31,6 +31,10 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    pub fn assignment(&self) -> &str {
+        &self.assignment
+    }
+
     pub fn of(
         assignment: &str,
         tracks: &[Arc<Track>],

@@ -16,4 +16,5 @@ mod tokens;
 pub use comparison::Comparison;
 pub use entrant::Entrant;
 pub use folder::SimilarFolder;
+pub use pages::{class_part, pair_part};
 pub use text::{write_json, write_text};

@@ -19,10 +19,20 @@ pub const MOST_PAGES: usize = 100;
 const MOST_LINES: usize = 5000;
 
 #[derive(Template)]
-#[template(path = "similar/class.html")]
+#[template(path = "similar/class.html", blocks = ["part"])]
 struct ClassPage<'a> {
     comparison: &'a Comparison,
     bars: Vec<Bar>,
+    links: Links<'a>,
+}
+
+/// Gives the address of a pair's page, from its place in the list. The first is 1.
+type Links<'a> = &'a dyn Fn(usize) -> String;
+
+impl ClassPage<'_> {
+    fn link(&self, number: usize) -> String {
+        (self.links)(number)
+    }
 }
 
 struct Bar {
@@ -34,7 +44,7 @@ struct Bar {
 }
 
 #[derive(Template)]
-#[template(path = "similar/pair.html")]
+#[template(path = "similar/pair.html", blocks = ["part"])]
 struct PairPage<'a> {
     comparison: &'a Comparison,
     score: f32,
@@ -55,6 +65,19 @@ struct Line {
 }
 
 pub fn class_page(comparison: &Comparison) -> Result<String> {
+    let page = page_of_class(comparison, &|number| format!("pairs/{number}.html"));
+    page.render().or_grader("draw the page of similar hand-ins")
+}
+
+/// The same without its heading, to stand inside another page.
+pub fn class_part(comparison: &Comparison, links: Links) -> Result<String> {
+    let page = page_of_class(comparison, links);
+    page.as_part()
+        .render()
+        .or_grader("draw the page of similar hand-ins")
+}
+
+fn page_of_class<'a>(comparison: &'a Comparison, links: Links<'a>) -> ClassPage<'a> {
     let spread = &comparison.spread;
     let height = |count: usize| (count as f32).ln_1p();
     let tallest = height(spread.counts.into_iter().max().unwrap_or(0).max(1));
@@ -65,23 +88,40 @@ pub fn class_page(comparison: &Comparison) -> Result<String> {
         percent: (100.0 * height(count) / tallest) as u32,
         stands_out: bin >= bin_of(spread.threshold),
     });
-    let page = ClassPage {
+    ClassPage {
         comparison,
         bars: bars.collect(),
-    };
-    page.render().or_grader("draw the page of similar hand-ins")
+        links,
+    }
 }
 
 pub fn pair_page(comparison: &Comparison, pair: &Pair) -> Result<String> {
+    page_of_pair(comparison, pair)
+        .render()
+        .or_grader("draw the page of a pair")
+}
+
+/// The pair with this place in the list, if there is one, to stand inside another page.
+pub fn pair_part(comparison: &Comparison, number: usize) -> Result<Option<String>> {
+    let Some(pair) = comparison.listed(false).get(number.wrapping_sub(1)) else {
+        return Ok(None);
+    };
+    let page = page_of_pair(comparison, pair);
+    page.as_part()
+        .render()
+        .map(Some)
+        .or_grader("draw the page of a pair")
+}
+
+fn page_of_pair<'a>(comparison: &'a Comparison, pair: &Pair) -> PairPage<'a> {
     let both = comparison.both(pair);
     let found = passages(&comparison.runs_of(both[0]), &comparison.runs_of(both[1]));
-    let page = PairPage {
+    PairPage {
         comparison,
         score: pair.score,
         passages: found.len(),
         sides: [0, 1].map(|at| side(both[at], found.iter().map(|passage| passage[at]))),
-    };
-    page.render().or_grader("draw the page of a pair")
+    }
 }
 
 fn side(entrant: &Entrant, stretches: impl Iterator<Item = Stretch>) -> Side<'_> {

@@ -46,6 +46,10 @@ impl Source {
         }
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub fn digest(&self) -> Digest {
         Digest::of_bytes(self.text.as_bytes())
     }

@@ -3,6 +3,7 @@
 pub mod decoding;
 pub mod error;
 pub mod files;
+pub mod http;
 pub mod memo;
 pub mod parallel;
 pub mod sheet;

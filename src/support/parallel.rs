@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 /// As large as the main thread's, so that no result depends on which thread did the work.
-const STACK_BYTES: usize = 8 << 20;
+pub const STACK_BYTES: usize = 8 << 20;
 
 pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)

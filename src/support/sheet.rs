@@ -6,7 +6,7 @@ use super::{files, text, units};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-const MAX_BYTES: u64 = 32 << 20;
+pub const MAX_BYTES: u64 = 32 << 20;
 const MAX_CELLS: usize = 2_000_000;
 
 /// Where two fit equally well, the later one is taken.

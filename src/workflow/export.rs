@@ -34,6 +34,15 @@ pub struct Exported {
 
 pub fn export(request: &Request, listener: &dyn Listener) -> Result<Exported> {
     let results = read_results(&request.results)?;
+    export_these(results, request, listener)
+}
+
+/// The same for results that are not read from a file. Messages call them by the request's path.
+pub fn export_these(
+    results: Results,
+    request: &Request,
+    listener: &dyn Listener,
+) -> Result<Exported> {
     check_request(request, &results)?;
 
     let mut export = Export {

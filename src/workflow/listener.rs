@@ -5,7 +5,9 @@ use crate::engine::{Assignment, Job};
 use crate::intake::HandIn;
 use crate::results::Submission;
 use crate::support::error::Result;
+use crate::support::parallel::lock;
 use crate::support::stop::Stop;
+use std::sync::Mutex;
 
 /// It is called with the number of steps just done, and dropped when the work ends.
 pub type Progress = Box<dyn Fn(usize) + Sync>;
@@ -23,6 +25,30 @@ pub trait Listener: Sync {
         for warning in warnings {
             self.warn(warning);
         }
+    }
+}
+
+/// Keeps all that it is told, for a caller that shows it later.
+#[derive(Default)]
+pub struct Notebook(Mutex<Vec<String>>);
+
+impl Notebook {
+    pub fn lines(&self) -> Vec<String> {
+        lock(&self.0).clone()
+    }
+}
+
+impl Listener for Notebook {
+    fn warn(&self, message: &str) {
+        self.note(message);
+    }
+
+    fn note(&self, message: &str) {
+        lock(&self.0).push(message.to_owned());
+    }
+
+    fn begin(&self, _: &'static str, _: usize) -> Progress {
+        Box::new(|_| {})
     }
 }
 

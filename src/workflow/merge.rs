@@ -50,6 +50,7 @@ pub fn merge(
         origins: Origins::of_shards(parts.iter().map(|(_, part)| part)),
         outdated,
         reveal: marking.reveal,
+        is_all_of_a_server: false,
     };
     Ok(announce(out.save(update, 1)?, listener))
 }

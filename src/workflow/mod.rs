@@ -16,6 +16,8 @@ mod needs;
 pub mod pack;
 mod reference;
 pub mod release;
+pub mod remote;
+pub mod sample_course;
 mod saving;
 pub mod scaffold;
 pub mod similar;
@@ -24,5 +26,5 @@ pub mod term;
 pub mod verify;
 
 pub use handout::Handout;
-pub use listener::{Listener, Progress};
-pub use saving::Marking;
+pub use listener::{Listener, Notebook, Progress};
+pub use saving::{Marking, announce};

@@ -17,8 +17,9 @@ pub fn warning(job: &Job) -> Option<String> {
     (!failures.is_empty()).then(|| format!("{}\n{cure}", listed(&failures)))
 }
 
-/// Tries the reference on every check. It may leave out the files for extra credit.
-pub fn demand_full_marks(job: &Job) -> Result<()> {
+/// Tries the reference on every check. It may leave out the files for extra credit. The error
+/// ends with `way_on`, which says what becomes of the spec meanwhile.
+pub fn demand_full_marks(job: &Job, way_on: &str) -> Result<()> {
     job.try_reference();
     let mut failures = job.reference_failures();
     failures.retain(|it| it.withholds_marks() || !(it.is_extra_credit || is_unchecked(it)));
@@ -26,12 +27,10 @@ pub fn demand_full_marks(job: &Job) -> Result<()> {
         return Ok(());
     }
 
-    let anyway = "--anyway packs it as it is";
     Err(match failures.iter().find_map(fault_of_machine) {
-        Some(fault) => Error::Grader(format!("the reference cannot be tried: {fault}\n{anyway}")),
+        Some(fault) => Error::Grader(format!("the reference cannot be tried: {fault}\n{way_on}")),
         None => Error::Usage(format!(
-            "{}\nMend the spec or the reference. {anyway}, and a hand-in that fails there too \
-             has its mark withheld",
+            "{}\nMend the spec or the reference. {way_on}",
             listed(&failures)
         )),
     })

@@ -39,6 +39,7 @@ pub fn save_again(
         origins: Origins::default(),
         outdated: BTreeSet::new(),
         reveal: marking.reveal,
+        is_all_of_a_server: false,
     };
     OutFolder::create(out)?.save(update, threads)
 }

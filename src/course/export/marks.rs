@@ -75,6 +75,7 @@ pub fn feedback(submission: &Submission) -> Vec<String> {
         }
     }
     lines.extend(submission.comment.clone());
+    lines.extend(submission.line_comments.iter().map(ToString::to_string));
     lines
 }
 

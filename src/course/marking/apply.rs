@@ -73,6 +73,7 @@ struct Marker<'a> {
 impl Marker<'_> {
     fn mark(&mut self, submission: &mut Submission) {
         submission.comment = self.history.value(&Field::Comment).text;
+        submission.line_comments = self.history.line_comments(&self.files);
 
         let mut has_changed = false;
         for test in &mut submission.tests {

@@ -73,7 +73,10 @@ impl Columns {
             }
         }
 
-        if columns.marks.is_empty() && columns.of("comment").or(columns.of("override")).is_none() {
+        let has_prose = ["comment", "line comments", "override"]
+            .iter()
+            .any(|it| columns.of(it).is_some());
+        if columns.marks.is_empty() && !has_prose {
             let mut names: Vec<String> = possible.iter().map(|it| it.field.name()).collect();
             names.push("comment".into());
             let problem = format!(

@@ -16,6 +16,7 @@ use crate::support::files::write_whole;
 use crate::support::sheet::Sheet;
 use crate::support::text::{clip, count, list};
 use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -27,7 +28,7 @@ const MAX_LISTED: usize = 20;
 
 #[derive(Clone, Default)]
 pub struct Desk {
-    record: Record,
+    pub(super) record: Record,
     sheets: Vec<Arc<Sheet>>,
     /// The folder's own sheet, if it has columns that will not be written again.
     to_keep: Option<PathBuf>,
@@ -42,11 +43,65 @@ impl Desk {
         Ok(desk)
     }
 
-    /// The same, with what an `--out` folder holds now. Its own sheet may have been edited in
+    /// What an `--out` folder has recorded, with no sheet to read.
+    pub fn of_record(folder: &Path) -> Result<Desk> {
+        Ok(Desk {
+            record: Record::read(&Desk::record_in(folder))?,
+            ..Desk::default()
+        })
+    }
+
+    pub fn record_in(folder: &Path) -> PathBuf {
+        folder.join(RECORD)
+    }
+
+    /// It goes up with each change.
+    pub fn revision(&self) -> u32 {
+        self.record.revision
+    }
+
+    /// Records what is new in one more sheet, as [`Desk::read_sheets`] does.
+    pub fn read_sheet(
+        &mut self,
+        sheet: Sheet,
+        tests: &[Terms],
+        results: &Results,
+    ) -> Result<Vec<String>> {
+        self.sheets = vec![Arc::new(sheet)];
+        self.read_sheets(tests, results)
+    }
+
+    /// `results` have had these marks added.
+    pub fn write_sheet(&self, out: &mut dyn Write, results: &Results) -> io::Result<()> {
+        write_sheet(out, &self.record, results)
+    }
+
+    pub(in crate::course) fn has_same_record(&self, other: &Desk) -> bool {
+        self.record == other.record
+    }
+
+    pub(in crate::course) fn take_in(&mut self, copy: &Desk) {
+        self.record.take_in(&copy.record);
+    }
+
+    /// Puts these marks in the place of those of a `copy` in `folder`, which they have taken in.
+    pub(in crate::course) fn replace(
+        &mut self,
+        copy: &Desk,
+        folder: &Path,
+        results: &Results,
+    ) -> Result<()> {
+        let mut marked = results.clone();
+        self.mark(&mut marked.submissions);
+        self.to_keep.clone_from(&copy.to_keep);
+        self.save(folder, &marked, &mut Vec::new())
+    }
+
+    /// These sheets, with what an `--out` folder holds now. Its own sheet may have been edited in
     /// place, so it is always read before it is written again.
     pub fn within(&self, folder: &Path, earlier: Option<&Results>) -> Result<Desk> {
         let mut desk = self.clone();
-        let (record, own) = (folder.join(RECORD), folder.join(SHEET));
+        let (record, own) = (Desk::record_in(folder), folder.join(SHEET));
         desk.record = Record::read(&record)?;
 
         if own.exists() {
@@ -145,8 +200,12 @@ impl Desk {
     }
 
     /// Adds the recorded marks, and gives warnings.
-    pub(in crate::course) fn mark(&self, submissions: &mut [Submission]) -> Vec<String> {
+    pub fn mark(&self, submissions: &mut [Submission]) -> Vec<String> {
         apply(&self.record, submissions)
+    }
+
+    pub(in crate::course) fn save_record(&mut self, folder: &Path) -> Result<()> {
+        self.record.write(&Desk::record_in(folder))
     }
 
     /// The record comes first, so that the sheet is never the only place of a mark that was read.
@@ -157,7 +216,7 @@ impl Desk {
         warnings: &mut Vec<String>,
     ) -> Result<()> {
         if !self.record.students.is_empty() || !self.record.renamed.is_empty() {
-            self.record.write(&folder.join(RECORD))?;
+            self.save_record(folder)?;
         }
 
         let own = folder.join(SHEET);

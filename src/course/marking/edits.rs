@@ -29,7 +29,7 @@ impl Editor<'_> {
                 continue;
             }
             match entry.field {
-                Field::Comment => self.add_comment(&entry.value, entries),
+                Field::Comment | Field::Line { .. } => self.add_comment(entry, entries),
                 Field::Confirmation => self.push(&entry.field, Value::default(), None),
                 _ => self.add_points(entry)?,
             }
@@ -47,7 +47,9 @@ impl Editor<'_> {
     fn is_news(&self, Entry { field, value, .. }: &Entry) -> bool {
         if *field == Field::Confirmation {
             let mut marked = self.history.marked_fields().into_iter();
-            return marked.any(|field| !self.history.holds_for(field, &self.files));
+            let comments = self.history.line_comments(&self.files);
+            return marked.any(|field| !self.history.holds_for(field, &self.files))
+                || comments.iter().any(|comment| comment.files_changed);
         }
         *value != self.history.value(field) && self.before(field).as_ref() != Some(value)
     }
@@ -99,21 +101,22 @@ impl Editor<'_> {
         Ok(())
     }
 
-    fn add_comment(&mut self, written: &Value, row: &[Entry]) {
-        let current = self.history.value(&Field::Comment).text;
+    fn add_comment(&mut self, entry: &Entry, row: &[Entry]) {
+        let (field, written) = (&entry.field, &entry.value);
+        let current = self.history.value(field).text;
         let Some(current) = current else {
-            return self.push(&Field::Comment, written.clone(), None);
+            return self.push(field, written.clone(), None);
         };
         let Some(new) = &written.text else {
-            let own = self.before(&Field::Comment).and_then(|value| value.text);
+            let own = self.before(field).and_then(|value| value.text);
             let text = own.and_then(|own| comments::without(&current, &own));
             let as_written = text.is_some().then(Value::default);
-            return self.push(&Field::Comment, Value { points: None, text }, as_written);
+            return self.push(field, Value { points: None, text }, as_written);
         };
 
         let before = self
-            .before(&Field::Comment)
-            .or_else(|| self.comment_to_correct(row));
+            .before(field)
+            .or_else(|| self.comment_to_correct(field, row));
         let before = before.and_then(|value| value.text).unwrap_or_default();
         let text = comments::merged(&current, &before, new);
         if text == current {
@@ -122,7 +125,7 @@ impl Editor<'_> {
 
         let seen = self
             .seen
-            .and_then(|it| self.history.value_at(&Field::Comment, it).text);
+            .and_then(|it| self.history.value_at(field, it).text);
         if !text.contains(&before) && seen.as_ref() != Some(&before) {
             let (id, sheet, before) = (self.id, self.sheet, clip(&before, 60));
             self.warnings.push(format!(
@@ -131,7 +134,7 @@ impl Editor<'_> {
         }
         let as_written = (text != *new).then(|| written.clone());
         self.push(
-            &Field::Comment,
+            field,
             Value {
                 points: None,
                 text: Some(text),
@@ -142,8 +145,8 @@ impl Editor<'_> {
 
     /// A row with no version corrects an earlier run's comment if that came from the same sheet, or
     /// came with marks that this row gives again. Any other is another marker's.
-    fn comment_to_correct(&self, row: &[Entry]) -> Option<Value> {
-        let comments = self.history.edits_of(&Field::Comment);
+    fn comment_to_correct(&self, field: &Field, row: &[Entry]) -> Option<Value> {
+        let comments = self.history.edits_of(field);
         let mut earlier = comments.filter(|comment| comment.revision < self.revision);
         let found = earlier.find(|comment| {
             let beside = self.history.0.iter().filter(|it| it.sheet == comment.sheet);

@@ -1,7 +1,7 @@
 //! `hand-marks.json`: every mark and comment that staff have given, in order. Nothing is ever taken
 //! out of it.
 
-use crate::results::Points;
+use crate::results::{LineComment, Points};
 use crate::support::error::{self, Error, Result};
 use crate::support::files::{read_bounded, write_durably};
 use serde::{Deserialize, Serialize};
@@ -32,7 +32,7 @@ pub struct History(pub Vec<Edit>);
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Edit {
     pub revision: u32,
-    /// The path of the sheet that it came from.
+    /// The path of the sheet that it came from, or who gave it on the server and when.
     pub sheet: String,
     /// The start of the hash of the files that the marker saw.
     pub files: String,
@@ -58,6 +58,11 @@ pub enum Field {
         test: String,
     },
     Comment,
+    /// A comment on a line of the code.
+    Line {
+        file: String,
+        line: u32,
+    },
     /// The earlier marks hold for the files of this edit too.
     Confirmation,
 }
@@ -78,7 +83,7 @@ impl Field {
             Field::Mark { test } | Field::Item { test, .. } | Field::Override { test } => {
                 Some(test)
             }
-            Field::Comment | Field::Confirmation => None,
+            Field::Comment | Field::Line { .. } | Field::Confirmation => None,
         }
     }
 
@@ -89,6 +94,7 @@ impl Field {
             Field::Item { test, item } => format!("{test}: {item}"),
             Field::Override { test } => format!("the override of {test}"),
             Field::Comment => "comment".into(),
+            Field::Line { file, line } => format!("the comment on {file}:{line}"),
             Field::Confirmation => "files changed".into(),
         }
     }
@@ -116,7 +122,25 @@ impl History {
     }
 
     pub fn is_blank(&self) -> bool {
-        self.marked_fields().is_empty() && self.value(&Field::Comment).text.is_none()
+        self.0
+            .iter()
+            .all(|edit| self.value(&edit.field) == Value::default())
+    }
+
+    /// In the order of the files and their lines. `files` are those that are graded now.
+    pub fn line_comments(&self, files: &str) -> Vec<LineComment> {
+        let mut comments = Vec::new();
+        for field in BTreeSet::from_iter(self.0.iter().map(|edit| &edit.field)) {
+            if let (Field::Line { file, line }, Some(text)) = (field, self.value(field).text) {
+                comments.push(LineComment {
+                    file: file.clone(),
+                    line: *line,
+                    text,
+                    files_changed: !self.holds_for(field, files),
+                });
+            }
+        }
+        comments
     }
 
     /// The fields that have points now.
@@ -163,6 +187,21 @@ impl Record {
             serde_json::to_writer_pretty(&mut *file, self)?;
             writeln!(file)
         })
+    }
+
+    /// Adds, as one new revision, the edits that only a copy of this record has.
+    pub fn take_in(&mut self, copy: &Record) {
+        let revision = self.revision + 1;
+        for (id, History(theirs)) in &copy.students {
+            let id = self.renamed.get(id).unwrap_or(id);
+            let History(own) = self.students.entry(id.clone()).or_default();
+            let mut news = theirs.clone();
+            news.retain(|edit| !own.contains(edit));
+            for edit in news {
+                own.push(Edit { revision, ..edit });
+                self.revision = revision;
+            }
+        }
     }
 
     pub fn rename(&mut self, former: &str, id: &str) {

@@ -2,6 +2,7 @@
 //! the row.
 
 use super::columns::Columns;
+use super::lines;
 use super::record::{Field, Value};
 use super::students::Students;
 use super::version::Version;
@@ -72,6 +73,7 @@ impl Row<'_> {
         }
         entries.extend(self.override_entry(tests)?);
         entries.extend(self.comment(students)?);
+        entries.extend(self.line_comments()?);
         entries.extend(self.confirmation()?);
         Ok(entries)
     }
@@ -152,6 +154,19 @@ impl Row<'_> {
         }))
     }
 
+    fn line_comments(&self) -> Result<Vec<Entry>, String> {
+        let mut entries = Vec::new();
+        for (field, text) in lines::parse(&prose(self.cell("line comments"))?)? {
+            let text = (!text.eq_ignore_ascii_case(CLEAR)).then_some(text);
+            entries.push(Entry {
+                field,
+                value: Value { points: None, text },
+                most: Ok(Points::ZERO),
+            });
+        }
+        Ok(entries)
+    }
+
     /// In a file with commas, `ada,4,5` may be meant as four and a half.
     fn check_is_no_decimal(&self, comment: &str) -> Result<(), String> {
         let mut marks = self.columns.marks.iter();
@@ -189,7 +204,7 @@ impl Row<'_> {
 }
 
 /// `None` takes the mark back. `4,5` and `4.5/5` are numbers too.
-fn points_in(cell: &str, most: Points, field: &Field) -> Result<Option<Points>, String> {
+pub fn points_in(cell: &str, most: Points, field: &Field) -> Result<Option<Points>, String> {
     if cell.eq_ignore_ascii_case(CLEAR) {
         return Ok(None);
     }
@@ -227,7 +242,7 @@ fn decimal(text: &str) -> Option<Points> {
     format!("{whole}.{fraction:0<6.6}").parse().ok()
 }
 
-fn prose(cell: &str) -> Result<String, String> {
+pub fn prose(cell: &str) -> Result<String, String> {
     if cell.chars().count() > MAX_TEXT {
         return Err("a comment or a reason is over the limit of 20,000 characters".into());
     }

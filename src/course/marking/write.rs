@@ -8,8 +8,7 @@ use crate::results::{Points, Results, Submission};
 use crate::support::sheet::write_new;
 use std::io::{self, Write};
 
-const LAST_HEADINGS: [&str; 6] = [
-    "comment",
+const LAST_HEADINGS: [&str; 5] = [
     "override",
     "override points",
     "override reason",
@@ -22,6 +21,10 @@ pub fn write_sheet(out: &mut dyn Write, record: &Record, results: &Results) -> i
         record,
         results,
         columns: columns(record, results),
+        has_line_comments: results
+            .submissions
+            .iter()
+            .any(|own| !own.line_comments.is_empty()),
     };
     let mut rows = vec![sheet.headings()];
     for submission in results.submissions.iter().filter(|own| !own.is_absent()) {
@@ -53,12 +56,17 @@ struct MarkingSheet<'a> {
     record: &'a Record,
     results: &'a Results,
     columns: Vec<MarkColumn>,
+    has_line_comments: bool,
 }
 
 impl MarkingSheet<'_> {
     fn headings(&self) -> Vec<String> {
         let mut headings = Vec::from(["id", "name", "out of"].map(String::from));
         headings.extend(self.columns.iter().map(|column| column.field.name()));
+        headings.push("comment".into());
+        if self.has_line_comments {
+            headings.push("line comments".into());
+        }
         headings.extend(LAST_HEADINGS.map(String::from));
         headings
     }
@@ -80,6 +88,10 @@ impl MarkingSheet<'_> {
                 .map(|it| number(history.value(&it.field).points)),
         );
         marks.push(history.value(&Field::Comment).text.unwrap_or_default());
+        if self.has_line_comments {
+            let each = submission.line_comments.iter().map(ToString::to_string);
+            marks.push(Vec::from_iter(each).join("\n"));
+        }
         let mut flag = if submission.is_marked_for_other_files() {
             FLAGGED
         } else {

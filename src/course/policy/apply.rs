@@ -3,7 +3,7 @@
 use super::exceptions::Exceptions;
 use super::file::{Adjustment, Penalty, Policy};
 use super::times;
-use crate::results::{Points, Standing, Submission};
+use crate::results::{Points, Received, Standing, Submission};
 use crate::support::error::Result;
 use crate::support::text::{count, first_few, on_one_line};
 use crate::support::units::Time;
@@ -13,7 +13,7 @@ use num_rational::BigRational;
 
 /// What is known of when a hand-in came.
 #[derive(Clone, Copy, PartialEq)]
-enum Arrival {
+pub(super) enum Arrival {
     At(Timestamp),
     /// There is no time, but the LMS has a flag.
     Flagged {
@@ -22,7 +22,7 @@ enum Arrival {
     Unknown,
 }
 
-enum Lateness {
+pub(super) enum Lateness {
     By {
         time: Time,
         periods: i64,
@@ -44,11 +44,12 @@ impl Policy {
         let mut lacks_zone = false;
 
         for ((submission, own), &days) in submissions.iter_mut().zip(exceptions).zip(late_days) {
-            let arrival = self.arrival(submission, &own);
+            let arrival = self.arrival(submission.received.as_ref(), &own);
             submission.standing = Some(self.standing(submission.score(), arrival, &own, days));
 
             let stated = submission.received.as_ref().and_then(|it| it.at.as_ref());
-            lacks_zone |= stated.is_some() && self.stated_time(submission).is_none();
+            lacks_zone |=
+                stated.is_some() && self.stated_time(submission.received.as_ref()).is_none();
             if self.penalty.is_none() {
                 continue;
             }
@@ -96,22 +97,21 @@ impl Policy {
         Ok(deadlines)
     }
 
-    fn stated_time(&self, submission: &Submission) -> Option<Timestamp> {
-        let stated = submission.received.as_ref()?.at.as_ref()?;
-        times::received_at(stated, self.zone.as_ref())
+    pub(super) fn stated_time(&self, received: Option<&Received>) -> Option<Timestamp> {
+        times::received_at(received?.at.as_ref()?, self.zone.as_ref())
     }
 
-    fn arrival(&self, submission: &Submission, own: &Exceptions) -> Arrival {
-        if let Some(time) = own.received.or(self.stated_time(submission)) {
+    pub(super) fn arrival(&self, received: Option<&Received>, own: &Exceptions) -> Arrival {
+        if let Some(time) = own.received.or(self.stated_time(received)) {
             return Arrival::At(time);
         }
-        match submission.received.as_ref().and_then(|it| it.late) {
+        match received.and_then(|it| it.late) {
             Some(is_late) => Arrival::Flagged { is_late },
             None => Arrival::Unknown,
         }
     }
 
-    fn standing(
+    pub(super) fn standing(
         &self,
         raw: Option<Points>,
         arrival: Arrival,
@@ -159,7 +159,7 @@ impl Policy {
     }
 
     /// Each of the `late_days` moves the deadline by a day of the calendar.
-    fn lateness(
+    pub(super) fn lateness(
         &self,
         arrival: Arrival,
         extension: Option<&ZonedDateTime>,
@@ -234,7 +234,7 @@ mod tests {
             received: Some(Received {
                 at,
                 late,
-                next_commit: None,
+                ..Received::default()
             }),
             ..Submission::new(id, Mark::graded(points("20")))
         }

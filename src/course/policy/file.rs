@@ -8,7 +8,7 @@ use crate::spec::{At, Source};
 use crate::support::error::{Error, Result};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -21,10 +21,13 @@ type WrittenTime = At<Value>;
 struct PolicyTable {
     #[serde(rename = "format")]
     _format: u32,
+    opens: Option<WrittenTime>,
     deadline: Option<WrittenTime>,
     time_zone: Option<At<String>>,
     late: Option<At<Penalty>>,
     commit: Option<At<WhichCommit>>,
+    #[serde(default)]
+    counts: Counts,
     #[serde(default)]
     extension: BTreeMap<String, WrittenTime>,
     #[serde(default)]
@@ -41,6 +44,15 @@ pub enum WhichCommit {
     Newest,
     /// The folder is graded as it stands.
     None,
+}
+
+/// Which of a student's attempts on the server is marked.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Counts {
+    #[default]
+    Latest,
+    Best,
 }
 
 /// The `[late]` table.
@@ -83,10 +95,13 @@ pub struct StudentTime<T> {
     pub time: T,
 }
 
+#[derive(Default)]
 pub struct Policy {
     pub(super) path: PathBuf,
     pub(super) zone: Option<TimeZone>,
+    pub(super) opens: Option<Timestamp>,
     pub(super) deadline: Option<ZonedDateTime>,
+    pub(super) counts: Counts,
     pub(super) penalty: Option<Penalty>,
     commit: Option<WhichCommit>,
     pub(super) extensions: Vec<StudentTime<ZonedDateTime>>,
@@ -129,6 +144,10 @@ impl Policy {
             Some(written) => Some(reader.deadline(written)?),
             None => None,
         };
+        let opens = match &table.opens {
+            Some(written) => Some(reader.opening(written, deadline.as_ref())?),
+            None => None,
+        };
         if let (Some(commit), None) = (&table.commit, &deadline)
             && **commit == WhichCommit::OnTime
         {
@@ -155,7 +174,9 @@ impl Policy {
 
         Ok(Policy {
             path: source.path.clone(),
+            opens,
             deadline,
+            counts: table.counts,
             penalty: table.late.as_deref().cloned(),
             commit: table.commit.as_deref().copied(),
             extensions,
@@ -201,6 +222,22 @@ struct TimeReader<'a> {
 impl TimeReader<'_> {
     fn deadline(&self, written: &WrittenTime) -> Result<ZonedDateTime> {
         times::end_of(text_of(written), self.zone).map_err(|bad| self.error(written, bad))
+    }
+
+    fn opening(
+        &self,
+        written: &WrittenTime,
+        deadline: Option<&ZonedDateTime>,
+    ) -> Result<Timestamp> {
+        let start = times::start_of(text_of(written), self.zone);
+        let start = start.map_err(|bad| self.error(written, bad))?;
+        if deadline.is_some_and(|deadline| deadline.timestamp() < start) {
+            let problem = "the assignment would open after its deadline";
+            return Err(self
+                .source
+                .error(written.span(), problem, "check both dates"));
+        }
+        Ok(start)
     }
 
     fn arrival(&self, written: &WrittenTime, second: i8) -> Result<Timestamp> {

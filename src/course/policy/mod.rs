@@ -2,10 +2,15 @@
 //! changes a raw score.
 
 mod apply;
+mod attempts;
 mod commits;
 mod exceptions;
+mod extend;
 mod file;
 mod period;
+mod rules;
 mod times;
 
-pub use file::{Policy, WhichCommit};
+pub use attempts::Tried;
+pub use file::{Counts, Policy, WhichCommit};
+pub use rules::Rules;

@@ -1,9 +1,12 @@
 //! A length of time in a policy. A day is one of the calendar, and so may have 23 or 25 hours.
 
+use crate::support::text::count;
 use crate::support::units::Time;
 use jiff::{SignedDuration, Span, Timestamp, ZonedDateTime};
 use serde::{Deserialize, Deserializer, de};
+use std::fmt::{self, Display};
 use std::str::FromStr;
+use std::time::Duration;
 
 const USUAL_DAY: i64 = 86_400_000;
 const LONGEST: i64 = 366 * USUAL_DAY;
@@ -67,6 +70,19 @@ impl Period {
             days: 7 * i64::from(span.get_weeks()) + i64::from(span.get_days()),
             milliseconds: rest.as_millis().try_into().ok()?,
         })
+    }
+}
+
+/// Such as `1 day` or `10 min`.
+impl Display for Period {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let days = count(self.days as usize, "day");
+        let rest = Time(Duration::from_millis(self.milliseconds as u64));
+        match (self.days, self.milliseconds) {
+            (0, _) => write!(f, "{rest}"),
+            (_, 0) => write!(f, "{days}"),
+            _ => write!(f, "{days} and {rest}"),
+        }
     }
 }
 

@@ -29,6 +29,8 @@ const DATE_FORMATS: [&str; 7] = [
     "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y",
 ];
 
+const END_OF_DAY: Time = Time::constant(23, 59, 59, 0);
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BadTime {
     NoZone,
@@ -56,6 +58,16 @@ pub fn end_of(text: &str, zone: Option<&TimeZone>) -> Result<ZonedDateTime, BadT
 /// the clocks go back, it is the first of the two times.
 pub fn arrival(text: &str, second: i8, zone: Option<&TimeZone>) -> Result<Timestamp, BadTime> {
     let (local, own_zone) = read(text, second, zone)?;
+    let time = own_zone.to_ambiguous_timestamp(local).earlier();
+    time.or(Err(BadTime::NotATime))
+}
+
+/// The first second of a minute, or of a day if no time is given.
+pub fn start_of(text: &str, zone: Option<&TimeZone>) -> Result<Timestamp, BadTime> {
+    let (mut local, own_zone) = read(text, 0, zone)?;
+    if !text.contains(':') && local.time() == END_OF_DAY {
+        local = local.date().to_datetime(Time::midnight());
+    }
     let time = own_zone.to_ambiguous_timestamp(local).earlier();
     time.or(Err(BadTime::NotATime))
 }
@@ -122,16 +134,15 @@ fn date(text: &str) -> Option<Date> {
 }
 
 fn time_of_day(parts: &Captures, unstated_second: i8) -> Option<Time> {
-    let end_of_day = Time::constant(23, 59, 59, 0);
     let Some(hour) = parts.name("hour") else {
-        return Some(end_of_day);
+        return Some(END_OF_DAY);
     };
     let hour: i8 = hour.as_str().parse().ok()?;
     let minute = number_or(parts, "minute", 0)?;
     let second = number_or(parts, "second", unstated_second)?;
 
     let hour = match parts.name("half").map(|half| half.as_str()) {
-        None if (hour, minute) == (24, 0) => return Some(end_of_day),
+        None if (hour, minute) == (24, 0) => return Some(END_OF_DAY),
         None => hour,
         Some(_) if !(1..=12).contains(&hour) => return None,
         Some("a" | "A") => hour % 12,

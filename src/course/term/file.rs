@@ -1,8 +1,10 @@
 //! Reads `course.toml`.
 
+use super::server::{ServerSettings, ServerTable};
 use crate::course::places::absolute;
 use crate::spec::{At, Outline, Source};
 use crate::support::error::{Error, Result};
+use crate::support::text::on_one_line;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -15,12 +17,12 @@ const MAX_DAYS: u32 = 366;
 struct CourseTable {
     #[serde(rename = "format")]
     _format: u32,
-    #[serde(rename = "name")]
-    _name: String,
+    name: String,
     roster: Option<At<String>>,
-    /// Only a server has a use for them.
-    #[serde(default, rename = "staff")]
-    _staff: Vec<String>,
+    #[serde(default)]
+    staff: Vec<String>,
+    #[serde(default)]
+    server: ServerTable,
     late_days: Option<At<u32>>,
     #[serde(default)]
     extra_late_days: BTreeMap<String, At<u32>>,
@@ -35,40 +37,41 @@ struct AssignmentTable {
     policy: Option<At<String>>,
     marks: Option<String>,
     max_late_days: Option<At<u32>>,
+    groups: Option<bool>,
 }
 
 pub struct Term {
     pub path: PathBuf,
+    pub name: String,
+    pub staff: Vec<String>,
+    pub server: ServerSettings,
     pub roster: Option<PathBuf>,
     /// Each student's, for the whole term.
-    pub(super) late_days: u32,
+    pub late_days: u32,
     /// By whatever the file calls the student.
     pub(super) extra_late_days: BTreeMap<String, u32>,
     /// In the order in which late days are spent.
     pub assignments: Vec<TermAssignment>,
 }
 
+#[derive(Clone)]
 pub struct TermAssignment {
     /// The spec's own.
     pub name: String,
+    /// Its `spec.toml`.
+    pub spec: PathBuf,
     pub policy: Option<PathBuf>,
     /// Its `--out` folder, which need not be there yet.
     pub marks: PathBuf,
-    pub(super) max_late_days: Option<u32>,
+    pub max_late_days: Option<u32>,
+    /// Whether a group of the roster hands in together on the server.
+    pub has_groups: bool,
 }
 
 impl Term {
     /// Loads the file at `path`, or the `course.toml` in it if it is a folder.
     pub fn load(path: &Path) -> Result<Term> {
-        let path = if path.is_dir() {
-            &path.join(FILE)
-        } else {
-            path
-        };
-        if !path.exists() {
-            let problem = "there is no such file. Name a course.toml, or the folder that holds one";
-            return Err(Error::in_file(path, problem));
-        }
+        let path = &Term::file_at(path)?;
         let source = Source::read(path)?;
         let table: CourseTable = source.parse(&source.table()?, &[])?;
 
@@ -92,11 +95,27 @@ impl Term {
         }
         Ok(Term {
             path: absolute(path.to_owned()),
+            name: on_one_line(&table.name),
+            staff: table.staff,
+            server: table.server.load(&source)?,
             roster: table.roster.map(|it| source.existing(&it)).transpose()?,
             late_days: table.late_days.map_or(Ok(0), |it| days(&source, &it))?,
             extra_late_days,
             assignments,
         })
+    }
+
+    /// `path` itself, or the `course.toml` in it if it is a folder.
+    pub fn file_at(path: &Path) -> Result<PathBuf> {
+        let file = match path.is_dir() {
+            true => path.join(FILE),
+            false => path.to_owned(),
+        };
+        if !file.exists() {
+            let problem = "there is no such file. Name a course.toml, or the folder that holds one";
+            return Err(Error::in_file(&file, problem));
+        }
+        Ok(file)
     }
 
     /// The place of the assignment whose spec has this name.
@@ -111,7 +130,8 @@ impl Term {
 
 impl AssignmentTable {
     fn load(&self, source: &Source) -> Result<TermAssignment> {
-        let name = Outline::load(&source.existing(&self.spec)?)?.name;
+        let outline = Outline::load(&source.existing(&self.spec)?)?;
+        let (name, spec) = (outline.name, outline.source.path);
         let marks = self
             .marks
             .clone()
@@ -128,7 +148,9 @@ impl AssignmentTable {
                 .as_ref()
                 .map(|it| days(source, it))
                 .transpose()?,
+            has_groups: self.groups.unwrap_or(true),
             name,
+            spec,
         })
     }
 }

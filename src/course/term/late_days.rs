@@ -25,13 +25,22 @@ impl LateDays {
     pub(super) fn new(term: &Term) -> Result<LateDays> {
         let roster = term.roster.as_deref().map(Roster::load).transpose()?;
         let people = roster.map(|roster| roster.people).unwrap_or_default();
-        Ok(LateDays {
+        Ok(LateDays::of(term, people))
+    }
+
+    fn of(term: &Term, people: Vec<Listed>) -> LateDays {
+        LateDays {
             each: term.late_days,
             extra: term.extra_late_days.clone(),
             cap: None,
             spent: vec![0; people.len()],
             people,
-        })
+        }
+    }
+
+    /// For each of these people, how many they have for the whole term.
+    pub fn budgets(term: &Term, people: &[Listed], warnings: &mut Vec<String>) -> Vec<u32> {
+        LateDays::of(term, people.to_vec()).left(warnings)
     }
 
     /// What the marks of the earlier assignments leave for this one.

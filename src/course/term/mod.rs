@@ -3,8 +3,10 @@
 
 mod file;
 mod late_days;
+mod server;
 mod sheet;
 
 pub use file::{Term, TermAssignment};
 pub use late_days::LateDays;
+pub use server::OpenId;
 pub use sheet::TermSheet;

@@ -7,4 +7,5 @@ mod spend;
 
 pub use gradescope::{Metadata, REQUEST_FILE};
 pub use ledger::Ledger;
-pub use request::{Answer, request, without_request};
+pub use request::{Answer, refusal, request, without_request};
+pub use spend::{Balance, Spend};

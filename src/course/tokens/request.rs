@@ -6,9 +6,11 @@ use crate::results::{
 };
 use crate::spec::Tokens;
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Answer {
     Spent,
     /// A token was spent on the same files before.
@@ -74,30 +76,46 @@ pub fn without_request(terms: &Tokens, spends: &[Spend], now: Timestamp) -> Rele
     }
 }
 
-/// No refusal rests on a hidden check, since each would tell a bit of it for free.
-fn decide(terms: &Tokens, spends: &[Spend], submission: &Submission, now: Timestamp) -> Answer {
+/// Why a request is refused, if it is. No refusal rests on a hidden check, since each would tell a
+/// bit of it for free. So the hidden checks of `submission` need not have been run.
+pub fn refusal(
+    terms: &Tokens,
+    spends: &[Spend],
+    submission: &Submission,
+    now: Timestamp,
+) -> Option<Answer> {
     let public = Scores::of(submission, Visibility::Public);
     let public_fail = public.tests.iter().any(|own| own.status.is_failure());
-    let files = submission.files.as_deref().unwrap_or_default();
-    let is_paid = spends.iter().any(|spend| spend.files == files);
+    let is_paid = is_paid(spends, submission);
 
     if submission.was_never_graded() || public.fault.is_some() {
-        return Answer::GraderFailed;
-    }
-    if !submission
+        Some(Answer::GraderFailed)
+    } else if !submission
         .tests
         .iter()
         .any(|test| test.has_release_checks())
     {
-        return Answer::NoReleaseTests;
+        Some(Answer::NoReleaseTests)
+    } else if !is_paid && terms.needs_public && public_fail {
+        Some(Answer::PublicChecksFail)
+    } else if !is_paid && Balance::at(now, terms, spends).left == 0 {
+        Some(Answer::NoTokenLeft)
+    } else {
+        None
     }
-    if !is_paid && terms.needs_public && public_fail {
-        return Answer::PublicChecksFail;
-    }
-    if !is_paid && Balance::at(now, terms, spends).left == 0 {
-        return Answer::NoTokenLeft;
+}
+
+fn is_paid(spends: &[Spend], submission: &Submission) -> bool {
+    let files = submission.files.as_deref().unwrap_or_default();
+    spends.iter().any(|spend| spend.files == files)
+}
+
+fn decide(terms: &Tokens, spends: &[Spend], submission: &Submission, now: Timestamp) -> Answer {
+    if let Some(refusal) = refusal(terms, spends, submission, now) {
+        return refusal;
     }
 
+    let is_paid = is_paid(spends, submission);
     let fault = Scores::of(submission, Visibility::Release).fault;
     match fault.map(|check| &check.own_verdict().reason) {
         None if is_paid => Answer::AlreadyPaid,

@@ -6,7 +6,7 @@ use crate::language::{Language, Track};
 use crate::results::{Terms, Visibility};
 use crate::sandbox::Limits;
 use crate::spec::Tokens;
-use crate::store::Files;
+use crate::store::{Digest, Files};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -69,6 +69,20 @@ impl Expected {
         tasks
             .filter_map(|task| task.case()?.own_program(track))
             .collect()
+    }
+
+    /// A hash of the checks with their answers, and of fairmark's version.
+    pub fn version(&self) -> String {
+        let checks = Expected {
+            reference: None,
+            ..self.clone()
+        };
+        Digest::of(&(env!("CARGO_PKG_VERSION"), &checks)).to_string()
+    }
+
+    pub fn has_hidden_checks(&self) -> bool {
+        let mut checks = self.tasks().flat_map(|task| &task.checks);
+        checks.any(|check| check.visibility != Visibility::Public)
     }
 
     pub fn has_release_checks(&self) -> bool {

@@ -34,9 +34,21 @@ impl Expected {
         handout.tracks = tracks;
         Ok(handout)
     }
+
+    /// Hides each check that is more hidden than `known`, so that it is not run, and takes no time.
+    pub fn up_to(&self, known: Visibility) -> Result<Expected> {
+        let mut cut = self.clone();
+        for test in &mut cut.tests {
+            let mut tasks = Vec::new();
+            for task in &test.tasks {
+                tasks.extend(known_and_hidden_parts(task, known)?);
+            }
+            test.tasks = tasks;
+        }
+        Ok(cut)
+    }
 }
 
-/// A task with both public and hidden checks becomes two.
 fn public_and_hidden_parts(task: &Task) -> Result<Vec<Task>> {
     if task.case().is_some_and(|case| !case.is_for_handouts()) {
         let mut hidden = task.hidden();
@@ -49,35 +61,35 @@ fn public_and_hidden_parts(task: &Task) -> Result<Vec<Task>> {
         }
         return Ok(vec![hidden]);
     }
+    known_and_hidden_parts(task, Visibility::Public)
+}
 
-    let mut public_places = Vec::new();
+/// A task with checks on both sides of `known` becomes two.
+fn known_and_hidden_parts(task: &Task, known: Visibility) -> Result<Vec<Task>> {
+    let mut known_places = Vec::new();
     for (place, check) in task.checks.iter().enumerate() {
-        if check.visibility == Visibility::Public {
-            public_places.push(place);
+        if check.visibility <= known {
+            known_places.push(place);
         }
     }
-    if public_places.len() == task.checks.len() {
+    if known_places.len() == task.checks.len() {
         return Ok(vec![task.clone()]);
     }
 
     let mut hidden = task.hidden();
-    hidden
-        .checks
-        .retain(|check| check.visibility != Visibility::Public);
-    if public_places.is_empty() {
+    hidden.checks.retain(|check| check.visibility > known);
+    if known_places.is_empty() {
         return Ok(vec![hidden]);
     }
 
-    let mut public = task.clone();
-    public
-        .checks
-        .retain(|check| check.visibility == Visibility::Public);
-    if let TaskState::Ready(case) = &mut public.procedure.state {
+    let mut shown = task.clone();
+    shown.checks.retain(|check| check.visibility <= known);
+    if let TaskState::Ready(case) = &mut shown.procedure.state {
         *case = case
-            .narrowed(&public_places)
+            .narrowed(&known_places)
             .ok_or_else(|| inseparable(task))?;
     }
-    Ok(vec![public, hidden])
+    Ok(vec![shown, hidden])
 }
 
 fn inseparable(task: &Task) -> Error {

@@ -233,7 +233,7 @@ fn empty_hand_in(id: &str, entry: &Entry) -> HandIn {
         received: Some(Received {
             at: None,
             late: Some(entry.late),
-            next_commit: None,
+            ..Received::default()
         }),
         ..HandIn::new(id, Vec::new())
     }

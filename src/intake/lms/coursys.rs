@@ -117,7 +117,7 @@ fn read_folder(
         hand_in.received = Some(Received {
             at: time.map(|time| time.to_string()),
             late: Some(is_late),
-            next_commit: None,
+            ..Received::default()
         });
     }
     Ok(hand_in)

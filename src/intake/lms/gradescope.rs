@@ -81,7 +81,7 @@ fn received(entry: &Yaml) -> Option<Received> {
     Some(Received {
         at: Some(at.to_string()),
         late: None,
-        next_commit: None,
+        ..Received::default()
     })
 }
 

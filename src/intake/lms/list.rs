@@ -1,7 +1,7 @@
 //! The systems whose downloads are known, in the order in which they are tried.
 
 use super::clues::Clues;
-use super::{canvas, coursys, gradescope, moodle};
+use super::{canvas, collected, coursys, gradescope, moodle};
 use crate::intake::hand_in::HandIn;
 use crate::intake::level::Level;
 
@@ -21,7 +21,11 @@ impl PartialEq for Lms {
     }
 }
 
-pub static ALL: [Lms; 4] = [
+pub static ALL: [Lms; 5] = [
+    Lms {
+        name: "fairmark server",
+        read: collected::read,
+    },
     Lms {
         name: "Gradescope",
         read: gradescope::read,

@@ -70,6 +70,7 @@ impl Destination<'_> {
             origins: std::mem::take(&mut self.origins),
             outdated: BTreeSet::new(),
             reveal: self.request.marking.reveal,
+            is_all_of_a_server: false,
         };
         let mut results = announce(out.save(update, threads)?, self.listener);
 

@@ -225,8 +225,7 @@ fn hash_of_ids(class: &[HandIn]) -> String {
 
 /// Notes what the marks were made with, so that a regrade or a merge can tell what has changed.
 fn record_conditions(results: &mut Results, job: &Job, spec: &Spec) {
-    let checks = Digest::of(&(env!("CARGO_PKG_VERSION"), &job.expected));
-    results.spec = Some(checks.to_string());
+    results.spec = Some(job.expected.version());
     results.sandbox = job.sandbox().layers();
     results.tests = spec.marked_tests().map(String::from).collect();
 

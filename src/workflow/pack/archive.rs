@@ -1,9 +1,10 @@
 //! Writes packed files as a zip or as a folder.
 
-use crate::store::{self, Files};
+use crate::store::{self, Blob, Files};
 use crate::support::error::Result;
 use crate::support::files::write_whole;
-use std::io;
+use std::fs::File;
+use std::io::{self, Seek, Write};
 use std::path::Path;
 use zip::write::SimpleFileOptions;
 
@@ -35,6 +36,20 @@ pub fn write_zip(path: &Path, files: &Files) -> Result<()> {
         zip.finish()?;
         Ok(())
     })
+}
+
+/// A temporary copy of a zip with one more file, ready to be read.
+pub fn zip_with_one_more(zip: &Blob, name: &str, contents: &[u8]) -> io::Result<File> {
+    let copy = tempfile::tempfile()?;
+    zip.copy_to(&copy)?;
+
+    let mut writer = zip::ZipWriter::new_append(copy)?;
+    writer.start_file(name, SimpleFileOptions::default().unix_permissions(0o644))?;
+    writer.write_all(contents)?;
+
+    let mut copy = writer.finish()?;
+    copy.rewind()?;
+    Ok(copy)
 }
 
 fn is_executable(name: &str) -> bool {

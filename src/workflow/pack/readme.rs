@@ -16,6 +16,13 @@ use std::sync::Arc;
 pub const USUAL_NAME: &str = "README.txt";
 const OTHER_NAME: &str = "HOW-TO-HAND-IN";
 
+const ON_A_SERVER: &str = "\
+Upload them on the assignment's page of the course's server, or run these here:
+
+    fairmark login LINK   signs you in, once, with your personal link
+    fairmark submit       hands in, and prints the public results
+    fairmark status       shows your deadline, your attempts and your tokens";
+
 pub struct Readme<'a> {
     pub spec: &'a Spec,
     /// `None` if `pack` was told of no source of fairmark.
@@ -25,6 +32,8 @@ pub struct Readme<'a> {
     pub packages: &'a str,
     pub dependencies: &'a Dependencies,
     pub has_release_checks: bool,
+    /// Students download it from the course's server, and hand in there.
+    pub is_from_server: bool,
 }
 
 impl Readme<'_> {
@@ -72,6 +81,10 @@ impl Readme<'_> {
                 escape(shlex::try_quote(url).unwrap_or_default().as_bytes())
             )),
             None if self.spec.get_fairmark.is_some() => {}
+            None if self.is_from_server => paragraphs.push(
+                "If it is not installed, the course's server has it, on the page \"Terminal\"."
+                    .into(),
+            ),
             None => paragraphs.push(
                 "This handout does not hold it. If it is not installed, ask the course staff \
                  for it."
@@ -125,6 +138,9 @@ impl Readme<'_> {
             _ => "Only these files are graded, in one of the languages:",
         };
         let lists: Vec<String> = tracks.iter().map(|track| files_of(track)).collect();
+        if self.is_from_server {
+            return vec![which.into(), lists.join("\n"), ON_A_SERVER.into()];
+        }
         let place = match &self.spec.hand_in {
             Some(place) => course_text(place),
             None => "Hand that file in where your course takes its assignments.\n\
@@ -155,14 +171,19 @@ impl Readme<'_> {
             ];
         }
 
-        vec![
-            "The release tests are hidden. You can spend a token to learn how they went.".into(),
-            token_terms(terms),
+        let how = if self.is_from_server {
+            "Spend one on an attempt's page, or with \"fairmark token\" after you hand in.".into()
+        } else {
             format!(
                 "If you hand in on Gradescope, spend one by uploading the file that\n\
                  \"{} submit --release\" writes. Otherwise, ask the course staff to spend one.",
                 self.command()
-            ),
+            )
+        };
+        vec![
+            "The release tests are hidden. You can spend a token to learn how they went.".into(),
+            token_terms(terms),
+            how,
         ]
     }
 }

@@ -6,8 +6,8 @@ use super::gradescope::{self, Platform};
 use super::packages::system_packages;
 use super::readme::{self, Readme};
 use super::{ci, giveaways};
-use crate::engine::frozen::{Expected, FrozenReference};
-use crate::engine::{Assignment, Engine};
+use crate::engine::frozen::Expected;
+use crate::engine::{Assignment, Engine, Job};
 use crate::language::Track;
 use crate::spec::Spec;
 use crate::store::{self, Blob, Files, Scratch};
@@ -61,18 +61,15 @@ pub fn pack(engine: &Engine, request: &Request, listener: &dyn Listener) -> Resu
     let track = starter_track(&spec, request.language.as_deref())?;
 
     let assignment = Assignment::of_spec(engine, &spec, &[])?;
-    let job = start_job(&assignment, Stop::without_deadline(), listener)?;
-    if let Some(fault) = job.expected.first_fault() {
-        return Err(Error::Grader(format!(
-            "the reference's answers cannot be worked out: {fault}"
-        )));
-    }
+    let job = start_with_answers(&assignment, Stop::without_deadline(), listener)?;
 
     if request.anyway {
         job.try_reference();
         listener.warn_of(reference::warning(&job).as_slice());
     } else {
-        reference::demand_full_marks(&job)?;
+        let way_on = "--anyway packs it as it is, and a hand-in that fails there too has its mark \
+                      withheld";
+        reference::demand_full_marks(&job, way_on)?;
     }
     let mut expected = job.expected_with_record();
 
@@ -83,12 +80,7 @@ pub fn pack(engine: &Engine, request: &Request, listener: &dyn Listener) -> Resu
 
     if let Target::Gradescope(platform) = &request.target {
         leave_manual_tests_to_gradescope(&mut expected, listener);
-        expected.reference = assignment
-            .reference()
-            .map(|(track, files)| FrozenReference {
-                language: track.language.clone(),
-                files: files.clone(),
-            });
+        expected.reference = assignment.frozen_reference();
         let scratch = job.sandbox().scratch();
         files.extend(gradescope::bundle(&expected, platform, scratch, listener)?);
         return archive::write_zip(&request.out, &files);
@@ -119,9 +111,24 @@ pub fn pack(engine: &Engine, request: &Request, listener: &dyn Listener) -> Resu
         packages: &packages,
         dependencies: &track.dependencies,
         has_release_checks: expected.has_release_checks(),
+        is_from_server: false,
     };
     add_readme(&mut files, &readme, listener);
     archive::write_zip_or_folder(&request.out, &files)
+}
+
+pub(super) fn start_with_answers(
+    assignment: &Assignment,
+    stop: Stop,
+    listener: &dyn Listener,
+) -> Result<Job> {
+    let job = start_job(assignment, stop, listener)?;
+    match job.expected.first_fault() {
+        None => Ok(job),
+        Some(fault) => Err(Error::Grader(format!(
+            "the reference's answers cannot be worked out: {fault}"
+        ))),
+    }
 }
 
 fn leave_manual_tests_to_gradescope(expected: &mut Expected, listener: &dyn Listener) {
@@ -134,7 +141,7 @@ fn leave_manual_tests_to_gradescope(expected: &mut Expected, listener: &dyn List
     }
 }
 
-fn add_readme(files: &mut Files, readme: &Readme, listener: &dyn Listener) {
+pub(super) fn add_readme(files: &mut Files, readme: &Readme, listener: &dyn Listener) {
     let name = readme::free_name(files, &readme.spec.tracks);
     if name != readme::USUAL_NAME {
         listener.note(&format!(
@@ -146,7 +153,7 @@ fn add_readme(files: &mut Files, readme: &Readme, listener: &dyn Listener) {
     files.insert(name, Blob::new(readme.text()));
 }
 
-fn starter_track<'a>(spec: &'a Spec, wanted: Option<&str>) -> Result<&'a Track> {
+pub(super) fn starter_track<'a>(spec: &'a Spec, wanted: Option<&str>) -> Result<&'a Track> {
     let Some(wanted) = wanted else {
         let preferred = spec.tracks.iter().find(|track| {
             let built_in = track.language.built_in();
@@ -174,7 +181,7 @@ fn starter_track<'a>(spec: &'a Spec, wanted: Option<&str>) -> Result<&'a Track> 
 }
 
 /// The text, the starter and provided files of one language, and the public checks of all.
-fn handout(
+pub(super) fn handout(
     spec: &Spec,
     track: &Track,
     assignment: &Assignment,

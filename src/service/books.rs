@@ -1,0 +1,317 @@
+//! Reads how one team stands in an assignment: its attempts, the one that counts, and its late
+//! days. It looks at nobody else, so a student's page costs the same in a class of any size.
+
+use super::database::{Attempt, Outcome, Stage, State, Tables};
+use super::edition::Edition;
+use super::office::Office;
+use super::setup::{Assigned, Setup};
+use crate::course::{Counts, Team, Tried};
+use crate::results::{Mark, Submission, Terms, Withheld};
+use crate::support::error::{Error, Result};
+use jiff::Timestamp;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// The course at one moment.
+pub struct Books<'a> {
+    pub office: &'a Office,
+    pub setup: &'a Setup,
+    pub tables: &'a Tables<'a>,
+    /// The name of an assignment that is read as if its proposed edition were in force.
+    previewed: Option<String>,
+    /// Which attempt is the best tells of the hidden checks, and so do the late days that it costs.
+    /// So until a team's marks are published, its latest is taken in the place of its best.
+    is_for_student: bool,
+    /// The late days that each team has spent, by the assignment's place and the team's id.
+    spent: RefCell<HashMap<(usize, String), u32>>,
+}
+
+/// One team's work on one assignment.
+pub struct Work {
+    pub team: Team,
+    /// The oldest first.
+    pub attempts: Vec<Attempt>,
+    pub counted: Option<Attempt>,
+    /// How many it may spend here.
+    pub late_days: u32,
+    /// Its mark from outside the server, if it has no attempt.
+    elsewhere: Option<Submission>,
+}
+
+impl Office {
+    pub fn books<T>(&self, setup: &Setup, look: impl FnOnce(&Books) -> Result<T>) -> Result<T> {
+        self.database
+            .read(|tables| look(&Books::new(self, setup, tables)))
+    }
+}
+
+impl<'a> Books<'a> {
+    pub(super) fn new(office: &'a Office, setup: &'a Setup, tables: &'a Tables) -> Books<'a> {
+        Books {
+            office,
+            setup,
+            tables,
+            previewed: None,
+            is_for_student: false,
+            spent: RefCell::default(),
+        }
+    }
+
+    pub(super) fn for_student(&self) -> Books<'a> {
+        Books {
+            is_for_student: true,
+            ..Books::new(self.office, self.setup, self.tables)
+        }
+    }
+
+    pub(super) fn previewing(&self, assigned: &Assigned) -> Books<'a> {
+        Books {
+            previewed: Some(assigned.name.clone()),
+            ..Books::new(self.office, self.setup, self.tables)
+        }
+    }
+
+    pub fn state(&self, assigned: &Assigned) -> Result<State> {
+        self.tables.state(&assigned.name)?.ok_or_else(|| {
+            let name = &assigned.name;
+            Error::Usage(format!(
+                "{name} is not ready, since its reference has not passed yet"
+            ))
+        })
+    }
+
+    pub fn edition(&self, assigned: &Assigned) -> Result<Arc<Edition>> {
+        let state = self.state(assigned)?;
+        match state.proposed {
+            Some(key) if self.previewed.as_ref() == Some(&assigned.name) => {
+                self.office.edition(&key)
+            }
+            _ => self.office.edition(&state.edition),
+        }
+    }
+
+    /// For students: its time has come, and its reference has passed.
+    pub fn is_open(&self, assigned: &Assigned, now: Timestamp) -> Result<bool> {
+        let has_come = assigned.rules.opens().is_none_or(|opens| opens <= now);
+        Ok(has_come && self.tables.state(&assigned.name)?.is_some())
+    }
+
+    /// A team whose extension is still running sees nothing yet, and can still hand in.
+    pub fn is_published(&self, assigned: &Assigned, team: &Team, now: Timestamp) -> Result<bool> {
+        let published = self
+            .tables
+            .state(&assigned.name)?
+            .and_then(|state| state.published);
+        Ok(published.is_some() && !assigned.rules.of(team).is_extended_at(now))
+    }
+
+    /// The id of the team that the roster puts someone in today.
+    pub fn team_by_roster(&self, assigned: &Assigned, person: &str) -> String {
+        match self
+            .setup
+            .enrolment
+            .student(person)
+            .and_then(|own| own.group.as_ref())
+        {
+            Some(group) if assigned.files.has_groups => group.clone(),
+            _ => person.to_owned(),
+        }
+    }
+
+    pub fn team_of(&self, assigned: &Assigned, person: &str) -> Result<Team> {
+        let kept = self.tables.team_of(&assigned.name, person)?;
+        self.team(
+            assigned,
+            &kept.unwrap_or_else(|| self.team_by_roster(assigned, person)),
+        )
+    }
+
+    /// Its members are those who have handed in with it, and any others whom the roster puts in it.
+    pub fn team(&self, assigned: &Assigned, id: &str) -> Result<Team> {
+        let enrolment = &self.setup.enrolment;
+        let mut members = self.tables.members(&assigned.name, id)?;
+        for person in enrolment
+            .members_of(id)
+            .iter()
+            .map(String::as_str)
+            .chain([id])
+        {
+            let is_listed = enrolment.has(person) && self.team_by_roster(assigned, person) == id;
+            if is_listed && self.tables.team_of(&assigned.name, person)?.is_none() {
+                members.push(person.to_owned());
+            }
+        }
+        members.sort();
+        Ok(Team {
+            id: id.to_owned(),
+            members,
+        })
+    }
+
+    pub fn work(&self, assigned: &Assigned, team: Team) -> Result<Work> {
+        let attempts = self.tables.attempts_of(&assigned.name, &team.id)?;
+        let late_days = self.late_days_for(assigned, &team.members)?;
+
+        let mut elsewhere = None;
+        if attempts.is_empty() {
+            let all = assigned.elsewhere(&self.setup.enrolment)?;
+            let own = all
+                .iter()
+                .find(|it| it.authors.iter().any(|id| team.members.contains(id)));
+            elsewhere = own.map(|it| it.submission.clone());
+        }
+        Ok(Work {
+            counted: self
+                .counted(assigned, &team, &attempts, late_days)?
+                .cloned(),
+            team,
+            attempts,
+            late_days,
+            elsewhere,
+        })
+    }
+
+    /// Whether a student may be told which of the team's attempts counts.
+    pub(super) fn tells_which_counts(&self, assigned: &Assigned, team: &Team) -> Result<bool> {
+        Ok(assigned.rules.counts() == Counts::Latest
+            || self.is_published(assigned, team, Timestamp::now())?)
+    }
+
+    fn counted<'b>(
+        &self,
+        assigned: &Assigned,
+        team: &Team,
+        attempts: &'b [Attempt],
+        late_days: u32,
+    ) -> Result<Option<&'b Attempt>> {
+        if let Some(chosen) = attempts.iter().rfind(|attempt| attempt.is_chosen) {
+            return Ok(Some(chosen));
+        }
+        let mut counts = assigned.rules.counts();
+        if self.is_for_student && !self.tells_which_counts(assigned, team)? {
+            counts = Counts::Latest;
+        }
+
+        let mut tried = Vec::new();
+        for attempt in attempts {
+            let score = match counts {
+                Counts::Best => self.outcome(assigned, attempt)?.and_then(|it| it.score),
+                Counts::Latest => None,
+            };
+            let (received, files) = (&attempt.received, attempt.files.as_str());
+            tried.push(Tried {
+                received,
+                files,
+                score,
+            });
+        }
+        let place = assigned.rules.of(team).counted(&tried, counts, late_days);
+        Ok(place.map(|place| &attempts[place]))
+    }
+
+    /// That of all the checks. `None` while it is waiting.
+    pub fn outcome(&self, assigned: &Assigned, attempt: &Attempt) -> Result<Option<Outcome>> {
+        self.tables
+            .outcome(attempt.receipt, &self.edition(assigned)?.key, Stage::Whole)
+    }
+
+    /// As many as the member with the fewest has left, up to the assignment's own limit.
+    pub(super) fn late_days_for(&self, assigned: &Assigned, members: &[String]) -> Result<u32> {
+        if !assigned.rules.has_penalty() || members.is_empty() {
+            return Ok(0);
+        }
+        let mut days = assigned.files.max_late_days.unwrap_or(u32::MAX);
+        for member in members {
+            days = days.min(self.late_days_left(member, assigned.place)?);
+        }
+        Ok(days)
+    }
+
+    /// For the whole term.
+    pub(super) fn late_days_of(&self, person: &str) -> u32 {
+        let student = self.setup.enrolment.student(person);
+        student.map_or(self.setup.term.late_days, |own| own.late_days)
+    }
+
+    /// After so many of the course's `assignments`.
+    pub(super) fn late_days_left(&self, person: &str, assignments: usize) -> Result<u32> {
+        let mut left = self.late_days_of(person);
+        for earlier in &self.setup.assignments[..assignments] {
+            if left > 0 && earlier.rules.has_penalty() {
+                left = left.saturating_sub(self.spent(earlier, self.team_of(earlier, person)?)?);
+            }
+        }
+        Ok(left)
+    }
+
+    fn spent(&self, assigned: &Assigned, team: Team) -> Result<u32> {
+        let key = (assigned.place, team.id.clone());
+        if let Some(days) = self.spent.borrow().get(&key) {
+            return Ok(*days);
+        }
+
+        let work = self.work(assigned, team)?;
+        let received = match &work.counted {
+            Some(attempt) => Some(&attempt.received),
+            None => work.elsewhere.as_ref().and_then(|it| it.received.as_ref()),
+        };
+        let standing = assigned
+            .rules
+            .of(&work.team)
+            .standing(received, None, work.late_days);
+        let days = standing.map_or(0, |it| it.late_days);
+        self.spent.borrow_mut().insert(key, days);
+        Ok(days)
+    }
+
+    /// All the checks' results for an attempt, with no hand mark and no policy.
+    pub fn computed(
+        &self,
+        assigned: &Assigned,
+        team: &Team,
+        attempt: &Attempt,
+    ) -> Result<Submission> {
+        let edition = self.edition(assigned)?;
+        let stored = self
+            .tables
+            .result(attempt.receipt, &edition.key, Stage::Whole)?;
+        let mut submission = stored.unwrap_or_else(|| {
+            let waiting = Withheld::Stored("it is waiting to be graded".into());
+            Submission {
+                max_score: Terms::total(edition.tests.iter()),
+                files: Some(attempt.files.clone()),
+                ..Submission::new("", Mark::Withheld(waiting))
+            }
+        });
+
+        submission.id.clone_from(&team.id);
+        submission.people = team
+            .members
+            .iter()
+            .map(|id| self.setup.enrolment.person(id))
+            .collect();
+        submission.received = Some(attempt.received.clone());
+        Ok(submission)
+    }
+
+    /// The team's mark, with the hand marks and the policy.
+    pub fn mark(&self, assigned: &Assigned, work: &Work) -> Result<Submission> {
+        let mut submission = match (&work.counted, &work.elsewhere) {
+            (Some(attempt), _) => self.computed(assigned, &work.team, attempt)?,
+            (None, Some(elsewhere)) => elsewhere.clone(),
+            (None, None) => Submission {
+                max_score: Terms::total(self.edition(assigned)?.tests.iter()),
+                ..Submission::new(&work.team.id, Mark::Absent)
+            },
+        };
+        assigned.desk()?.mark(std::slice::from_mut(&mut submission));
+
+        let (received, raw) = (submission.received.as_ref(), submission.score());
+        submission.standing = assigned
+            .rules
+            .of(&work.team)
+            .standing(received, raw, work.late_days);
+        Ok(submission)
+    }
+}
