@@ -15,6 +15,7 @@ from pathlib import Path
 from statistics import median
 
 from graders import FAIRMARK, ROOT, Assignment, Check, fairmark, timed, write
+from rush import rush, slow_end
 
 CORES = len(os.sched_getaffinity(0))
 SUM_C = (
@@ -316,9 +317,34 @@ def similar(cwd: Path) -> None:
     print(f"  it takes {timed(compare, cwd, watch_memory=True).peak / 1e6:.0f} MB; target < 1,000 MB")
 
 
+def serve(cwd: Path) -> None:
+    early, students = 100, 1000
+    _, folders = sums(cwd, 10, early + students)
+    spec = (cwd / "spec/spec.toml").read_text()
+    hidden = spec[spec.index("[[test]]") :].replace('"adds"', '"more"\nvisibility = "secret"').replace("*", "[5-9]")
+    write(cwd / "spec/spec.toml", spec.replace("*", "[0-4]") + hidden)
+    write(cwd / "roster.csv", "id\n" + "".join(f"{folder.name}\n" for folder in folders))
+    write(cwd / "course.toml", 'format = 1\nname = "c"\nroster = "roster.csv"\nstaff = ["prof"]\n')
+    write(cwd / "course.toml", (cwd / "course.toml").read_text() + '[[assignment]]\nspec = "spec"\n')
+
+    # The baseline runs before and after, since the machine's speed drifts.
+    before = fairmark(cwd, "spec", *folders[early:], "--cache-dir", "before").seconds
+    run = rush(cwd, {folder.name: folder / "sum.c" for folder in folders}, early, per_second=100)
+    after = fairmark(cwd, "spec", *folders[early:], "--cache-dir", "after").seconds
+
+    timed([FAIRMARK, "collect", ".", "sum", "--out", "out", "--cache-dir", "served"], cwd)
+    marks = [own["score"] for own in json.loads((cwd / "out/results.json").read_text())["submissions"]]
+    assert marks == [2] * len(folders)
+    print(f"{students:,} students handed in within {run.seconds_to_hand_in:.1f} s, and none was refused or lost")
+    show("  the queue's rate", (before + after) / 2, run.seconds_to_grade, "that of `grade`", "≥ 0.9")
+    show("  a receipt's 95th percentile", slow_end(run.busy.receipts), slow_end(run.idle.receipts), "idle", "≤ 5")
+    show("  a page's", slow_end(run.busy.pages), slow_end(run.idle.pages), "idle", "≤ 5")
+    print(f"  the server takes {run.peak / 1e6:.0f} MB; target < 300 MB")
+
+
 ROWS: dict[str, Callable[[Path], None]] = {
     row.__name__: row
-    for row in (tiny, startup, cold, short, rivals, regrade, edit, scale, tables, reference, graph, diagnosis, similar)
+    for row in (tiny, startup, cold, short, rivals, regrade, edit, scale, tables, reference, graph, diagnosis, similar, serve)
 }
 
 if __name__ == "__main__":

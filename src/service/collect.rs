@@ -3,19 +3,22 @@
 
 use super::database::{Attempt, Stage};
 use super::grader::{Grader, fault_of_machine};
-use super::office::{BY_COMMAND, Office};
+use super::office::{BY_COMMAND, Office, hand_in_of};
 use super::setup::{Assigned, Setup};
 use crate::course::{Course, CourseFiles, Desk, Origins, OutFolder, Saved, Update};
 use crate::engine::Engine;
-use crate::intake::{Collected, Manifest};
+use crate::intake::{self, Collected, Manifest};
+use crate::language::Track;
 use crate::report::page_name;
-use crate::results::{Results, Visibility};
+use crate::results::{Received, Results, Visibility};
+use crate::spec::Outline;
 use crate::store::{self, Blob, Files};
 use crate::support::error::{Context, Error, Result};
 use crate::support::stop::Stop;
 use crate::workflow::{Listener, announce};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// So many attempts are held in memory at once.
 const BATCH: usize = 64;
@@ -254,6 +257,7 @@ pub fn write_class(office: &Office, assignment: &str, folder: &Path) -> Result<u
         )));
     }
 
+    let tracks = Outline::load(&assigned.files.spec)?.tracks;
     let (mut hand_ins, mut receipts) = (Vec::new(), Vec::new());
     for work in all {
         let Some(attempt) = work.counted else {
@@ -284,7 +288,17 @@ pub fn write_class(office: &Office, assignment: &str, folder: &Path) -> Result<u
         |_| false,
     )?;
     for (own, receipt) in folders.iter().zip(receipts) {
-        store::write_folder(own, &office.uploaded_files(receipt)?, |_| false)?;
+        let files = plainest(office.uploaded_files(receipt)?, &tracks);
+        store::write_folder(own, &files, |_| false)?;
     }
     Ok(folders.len())
+}
+
+/// The files to grade, out of any archive. If anything had to be guessed to find those, it is the
+/// upload as it came, so that `grade` notes the same.
+fn plainest(upload: Files, tracks: &[Arc<Track>]) -> Files {
+    match intake::open(&hand_in_of("", &upload, Received::default()), tracks) {
+        Ok(work) if work.notes.is_empty() && !work.files.is_empty() => work.files,
+        _ => upload,
+    }
 }

@@ -42,6 +42,7 @@ mod probes;
 mod readme;
 mod regrade;
 mod sandbox;
+mod server;
 mod similar;
 mod source_rules;
 mod specs;

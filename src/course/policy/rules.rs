@@ -93,7 +93,11 @@ impl Rules {
 
         let mut words = format!("Late work loses {}%", penalty.percent.0.in_full());
         if let Some(per) = penalty.per {
-            words += &format!(" for each {per} or part of it");
+            let per = per.to_string();
+            words += &format!(
+                " for each {} or part of it",
+                per.strip_prefix("1 ").unwrap_or(&per)
+            );
         }
         if let Some(most) = penalty.max_percent {
             words += &format!(", up to {}%", most.0.in_full());
