@@ -93,6 +93,12 @@ impl Setup {
         let time = time.to_zoned_datetime(self.zone.clone());
         time.strftime("%a %-d %b %Y, %H:%M %Z").to_string()
     }
+
+    /// The same for a receipt, where a second may matter.
+    pub fn to_the_second(&self, time: Timestamp) -> String {
+        let time = time.to_zoned_datetime(self.zone.clone());
+        time.strftime("%a %-d %b %Y, %H:%M:%S %Z").to_string()
+    }
 }
 
 impl Assigned {

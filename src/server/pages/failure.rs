@@ -23,6 +23,7 @@ pub fn failure(visit: &Visit, status: StatusCode, message: &str) -> Answer {
     }
     let title = match status {
         StatusCode::UNAUTHORIZED => "Sign in",
+        StatusCode::FORBIDDEN => "Not allowed",
         StatusCode::NOT_FOUND => "Not found",
         StatusCode::INTERNAL_SERVER_ERROR => "Something went wrong",
         _ => "That was not done",
