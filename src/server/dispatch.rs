@@ -3,26 +3,26 @@
 
 use super::access::{Rule, check_sender};
 use super::form::{Form, too_large};
+use super::memory::Peer;
 use super::pages::failure;
 use super::reply::{Answer, Failure, Reply};
 use super::routes::{ROUTES, Route, Takes, UNKNOWN};
 use super::site::Site;
 use super::visit::Visit;
-use crate::support::error::Error;
 use crate::support::units::Size;
-use axum::Router;
 use axum::body::{Body, HttpBody};
 use axum::extract::{FromRequestParts, Path, Request};
 use axum::http::StatusCode;
 use axum::response::Response;
 use axum::routing::{get, post};
+use axum::{Extension, Router};
 use jiff::Timestamp;
 use std::collections::HashMap;
-use std::net::{IpAddr, Ipv4Addr};
+use std::future::poll_fn;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use tokio::task::spawn_blocking;
+use tokio::task::{JoinError, spawn_blocking};
 
 const STRANGERS_FORM: Size = Size(16 << 10);
 const STUDENTS_FORM: Size = Size(128 << 10);
@@ -32,13 +32,23 @@ const STAFFS_UPLOAD: Size = Size(1 << 30);
 /// A client that is still sending reads no answer, so what it sends is thrown away for so long.
 const DRAIN_TIME: Duration = Duration::from_secs(3);
 
-#[derive(Clone, Copy)]
-pub struct Peer(pub IpAddr);
+/// A request whose headers have been looked at.
+enum Begun {
+    Answered(Answered),
+    /// The body is yet to be read, if the visit was admitted.
+    ToRead(Box<Visit>, Result<(), Failure>),
+}
+
+struct Answered {
+    reply: Reply,
+    /// Empty for a stranger.
+    who: String,
+}
 
 pub fn router(site: &Arc<Site>) -> Router {
     let handler = |route: &'static Route| {
         let site = Arc::clone(site);
-        move |request: Request| serve(Arc::clone(&site), route, request)
+        move |Extension(peer), request| serve(Arc::clone(&site), route, peer, request)
     };
 
     let mut router = Router::new();
@@ -56,16 +66,13 @@ pub fn router(site: &Arc<Site>) -> Router {
         .method_not_allowed_fallback(handler(&UNKNOWN))
 }
 
-async fn serve(site: Arc<Site>, route: &'static Route, request: Request) -> Response {
-    let started = Instant::now();
-    let method = request.method().clone();
-    let (reply, who) = answer(site, route, request).await.unwrap_or_else(|_| {
-        let reply = Reply::text("fairmark itself failed");
-        (
-            reply.with_status(StatusCode::INTERNAL_SERVER_ERROR),
-            String::new(),
-        )
-    });
+async fn serve(site: Arc<Site>, route: &'static Route, peer: Peer, request: Request) -> Response {
+    let (started, method) = (Instant::now(), request.method().clone());
+    let Ok(Answered { reply, who }) = answer(site, route, peer, request).await else {
+        return Reply::text("fairmark itself failed")
+            .with_status(StatusCode::INTERNAL_SERVER_ERROR)
+            .0;
+    };
 
     // The route's own pattern is logged, since a path or a query may hold a secret.
     let (status, millis) = (reply.0.status().as_u16(), started.elapsed().as_millis());
@@ -77,35 +84,26 @@ async fn serve(site: Arc<Site>, route: &'static Route, request: Request) -> Resp
     reply.0
 }
 
-/// With the id of whoever asked. It fails if a handler panics.
+/// It fails if a handler panics.
 async fn answer(
     site: Arc<Site>,
     route: &'static Route,
+    peer: Peer,
     request: Request,
-) -> Result<(Reply, String), tokio::task::JoinError> {
+) -> Result<Answered, JoinError> {
     let (mut head, body) = request.into_parts();
     let named = Path::<HashMap<String, String>>::from_request_parts(&mut head, &()).await;
     let named = named.map(|it| it.0).unwrap_or_default();
 
     let their_head = head.clone();
-    let (mut visit, admitted) =
-        match spawn_blocking(move || begin(site, route, their_head, named)).await? {
-            Begun::Done(reply, who) => return Ok((reply, who)),
-            Begun::ToRead(visit, admitted) => (visit, admitted),
-        };
+    let begun = spawn_blocking(move || begin(route, Visit::of(site, peer, their_head, named)));
+    let (mut visit, admitted) = match begun.await? {
+        Begun::Answered(answered) => return Ok(answered),
+        Begun::ToRead(visit, admitted) => (visit, admitted),
+    };
 
     let (limit, incoming) = (limit_of(route, &visit), visit.office().data.incoming());
-    let place = visit.site.memory.place_for_upload(visit.id());
-    let checked = admitted
-        .and(check_size(&body, limit))
-        .and(match (&place, route.rule) {
-            (None, Rule::Anyone) | (Some(_), _) => Ok(()),
-            (None, _) => Err(Failure::new(
-                StatusCode::TOO_MANY_REQUESTS,
-                "you have too many uploads under way",
-            )),
-        });
-    let form = match checked {
+    let form = match admitted.and_then(|()| check_size(&body, limit)) {
         Ok(()) => Form::read(Request::from_parts(head, body), limit, &incoming).await,
         Err(failure) => {
             tokio::spawn(tokio::time::timeout(DRAIN_TIME, drain(body)));
@@ -115,57 +113,30 @@ async fn answer(
 
     visit.arrived = Timestamp::now();
     spawn_blocking(move || {
-        let answer = form.and_then(|form| {
-            visit.form = form;
-            visit.setup = visit.office().setup();
-            check_sender(&visit, route.rule)?;
-            (route.handler)(&visit)
-        });
-        drop(place);
+        let answer = form.and_then(|form| act(route, &mut visit, form));
         finish(&visit, answer)
     })
     .await
 }
 
-enum Begun {
-    Done(Reply, String),
-    /// The body is yet to be read, if the visit was admitted.
-    ToRead(Box<Visit>, Result<(), Failure>),
-}
-
-fn begin(
-    site: Arc<Site>,
-    route: &Route,
-    head: axum::http::request::Parts,
-    named: HashMap<String, String>,
-) -> Begun {
-    let query = head.uri.query().unwrap_or_default().as_bytes();
-    let mut visit = Visit {
-        setup: site.service.office.setup(),
-        site,
-        peer: head
-            .extensions
-            .get::<Peer>()
-            .map_or(Ipv4Addr::UNSPECIFIED.into(), |it| it.0),
-        named,
-        query: url::form_urlencoded::parse(query).into_owned().collect(),
-        is_api: head.uri.path().starts_with("/api/"),
-        headers: head.headers,
-        user: None,
-        form: Form::default(),
-        arrived: Timestamp::now(),
-        problems: Default::default(),
-    };
-
-    let admitted = visit
-        .identify()
-        .map_err(Failure::from)
-        .and_then(|()| route.rule.admit(&visit));
+fn begin(route: &Route, mut visit: Visit) -> Begun {
+    let admitted = visit.identify().and_then(|()| route.rule.admit(&visit));
     if route.takes != Takes::Nothing {
         return Begun::ToRead(Box::new(visit), admitted);
     }
-    let (reply, who) = finish(&visit, admitted.and_then(|()| (route.handler)(&visit)));
-    Begun::Done(reply, who)
+    Begun::Answered(finish(
+        &visit,
+        admitted.and_then(|()| (route.handler)(&visit)),
+    ))
+}
+
+/// An upload may have taken minutes, so the course and the sender are looked at again.
+fn act(route: &Route, visit: &mut Visit, form: Form) -> Answer {
+    (visit.form, visit.setup, visit.user) = (form, visit.office().setup(), None);
+    visit.identify()?;
+    route.rule.admit(visit)?;
+    check_sender(visit, route.rule)?;
+    (route.handler)(visit)
 }
 
 fn limit_of(route: &Route, visit: &Visit) -> Size {
@@ -187,25 +158,12 @@ fn check_size(body: &Body, limit: Size) -> Result<(), Failure> {
 }
 
 async fn drain(mut body: Body) {
-    while let Some(Ok(_)) =
-        std::future::poll_fn(|context| Pin::new(&mut body).poll_frame(context)).await
-    {}
+    while let Some(Ok(_)) = poll_fn(|context| Pin::new(&mut body).poll_frame(context)).await {}
 }
 
-fn finish(visit: &Visit, answer: Answer) -> (Reply, String) {
-    let reply = answer.unwrap_or_else(|failed| {
-        let (status, message) = match failed {
-            Failure::Refused(status, message) => (status, message),
-            Failure::Fault(Error::Usage(message)) if visit.is_staff() => (StatusCode::UNPROCESSABLE_ENTITY, message),
-            Failure::Fault(error) => {
-                tracing::error!("{error}");
-                let general = "the server could not do that, and nothing was stored. Try again, and tell the course staff if it goes on";
-                let message = if visit.is_staff() { error.to_string() } else { general.into() };
-                (StatusCode::INTERNAL_SERVER_ERROR, message)
-            }
-        };
-        let reply = failure(visit, status, &message).unwrap_or_else(|_| Reply::text(&message));
-        reply.with_status(status)
-    });
-    (reply, visit.id().to_owned())
+fn finish(visit: &Visit, answer: Answer) -> Answered {
+    Answered {
+        reply: answer.unwrap_or_else(|failed| failure(visit, failed)),
+        who: visit.id().to_owned(),
+    }
 }

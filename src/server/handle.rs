@@ -26,7 +26,7 @@ pub fn holder_of_link(visit: &Visit, secret: &str) -> Result<String, Failure> {
 }
 
 pub fn wrong_try(visit: &Visit, message: &str) -> Failure {
-    if visit.site.memory.is_one_try_too_many(visit.peer) {
+    if visit.site.memory.is_one_try_too_many(visit.peer.address) {
         return Failure::new(
             StatusCode::TOO_MANY_REQUESTS,
             format!("there were too many wrong tries, and {message}"),
@@ -120,7 +120,7 @@ pub fn files(visit: &Visit) -> Answer {
     let (_, attempt) = visit.attempt()?;
     let files = visit.office().uploaded_files(attempt.receipt)?;
     if let (1, Some((name, blob))) = (files.len(), files.first_key_value()) {
-        return Ok(Reply::download(name, blob.bytes()?));
+        return Reply::download_file(name, visit.office().files.open(blob.digest)?);
     }
 
     let folder = tempfile::tempdir().or_grader("pack an attempt")?;

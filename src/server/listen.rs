@@ -1,6 +1,7 @@
 //! Accepts connections until a signal says to stop.
 
-use super::dispatch::{Peer, router};
+use super::dispatch::router;
+use super::memory::Peer;
 use super::site::Site;
 use crate::engine::Engine;
 use crate::service::{Office, Service};
@@ -210,9 +211,9 @@ async fn accept(listener: TcpListener, site: &Arc<Site>, stop: &Stop) {
         };
         let _ = stream.set_nodelay(true);
 
-        let routes = routes.clone();
+        let (routes, peer) = (routes.clone(), Peer::at(peer.ip()));
         let with_peer = service_fn(move |mut request: hyper::Request<_>| {
-            request.extensions_mut().insert(Peer(peer.ip()));
+            request.extensions_mut().insert(peer.clone());
             routes.call(request)
         });
         let connection = http1::Builder::new()

@@ -13,7 +13,8 @@ const TRIES_COUNT_FOR: Duration = Duration::from_secs(600);
 /// A marker is taken to be at a hand-in for so long after they opened it.
 const MARKER_STAYS: Duration = Duration::from_secs(300);
 
-const MOST_UPLOADS_AT_ONCE: usize = 8;
+/// Each may hold an upload, a page or a download.
+const MOST_CONNECTIONS_OF_ONE: usize = 64;
 
 #[derive(Default)]
 pub struct Memory {
@@ -22,13 +23,28 @@ pub struct Memory {
     wrong_tries: Mutex<HashMap<IpAddr, (Instant, u32)>>,
     /// By the marker: the assignment and the team that they last opened, and when.
     markers: Mutex<HashMap<String, (String, String, Instant)>>,
-    uploads: Mutex<HashMap<String, Arc<()>>>,
+    /// By the person. Each of their connections holds a clone.
+    connections: Mutex<HashMap<String, Arc<()>>>,
     /// The last that each of the staff made for an LMS: its name and its bytes.
     pub exports: Mutex<HashMap<String, (String, Vec<u8>)>>,
     /// The last that was made, with the receipts that it is of.
     pub comparison: Mutex<Option<(Vec<u64>, Arc<Comparison>)>>,
     /// Held while a whole class is in memory, so that only one is.
     pub whole_class: Mutex<()>,
+}
+
+/// The other end of one connection.
+#[derive(Clone)]
+pub struct Peer {
+    pub address: IpAddr,
+    place: Arc<Mutex<Option<Arc<()>>>>,
+}
+
+impl Peer {
+    pub fn at(address: IpAddr) -> Peer {
+        let place = Arc::default();
+        Peer { address, place }
+    }
 }
 
 #[derive(Clone)]
@@ -77,10 +93,16 @@ impl Memory {
         others
     }
 
-    /// A place for one more request with a body, which is held until it is dropped.
-    pub fn place_for_upload(&self, person: &str) -> Option<Arc<()>> {
-        let mut uploads = lock(&self.uploads);
-        let theirs = uploads.entry(person.to_owned()).or_default();
-        (Arc::strong_count(theirs) <= MOST_UPLOADS_AT_ONCE).then(|| Arc::clone(theirs))
+    /// Counts the connection as this person's until it closes, unless they have too many.
+    pub fn admits(&self, peer: &Peer, person: &str) -> bool {
+        let mut place = lock(&peer.place);
+        *place = None;
+
+        let mut connections = lock(&self.connections);
+        let theirs = connections.entry(person.to_owned()).or_default();
+        if Arc::strong_count(theirs) <= MOST_CONNECTIONS_OF_ONE {
+            *place = Some(Arc::clone(theirs));
+        }
+        place.is_some()
     }
 }

@@ -1,7 +1,7 @@
 //! One request, as a handler and its page see it.
 
 use super::form::Form;
-use super::memory::Message;
+use super::memory::{Message, Peer};
 use super::reply::{Answer, Failure, Reply};
 use super::site::Site;
 use crate::service::{Assigned, Attempt, Books, CredentialKind, Office, Service, Setup};
@@ -10,12 +10,12 @@ use crate::support::error::{Error, Result};
 use crate::support::parallel::lock;
 use crate::support::text::{escape, suggest};
 use crate::support::units::Time;
+use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
 use cookie::{Cookie, SameSite};
 use jiff::Timestamp;
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::net::IpAddr;
 use std::sync::Arc;
 
 pub const SESSION_COOKIE: &str = "session";
@@ -26,18 +26,18 @@ pub const GUARD_FIELD: &str = "guard";
 pub struct Visit {
     pub site: Arc<Site>,
     pub setup: Arc<Setup>,
-    pub peer: IpAddr,
-    pub headers: HeaderMap,
-    /// The parts of the path that the route names, and then the query's.
-    pub named: HashMap<String, String>,
-    pub query: HashMap<String, String>,
+    pub peer: Peer,
+    headers: HeaderMap,
+    /// The parts of the path that the route names.
+    named: HashMap<String, String>,
+    query: HashMap<String, String>,
     /// It is under `/api`, where a credential comes in a header, and answers are JSON.
     pub is_api: bool,
     pub user: Option<User>,
     pub form: Form,
     /// When the last of the request came.
     pub arrived: Timestamp,
-    pub problems: RefCell<Vec<Message>>,
+    problems: RefCell<Vec<Message>>,
 }
 
 pub struct User {
@@ -47,6 +47,24 @@ pub struct User {
 }
 
 impl Visit {
+    /// Of a stranger, with no form yet.
+    pub fn of(site: Arc<Site>, peer: Peer, head: Parts, named: HashMap<String, String>) -> Visit {
+        let query = head.uri.query().unwrap_or_default().as_bytes();
+        Visit {
+            setup: site.service.office.setup(),
+            site,
+            peer,
+            named,
+            query: url::form_urlencoded::parse(query).into_owned().collect(),
+            is_api: head.uri.path().starts_with("/api/"),
+            headers: head.headers,
+            user: None,
+            form: Form::default(),
+            arrived: Timestamp::now(),
+            problems: RefCell::default(),
+        }
+    }
+
     pub fn service(&self) -> &Service {
         &self.site.service
     }
@@ -78,7 +96,7 @@ impl Visit {
     }
 
     /// Finds who is signed in, if anybody is.
-    pub fn identify(&mut self) -> Result<()> {
+    pub fn identify(&mut self) -> Result<(), Failure> {
         let (secret, kind) = if self.is_api {
             let bearer = self
                 .header("authorization")
@@ -91,6 +109,10 @@ impl Visit {
         if let Some(secret) = secret
             && let Some(id) = self.office().holder(&self.setup, &secret, kind)?
         {
+            if !self.site.memory.admits(&self.peer, &id) {
+                let message = "you have too many connections open. Try again in a moment";
+                return Err(Failure::new(StatusCode::TOO_MANY_REQUESTS, message));
+            }
             let is_staff = self.setup.enrolment.is_staff(&id);
             self.user = Some(User {
                 id,

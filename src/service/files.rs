@@ -51,6 +51,11 @@ impl FileStore {
         Ok(blob)
     }
 
+    pub fn open(&self, digest: Digest) -> Result<File> {
+        let path = self.path_of(digest);
+        File::open(&path).or_grader(format_args!("read {}", path.display()))
+    }
+
     pub fn get_all(&self, listed: &Listed) -> Result<Files> {
         let mut files = Files::new();
         for (name, digest) in listed {

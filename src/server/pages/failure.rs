@@ -1,7 +1,8 @@
 //! The answer to a request that was refused, or has failed.
 
-use crate::server::reply::{Answer, Reply};
+use crate::server::reply::{Answer, Failure, Reply};
 use crate::server::visit::{Visit, sentence};
+use crate::support::error::Error;
 use crate::workflow::remote::wire::Problem;
 use askama::Template;
 use axum::http::StatusCode;
@@ -15,7 +16,31 @@ struct FailurePage<'a> {
     offers_sign_in: bool,
 }
 
-pub fn failure(visit: &Visit, status: StatusCode, message: &str) -> Answer {
+const FOR_STUDENTS: &str =
+    "the server could not do that. Try again, and tell the course staff if it goes on";
+
+pub fn failure(visit: &Visit, failure: Failure) -> Reply {
+    let (status, message) = match failure {
+        Failure::Refused(status, message) => (status, message),
+        Failure::Fault(Error::Usage(message)) if visit.is_staff() => {
+            (StatusCode::UNPROCESSABLE_ENTITY, message)
+        }
+        Failure::Fault(error) => {
+            tracing::error!("{error}");
+            let message = if visit.is_staff() {
+                error.to_string()
+            } else {
+                FOR_STUDENTS.into()
+            };
+            (StatusCode::INTERNAL_SERVER_ERROR, message)
+        }
+    };
+    draw(visit, status, &message)
+        .unwrap_or_else(|_| Reply::text(&message))
+        .with_status(status)
+}
+
+fn draw(visit: &Visit, status: StatusCode, message: &str) -> Answer {
     if visit.is_api {
         return Reply::json(&Problem {
             error: message.into(),

@@ -112,9 +112,9 @@ fn after_kills_at_random_moments_of_a_rush_every_receipt_has_the_mark_that_grade
 #[test]
 fn an_endless_loop_holds_up_no_other_student() {
     let lab = Lab::course("");
-    let checks = String::from_iter(
-        (0..40).map(|it| format!("{{ kind = 'output', program = 'p', stdin = 'p{it}', stdout = 'p{it}' }},")),
-    );
+    let checks = String::from_iter((0..40).map(|it| {
+        format!("{{ kind = 'output', program = 'p', stdin = 'p{it}', stdout = 'p{it}' }},")
+    }));
     lab.append("c/lab/spec.toml", &format!("[[test]]\nname = 'many'\npoints = 1\ncredit = 'proportional'\nlimits.cpu = '1s'\ncheck = [{checks}]"));
     let course = lab.serve_with("--jobs 1");
     let (ada, bob) = (course.visitor("ada"), course.visitor("bob"));
