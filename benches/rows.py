@@ -344,7 +344,22 @@ def serve(cwd: Path) -> None:
 
 ROWS: dict[str, Callable[[Path], None]] = {
     row.__name__: row
-    for row in (tiny, startup, cold, short, rivals, regrade, edit, scale, tables, reference, graph, diagnosis, similar, serve)
+    for row in (
+        tiny,
+        startup,
+        cold,
+        short,
+        rivals,
+        regrade,
+        edit,
+        scale,
+        tables,
+        reference,
+        graph,
+        diagnosis,
+        similar,
+        serve,
+    )
 }
 
 if __name__ == "__main__":

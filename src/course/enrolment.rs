@@ -198,14 +198,23 @@ impl Enrolment {
         all
     }
 
-    /// For each name of a student or of a group, the ids of those whom it means.
+    /// For each name, the id of the student whom it means, or that of the group's team.
     pub(super) fn meanings<'a>(
         &self,
         labels: impl Iterator<Item = &'a String>,
     ) -> HashMap<String, Vec<String>> {
         let directory = Directory::new(&self.roster.people);
-        let each = labels.map(|label| (label.clone(), self.ids_of(&directory, &labelled(label))));
-        each.collect()
+        let mut meanings = HashMap::new();
+        for label in labels {
+            let wanted = labelled(label);
+            let mut ids = self.ids_of(&directory, &wanted);
+            if directory.is_group(&wanted) {
+                let members = ids.iter().filter_map(|id| self.student(id));
+                ids = members.filter_map(|own| own.group.clone()).collect();
+            }
+            meanings.insert(label.clone(), ids);
+        }
+        meanings
     }
 
     fn ids_of(&self, directory: &Directory, wanted: &Person) -> Vec<String> {

@@ -6,6 +6,7 @@ use super::files::{Course, CourseFiles};
 use super::fixes::{self, FIXED};
 use super::marking::Desk;
 use super::merge::regrade;
+use super::people::{Directory, Match, authors, people_of};
 use super::results_file::{RESULTS, read_results};
 use super::stand_ins::Origins;
 use super::{pages, places};
@@ -157,9 +158,7 @@ impl OutFolder {
         let before = old.as_ref().map(MarksBefore::of);
         let code_before = old.as_ref().map(hashes_in).unwrap_or_default();
         if let (Some(old), true) = (&mut old, update.is_all_of_a_server) {
-            let ids: HashSet<&String> = new.submissions.iter().map(|own| &own.id).collect();
-            old.submissions
-                .retain(|own| own.receipt().is_none() && !ids.contains(&own.id));
+            drop_superseded(old, &new);
         }
 
         let mut warnings = Vec::new();
@@ -213,7 +212,7 @@ impl OutFolder {
         })
     }
 
-    /// Changes the hand marks, and nothing else. What `change` records is on disk when this returns.
+    /// Changes only the hand marks. What `change` records is on disk when this returns.
     pub fn change_hand_marks<T>(&self, change: impl FnOnce(&mut Desk) -> Result<T>) -> Result<T> {
         let _turn = self.wait_for_turn()?;
         let mut desk = Desk::of_record(&self.0)?;
@@ -234,10 +233,10 @@ impl OutFolder {
         }
         let _turn = copy.wait_for_turn()?;
         let mut theirs = Desk::default().within(&copy.0, None)?;
-        let warnings = theirs.read_sheets(&results.terms(), results)?;
+        let mut warnings = theirs.read_sheets(&results.terms(), results)?;
 
         let mut all = self.change_hand_marks(|desk| {
-            desk.take_in(&theirs);
+            warnings.extend(desk.take_in(&theirs));
             Ok(desk.clone())
         })?;
         all.replace(&theirs, &copy.0, results)?;
@@ -285,6 +284,19 @@ impl OutFolder {
             writeln!(file)
         })
     }
+}
+
+/// `new` has all that counts on a server. Only the marks that it knows nothing of stay.
+fn drop_superseded(old: &mut Results, new: &Results) {
+    let (people, _) = people_of(&new.submissions);
+    let directory = Directory::new(&people);
+    let ids: HashSet<&String> = new.submissions.iter().map(|own| &own.id).collect();
+    old.submissions.retain(|own| {
+        let mut found = authors(own).into_iter().map(|it| directory.find(&it));
+        own.receipt().is_none()
+            && !ids.contains(&own.id)
+            && !found.any(|it| matches!(it, Match::These(_)))
+    });
 }
 
 fn has_mark(results: &Results, id: &str) -> bool {

@@ -32,13 +32,6 @@ const STAFFS_UPLOAD: Size = Size(1 << 30);
 /// A client that is still sending reads no answer, so what it sends is thrown away for so long.
 const DRAIN_TIME: Duration = Duration::from_secs(3);
 
-/// A request whose headers have been looked at.
-enum Begun {
-    Answered(Answered),
-    /// The body is yet to be read, if the visit was admitted.
-    ToRead(Box<Visit>, Result<(), Failure>),
-}
-
 struct Answered {
     reply: Reply,
     /// Empty for a stranger.
@@ -95,13 +88,21 @@ async fn answer(
     let named = Path::<HashMap<String, String>>::from_request_parts(&mut head, &()).await;
     let named = named.map(|it| it.0).unwrap_or_default();
 
-    let their_head = head.clone();
-    let begun = spawn_blocking(move || begin(route, Visit::of(site, peer, their_head, named)));
-    let (mut visit, admitted) = match begun.await? {
-        Begun::Answered(answered) => return Ok(answered),
-        Begun::ToRead(visit, admitted) => (visit, admitted),
+    let (their_site, their_head) = (Arc::clone(&site), head.clone());
+    let begin = move || {
+        let mut visit = Visit::of(their_site, peer, their_head, named);
+        let admitted = visit.identify().and_then(|()| route.rule.admit(&visit));
+        (visit, admitted)
     };
+    if route.takes == Takes::Nothing {
+        let work = move || {
+            let (visit, admitted) = begin();
+            finish(&visit, admitted.and_then(|()| (route.handler)(&visit)))
+        };
+        return in_turn(&site, work).await;
+    }
 
+    let (mut visit, admitted) = spawn_blocking(begin).await?;
     let (limit, incoming) = (limit_of(route, &visit), visit.office().data.incoming());
     let form = match admitted.and_then(|()| check_size(&body, limit)) {
         Ok(()) => Form::read(Request::from_parts(head, body), limit, &incoming).await,
@@ -112,22 +113,24 @@ async fn answer(
     };
 
     visit.arrived = Timestamp::now();
-    spawn_blocking(move || {
+    in_turn(&site, move || {
         let answer = form.and_then(|form| act(route, &mut visit, form));
         finish(&visit, answer)
     })
     .await
 }
 
-fn begin(route: &Route, mut visit: Visit) -> Begun {
-    let admitted = visit.identify().and_then(|()| route.rule.admit(&visit));
-    if route.takes != Takes::Nothing {
-        return Begun::ToRead(Box::new(visit), admitted);
-    }
-    Begun::Answered(finish(
-        &visit,
-        admitted.and_then(|()| (route.handler)(&visit)),
-    ))
+/// The turn lasts as long as the work, even if the client leaves.
+async fn in_turn(
+    site: &Site,
+    work: impl FnOnce() -> Answered + Send + 'static,
+) -> Result<Answered, JoinError> {
+    let turn = Arc::clone(&site.turns).acquire_owned().await;
+    spawn_blocking(move || {
+        let _turn = turn;
+        work()
+    })
+    .await
 }
 
 /// An upload may have taken minutes, so the course and the sender are looked at again.

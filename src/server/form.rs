@@ -87,7 +87,8 @@ impl Form {
 
 pub fn too_large(limit: Size) -> Failure {
     let message = format!(
-        "what you sent is over the limit of {limit}. Leave out what is not asked for, such as programs that you built"
+        "what you sent is over the limit of {limit}. Leave out what is not asked for, such \
+         as programs that you built"
     );
     Failure::new(StatusCode::PAYLOAD_TOO_LARGE, message)
 }

@@ -20,7 +20,8 @@ pub fn holder_of_link(visit: &Visit, secret: &str) -> Result<String, Failure> {
         Some(id) => Ok(id),
         None => Err(wrong_try(
             visit,
-            "this link is incomplete, has expired or was revoked. Ask the course staff for a new one",
+            "this link is incomplete, has expired or was revoked. Ask the course staff for a \
+             new one",
         )),
     }
 }

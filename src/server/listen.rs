@@ -2,7 +2,7 @@
 
 use super::dispatch::router;
 use super::memory::Peer;
-use super::site::Site;
+use super::site::{HANDLERS, Site};
 use crate::engine::Engine;
 use crate::service::{Office, Service};
 use crate::support::error::{Context, Error, Result};
@@ -36,9 +36,6 @@ const MOST_CONNECTIONS: u64 = 4096;
 /// Requests that are under way at a stop have so long to end.
 const LAST_REQUESTS: Duration = Duration::from_secs(20);
 
-/// So many requests are worked on at once.
-const HANDLERS: usize = 32;
-
 /// It is printed, and so may be seen by others.
 const STAFF_LINK: Time = Time::secs(86_400);
 
@@ -63,7 +60,7 @@ impl Server {
         let only_server = office.data.lock()?;
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(2)
-            .max_blocking_threads(HANDLERS)
+            .max_blocking_threads(2 * HANDLERS)
             .thread_stack_size(STACK_BYTES)
             .enable_all()
             .build()
@@ -114,7 +111,8 @@ impl Server {
             .is_ok_and(|it| !it.ip().is_loopback());
         if is_open && !address.has_tls() || !http::is_private(&address.to_string()) {
             tracing::warn!(
-                "links and hand-ins cross the network in the clear. Put a proxy with TLS in front, and set `url` under [server]"
+                "links and hand-ins cross the network in the clear. Put a proxy with TLS in \
+                 front, and set `url` under [server]"
             );
         }
 

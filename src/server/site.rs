@@ -4,11 +4,19 @@ use super::memory::Memory;
 use super::openid::Provider;
 use crate::service::{Service, Setup};
 use crate::support::http::Origin;
+use std::sync::Arc;
+use tokio::sync::Semaphore;
+
+/// So many requests are worked on at once.
+pub const HANDLERS: usize = 32;
 
 pub struct Site {
     pub service: Service,
     pub memory: Memory,
     pub provider: Provider,
+    /// One for each handler that may be at work. The reading of an upload needs none, so a busy
+    /// server makes no hand-in late.
+    pub turns: Arc<Semaphore>,
     listening_at: Origin,
 }
 
@@ -18,6 +26,7 @@ impl Site {
             service,
             memory: Memory::default(),
             provider: Provider::default(),
+            turns: Arc::new(Semaphore::new(HANDLERS)),
             listening_at,
         }
     }

@@ -4,9 +4,9 @@
 use super::database::{Attempt, Outcome, Stage, State, Tables};
 use super::edition::Edition;
 use super::office::Office;
-use super::setup::{Assigned, Setup};
+use super::setup::{Assigned, Elsewhere, Setup};
 use crate::course::{Counts, Team, Tried};
-use crate::results::{Mark, Submission, Terms, Withheld};
+use crate::results::{Mark, Points, Standing, Submission, Terms, Withheld};
 use crate::support::error::{Error, Result};
 use jiff::Timestamp;
 use std::cell::RefCell;
@@ -23,8 +23,8 @@ pub struct Books<'a> {
     /// Which attempt is the best tells of the hidden checks, and so do the late days that it costs.
     /// So until a team's marks are published, its latest is taken in the place of its best.
     is_for_student: bool,
-    /// The late days that each team has spent, by the assignment's place and the team's id.
-    spent: RefCell<HashMap<(usize, String), u32>>,
+    /// The late days that each student has spent, by the assignment's place and their id.
+    pub(super) spent: RefCell<HashMap<(usize, String), u32>>,
 }
 
 /// One team's work on one assignment.
@@ -36,7 +36,7 @@ pub struct Work {
     /// How many it may spend here.
     pub late_days: u32,
     /// Its mark from outside the server, if it has no attempt.
-    elsewhere: Option<Submission>,
+    elsewhere: Option<Elsewhere>,
 }
 
 impl Office {
@@ -106,60 +106,26 @@ impl<'a> Books<'a> {
         Ok(published.is_some() && !assigned.rules.of(team).is_extended_at(now))
     }
 
-    /// The id of the team that the roster puts someone in today.
-    pub fn team_by_roster(&self, assigned: &Assigned, person: &str) -> String {
-        match self
-            .setup
-            .enrolment
-            .student(person)
-            .and_then(|own| own.group.as_ref())
-        {
-            Some(group) if assigned.files.has_groups => group.clone(),
-            _ => person.to_owned(),
-        }
-    }
-
-    pub fn team_of(&self, assigned: &Assigned, person: &str) -> Result<Team> {
-        let kept = self.tables.team_of(&assigned.name, person)?;
-        self.team(
-            assigned,
-            &kept.unwrap_or_else(|| self.team_by_roster(assigned, person)),
-        )
-    }
-
-    /// Its members are those who have handed in with it, and any others whom the roster puts in it.
-    pub fn team(&self, assigned: &Assigned, id: &str) -> Result<Team> {
-        let enrolment = &self.setup.enrolment;
-        let mut members = self.tables.members(&assigned.name, id)?;
-        for person in enrolment
-            .members_of(id)
-            .iter()
-            .map(String::as_str)
-            .chain([id])
-        {
-            let is_listed = enrolment.has(person) && self.team_by_roster(assigned, person) == id;
-            if is_listed && self.tables.team_of(&assigned.name, person)?.is_none() {
-                members.push(person.to_owned());
-            }
-        }
-        members.sort();
-        Ok(Team {
-            id: id.to_owned(),
-            members,
-        })
-    }
-
     pub fn work(&self, assigned: &Assigned, team: Team) -> Result<Work> {
+        let members = team.members.clone();
+        self.work_as_seen_by(assigned, team, &members)
+    }
+
+    /// Before there was a server, the members of their team may each have had a mark of their own.
+    pub fn work_of(&self, assigned: &Assigned, person: &str) -> Result<Work> {
+        let team = self.team_of(assigned, person)?;
+        self.work_as_seen_by(assigned, team, &[person.to_owned()])
+    }
+
+    fn work_as_seen_by(&self, assigned: &Assigned, team: Team, people: &[String]) -> Result<Work> {
         let attempts = self.tables.attempts_of(&assigned.name, &team.id)?;
         let late_days = self.late_days_for(assigned, &team.members)?;
 
         let mut elsewhere = None;
         if attempts.is_empty() {
             let all = assigned.elsewhere(&self.setup.enrolment)?;
-            let own = all
-                .iter()
-                .find(|it| it.authors.iter().any(|id| team.members.contains(id)));
-            elsewhere = own.map(|it| it.submission.clone());
+            let is_theirs = |it: &&Elsewhere| it.authors.iter().any(|id| people.contains(id));
+            elsewhere = all.iter().find(is_theirs).cloned();
         }
         Ok(Work {
             counted: self
@@ -196,7 +162,7 @@ impl<'a> Books<'a> {
         let mut tried = Vec::new();
         for attempt in attempts {
             let score = match counts {
-                Counts::Best => self.outcome(assigned, attempt)?.and_then(|it| it.score),
+                Counts::Best => self.automatic_score(assigned, team, attempt)?,
                 Counts::Latest => None,
             };
             let (received, files) = (&attempt.received, attempt.files.as_str());
@@ -210,59 +176,29 @@ impl<'a> Books<'a> {
         Ok(place.map(|place| &attempts[place]))
     }
 
+    /// `None` while it is waiting, or is withheld with no override to settle it.
+    fn automatic_score(
+        &self,
+        assigned: &Assigned,
+        team: &Team,
+        attempt: &Attempt,
+    ) -> Result<Option<Points>> {
+        match self.outcome(assigned, attempt)? {
+            None => return Ok(None),
+            Some(outcome) if outcome.score.is_some() => return Ok(outcome.score),
+            Some(_) => {}
+        }
+
+        let mut submission = self.computed(assigned, team, attempt)?;
+        submission.tests.retain(|test| !test.terms.manual);
+        assigned.desk()?.mark(std::slice::from_mut(&mut submission));
+        Ok(submission.score())
+    }
+
     /// That of all the checks. `None` while it is waiting.
     pub fn outcome(&self, assigned: &Assigned, attempt: &Attempt) -> Result<Option<Outcome>> {
         self.tables
             .outcome(attempt.receipt, &self.edition(assigned)?.key, Stage::Whole)
-    }
-
-    /// As many as the member with the fewest has left, up to the assignment's own limit.
-    pub(super) fn late_days_for(&self, assigned: &Assigned, members: &[String]) -> Result<u32> {
-        if !assigned.rules.has_penalty() || members.is_empty() {
-            return Ok(0);
-        }
-        let mut days = assigned.files.max_late_days.unwrap_or(u32::MAX);
-        for member in members {
-            days = days.min(self.late_days_left(member, assigned.place)?);
-        }
-        Ok(days)
-    }
-
-    /// For the whole term.
-    pub(super) fn late_days_of(&self, person: &str) -> u32 {
-        let student = self.setup.enrolment.student(person);
-        student.map_or(self.setup.term.late_days, |own| own.late_days)
-    }
-
-    /// After so many of the course's `assignments`.
-    pub(super) fn late_days_left(&self, person: &str, assignments: usize) -> Result<u32> {
-        let mut left = self.late_days_of(person);
-        for earlier in &self.setup.assignments[..assignments] {
-            if left > 0 && earlier.rules.has_penalty() {
-                left = left.saturating_sub(self.spent(earlier, self.team_of(earlier, person)?)?);
-            }
-        }
-        Ok(left)
-    }
-
-    fn spent(&self, assigned: &Assigned, team: Team) -> Result<u32> {
-        let key = (assigned.place, team.id.clone());
-        if let Some(days) = self.spent.borrow().get(&key) {
-            return Ok(*days);
-        }
-
-        let work = self.work(assigned, team)?;
-        let received = match &work.counted {
-            Some(attempt) => Some(&attempt.received),
-            None => work.elsewhere.as_ref().and_then(|it| it.received.as_ref()),
-        };
-        let standing = assigned
-            .rules
-            .of(&work.team)
-            .standing(received, None, work.late_days);
-        let days = standing.map_or(0, |it| it.late_days);
-        self.spent.borrow_mut().insert(key, days);
-        Ok(days)
     }
 
     /// All the checks' results for an attempt, with no hand mark and no policy.
@@ -286,11 +222,7 @@ impl<'a> Books<'a> {
         });
 
         submission.id.clone_from(&team.id);
-        submission.people = team
-            .members
-            .iter()
-            .map(|id| self.setup.enrolment.person(id))
-            .collect();
+        submission.people = self.people(&team.members);
         submission.received = Some(attempt.received.clone());
         Ok(submission)
     }
@@ -299,7 +231,7 @@ impl<'a> Books<'a> {
     pub fn mark(&self, assigned: &Assigned, work: &Work) -> Result<Submission> {
         let mut submission = match (&work.counted, &work.elsewhere) {
             (Some(attempt), _) => self.computed(assigned, &work.team, attempt)?,
-            (None, Some(elsewhere)) => elsewhere.clone(),
+            (None, Some(elsewhere)) => elsewhere.submission.clone(),
             (None, None) => Submission {
                 max_score: Terms::total(self.edition(assigned)?.tests.iter()),
                 ..Submission::new(&work.team.id, Mark::Absent)
@@ -307,11 +239,37 @@ impl<'a> Books<'a> {
         };
         assigned.desk()?.mark(std::slice::from_mut(&mut submission));
 
-        let (received, raw) = (submission.received.as_ref(), submission.score());
-        submission.standing = assigned
-            .rules
-            .of(&work.team)
-            .standing(received, raw, work.late_days);
+        submission.standing = self.standing(assigned, work, submission.score())?;
         Ok(submission)
+    }
+
+    /// What the policy makes of the `raw` score of the work that counts.
+    pub(super) fn standing(
+        &self,
+        assigned: &Assigned,
+        work: &Work,
+        raw: Option<Points>,
+    ) -> Result<Option<Standing>> {
+        let Some(Elsewhere {
+            authors,
+            submission,
+        }) = &work.elsewhere
+        else {
+            let received = work.counted.as_ref().map(|attempt| &attempt.received);
+            return Ok(assigned
+                .rules
+                .of(&work.team)
+                .standing(received, raw, work.late_days));
+        };
+
+        let team = Team {
+            id: submission.id.clone(),
+            members: authors.clone(),
+        };
+        let late_days = self.late_days_for(assigned, authors)?;
+        Ok(assigned
+            .rules
+            .of(&team)
+            .standing(submission.received.as_ref(), raw, late_days))
     }
 }

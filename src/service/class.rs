@@ -9,16 +9,21 @@ use crate::support::error::Result;
 use std::collections::{HashMap, HashSet};
 
 impl Books<'_> {
-    /// Of each team that has handed in. What staff send in to try an assignment is left out.
+    /// Of each team that has handed in.
     pub fn all_work(&self, assigned: &Assigned) -> Result<Vec<Work>> {
-        let enrolment = &self.setup.enrolment;
         let mut all = Vec::new();
-        for id in self.tables.teams(&assigned.name)? {
-            if !enrolment.is_staff(&id) || enrolment.student(&id).is_some() {
-                all.push(self.work(assigned, self.team(assigned, &id)?)?);
-            }
+        for id in self.teams_of_students(assigned)? {
+            all.push(self.work(assigned, self.team(assigned, &id)?)?);
         }
         Ok(all)
+    }
+
+    /// The ids of those that have handed in. What staff send to try an assignment is left out.
+    pub(super) fn teams_of_students(&self, assigned: &Assigned) -> Result<Vec<String>> {
+        let enrolment = &self.setup.enrolment;
+        let mut ids = self.tables.teams(&assigned.name)?;
+        ids.retain(|id| !enrolment.is_staff(id) || enrolment.student(id).is_some());
+        Ok(ids)
     }
 
     /// Before the roster, the hand marks and the policy are applied. With them comes the number of
@@ -50,13 +55,22 @@ impl Books<'_> {
         }
 
         for other in assigned.elsewhere(&self.setup.enrolment)?.iter() {
-            let id = &other.submission.id;
-            if !late_days.contains_key(id)
-                && !other.authors.iter().any(|it| have_attempts.contains(it))
-            {
-                late_days.insert(id.clone(), self.late_days_for(assigned, &other.authors)?);
-                results.submissions.push(other.submission.clone());
+            let (mut authors, mut submission) = (other.authors.clone(), other.submission.clone());
+            authors.retain(|id| !have_attempts.contains(id));
+            if authors.len() < other.authors.len() {
+                if authors.is_empty() {
+                    continue;
+                }
+                submission.people = self.people(&authors);
             }
+            if late_days.contains_key(&submission.id) {
+                submission.id = format!("{} (earlier)", submission.id);
+            }
+            late_days.insert(
+                submission.id.clone(),
+                self.late_days_for(assigned, &authors)?,
+            );
+            results.submissions.push(submission);
         }
         Ok((results, late_days))
     }
@@ -134,26 +148,12 @@ impl Books<'_> {
 
     /// As far as the roster has them.
     pub fn names(&self, members: &[String]) -> String {
-        Person::names(&Vec::from_iter(
-            members.iter().map(|id| self.setup.enrolment.person(id)),
-        ))
+        Person::names(&self.people(members))
     }
 
-    /// Each student who has handed in with another team than the roster now gives them, and that
-    /// team's id.
-    pub fn strays(&self, assigned: &Assigned) -> Result<Vec<(String, String)>> {
-        let mut strays = self.tables.all_members(&assigned.name)?;
-        strays.retain(|(person, team)| self.is_stray(assigned, person, team));
-        Ok(strays)
-    }
-
-    pub fn is_stray(&self, assigned: &Assigned, person: &str, team: &str) -> bool {
-        let enrolment = &self.setup.enrolment;
-        let by_roster = self.team_by_roster(assigned, person);
-        let is_former_id = by_roster == person
-            && enrolment.student(team).is_none()
-            && enrolment.members_of(team).is_empty()
-            && enrolment.with_just_this_id(team).as_deref() == Some(person);
-        enrolment.student(person).is_some() && by_roster != team && !is_former_id
+    pub(super) fn people(&self, ids: &[String]) -> Vec<Person> {
+        ids.iter()
+            .map(|id| self.setup.enrolment.person(id))
+            .collect()
     }
 }

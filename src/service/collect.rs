@@ -1,24 +1,17 @@
-//! Writes what a server has taken in as the folders that the other commands work on. It is safe
-//! while the server runs.
+//! Writes what a server has taken in as a folder of marks. It is safe while the server runs.
 
-use super::database::{Attempt, Stage};
-use super::grader::{Grader, fault_of_machine};
-use super::office::{BY_COMMAND, Office, hand_in_of};
+use super::database::Stage;
+use super::grader::Grader;
+use super::office::{BY_COMMAND, Office};
 use super::setup::{Assigned, Setup};
-use crate::course::{Course, CourseFiles, Desk, Origins, OutFolder, Saved, Update};
+use crate::course::{Counts, Course, CourseFiles, Desk, Origins, OutFolder, Saved, Update};
 use crate::engine::Engine;
-use crate::intake::{self, Collected, Manifest};
-use crate::language::Track;
-use crate::report::page_name;
-use crate::results::{Received, Results, Visibility};
-use crate::spec::Outline;
-use crate::store::{self, Blob, Files};
-use crate::support::error::{Context, Error, Result};
+use crate::results::{Results, Visibility};
+use crate::support::error::Result;
 use crate::support::stop::Stop;
 use crate::workflow::{Listener, announce};
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 /// So many attempts are held in memory at once.
 const BATCH: usize = 64;
@@ -59,9 +52,6 @@ pub fn collect(
         grader: Grader::new(engine, office)?,
         listener,
     };
-    office
-        .database
-        .write(|tables| tables.forget_faulty_results())?;
     collector.look_at_spec(assigned, request.regrades)?;
 
     // The late days that they have left are read from their folders.
@@ -136,50 +126,45 @@ impl Collector<'_> {
         Ok(())
     }
 
-    /// Where the best attempt counts, each team's are graded in turn until the best is known.
+    /// As `grade` does, it tries again each verdict that may be the machine's fault. Where the best
+    /// attempt counts, any may be the best.
     fn grade_counted(&self, assigned: &Assigned, is_preview: bool) -> Result<()> {
-        loop {
-            let (edition, waiting) = self.office.books(self.setup, |books| {
-                let preview = books.previewing(assigned);
-                let books = if is_preview { &preview } else { books };
-                let mut waiting: Vec<Attempt> = Vec::new();
-                for attempt in books
-                    .all_work(assigned)?
-                    .into_iter()
-                    .filter_map(|work| work.counted)
-                {
-                    if books.outcome(assigned, &attempt)?.is_none() {
+        let (edition, waiting) = self.office.books(self.setup, |books| {
+            let preview = books.previewing(assigned);
+            let books = if is_preview { &preview } else { books };
+            let (edition, mut waiting) = (books.edition(assigned)?, Vec::new());
+            for work in books.all_work(assigned)? {
+                let attempts = match assigned.rules.counts() {
+                    Counts::Best => work.attempts,
+                    Counts::Latest => Vec::from_iter(work.counted),
+                };
+                for attempt in attempts {
+                    if !books.tables.is_settled(attempt.receipt, &edition.key)? {
                         waiting.push(attempt);
                     }
                 }
-                Ok((books.edition(assigned)?, waiting))
-            })?;
-            if waiting.is_empty() {
-                return Ok(());
             }
-
-            let mut lent = self.grader.lend(&edition, Visibility::Secret)?;
-            lent.job.threads = self.grader.engine.threads();
-            let progress = self
-                .listener
-                .begin("grading", waiting.len() * edition.expected.tasks().count());
-            for batch in waiting.chunks(BATCH) {
-                let graded = lent.grade(self.office, batch, &progress)?;
-                self.office.database.write_lightly(|tables| {
-                    for (attempt, submission) in batch.iter().zip(&graded) {
-                        let is_faulty = fault_of_machine(submission).is_some();
-                        tables.add_result(
-                            attempt.receipt,
-                            &edition.key,
-                            Stage::Whole,
-                            submission,
-                            is_faulty,
-                        )?;
-                    }
-                    Ok(())
-                })?;
-            }
+            Ok((edition, waiting))
+        })?;
+        if waiting.is_empty() {
+            return Ok(());
         }
+
+        let mut lent = self.grader.lend(&edition, Visibility::Secret)?;
+        lent.job.threads = self.grader.engine.threads();
+        let progress = self
+            .listener
+            .begin("grading", waiting.len() * edition.expected.tasks().count());
+        for batch in waiting.chunks(BATCH) {
+            let graded = lent.grade(self.office, batch, &progress)?;
+            self.office.database.write_lightly(|tables| {
+                for (attempt, submission) in batch.iter().zip(&graded) {
+                    tables.add_result(attempt.receipt, &edition.key, Stage::Whole, submission)?;
+                }
+                Ok(())
+            })?;
+        }
+        Ok(())
     }
 }
 
@@ -242,63 +227,4 @@ fn save(
         &assigned.desk()?.edits_since(revision),
     )?;
     Ok(saved)
-}
-
-/// Writes the attempts that count as a class for `grade --class`, with their authors and their
-/// times. Gives how many there are.
-pub fn write_class(office: &Office, assignment: &str, folder: &Path) -> Result<usize> {
-    let setup = office.setup();
-    let assigned = setup.assignment(assignment)?;
-    let all = office.books(&setup, |books| books.all_work(assigned))?;
-    if all.is_empty() {
-        return Err(Error::Usage(format!(
-            "nobody has handed {} in yet",
-            assigned.name
-        )));
-    }
-
-    let tracks = Outline::load(&assigned.files.spec)?.tracks;
-    let (mut hand_ins, mut receipts) = (Vec::new(), Vec::new());
-    for work in all {
-        let Some(attempt) = work.counted else {
-            continue;
-        };
-        receipts.push(attempt.receipt);
-        hand_ins.push(Collected {
-            folder: page_name(&work.team.id)
-                .trim_end_matches(".html")
-                .to_owned(),
-            id: work.team.id,
-            people: work
-                .team
-                .members
-                .iter()
-                .map(|id| setup.enrolment.person(id))
-                .collect(),
-            received: attempt.received,
-        });
-    }
-
-    let folders = Vec::from_iter(hand_ins.iter().map(|it| folder.join(&it.folder)));
-    let manifest =
-        serde_json::to_vec_pretty(&Manifest::of(hand_ins)).or_grader("list the class")?;
-    store::write_folder(
-        folder,
-        &Files::from([(Manifest::NAME.into(), Blob::new(manifest))]),
-        |_| false,
-    )?;
-    for (own, receipt) in folders.iter().zip(receipts) {
-        let files = plainest(office.uploaded_files(receipt)?, &tracks);
-        store::write_folder(own, &files, |_| false)?;
-    }
-    Ok(folders.len())
-}
-
-/// The files to grade, out of any archive. If anything had to be guessed to find those, it is the
-/// upload as it came, so that `grade` notes the same.
-fn plainest(upload: Files, tracks: &[Arc<Track>]) -> Files {
-    match intake::open(&hand_in_of("", &upload, Received::default()), tracks) {
-        Ok(work) if work.notes.is_empty() && !work.files.is_empty() => work.files,
-        _ => upload,
-    }
 }

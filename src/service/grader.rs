@@ -1,5 +1,6 @@
 //! The engine as a server uses it: it turns specs into editions, and grades attempts by them.
 
+use super::books::Books;
 use super::database::{Attempt, Materials, State};
 use super::edition::Edition;
 use super::office::{BY_EDITING, Office};
@@ -71,7 +72,7 @@ impl Grader {
     }
 
     /// Makes an edition of the spec as it is now, if its reference passes. That is in force at once
-    /// if nobody has handed in, and is otherwise only proposed.
+    /// if no student has handed in, and is otherwise only proposed.
     pub fn take_spec(
         &self,
         office: &Office,
@@ -96,10 +97,13 @@ impl Grader {
                 .push((language, store_zip(office, &files)?));
         }
 
+        let setup = office.setup();
         office.database.write(|tables| {
             tables.set_materials(&key, &materials)?;
             let before = tables.state(&assigned.name)?;
-            let is_unused = tables.teams(&assigned.name)?.is_empty();
+            let is_unused = Books::new(office, &setup, tables)
+                .teams_of_students(assigned)?
+                .is_empty();
             let state = state_with(before.as_ref(), &key, is_unused);
 
             if let Some(before) = before.filter(|before| *before != state) {

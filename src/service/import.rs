@@ -67,7 +67,8 @@ impl Service {
         }
         if untimed > 0 {
             summary += &format!(
-                " The download gives no time for {untimed}, so each of those is now that student's newest attempt."
+                " The download gives no time for {untimed}, so each of those is now that \
+                 student's newest attempt."
             );
         }
         lines.insert(0, summary);

@@ -4,6 +4,7 @@
 pub mod backup;
 mod books;
 mod class;
+mod class_folder;
 pub mod collect;
 mod credentials;
 mod data;
@@ -13,6 +14,7 @@ mod files;
 mod grader;
 mod hand_in;
 mod import;
+mod late_days;
 mod marking;
 mod office;
 mod queue;
@@ -21,10 +23,12 @@ mod running;
 mod setup;
 mod staff;
 mod student;
+mod teams;
 mod tokens;
 mod watched;
 
 pub use books::{Books, Work};
+pub use class_folder::write_class;
 pub use credentials::Lifetime;
 pub use data::DataFolder;
 pub use database::{Attempt, Change, CredentialKind, Question};

@@ -1,5 +1,6 @@
 //! All that is stored for a course: its plain files, its database and its uploads.
 
+use super::books::Books;
 use super::data::DataFolder;
 use super::database::{Attempt, Database, Tables};
 use super::edition::Edition;
@@ -56,7 +57,7 @@ impl Office {
         };
         office
             .database
-            .write(|tables| take_note_of(&setup, tables, BY_EDITING))?;
+            .write(|tables| office.take_note_of(&setup, tables, BY_EDITING))?;
         Ok(office)
     }
 
@@ -109,7 +110,7 @@ impl Office {
         loaded.stamps = stamps_of(&loaded.setup);
         let fresh = Setup::load(&self.data.course_file).and_then(|setup| {
             self.database
-                .write(|tables| take_note_of(&setup, tables, who))?;
+                .write(|tables| self.take_note_of(&setup, tables, who))?;
             Ok(setup)
         });
 
@@ -128,6 +129,17 @@ impl Office {
                 loaded.problem = problem;
             }
         }
+    }
+
+    fn take_note_of(&self, setup: &Setup, tables: &Tables, who: &str) -> Result<()> {
+        follow_changed_ids(setup, tables)?;
+        record_changed_files(setup, tables, who)?;
+
+        let books = Books::new(self, setup, tables);
+        setup
+            .assignments
+            .iter()
+            .try_for_each(|own| books.admit_newcomers(own))
     }
 
     pub fn edition(&self, key: &str) -> Result<Arc<Edition>> {
@@ -172,9 +184,7 @@ fn stamps_of(setup: &Setup) -> Vec<(PathBuf, Stamp)> {
     stamps.map(|(stamp, path)| (path, stamp)).collect()
 }
 
-fn take_note_of(setup: &Setup, tables: &Tables, who: &str) -> Result<()> {
-    follow_changed_ids(setup, tables)?;
-
+fn record_changed_files(setup: &Setup, tables: &Tables, who: &str) -> Result<()> {
     for (path, text) in &setup.texts {
         let name = path
             .strip_prefix(folder_of(&setup.term.path))

@@ -130,8 +130,8 @@ impl Office {
             submission.keep_only_computed();
             if is_whole && submission.files == files && submission.score().is_some() {
                 self.database.write_lightly(|tables| {
-                    tables.add_result(receipt, &edition.key, Stage::Public, &submission, false)?;
-                    tables.add_result(receipt, &edition.key, Stage::Whole, &submission, false)
+                    tables.add_result(receipt, &edition.key, Stage::Public, &submission)?;
+                    tables.add_result(receipt, &edition.key, Stage::Whole, &submission)
                 })?;
                 taken += 1;
             }

@@ -153,12 +153,12 @@ impl Service {
         (state.stamp, state.is_being_tried) = (None, true);
     }
 
-    /// Those in which the machine failed. Gives how many there are.
+    /// Those that the machine may be to blame for. Gives how many there are.
     pub fn grade_faulty_again(&self) -> Result<usize> {
         let results = self
             .office
             .database
-            .write(|tables| tables.forget_faulty_results())?;
+            .write(|tables| tables.forget_results_that_may_differ())?;
         self.queue.refill(&self.office)?;
         Ok(results)
     }

@@ -32,6 +32,7 @@ pub struct Assigned {
 }
 
 /// A mark in the assignment's folder that `grade` gave, as before the course had a server.
+#[derive(Clone)]
 pub struct Elsewhere {
     pub authors: Vec<String>,
     pub submission: Submission,

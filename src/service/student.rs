@@ -1,5 +1,5 @@
 //! All that a student is told, for their pages and for their terminal alike. Until their marks are
-//! published, nothing here reads a result in which a hidden check was run, but for a token's answer.
+//! published, nothing here reads a result of a hidden check, but for a token's answer.
 
 use super::books::{Books, Work};
 use super::database::{Attempt, Stage, State};
@@ -25,7 +25,7 @@ impl Books<'_> {
         let books = self.for_student();
         let mut assignments = Vec::new();
         for assigned in &self.setup.assignments {
-            let work = books.work(assigned, books.team_of(assigned, person)?)?;
+            let work = books.work_of(assigned, person)?;
             assignments.push(books.summary(assigned, &work, person)?);
         }
 
@@ -83,7 +83,7 @@ impl Books<'_> {
         person: &str,
     ) -> Result<(Details, Option<StudentView>)> {
         let books = self.for_student();
-        let work = books.work(assigned, books.team_of(assigned, person)?)?;
+        let work = books.work_of(assigned, person)?;
         let (state, edition) = (self.state(assigned)?, self.edition(assigned)?);
         let summary = books.summary(assigned, &work, person)?;
 

@@ -8,7 +8,7 @@ fn page(name: &str) -> String {
     std::fs::read_to_string(Path::new(ROOT).join(name)).unwrap()
 }
 
-fn blocks(name: &str, language: &str) -> Vec<String> {
+pub fn blocks(name: &str, language: &str) -> Vec<String> {
     page(name)
         .split(&format!("```{language}\n"))
         .skip(1)
@@ -17,7 +17,7 @@ fn blocks(name: &str, language: &str) -> Vec<String> {
 }
 
 /// Runs a block of commands, less those that build fairmark itself.
-fn shell(lab: &Lab, block: &str) -> Outcome {
+pub fn shell(lab: &Lab, block: &str) -> Outcome {
     let script: Vec<&str> = block
         .lines()
         .filter(|line| !line.starts_with("cargo"))

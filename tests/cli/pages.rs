@@ -35,7 +35,8 @@ fn the_pages_work_in_a_browser() {
         .write("class/di/p.c", RIGHT.replace("ok", "ok "));
     lab.run("grade spec --class class --out out").exits(0);
     let click = "<script>const by = marks.rows[0].cells[1]; by.click(); by.click(); \
-        document.title = [...marks.tBodies[0].rows].map(row => row.cells[0].innerText.trim());</script></body>";
+        document.title = [...marks.tBodies[0].rows]
+            .map(row => row.cells[0].innerText.trim());</script></body>";
     lab.edit("out/staff/index.html", "</body>", click);
     let class = lab.dom("out/staff/index.html");
     has(

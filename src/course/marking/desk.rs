@@ -2,6 +2,7 @@
 
 use super::apply::apply;
 use super::columns::Columns;
+use super::copies;
 use super::edits::Editor;
 use super::record::Record;
 use super::rows::Row;
@@ -80,8 +81,9 @@ impl Desk {
         self.record == other.record
     }
 
-    pub(in crate::course) fn take_in(&mut self, copy: &Desk) {
-        self.record.take_in(&copy.record);
+    /// Gives a warning for each mark that both have changed.
+    pub(in crate::course) fn take_in(&mut self, copy: &Desk) -> Vec<String> {
+        copies::take_in(&mut self.record, &copy.record)
     }
 
     /// Puts these marks in the place of those of a `copy` in `folder`, which they have taken in.

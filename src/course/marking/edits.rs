@@ -169,7 +169,7 @@ impl Editor<'_> {
     }
 }
 
-fn shown(value: &Value) -> String {
+pub(super) fn shown(value: &Value) -> String {
     value.points.map_or("no mark".into(), Points::in_full)
 }
 

@@ -4,6 +4,7 @@
 mod apply;
 mod columns;
 mod comments;
+mod copies;
 mod desk;
 mod edits;
 mod lines;

@@ -189,21 +189,6 @@ impl Record {
         })
     }
 
-    /// Adds, as one new revision, the edits that only a copy of this record has.
-    pub fn take_in(&mut self, copy: &Record) {
-        let revision = self.revision + 1;
-        for (id, History(theirs)) in &copy.students {
-            let id = self.renamed.get(id).unwrap_or(id);
-            let History(own) = self.students.entry(id.clone()).or_default();
-            let mut news = theirs.clone();
-            news.retain(|edit| !own.contains(edit));
-            for edit in news {
-                own.push(Edit { revision, ..edit });
-                self.revision = revision;
-            }
-        }
-    }
-
     pub fn rename(&mut self, former: &str, id: &str) {
         self.renamed.insert(former.into(), id.into());
         if let Some(History(earlier)) = self.students.remove(former) {

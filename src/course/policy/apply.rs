@@ -50,6 +50,15 @@ impl Policy {
             let stated = submission.received.as_ref().and_then(|it| it.at.as_ref());
             lacks_zone |=
                 stated.is_some() && self.stated_time(submission.received.as_ref()).is_none();
+            if let (Some(receipt), Some(stated), Some(_)) =
+                (submission.receipt(), stated, own.received)
+            {
+                warnings.push(format!(
+                    "[received] gives a time to every attempt of {}, though receipt {receipt} came \
+                     at {stated}. To excuse a delay, give an extension in its place",
+                    submission.id
+                ));
+            }
             if self.penalty.is_none() {
                 continue;
             }

@@ -131,7 +131,7 @@ impl Rules {
 
     pub(super) fn means(&self, name: &str, team: &Team) -> bool {
         let mut ids = self.meanings.get(name).into_iter().flatten();
-        name == team.id || ids.any(|id| team.members.contains(id))
+        name == team.id || ids.any(|id| *id == team.id || team.members.contains(id))
     }
 }
 

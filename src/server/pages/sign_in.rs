@@ -144,6 +144,7 @@ fn told(error: Error) -> Failure {
         return Failure::new(StatusCode::FORBIDDEN, message);
     }
     tracing::warn!("{error}");
-    let message = "signing in through the provider did not work. Try again, or ask the course staff for a personal link";
+    let message = "signing in through the provider did not work. Try again, or ask the course \
+                   staff for a personal link";
     Failure::new(StatusCode::BAD_GATEWAY, message)
 }

@@ -1,7 +1,7 @@
 //! The page that shows students their marks, and says first what is not settled.
 
 use super::tabs::Tabs;
-use crate::results::{Points, Results, Submission};
+use crate::results::{Points, Results};
 use crate::server::paths;
 use crate::server::reply::{Answer, Reply};
 use crate::server::visit::Visit;
@@ -64,28 +64,25 @@ fn doubts_about_time(visit: &Visit, assigned: &Assigned) -> Vec<String> {
 }
 
 fn doubts_about_marks(results: &Results) -> Vec<String> {
-    let kinds: [(&str, fn(&Submission) -> bool); 3] = [
-        ("Waiting to be graded, or withheld", |own| {
-            own.final_score().is_none()
-        }),
-        ("Still to be marked by hand", |own| {
-            own.pending() > Some(Points::ZERO)
-        }),
-        (
-            "Marked by hand for other files",
-            Submission::is_marked_for_other_files,
-        ),
-    ];
+    let (mut unsettled, mut unmarked, mut flagged) = (Vec::new(), Vec::new(), Vec::new());
+    for own in &results.submissions {
+        if own.final_score().is_none() {
+            unsettled.push(own.id.clone());
+        }
+        if own.pending() > Some(Points::ZERO) {
+            unmarked.push(own.id.clone());
+        }
+        if own.is_marked_for_other_files() {
+            flagged.push(own.id.clone());
+        }
+    }
 
     let mut doubts = Vec::new();
-    for (words, holds) in kinds {
-        let ids = Vec::from_iter(
-            results
-                .submissions
-                .iter()
-                .filter(|own| holds(own))
-                .map(|own| own.id.clone()),
-        );
+    for (words, ids) in [
+        ("Waiting to be graded, or withheld", unsettled),
+        ("Still to be marked by hand", unmarked),
+        ("Marked by hand for other files", flagged),
+    ] {
         if !ids.is_empty() {
             doubts.push(format!("{words}: {}.", first_few(ids)));
         }

@@ -99,7 +99,12 @@ pub fn page(visit: &Visit) -> Answer {
         let strays = strays
             .map(|id| (id.clone(), books.team_by_roster(assigned, id)))
             .collect();
-        let work = books.work(assigned, team)?;
+        let work = match visit.named("id") {
+            person if team.members.iter().any(|id| id == person) => {
+                books.work_of(assigned, person)?
+            }
+            _ => books.work(assigned, team)?,
+        };
 
         Ok(TeamPage {
             visit,

@@ -46,7 +46,9 @@ CREATE TABLE results (
     edition TEXT NOT NULL REFERENCES editions,
     stage TEXT NOT NULL,
     outcome TEXT NOT NULL,
+    -- Whether the grader failed in a check, and whether another try may give another verdict.
     is_faulty INTEGER NOT NULL,
+    may_differ INTEGER NOT NULL,
     -- As in results.json, compressed with gzip.
     submission BLOB NOT NULL,
     UNIQUE (attempt, edition, stage)
@@ -58,7 +60,11 @@ CREATE TABLE tokens (
     person TEXT NOT NULL,
     at INTEGER NOT NULL,
     answer TEXT,
-    spent_on TEXT
+    -- The hash of the files, if it cost a token.
+    spent_on TEXT,
+    -- The edition and the hash of the files, if it ran the release tests and revealed them.
+    revealed_by TEXT,
+    revealed_of TEXT
 ) STRICT;
 CREATE INDEX tokens_by_attempt ON tokens (attempt);
 

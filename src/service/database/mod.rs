@@ -18,4 +18,3 @@ pub use credentials::CredentialKind;
 pub use history::Change;
 pub use questions::Question;
 pub use results::{Outcome, Owed, Stage};
-pub use tokens::TokenRequest;

@@ -3,7 +3,7 @@
 use super::assignments::State;
 use super::columns::Json;
 use super::connection::Tables;
-use crate::results::{Points, Reveal, StudentView, Submission};
+use crate::results::{Points, Reveal, Status, StudentView, Submission};
 use crate::support::error::{Context, Result};
 use flate2::Compression;
 use flate2::read::{GzDecoder, GzEncoder};
@@ -48,15 +48,19 @@ pub struct Owed {
 }
 
 impl Tables<'_> {
-    /// `is_faulty` says that the machine failed, so that another try may do better.
     pub fn add_result(
         &self,
         receipt: u64,
         edition: &str,
         stage: Stage,
         submission: &Submission,
-        is_faulty: bool,
     ) -> Result<()> {
+        let checks = submission.tests.iter().flat_map(|test| &test.checks);
+        let mut verdicts = checks.map(|check| check.own_verdict());
+        let is_faulty = verdicts
+            .clone()
+            .any(|it| it.status() == Status::GraderError);
+        let may_differ = is_faulty || verdicts.any(|it| it.may_not_repeat);
         let outcome = Outcome {
             score: match stage {
                 Stage::Public => StudentView::of(submission, Reveal::Nothing).mark().score(),
@@ -73,7 +77,7 @@ impl Tables<'_> {
             .or_grader("store a result")?;
 
         // The edition may have been dropped while the attempt was graded.
-        let sql = "INSERT OR REPLACE INTO results SELECT ?1, ?2, ?3, ?4, ?5, ?6
+        let sql = "INSERT OR REPLACE INTO results SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7
                    FROM assignments WHERE ?2 IN (edition, proposed)";
         self.run(
             sql,
@@ -83,6 +87,7 @@ impl Tables<'_> {
                 stage.name(),
                 Json(outcome),
                 is_faulty,
+                may_differ,
                 packed,
             ),
         )
@@ -126,13 +131,14 @@ impl Tables<'_> {
         let sql = "
             SELECT receipt, team, newer, has_public, was_graded FROM (
                 SELECT receipt, team,
-                    row_number() OVER (PARTITION BY team ORDER BY at DESC, receipt DESC) - 1 AS newer,
-                    EXISTS (SELECT 1 FROM results
-                        WHERE attempt = receipt AND edition = ?2 AND stage = 'public') AS has_public,
-                    EXISTS (SELECT 1 FROM results
-                        WHERE attempt = receipt AND edition = ?2 AND stage = 'whole') AS has_whole,
-                    EXISTS (SELECT 1 FROM results
-                        WHERE attempt = receipt AND edition != ?2 AND stage = 'whole') AS was_graded
+                    row_number() OVER (PARTITION BY team ORDER BY at DESC, receipt DESC) - 1
+                        AS newer,
+                    EXISTS (SELECT 1 FROM results WHERE attempt = receipt AND edition = ?2
+                        AND stage = 'public') AS has_public,
+                    EXISTS (SELECT 1 FROM results WHERE attempt = receipt AND edition = ?2
+                        AND stage = 'whole') AS has_whole,
+                    EXISTS (SELECT 1 FROM results WHERE attempt = receipt AND edition != ?2
+                        AND stage = 'whole') AS was_graded
                 FROM attempts WHERE assignment = ?1)
             WHERE NOT (has_public AND has_whole) ORDER BY receipt";
         self.all(sql, [assignment, edition], |row| {
@@ -148,6 +154,18 @@ impl Tables<'_> {
 
     pub fn forget_faulty_results(&self) -> Result<usize> {
         self.run("DELETE FROM results WHERE is_faulty", [])
+    }
+
+    /// Those in which the grader failed, or which rest on the clock or on a missing library.
+    pub fn forget_results_that_may_differ(&self) -> Result<usize> {
+        self.run("DELETE FROM results WHERE may_differ", [])
+    }
+
+    /// Whether it has a whole result that another try would only repeat.
+    pub fn is_settled(&self, receipt: u64, edition: &str) -> Result<bool> {
+        let sql = "SELECT 1 FROM results WHERE attempt = ? AND edition = ? AND stage = 'whole'
+                   AND NOT may_differ";
+        Ok(self.first(sql, (receipt, edition), |_| Ok(()))?.is_some())
     }
 
     pub fn forget_results_by(&self, edition: &str) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Requests for release tokens, and their answers.
 
+use super::attempts::Attempt;
 use super::columns::{Json, Millis};
 use super::connection::Tables;
 use crate::course::tokens::{Answer, Spend};
@@ -27,10 +28,10 @@ fn request(row: &Row) -> rusqlite::Result<TokenRequest> {
 }
 
 impl Tables<'_> {
-    /// It replaces the attempt's earlier requests that cost nothing. Gives its id.
+    /// It replaces the attempt's earlier requests that cost and revealed nothing. Gives its id.
     pub fn add_token_request(&self, receipt: u64, person: &str, at: Timestamp) -> Result<u64> {
         self.run(
-            "DELETE FROM tokens WHERE attempt = ? AND spent_on IS NULL",
+            "DELETE FROM tokens WHERE attempt = ? AND spent_on IS NULL AND revealed_by IS NULL",
             [receipt],
         )?;
         let sql = "INSERT INTO tokens (attempt, person, at) VALUES (?, ?, ?)";
@@ -46,6 +47,25 @@ impl Tables<'_> {
     ) -> Result<()> {
         let sql = "UPDATE tokens SET answer = ?, spent_on = ? WHERE id = ? AND answer IS NULL";
         self.run(sql, (Json(answer), spent_on, id)).map(drop)
+    }
+
+    pub fn note_revealed(&self, id: u64, edition: &str, files: &str) -> Result<()> {
+        let sql = "UPDATE tokens SET revealed_by = ?, revealed_of = ? WHERE id = ?";
+        self.run(sql, (edition, files, id)).map(drop)
+    }
+
+    /// What this edition has revealed of these files to the attempt's team.
+    pub fn revealed(
+        &self,
+        attempt: &Attempt,
+        edition: &str,
+        files: &str,
+    ) -> Result<Option<Release>> {
+        let sql = "SELECT answer FROM attempts JOIN tokens ON attempt = receipt
+                   WHERE assignment = ? AND team = ? AND revealed_by = ? AND revealed_of = ?";
+        let values = [&attempt.assignment, &attempt.team, edition, files];
+        let answer = self.first(sql, values, |row| row.get::<_, Json<(Answer, Release)>>(0))?;
+        Ok(answer.map(|Json((_, release))| release))
     }
 
     pub fn last_token_request(&self, receipt: u64) -> Result<Option<TokenRequest>> {

@@ -3,12 +3,13 @@
 use super::ticket::{Step, Ticket};
 use crate::course::tokens::{self, Answer};
 use crate::results::{Release, Submission, Visibility};
-use crate::service::database::{Attempt, Stage, TokenRequest};
+use crate::service::database::{Attempt, Stage, Tables};
 use crate::service::edition::Edition;
 use crate::service::grader::{Grader, fault_of_machine};
 use crate::service::office::Office;
 use crate::support::error::{Error, Result};
 use crate::support::stop::Stop;
+use jiff::Timestamp;
 use std::sync::Arc;
 
 /// After so many faults of the machine, the result is stored with its mark withheld.
@@ -108,60 +109,51 @@ impl Errand<'_> {
 
         database.write_lightly(|tables| {
             let mut each = stages.iter();
-            each.try_for_each(|&stage| {
-                tables.add_result(receipt, key, stage, &submission, fault.is_some())
-            })
+            each.try_for_each(|&stage| tables.add_result(receipt, key, stage, &submission))
         })
     }
 
     /// A request that is to be refused runs no release check, and one that is granted runs no
     /// secret one. So the time of the answer tells only what the token has paid for.
     fn answer(&self, id: u64) -> Result<()> {
-        let Attempt {
-            receipt,
-            assignment,
-            team,
-            ..
-        } = &self.attempt;
-        let (request, public, spends) = self.office.database.read(|tables| {
-            let public = tables.result(*receipt, &self.edition.key, Stage::Public)?;
-            Ok((
-                tables.last_token_request(*receipt)?,
-                public,
-                tables.spends(assignment, team)?,
-            ))
-        })?;
-        let at = match request {
-            Some(TokenRequest {
-                id: last,
-                at,
-                answer: None,
-                ..
-            }) if last == id => at,
+        let (database, attempt) = (&self.office.database, &self.attempt);
+        let at = match database.read(|tables| tables.last_token_request(attempt.receipt))? {
+            Some(request) if request.id == id && request.answer.is_none() => request.at,
             _ => return Ok(()),
         };
-        let public = public.ok_or(Error::Grader(
-            "the spec changed during a token's request".into(),
-        ))?;
-
-        let terms = &self.edition.expected.tokens;
-        if let Some(refusal) = tokens::refusal(terms, &spends, &public, at) {
-            let answer = (refusal, &Release::default());
-            return self
-                .office
-                .database
-                .write(|tables| tables.answer_token_request(id, answer, None));
+        if let Some((answer, release)) = database.read(|tables| self.free_answer(tables, at))? {
+            return database
+                .write(|tables| tables.answer_token_request(id, (answer, &release), None));
         }
 
         let submission = self.grade(Visibility::Release)?;
-        self.office.database.write(|tables| {
-            let mut spends = tables.spends(assignment, team)?;
-            let (answer, release): (Answer, Release) =
-                tokens::request(terms, &mut spends, &submission, at);
-            let spent_on = release
-                .spent
-                .then(|| submission.files.as_deref().unwrap_or_default());
-            tables.answer_token_request(id, (answer, &release), spent_on)
+        database.write(|tables| {
+            let terms = &self.edition.expected.tokens;
+            let mut spends = tables.spends(&attempt.assignment, &attempt.team)?;
+            let (answer, release) = tokens::request(terms, &mut spends, &submission, at);
+            let files = submission.files.as_deref().unwrap_or_default();
+            if matches!(answer, Answer::Spent | Answer::AlreadyPaid) {
+                tables.note_revealed(id, &self.edition.key, files)?;
+            }
+            tables.answer_token_request(id, (answer, &release), release.spent.then_some(files))
         })
+    }
+
+    /// A refusal, or what a token has revealed before. To run the checks again would give a program
+    /// that varies with the clock any number of answers for one token.
+    fn free_answer(&self, tables: &Tables, at: Timestamp) -> Result<Option<(Answer, Release)>> {
+        let (attempt, key) = (&self.attempt, &self.edition.key);
+        let public = tables.result(attempt.receipt, key, Stage::Public)?;
+        let public = public.ok_or(Error::Grader(
+            "the spec changed during a token's request".into(),
+        ))?;
+        let files = public.files.as_deref().unwrap_or_default();
+        if let Some(release) = tables.revealed(attempt, key, files)? {
+            return Ok(Some((Answer::AlreadyPaid, release)));
+        }
+
+        let spends = tables.spends(&attempt.assignment, &attempt.team)?;
+        let refusal = tokens::refusal(&self.edition.expected.tokens, &spends, &public, at);
+        Ok(refusal.map(|refusal| (refusal, Release::default())))
     }
 }

@@ -4,9 +4,11 @@
 //! nobody awaits gives up its place at once. And a job that takes far longer than its like steps
 //! aside between two checks, so that an endless loop holds nobody up.
 
+use super::active::{Active, Turn};
+use super::pace::Pace;
 use super::ticket::{Step, Ticket, Urgency};
 use crate::support::stop::Stop;
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 /// A job that has lost its place has so long to reach the end of a check, and is then cancelled.
@@ -15,40 +17,12 @@ const TO_YIELD: Duration = Duration::from_millis(250);
 /// Each holds a thread and its builds.
 const MOST_PAUSED: usize = 32;
 
-/// A job is slow once it has taken so many times the median of the last few like it.
-const SLOW_FACTOR: u32 = 3;
-const REMEMBERED: usize = 15;
-const SLOW_AT_LEAST: Duration = Duration::from_secs(1);
-const SLOW_IF_FIRST: Duration = Duration::from_secs(5);
-
 #[derive(Default)]
 pub struct Line {
     waiting: Vec<Ticket>,
     active: Vec<Active>,
-    /// How long the last few jobs took, by their edition and their urgency.
-    durations: HashMap<(String, Urgency), VecDeque<Duration>>,
+    pace: Pace,
     started: u64,
-}
-
-struct Active {
-    number: u64,
-    ticket: Ticket,
-    state: Turn,
-    /// Its time before `since`.
-    used: Duration,
-    since: Instant,
-    stop: Option<Stop>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Turn {
-    Running,
-    /// It keeps its place until the end of the check that it is in.
-    ToPause,
-    /// It has lost its place already, and is cancelled at this time unless it has paused.
-    Yielding(Instant),
-    Paused,
-    Cancelled,
 }
 
 /// The least goes first.
@@ -77,39 +51,12 @@ pub enum QueueState {
     Waiting,
 }
 
-impl Active {
-    fn used_by(&self, now: Instant) -> Duration {
-        match self.state {
-            Turn::Paused => self.used,
-            _ => self.used + now.saturating_duration_since(self.since),
-        }
-    }
-
-    fn has_a_place(&self) -> bool {
-        matches!(self.state, Turn::Running | Turn::ToPause)
-    }
-
-    fn cancel(&mut self) {
-        self.state = Turn::Cancelled;
-        if let Some(stop) = &self.stop {
-            stop.cancel();
-        }
-    }
-}
-
 fn rank_of(ticket: &Ticket) -> Rank {
     Rank {
         urgency: ticket.step.urgency(),
         newer: ticket.newer,
-        slowness: 0,
+        slowness: if ticket.was_slow { u64::MAX } else { 0 },
     }
-}
-
-fn is_ready(ticket: &Ticket, now: Instant) -> bool {
-    ticket
-        .problem
-        .as_ref()
-        .is_none_or(|(_, again)| *again <= now)
 }
 
 impl Line {
@@ -132,16 +79,15 @@ impl Line {
     }
 
     pub fn add(&mut self, mut tickets: Vec<Ticket>) {
-        let known = self
+        let active = self.active.iter().map(|it| &it.ticket);
+        let receipts: HashSet<u64> = tickets.iter().map(|new| new.receipt).collect();
+        let related = self
             .waiting
             .iter()
-            .chain(self.active.iter().map(|it| &it.ticket));
-        if tickets.len() > 4 {
-            let known: HashSet<_> = known.map(Ticket::key).collect();
-            tickets.retain(|new| !known.contains(&new.key()));
-        } else {
-            tickets.retain(|new| known.clone().all(|old| old.key() != new.key()));
-        }
+            .chain(active)
+            .filter(|old| receipts.contains(&old.receipt));
+        let known: HashSet<_> = related.map(Ticket::key).collect();
+        tickets.retain(|new| !known.contains(&new.key()));
         self.waiting.extend(tickets);
     }
 
@@ -163,9 +109,7 @@ impl Line {
                 break;
             }
             match candidate {
-                Candidate::Paused(place) => {
-                    (self.active[place].state, self.active[place].since) = (Turn::Running, now);
-                }
+                Candidate::Paused(place) => self.active[place].resume(now),
                 Candidate::Waiting(place) => starts.push(self.start(place, now)),
             }
         }
@@ -184,7 +128,7 @@ impl Line {
                 && self.waiting.iter().any(|it| {
                     let is_before =
                         rank_of(it) < rank_of(own) && it.step.urgency() == Urgency::Awaited;
-                    is_before && it.team == own.team && is_ready(it, now)
+                    is_before && it.team == own.team && it.is_ready(now)
                 });
 
             match active.state {
@@ -197,14 +141,7 @@ impl Line {
     }
 
     fn rank(&self, active: &Active, now: Instant) -> Rank {
-        let like = (active.ticket.edition.clone(), active.ticket.step.urgency());
-        let mut durations = Vec::from_iter(self.durations.get(&like).into_iter().flatten());
-        durations.sort();
-        let slow = match durations.get(durations.len().saturating_sub(1) / 2) {
-            Some(&&median) => SLOW_AT_LEAST.max(median * SLOW_FACTOR),
-            None => SLOW_IF_FIRST,
-        };
-
+        let slow = self.pace.slow_after(&active.ticket);
         let used = active.used_by(now);
         Rank {
             slowness: if used > slow { used.as_secs() } else { 0 },
@@ -224,7 +161,7 @@ impl Line {
         for (place, ticket) in self.waiting.iter().enumerate() {
             let key = (rank_of(ticket), ticket.receipt);
             let is_better = best.as_ref().is_none_or(|(other, _)| key < *other);
-            if is_better && is_ready(ticket, now) && !self.is_busy(&ticket.team) {
+            if is_better && ticket.is_ready(now) && !self.is_busy(&ticket.team) {
                 best = Some((key, Candidate::Waiting(place)));
             }
         }
@@ -263,14 +200,8 @@ impl Line {
     fn start(&mut self, place: usize, now: Instant) -> (u64, Ticket) {
         let ticket = self.waiting.remove(place);
         self.started += 1;
-        self.active.push(Active {
-            number: self.started,
-            ticket: ticket.clone(),
-            state: Turn::Running,
-            used: Duration::ZERO,
-            since: now,
-            stop: None,
-        });
+        self.active
+            .push(Active::new(self.started, ticket.clone(), now));
         (self.started, ticket)
     }
 
@@ -290,19 +221,27 @@ impl Line {
 
     /// The job is between two checks. Says whether it must wait there.
     pub fn must_wait(&mut self, number: u64, now: Instant) -> bool {
-        let has_room = self
-            .active
-            .iter()
-            .filter(|it| it.state == Turn::Paused)
-            .count()
-            < MOST_PAUSED;
         let Some(active) = self.job(number) else {
             return false;
         };
-        if matches!(active.state, Turn::ToPause | Turn::Yielding(_)) && has_room {
-            (active.used, active.state) = (active.used_by(now), Turn::Paused);
+        if matches!(active.state, Turn::ToPause | Turn::Yielding(_)) {
+            active.pause(now);
+            self.make_room(now);
         }
-        active.state == Turn::Paused
+        self.job(number).is_some_and(|it| it.state == Turn::Paused)
+    }
+
+    /// If too many are paused, cancels the one whose turn would come last.
+    fn make_room(&mut self, now: Instant) {
+        let paused = self.active.iter().filter(|it| it.state == Turn::Paused);
+        let ranks = Vec::from_iter(paused.map(|it| (self.rank(it, now), it.number)));
+        if ranks.len() > MOST_PAUSED
+            && let Some((rank, number)) = ranks.into_iter().max()
+            && let Some(last) = self.job(number)
+        {
+            last.ticket.was_slow = rank.slowness > 0;
+            last.cancel();
+        }
     }
 
     /// The job has ended. Gives its ticket, which may be added again.
@@ -310,10 +249,7 @@ impl Line {
         let place = self.active.iter().position(|it| it.number == number)?;
         let active = self.active.remove(place);
         if is_done {
-            let like = (active.ticket.edition.clone(), active.ticket.step.urgency());
-            let durations = self.durations.entry(like).or_default();
-            durations.push_front(active.used_by(now));
-            durations.truncate(REMEMBERED);
+            self.pace.note(&active.ticket, active.used_by(now));
         }
         Some(active.ticket)
     }
@@ -373,6 +309,7 @@ mod tests {
             edition: "e".into(),
             step,
             newer: 0,
+            was_slow: false,
             failures: 0,
             problem: None,
         }
@@ -437,6 +374,29 @@ mod tests {
     }
 
     #[test]
+    fn no_number_of_slow_jobs_keeps_a_quick_one_waiting() {
+        let (mut line, mut now) = (Line::default(), Instant::now());
+        line.add(vec![ticket("0", 0, Step::Public)]);
+        for receipt in 0..2 * MOST_PAUSED as u64 {
+            let (endless, started) = line.plan(1, now).remove(0);
+            assert_eq!(started.receipt, receipt);
+            line.add(vec![ticket(
+                &format!("{}", receipt + 1),
+                receipt + 1,
+                Step::Public,
+            )]);
+
+            now += Duration::from_secs(10);
+            line.plan(1, now);
+            if !line.must_wait(endless, now) {
+                let cancelled = line.end(endless, false, now);
+                line.add(Vec::from_iter(cancelled));
+            }
+            assert!(line.active.len() <= MOST_PAUSED);
+        }
+    }
+
+    #[test]
     fn a_slow_job_steps_aside_between_checks_and_then_goes_on() {
         let (mut line, now) = (Line::default(), Instant::now());
         line.add(vec![ticket("ada", 1, Step::Public)]);
@@ -444,7 +404,7 @@ mod tests {
         line.add(vec![ticket("bob", 2, Step::Public)]);
         assert!(line.plan(1, now).is_empty() && !line.must_wait(endless, now));
 
-        let later = now + 2 * SLOW_IF_FIRST;
+        let later = now + Duration::from_secs(10);
         assert!(line.plan(1, later).is_empty() && line.must_wait(endless, later));
         let (quick, bobs) = line.plan(1, later).remove(0);
         assert_eq!(bobs.team, "bob");

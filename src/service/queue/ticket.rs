@@ -52,6 +52,8 @@ pub struct Ticket {
     pub step: Step,
     /// How many newer attempts the team has.
     pub newer: u32,
+    /// It was cancelled for that, and starts again only when no quicker job is left.
+    pub was_slow: bool,
     /// How often it has failed, why it last did, and when it may be tried again.
     pub failures: u32,
     pub problem: Option<(String, Instant)>,
@@ -66,6 +68,7 @@ impl Ticket {
             edition: edition.to_owned(),
             step,
             newer: 0,
+            was_slow: false,
             failures: 0,
             problem: None,
         }
@@ -79,9 +82,14 @@ impl Ticket {
             edition: edition.to_owned(),
             step,
             newer: owed.newer,
+            was_slow: false,
             failures: 0,
             problem: None,
         }
+    }
+
+    pub fn is_ready(&self, now: Instant) -> bool {
+        self.problem.as_ref().is_none_or(|(_, again)| *again <= now)
     }
 
     /// Two tickets with the same key ask for the same work.

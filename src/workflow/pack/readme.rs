@@ -102,14 +102,16 @@ impl Readme<'_> {
             format!(
                 "    {fairmark} check               runs the public tests\n    \
                  {fairmark} check --test NAME   runs one of them\n    \
-                 {fairmark} debug NAME          writes one that fails as a program for a debugger\n    \
+                 {fairmark} debug NAME          writes one that fails as a program for a \
+                 debugger\n    \
                  {fairmark} check --watch       runs them each time that you save"
             ),
             "If a compiler is missing, fairmark says what to install.".into(),
         ];
         if !self.packages.is_empty() {
             paragraphs.push(format!(
-                "The tests need more than that. \"{fairmark} doctor .\" says what this machine lacks.\n\
+                "The tests need more than that. \"{fairmark} doctor .\" says what this machine \
+                 lacks.\n\
                  On Debian, Ubuntu or WSL, this installs it all:\n\n    sudo apt install {}",
                 self.packages
             ));

@@ -1,4 +1,4 @@
-//! The JSON that the server's `/api` answers with. A student's pages are drawn from the same values.
+//! The JSON of the server's `/api`. A student's pages are drawn from the same values.
 
 use crate::course::Counts;
 use crate::support::text::count;

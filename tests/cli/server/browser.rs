@@ -282,7 +282,8 @@ fn people_sign_in_through_a_real_openid_provider_by_a_verified_claim() {
     ]);
     let (_provider, issuer) = course.start(&mut node, "provider", "issuer ");
     let settings = format!(
-        "[server.openid]\nissuer = '{issuer}'\nclient_id = 'course'\nclient_secret_file = 'secret.txt'\nclaim = 'email'\n"
+        "[server.openid]\nissuer = '{issuer}'\nclient_id = 'course'\n\
+         client_secret_file = 'secret.txt'\nclaim = 'email'\n"
     );
     course
         .write("c/secret.txt", "\u{feff}a shared secret\r\n")

@@ -28,7 +28,12 @@ check = [{ kind = "output", program = "p", stdin = "public\n", stdout = "public\
 name = "for-a-token"
 points = 3
 visibility = "release"
-check = [{ kind = "output", program = "p", stdin = "RELEASE-MARKER\n", from_reference = ["stdout"], hint = "RELEASE-MARKER" }]
+[[test.check]]
+kind = "output"
+program = "p"
+stdin = "RELEASE-MARKER\n"
+from_reference = ["stdout"]
+hint = "RELEASE-MARKER"
 
 [[test]]
 name = "unseen-name"
@@ -133,7 +138,7 @@ pub struct Course {
     pub server: Option<Running>,
     lab: Lab,
     pub url: String,
-    flags: String,
+    pub flags: String,
 }
 
 impl Deref for Course {

@@ -272,3 +272,76 @@ fn marks_from_before_the_server_keep_their_place_and_their_late_days() {
         (&json!(5), &json!(10))
     );
 }
+
+#[test]
+fn a_mark_from_before_the_server_is_its_authors_alone_until_they_have_an_attempt() {
+    let lab = Lab::course("");
+    lab.write("class/cy/p.c", failing("S"))
+        .write("class/di/p.c", failing("R"));
+    lab.run("grade c/lab --class class --out c/marks/lab")
+        .exits(0);
+    let course = lab.serve();
+    let staff = course.visitor("prof");
+    staff.publish("lab");
+    for (id, mark) in [("cy", "5/10"), ("di", "7/10")] {
+        assert_eq!(course.visitor(id).details("lab")["summary"]["mark"], mark);
+    }
+
+    staff.hand_in_for("lab", "cy", 0, &echo(""));
+    course.run("collect c lab").exits(0);
+    let marks = by_id(&course.read("c/marks/lab/results.json"));
+    assert_eq!(
+        Vec::from_iter(marks.as_object().unwrap().keys()),
+        ["Team/Blue", "ada", "bob"]
+    );
+}
+
+#[test]
+fn an_entry_of_the_policy_means_the_same_on_a_students_page_and_in_the_marks() {
+    let lab = Lab::course(&format!(
+        "{}[extension]\n'team/blue' = '{}'\n[received]\nada = '{}'",
+        late_policy(-5),
+        hours_from_now(-1),
+        hours_from_now(-6)
+    ));
+    lab.append("c/course.toml", "groups = false\n");
+    let course = lab.serve();
+    course.visitor("ada").hand_in(&echo(""));
+    assert_eq!(
+        course.visitor("cy").details("lab")["summary"]["is_extended"],
+        false
+    );
+    course.run("collect c lab").exits(0).says(&[
+        "names team/blue, which matches 0 hand-ins",
+        "[received] gives a time to every attempt of ada",
+    ]);
+
+    course.edit("c/course.toml", "groups = false\n", "");
+    assert_eq!(
+        course.visitor("cy").details("lab")["summary"]["is_extended"],
+        true
+    );
+}
+
+#[test]
+fn an_override_lets_a_better_attempt_count_beside_a_withheld_one() {
+    let lab = Lab::course("counts = 'best'");
+    let test = "[[test]]\nname = 'judged'\npoints = 1\n\
+                check = [{ kind = 'checker', program = 'p', stdin = 'x', checker = 'judge.c' }]";
+    let judge = "#include <stdio.h>\nint main(int count, char **names) {\n\
+                 return fgetc(fopen(names[2], \"r\")) == '!' ? 1 : !puts(\"pass\"); }";
+    lab.append("c/lab/spec.toml", test)
+        .write("c/lab/judge.c", judge);
+    let course = lab.serve();
+    let ada = course.visitor("ada");
+    ada.hand_in(&failing("xS"));
+    ada.hand_in(&echo(""));
+    course.run("collect c lab").exits(3);
+
+    course.write(
+        "m.csv",
+        "id,override,override points,override reason\nada,judged,1,Our fault",
+    );
+    course.run("collect c lab --marking m.csv");
+    assert_eq!(course.collect("lab")["ada"]["score"], 11);
+}

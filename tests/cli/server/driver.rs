@@ -21,7 +21,8 @@ impl Browser {
             "successfully on port ",
         );
         let mut args = Vec::from_iter(
-            "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+            "--headless --disable-gpu --disable-quic --no-first-run \
+             --disable-background-networking \
              --disable-component-update --disable-sync --window-size=1280,900"
                 .split(' ')
                 .map(String::from),
@@ -34,7 +35,11 @@ impl Browser {
 
         let options =
             json!({"args": args, "prefs": {"download.default_directory": lab.path("downloads")}});
-        let wanted = json!({"goog:chromeOptions": options, "goog:loggingPrefs": {"browser": "ALL"}, "timeouts": {"implicit": 60_000}});
+        let wanted = json!({
+            "goog:chromeOptions": options,
+            "goog:loggingPrefs": {"browser": "ALL"},
+            "timeouts": {"implicit": 60_000},
+        });
         let mut browser = Browser {
             session: Visitor::stranger(&format!(
                 "http://127.0.0.1:{}/session",
@@ -115,7 +120,10 @@ impl Browser {
     /// The first link, button or fold whose words start so.
     #[track_caller]
     pub fn press(&self, words: &str) -> &Browser {
-        self.click(&format!("//*[self::a or self::button or self::summary][starts-with(normalize-space(), '{words}')]"))
+        let controls = "//*[self::a or self::button or self::summary]";
+        self.click(&format!(
+            "{controls}[starts-with(normalize-space(), '{words}')]"
+        ))
     }
 
     #[track_caller]

@@ -257,6 +257,71 @@ fn a_change_of_the_roster_takes_nobodys_work_away() {
 }
 
 #[test]
+fn a_group_takes_in_a_newcomer_only_until_its_deadline() {
+    let course = Lab::course(&format!("deadline = '{}'", hours_from_now(5))).serve();
+    let (ada, bob, staff) = (
+        course.visitor("ada"),
+        course.visitor("bob"),
+        course.visitor("prof"),
+    );
+    let attempt = format!("/attempts/{}", course.visitor("di").hand_in(&echo("")));
+
+    course.edit(
+        "c/roster.csv",
+        "ada@example.edu,",
+        "ada@example.edu,Team/Blue",
+    );
+    ada.get(&attempt).is(200);
+    course.write(
+        "c/policy.toml",
+        "format = 1\ntime_zone = 'UTC'\ndeadline = '2020-01-01'",
+    );
+    course.edit(
+        "c/roster.csv",
+        "bob@example.edu,",
+        "bob@example.edu,Team/Blue",
+    );
+    ada.get(&attempt).is(200);
+    bob.get(&attempt).is(404);
+    assert_eq!(course.collect("lab")["bob"]["absent"], true);
+
+    staff
+        .get(CLASS)
+        .says(&["The roster has moved these students", ">bob</a>."]);
+    staff.follow(staff.post(&format!("{CLASS}/students/bob/move"), &[]));
+    bob.get(&attempt).is(200);
+}
+
+#[test]
+fn one_token_buys_one_answer() {
+    let course = Lab::course("").serve();
+    let ada = course.visitor("ada");
+    // Its verdict is not cached, since it looks like a fault of the machine.
+    let code = echo("if (line[0] == 'R') kill(getpid(), 9);");
+    let (first, second) = (ada.hand_in(&code), ada.hand_in(&code));
+    has(
+        &ada.spend_token(first),
+        &["A token was spent", "for-a-token, fails"],
+    );
+
+    course.wait_until_idle();
+    let mut course = course;
+    course.flags = "-v".into();
+    course.start_again();
+    course.wait_until_idle();
+    let runs = course.log().matches("for-a-token").count();
+    for receipt in [first, second] {
+        has(
+            &ada.spend_token(receipt),
+            &["so this is free", "for-a-token, fails"],
+        );
+    }
+    assert_eq!(course.log().matches("for-a-token").count(), runs);
+    ada.spend_token(ada.hand_in(&echo("")));
+    assert!(course.log().matches("for-a-token").count() > runs);
+}
+
+#[test]
 fn a_download_is_taken_in_once_and_exported_again() {
     let course = Lab::course(&format!(
         "deadline = '{}'\n[late]\npercent = 50",

@@ -3,6 +3,7 @@
 use super::course::*;
 use super::queue::{all_students, big_class};
 use super::visitor::Visitor;
+use crate::docs::{blocks, shell};
 use crate::harness::*;
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -159,8 +160,9 @@ fn the_example_proxy_carries_a_hand_in_over_tls_and_logs_no_link() {
         "c/course.toml",
         &format!("[server]\nurl = 'https://localhost:{port}'\n"),
     );
-    let certificate = "req -x509 -newkey rsa:2048 -nodes -days 1 -keyout key.pem -out certificate.pem -subj /CN=localhost \
-                       -addext subjectAltName=DNS:localhost -addext basicConstraints=critical,CA:FALSE";
+    let certificate = "req -x509 -newkey rsa:2048 -nodes -days 1 -keyout key.pem \
+        -out certificate.pem -subj /CN=localhost -addext subjectAltName=DNS:localhost \
+        -addext basicConstraints=critical,CA:FALSE";
     Outcome::of(course.program("openssl").args(certificate.split(' '))).exits(0);
 
     let here = course.path("").display().to_string();
@@ -173,7 +175,8 @@ fn the_example_proxy_carries_a_hand_in_over_tls_and_logs_no_link() {
         .map(|it| format!("{it}_temp_path {here}nginx;"))
         .concat();
     let whole = format!(
-        "daemon off; master_process off; pid {here}pid; error_log {here}errors;\nevents {{}}\nhttp {{ {folders} access_log {here}accesses;\n{example}}}"
+        "daemon off; master_process off; pid {here}pid; error_log {here}errors;\nevents {{}}\n\
+         http {{ {folders} access_log {here}accesses;\n{example}}}"
     );
     let mut nginx = course.write("nginx.conf", whole).program("/usr/sbin/nginx");
     let _proxy = Running(
@@ -230,4 +233,45 @@ fn the_example_unit_is_sound_and_its_command_serves() {
     let args = line.replace("/srv/cs101", "c").replace("/var/cache/", "") + " --listen 127.0.0.1:0";
     let (_server, url) = lab.start(&mut lab.command(&args), "server", "Serving CS 101 at ");
     Visitor::stranger(&url).get("/health").is(200);
+}
+
+#[test_with::executable(python3)]
+#[test]
+fn the_commands_of_the_servers_docs_run() {
+    let lab = Lab::new();
+    lab.run("new lab1 --language python").exits(0);
+    let mut blocks = [
+        blocks("docs/server.md", "sh"),
+        blocks("docs/hosting.md", "sh"),
+    ]
+    .concat();
+    let start = blocks.remove(0);
+    let (new, serve) = start.split_once("fairmark serve").unwrap();
+    shell(&lab, new);
+
+    let serve = format!(
+        "serve {} --listen 127.0.0.1:0",
+        serve.split('#').next().unwrap().trim()
+    );
+    let (_server, link) = lab.start(&mut lab.command(&serve), "server", "/sign-in/");
+    assert_eq!(link.len(), 40);
+    let ada = Visitor::with_link(lab.run("invite cs101 ada").exits(0).stdout.trim());
+    let code = lab.read("lab1/submissions/ada/largest.py");
+    ada.upload(
+        "/api/assignments/lab1/attempts",
+        &[],
+        &[("largest.py", code.as_bytes())],
+    )
+    .is(200);
+
+    for block in &blocks {
+        shell(&lab, block);
+    }
+    ada.get("/api/course").is(401);
+    has(&lab.read("term.csv"), &["ada,", ",10,"]);
+    assert_eq!(lab.read("hand-ins/ada/largest.py"), code);
+    assert_eq!(
+        lab.read("restored/roster.csv"),
+        lab.read("cs101/roster.csv")
+    );
 }

@@ -115,7 +115,13 @@ fn an_endless_loop_holds_up_no_other_student() {
     let checks = String::from_iter((0..40).map(|it| {
         format!("{{ kind = 'output', program = 'p', stdin = 'p{it}', stdout = 'p{it}' }},")
     }));
-    lab.append("c/lab/spec.toml", &format!("[[test]]\nname = 'many'\npoints = 1\ncredit = 'proportional'\nlimits.cpu = '1s'\ncheck = [{checks}]"));
+    lab.append(
+        "c/lab/spec.toml",
+        &format!(
+            "[[test]]\nname = 'many'\npoints = 1\ncredit = 'proportional'\n\
+        limits.cpu = '1s'\ncheck = [{checks}]"
+        ),
+    );
     let course = lab.serve_with("--jobs 1");
     let (ada, bob) = (course.visitor("ada"), course.visitor("bob"));
 
