@@ -111,6 +111,7 @@ impl Executable {
             env,
             tools: &self.recipe.tools.folders,
             is_ours: false,
+            warm: self.start.warm.as_deref(),
             limits,
         }
     }

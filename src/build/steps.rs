@@ -155,7 +155,9 @@ impl Maker<'_> {
         let Some(shortcut) = &step.shortcut else {
             return Ok(None);
         };
-        if !self.is_worth_preparing(&shortcut.preparation) {
+        if !self.context.sandbox.takes_shortcuts()
+            || !self.is_worth_preparing(&shortcut.preparation)
+        {
             return Ok(None);
         }
         let Ok(Ok(more)) = self.product(&shortcut.preparation) else {
@@ -190,6 +192,7 @@ impl Maker<'_> {
             env: self.tools.environment(),
             tools: &self.tools.folders,
             is_ours: step.is_ours,
+            warm: None,
             limits: self.context.limits,
         })
     }

@@ -119,6 +119,9 @@ pub struct IsolationFlags {
     #[arg(long, value_name = "LAYER", value_enum, value_delimiter = ',')]
     #[arg(env = "FAIRMARK_WITHOUT", hide = true)]
     without: Vec<Layer>,
+    /// Start each program and build each source the plain way, to compare
+    #[arg(long, hide = true)]
+    no_shortcuts: bool,
 }
 
 impl IsolationFlags {
@@ -126,6 +129,7 @@ impl IsolationFlags {
         Isolation {
             without: self.without.clone(),
             may_be_unconfined: self.unconfined,
+            shuns_shortcuts: self.no_shortcuts,
         }
     }
 }

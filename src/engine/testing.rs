@@ -24,6 +24,7 @@ pub fn engine() -> Engine {
         cache: CacheSettings::default(),
         libraries: None,
         isolation: Isolation {
+            shuns_shortcuts: false,
             without: Vec::new(),
             may_be_unconfined: true,
         },

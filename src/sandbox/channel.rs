@@ -53,7 +53,8 @@ impl Channel {
         if descriptors.is_empty() {
             return Ok(());
         }
-        send_descriptors(self.socket.get_ref(), &descriptors)
+        // The next message may start with a space.
+        send_descriptors(self.socket.get_ref(), b" ", &descriptors)
     }
 
     /// Sends a message, and waits for the answer until `patience` is used up or `stop` says so.

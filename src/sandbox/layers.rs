@@ -54,6 +54,12 @@ pub fn isolates_files(gaps: &Gaps) -> bool {
         .any(|layer| !gaps.contains_key(layer))
 }
 
+/// Whether an interpreter that stays alive between runs is out of their reach.
+pub fn can_keep_warm(gaps: &Gaps) -> bool {
+    let needed = [Layer::Namespaces, Layer::Seccomp, Layer::Subreaper];
+    !needed.iter().any(|layer| gaps.contains_key(layer))
+}
+
 /// What the user asks of the layers.
 #[derive(Clone, Default)]
 pub struct Isolation {
@@ -61,6 +67,8 @@ pub struct Isolation {
     pub without: Vec<Layer>,
     /// Go on without file isolation if the host has none.
     pub may_be_unconfined: bool,
+    /// Start each program, and build each source, the plain way.
+    pub shuns_shortcuts: bool,
 }
 
 impl Isolation {

@@ -16,6 +16,7 @@ mod session;
 mod slice;
 mod supervisor;
 mod turns;
+mod warm;
 mod wiring;
 mod worker;
 
@@ -29,4 +30,5 @@ pub use run::{Invocation, Run};
 pub use secrets::Hidden;
 pub use session::Sandbox;
 pub use supervisor::serve_if_asked;
+pub use warm::Warm;
 pub use wiring::{END_OF_INPUT, Wiring};

@@ -5,7 +5,7 @@ use super::protocol::Setup;
 use super::secrets::{Hidden, Secrets};
 use super::turns::Turns;
 use super::worker::Worker;
-use crate::store::Scratch;
+use crate::store::{Digest, Scratch};
 use crate::support::error::{Error, Result};
 use crate::support::parallel::lock;
 use std::path::PathBuf;
@@ -52,12 +52,18 @@ impl Pool {
         lock(&self.secrets).hide(paths)
     }
 
-    /// A worker whose programs can read these tools.
-    pub(super) fn take(&self, tools: &[PathBuf]) -> Result<Worker> {
-        match self.take_idle(|worker| worker.tools == tools) {
-            Some(worker) => Ok(worker),
-            None => self.start(tools),
+    /// A worker whose programs can read these tools, and which is kept for this interpreter.
+    pub(super) fn take(&self, tools: &[PathBuf], warm: Option<Digest>) -> Result<Worker> {
+        if let Some(worker) = self.take_idle(|it| it.tools == tools && it.kept_for == warm) {
+            return Ok(worker);
         }
+        let mut worker = self.start(tools)?;
+        worker.kept_for = warm;
+        Ok(worker)
+    }
+
+    pub(super) fn takes_shortcuts(&self) -> bool {
+        !self.isolation.shuns_shortcuts
     }
 
     /// A worker with any tools, or none.

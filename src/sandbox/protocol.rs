@@ -59,6 +59,20 @@ pub struct Ready {
     pub landlock: i64,
 }
 
+/// Each message after [`Setup`].
+#[derive(Serialize, Deserialize)]
+pub enum Order {
+    /// The answer is a [`Reply`].
+    Run(Request),
+    /// Start an interpreter that forks. The answer says whether it is ready.
+    KeepWarm {
+        command: Vec<String>,
+        env: Vec<(String, String)>,
+    },
+    /// Run by a fork of that. The answer is a [`Reply`], or `None` if it has gone.
+    Fork(Request),
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Request {
     pub command: Vec<String>,
@@ -87,6 +101,14 @@ pub enum Streams {
 }
 
 impl Request {
+    /// The size of the nameless files that the program is given.
+    pub fn input_bytes(&self) -> u64 {
+        [self.stdin_bytes, self.request_bytes, self.tally_bytes]
+            .iter()
+            .flatten()
+            .sum()
+    }
+
     /// The most time that a limit on one lap comes to over the whole run.
     pub fn in_all_laps(&self, limit: Time) -> Duration {
         if self.laps == 0 {

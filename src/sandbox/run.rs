@@ -2,6 +2,7 @@
 
 use super::limits::{End, Limits, Usage};
 use super::protocol::{Stream, TAIL_BYTES};
+use super::warm::Warm;
 use super::wiring::Wiring;
 use crate::store::{Blob, Digest, Files};
 use crate::support::error::{Context, Result};
@@ -29,6 +30,7 @@ pub struct Invocation<'a> {
     pub limits: Limits,
     /// It reads nothing but fairmark's own code, and so may go without a layer that is in its way.
     pub is_ours: bool,
+    pub warm: Option<&'a Warm>,
 }
 
 /// What a program left behind: its streams and its work folder.

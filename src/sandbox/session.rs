@@ -1,11 +1,12 @@
 //! The sandbox as one job sees it: its runs stop when the job must, and it knows which layers held.
 
 use super::disk;
-use super::layers::{Gaps, Layer, isolates_files};
+use super::layers::{Gaps, Layer, can_keep_warm, isolates_files};
 use super::limits::End;
 use super::pool::Pool;
 use super::protocol::{OUTPUTS, Reply, Stream};
 use super::run::{Invocation, Remains, Run};
+use super::warm::Warm;
 use super::wiring::Wiring;
 use super::worker::Worker;
 use crate::store::{Blob, Digest, Scratch};
@@ -73,10 +74,15 @@ impl Sandbox {
         isolates_files(&lock(&self.gaps))
     }
 
+    pub fn takes_shortcuts(&self) -> bool {
+        self.pool.takes_shortcuts()
+    }
+
     /// An error is never the program's fault: whatever the program does is an [`End`].
     pub fn run(&self, invocation: &Invocation) -> Result<Run> {
         self.stop.check()?;
-        let mut worker = self.pool.take(invocation.tools)?;
+        let warm = self.warm_for(invocation);
+        let mut worker = self.pool.take(invocation.tools, warm.map(Warm::key))?;
         lock(&self.gaps).extend(worker.gaps.clone());
 
         // After an error the worker is dropped, which ends all that it was running.
@@ -86,7 +92,7 @@ impl Sandbox {
             lengths,
             waits,
             ..
-        } = self.run_on(&mut worker, invocation)?;
+        } = self.run_on(&mut worker, invocation, warm)?;
         let remains = BorrowedWorker {
             worker: Some(worker),
             lengths,
@@ -97,7 +103,19 @@ impl Sandbox {
         Ok(run)
     }
 
-    fn run_on(&self, worker: &mut Worker, invocation: &Invocation) -> Result<Reply> {
+    fn warm_for<'a>(&self, invocation: &Invocation<'a>) -> Option<&'a Warm> {
+        if !self.takes_shortcuts() || !can_keep_warm(&lock(&self.gaps)) {
+            return None;
+        }
+        invocation.warm.filter(|warm| warm.can_stand_in(invocation))
+    }
+
+    fn run_on(
+        &self,
+        worker: &mut Worker,
+        invocation: &Invocation,
+        warm: Option<&Warm>,
+    ) -> Result<Reply> {
         let is_partner = matches!(
             invocation.wiring,
             Wiring::Pipes {
@@ -108,7 +126,7 @@ impl Sandbox {
         let turn = (!is_partner)
             .then(|| self.pool.turns.shared(&self.stop))
             .transpose()?;
-        let mut reply = worker.run(invocation, &self.stop)?;
+        let mut reply = worker.run(invocation, warm, &self.stop)?;
         drop(turn);
 
         // A kill may have come from a kernel that ran out of memory.
@@ -121,7 +139,7 @@ impl Sandbox {
                 "running it again alone, since other work may have starved or killed it"
             );
             let _turn = self.pool.turns.alone(&self.stop)?;
-            reply = worker.run(invocation, &self.stop)?;
+            reply = worker.run(invocation, warm, &self.stop)?;
         }
         if reply.was_starved && reply.usage.wall < invocation.limits.wall.0 {
             let fault = "the machine is too busy to time a program. Grade again when it is quieter";

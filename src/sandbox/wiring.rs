@@ -19,7 +19,7 @@ use std::os::unix::net::UnixStream;
 /// What ends the input of a terminal, when it is typed at the start of a line.
 pub const END_OF_INPUT: &str = "\u{4}";
 
-const MAX_DESCRIPTORS: usize = 3;
+const MAX_DESCRIPTORS: usize = 5;
 
 #[derive(Clone, Copy, Default)]
 pub enum Wiring<'a> {
@@ -82,15 +82,19 @@ fn open_terminal() -> io::Result<Vec<OwnedFd>> {
     Ok(vec![users, programs, peephole])
 }
 
-/// They go with a space, which the next message may start with.
-pub fn send_descriptors(socket: &UnixStream, descriptors: &[OwnedFd]) -> io::Result<()> {
+/// Sends some bytes, and the descriptors with them.
+pub fn send_descriptors(
+    socket: impl AsFd,
+    bytes: &[u8],
+    descriptors: &[OwnedFd],
+) -> io::Result<()> {
     let borrowed = Vec::from_iter(descriptors.iter().map(AsFd::as_fd));
     let mut room = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
     let mut control = SendAncillaryBuffer::new(&mut room);
     control.push(SendAncillaryMessage::ScmRights(&borrowed));
     sendmsg(
         socket,
-        &[IoSlice::new(b" ")],
+        &[IoSlice::new(bytes)],
         &mut control,
         SendFlags::empty(),
     )?;

@@ -3,14 +3,17 @@
 use super::channel::Channel;
 use super::layers::{Gaps, Refusal};
 use super::protocol::{
-    OUTPUTS, PATIENCE, REQUESTS, Ready, Reply, Request, STDIN, Setup, Stream, WORK,
+    OUTPUTS, Order, PATIENCE, REQUESTS, Ready, Reply, Request, STDIN, Setup, Stream, WORK,
 };
 use super::run::Invocation;
 use super::slice::Slice;
-use crate::store::{Blob, Files, empty_folder, remove_folder};
+use super::warm::Warm;
+use crate::store::{Blob, Digest, Files, empty_folder, remove_folder};
 use crate::support::error::{Context, Result};
 use crate::support::files::stays_inside;
 use crate::support::stop::Stop;
+use crate::support::text::escape;
+use serde::de::DeserializeOwned;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Seek};
 use std::ops::Range;
@@ -29,6 +32,9 @@ pub struct Worker {
     /// The version of Landlock that programs are held to, or 0.
     pub landlock: i64,
     pub secrets_version: u64,
+    /// The key of the one interpreter that it keeps warm.
+    pub kept_for: Option<Digest>,
+    warmth: Warmth,
     started: Instant,
     uid: Option<u32>,
     stdin: File,
@@ -37,6 +43,13 @@ pub struct Worker {
     channel: Channel,
     /// Declared after the channel, so that the supervisor has swept up before its folder goes.
     folder: WorkerFolder,
+}
+
+#[derive(PartialEq)]
+enum Warmth {
+    Untried,
+    Ready,
+    Failed,
 }
 
 impl Worker {
@@ -65,6 +78,8 @@ impl Worker {
             gaps,
             landlock,
             secrets_version,
+            kept_for: None,
+            warmth: Warmth::Untried,
             started: Instant::now(),
             uid,
             stdin,
@@ -89,7 +104,64 @@ impl Worker {
 
     /// Gives up when `stop` says so, or when the supervisor is long overdue. After an error, the
     /// worker must not be used again.
-    pub fn run(&mut self, invocation: &Invocation, stop: &Stop) -> Result<Reply> {
+    pub fn run(
+        &mut self,
+        invocation: &Invocation,
+        warm: Option<&Warm>,
+        stop: &Stop,
+    ) -> Result<Reply> {
+        if let Some(warm) = warm
+            && let Some(reply) = self.run_by_fork(invocation, warm, stop)?
+        {
+            return Ok(reply);
+        }
+        self.ask_to_run(invocation, Order::Run, stop)
+    }
+
+    /// `None` if the interpreter cannot be kept warm here.
+    fn run_by_fork(
+        &mut self,
+        invocation: &Invocation,
+        warm: &Warm,
+        stop: &Stop,
+    ) -> Result<Option<Reply>> {
+        // The last run may have killed it.
+        if self.warmth == Warmth::Ready
+            && let Some(reply) = self.ask_to_run(invocation, Order::Fork, stop)?
+        {
+            return Ok(Some(reply));
+        }
+
+        if self.warmth != Warmth::Failed
+            && self.warm_up(warm, stop)?
+            && let Some(reply) = self.ask_to_run(invocation, Order::Fork, stop)?
+        {
+            tracing::info!("keeping {} warm", escape(warm.command.join(" ")));
+            self.warmth = Warmth::Ready;
+            return Ok(Some(reply));
+        }
+        self.warmth = Warmth::Failed;
+        Ok(None)
+    }
+
+    fn warm_up(&mut self, warm: &Warm, stop: &Stop) -> Result<bool> {
+        self.lay_out(&warm.files)
+            .or_grader("prepare a work folder")?;
+        let order = Order::KeepWarm {
+            command: warm.command.clone(),
+            env: [&warm.env[..], &warm.own_env].concat(),
+        };
+        let is_ready = self.channel.ask(&order, GRACE, stop);
+        stop.check()?;
+        is_ready.or_grader("start an interpreter")
+    }
+
+    fn ask_to_run<T: DeserializeOwned>(
+        &mut self,
+        invocation: &Invocation,
+        order: fn(Request) -> Order,
+        stop: &Stop,
+    ) -> Result<T> {
         self.lay_out(invocation.files)
             .or_grader("prepare a work folder")?;
         let (streams, descriptors) = invocation
@@ -112,7 +184,8 @@ impl Worker {
         };
 
         let patience = request.in_all_laps(invocation.limits.wall) * PATIENCE + GRACE;
-        let answer: io::Result<Result<Reply, String>> = self.channel.ask(&request, patience, stop);
+        let answer: io::Result<Result<T, String>> =
+            self.channel.ask(&order(request), patience, stop);
         if answer.is_err() {
             stop.check()?;
         }

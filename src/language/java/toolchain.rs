@@ -94,6 +94,7 @@ impl Toolchain for Jdk {
         let start = StartCommand {
             words: words![sources.tools.main, properties(sources), [start_class]],
             runtime_options: Some(runtime_options),
+            warm: None,
         };
         Ok(sources.recipe(Some(step), Files::new(), start))
     }

@@ -4,6 +4,7 @@
 use super::meter::Metered;
 use super::tools::Tools;
 use crate::results::Choice;
+use crate::sandbox::Warm;
 use crate::store::{Digest, Files};
 use crate::support::files::base_name;
 use crate::support::units::Size;
@@ -68,6 +69,7 @@ pub struct StartCommand {
     /// Gives the options with which a runtime works in the sandbox, under a limit on memory. They
     /// follow the first word, and a student need not type them.
     pub runtime_options: Option<fn(Size) -> Vec<String>>,
+    pub warm: Option<Arc<Warm>>,
 }
 
 impl StartCommand {
@@ -75,6 +77,7 @@ impl StartCommand {
         StartCommand {
             words,
             runtime_options: None,
+            warm: None,
         }
     }
 

@@ -8,6 +8,7 @@ mod impostors;
 mod packages;
 mod suite;
 mod toolchain;
+mod warm;
 
 use super::built_in::{BuiltIn, Contest, Halt, LastWords};
 use super::examples::{Example, Functions, SourceFile, template};

@@ -1,11 +1,12 @@
 //! Building Python: the sources are checked for syntax, and the first is run.
 
+use super::calls::DRIVERS_MODULES;
 use super::counting::{self, METER};
 use super::grammar::PythonGrammar;
-use super::impostors;
+use super::{impostors, warm};
 use crate::language::plan::{
-    Meter, Recipe, Sources, StartCommand, Step, StepKind, Tampering, Toolchain, Tools, argument,
-    starting_source, tools, words,
+    Meter, Recipe, Sources, Step, StepKind, Tampering, Toolchain, Tools, argument, starting_source,
+    tools, words,
 };
 use crate::store::Blob;
 use crate::support::error::Result;
@@ -80,12 +81,16 @@ impl Toolchain for Interpreter {
         }
 
         let script = starting_source(sources, &PythonGrammar)?;
-        let command = words![
-            sources.tools.main,
-            sources.program.flags,
-            [argument(script)]
-        ];
-        Ok(sources.recipe(Some(step), files, StartCommand::plain(command)))
+        let modules = if sources.program.makes_calls {
+            &DRIVERS_MODULES[..]
+        } else {
+            &[]
+        };
+        Ok(sources.recipe(
+            Some(step),
+            files,
+            warm::start(sources, &argument(script), modules),
+        ))
     }
 }
 

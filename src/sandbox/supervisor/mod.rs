@@ -4,12 +4,16 @@
 mod confine;
 mod family;
 mod group;
+#[cfg(isolation)]
+mod interpreter;
+mod launch;
 mod meter;
 #[cfg(isolation)]
 mod polls;
 #[cfg(isolation)]
 mod procfs;
 mod rlimits;
+mod runs;
 mod serve;
 mod sink;
 #[allow(unsafe_code)]
@@ -20,5 +24,10 @@ mod typist;
 #[cfg(not(isolation))]
 mod unconfined;
 mod watch;
+
+#[cfg(not(isolation))]
+use unconfined::{Confinement, Interpreter};
+#[cfg(isolation)]
+use {confine::Confinement, interpreter::Interpreter};
 
 pub use serve::serve_if_asked;

@@ -3,9 +3,8 @@
 //!
 //! They are for a supervisor, which has one thread. So a child that it forks may run any code.
 
-use std::fs::File;
 use std::io;
-use std::os::fd::{AsRawFd, RawFd};
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
@@ -49,7 +48,7 @@ pub fn shed_inheritance() {
 /// Has the child of `command` move each file to its number, and then call `prepare`.
 pub fn before_exec(
     command: &mut Command,
-    files: Vec<(File, RawFd)>,
+    files: Vec<(OwnedFd, RawFd)>,
     prepare: impl Fn() -> io::Result<()> + Send + Sync + 'static,
 ) {
     // SAFETY: the child may run any code. What it held under those numbers is never used again.

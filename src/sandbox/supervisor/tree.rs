@@ -37,6 +37,8 @@ pub struct Tree {
     /// The uid under which to look into a process's files in /proc, where root may not.
     inspecting_uid: Option<u32>,
     samples: u32,
+    /// The interpreter that the program is a fork of, until it is reaped. It is no part of it.
+    pub spared: Option<Pid>,
 }
 
 impl Tree {
@@ -50,6 +52,7 @@ impl Tree {
             input_bytes,
             inspecting_uid,
             samples: 0,
+            spared: None,
         }
     }
 
@@ -71,7 +74,7 @@ impl Tree {
         let supervisor = std::process::id() as i32;
         let unknown = all
             .difference(&self.strangers)
-            .filter(|&&pid| pid != supervisor);
+            .filter(|&&pid| pid != supervisor && Pid::from_raw(pid) != self.spared);
         let mut undecided: Vec<Process> = unknown.filter_map(|&pid| Process::read(pid)).collect();
         undecided.sort_by_key(|process| process.pid);
 
@@ -104,6 +107,7 @@ impl Tree {
             match sys::reap_one() {
                 Reaped::NoneIsLeft => return false,
                 Reaped::NoneHasEnded => return true,
+                Reaped::Child { pid, .. } if Some(pid) == self.spared => self.spared = None,
                 Reaped::Child { pid, status, spent } => {
                     self.reaped.cpu += spent.cpu;
                     self.reaped.memory = self.reaped.memory.max(spent.peak_memory);
@@ -234,7 +238,8 @@ impl Family for Tree {
         if self.end.is_none() {
             let _ = kill_process_group(self.root, Signal::KILL);
         }
-        while self.reap() {
+        // While any of it is left, so is a child of ours, which shows until we reap it.
+        while self.reap() && (self.spared.is_none() || !self.descendants().is_empty()) {
             self.kill_until_all_are_dead();
         }
         Ok(self.reaped)

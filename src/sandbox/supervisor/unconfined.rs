@@ -2,12 +2,13 @@
 
 use super::family::Family;
 use super::group::Group;
+use super::launch::Descriptors;
+use super::rlimits::{self, KernelsLimits};
 use crate::sandbox::layers::{Gaps, Layer, Refusal};
-use crate::sandbox::limits::Limits;
-use crate::sandbox::protocol::{Setup, WORK};
+use crate::sandbox::protocol::{Request, Setup, WORK};
 use std::io;
 use std::path::PathBuf;
-use std::process::Child;
+use std::process::{Child, Command};
 
 pub struct Confinement {
     pub gaps: Gaps,
@@ -31,11 +32,28 @@ impl Confinement {
         None
     }
 
-    pub fn enter(&self, _: &Limits, _: bool) -> io::Result<()> {
+    pub fn kernels_limits(&self, request: &Request) -> KernelsLimits {
+        rlimits::of_run(request)
+    }
+
+    pub fn enter(&self, _: bool) -> io::Result<()> {
         Ok(())
     }
 
     pub fn follow(&self, child: Child, _: u64) -> Box<dyn Family> {
         Box::new(Group::new(child))
+    }
+}
+
+/// Without the layers, none could be kept out of a program's reach.
+pub enum Interpreter {}
+
+impl Interpreter {
+    pub fn start(_: &Confinement, _: Command) -> io::Result<Interpreter> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn fork(&self, _: &Request, _: Descriptors) -> io::Result<Box<dyn Family>> {
+        match *self {}
     }
 }

@@ -70,6 +70,7 @@ pub fn plan(
             classes_of_roots(sources, suite)?,
         ],
         runtime_options: Some(runtime_options),
+        warm: None,
     };
     Ok(sources.recipe(Some(step), data, start))
 }

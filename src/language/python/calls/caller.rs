@@ -30,6 +30,8 @@ const DRIVER: [(&str, &str); 3] = [
     ),
 ];
 
+pub const DRIVERS_MODULES: [&str; 5] = ["__future__", "ast", "enum", "importlib.util", "typing"];
+
 pub struct PythonCaller;
 
 impl Caller for PythonCaller {

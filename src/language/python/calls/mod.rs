@@ -4,4 +4,4 @@ mod caller;
 mod notation;
 mod stubs;
 
-pub use caller::PythonCaller;
+pub use caller::{DRIVERS_MODULES, PythonCaller};

@@ -4,9 +4,8 @@ use super::{docstrings, outline};
 use crate::language::framework::{
     DRIVER_FOLDER, Driver, Found, Framework, Grouping, OwnRunner, lacking,
 };
-use crate::language::plan::{
-    Recipe, Sources, StartCommand, Step, Suite, Tools, by_own_commands, tools, words,
-};
+use crate::language::plan::{Recipe, Sources, Step, Suite, Tools, by_own_commands, tools, words};
+use crate::language::python::warm;
 use crate::results::Choice;
 use crate::store::{Blob, Files};
 use crate::support::error::Result;
@@ -106,6 +105,19 @@ enum Python {
     Unittest,
     Pytest,
     Doctest,
+}
+
+impl Python {
+    /// Those that its driver loads first of all.
+    fn modules(&self) -> Vec<&'static str> {
+        let mut modules = vec!["__future__", "ast", "inspect", "json", "typing", "unittest"];
+        match self {
+            Python::Unittest => {}
+            Python::Pytest => modules.push("pytest"),
+            Python::Doctest => modules.push("doctest"),
+        }
+        modules
+    }
 }
 
 impl Driver for Python {
@@ -219,13 +231,8 @@ impl Driver for Python {
             files.insert(format!("{DRIVER_FOLDER}/{name}"), Blob::new(text));
         }
 
-        let script = format!("{DRIVER_FOLDER}/{name}");
-        let command = words![sources.tools.main, sources.program.flags, [script]];
-        Ok(sources.recipe(
-            own_build(sources, suite),
-            files,
-            StartCommand::plain(command),
-        ))
+        let start = warm::start(sources, &format!("{DRIVER_FOLDER}/{name}"), &self.modules());
+        Ok(sources.recipe(own_build(sources, suite), files, start))
     }
 
     fn can_follow_a_build(&self) -> bool {

@@ -3,11 +3,11 @@
 use super::identity::Identity;
 use super::trial::in_child;
 use super::{files, namespaces, syscalls};
-use crate::sandbox::layers::{Gaps, Layer, Refusal};
-use crate::sandbox::limits::Limits;
-use crate::sandbox::protocol::{Setup, WORK};
+use crate::sandbox::layers::{Gaps, Layer, Refusal, can_keep_warm};
+use crate::sandbox::protocol::{Request, Setup, WORK};
 use crate::sandbox::supervisor::family::Family;
 use crate::sandbox::supervisor::group::Group;
+use crate::sandbox::supervisor::rlimits::KernelsLimits;
 use crate::sandbox::supervisor::tree::{self, Tree};
 use crate::sandbox::supervisor::{procfs, rlimits, sys};
 use rustix::process::{
@@ -118,7 +118,7 @@ impl Confinement {
     /// The root folder is never in the rules, so listing it shows whether they have any effect.
     fn prove_landlock(&self) -> Result<(), Refusal> {
         let can_list_root = in_child(|| {
-            self.enter(&Limits::RUN, false)?;
+            self.enter(false)?;
             Ok(std::fs::read_dir("/").is_ok())
         });
         let why = match can_list_root {
@@ -133,13 +133,17 @@ impl Confinement {
         self.identity.uid
     }
 
+    pub fn kernels_limits(&self, request: &Request) -> KernelsLimits {
+        // A little over the limit, so that the watcher sees it passed and can say so.
+        let tasks = u64::from(request.limits.processes) + u64::from(tree::FREE_ZOMBIES) + 16;
+        let mut limits = rlimits::of_run(request);
+        limits.push(rlimits::lowered(Resource::Nproc, self.other_tasks + tasks));
+        limits
+    }
+
     /// Confines the calling process, a child of the supervisor, for good. `is_ours` says that it
     /// will read nothing but fairmark's own code.
-    pub fn enter(&self, limits: &Limits, is_ours: bool) -> io::Result<()> {
-        // A little over the limit, so that the watcher sees it passed and can say so.
-        let tasks = u64::from(limits.processes) + u64::from(tree::FREE_ZOMBIES) + 16;
-        rlimits::lower(Resource::Nproc, self.other_tasks + tasks)?;
-
+    pub fn enter(&self, is_ours: bool) -> io::Result<()> {
         // A change of uid clears the death signal, so it must come first.
         self.identity.assume()?;
         set_parent_process_death_signal(Some(Signal::KILL))?;
@@ -155,16 +159,25 @@ impl Confinement {
         Ok(())
     }
 
+    /// The same for an interpreter that is to outlive the programs that it forks.
+    pub fn enter_to_stay(&self) -> io::Result<()> {
+        if !can_keep_warm(&self.gaps) {
+            return Err(io::ErrorKind::Unsupported.into());
+        }
+        self.enter(false)?;
+        syscalls::protect_this_process()
+    }
+
     /// The best way that this host has to follow a program, whose inputs have so many bytes.
     pub fn follow(&self, child: Child, input_bytes: u64) -> Box<dyn Family> {
         if self.gaps.contains_key(&Layer::Subreaper) {
             return Box::new(Group::new(child));
         }
-        Box::new(Tree::new(
-            Pid::from_child(&child),
-            input_bytes,
-            self.inspecting_uid,
-        ))
+        Box::new(self.tree(Pid::from_child(&child), input_bytes))
+    }
+
+    pub fn tree(&self, root: Pid, input_bytes: u64) -> Tree {
+        Tree::new(root, input_bytes, self.inspecting_uid)
     }
 }
 

@@ -91,6 +91,26 @@ const X32_SIGQUEUE: &[c_long] = if cfg!(target_arch = "x86_64") {
     &[]
 };
 
+/// The same for `ptrace` and `process_vm_writev`.
+const X32_TRACING: &[c_long] = if cfg!(target_arch = "x86_64") {
+    &[521, 540]
+} else {
+    &[]
+};
+
+/// Their first argument is a process, and 0 is the caller itself.
+const ON_A_PROCESS: &[c_long] = &[
+    SYS_prlimit64,
+    SYS_sched_setaffinity,
+    SYS_sched_setscheduler,
+    SYS_sched_setparam,
+    SYS_sched_setattr,
+];
+
+/// As a first argument, these mean all of a user's processes.
+const PRIORITY_OF_USER: u64 = 2;
+const IO_PRIORITY_OF_USER: u64 = 3;
+
 /// The x32 interface has the same calls as the usual one, with this bit set in their numbers.
 const X32_BIT: c_long = 0x4000_0000;
 
@@ -191,15 +211,8 @@ fn ways_to_the_network(exposure: Exposure) -> Vec<Rule> {
 fn harmful_under_a_shared_uid() -> Vec<Rule> {
     let mut rules = Rule::on_each(&[SYS_setpriority, SYS_ioprio_set, SYS_truncate]);
 
-    // Their first argument is a process, and 0 is the caller itself.
-    for call in [
-        SYS_prlimit64,
-        SYS_sched_setaffinity,
-        SYS_sched_setscheduler,
-        SYS_sched_setparam,
-        SYS_sched_setattr,
-    ] {
-        rules.push(Rule::on(call).when(0, Ne, 0));
+    for call in ON_A_PROCESS {
+        rules.push(Rule::on(*call).when(0, Ne, 0));
     }
 
     // Before its third version, Landlock lets a read-only open truncate.
@@ -237,6 +250,26 @@ pub fn protect_older_processes() -> io::Result<()> {
     for command in [F_SETOWN, F_SETOWN_EX] {
         rules.push(Rule::on(SYS_fcntl).when(1, Eq, command as u64));
     }
+    answer_with(EPERM, rules)
+}
+
+/// Keeps this process's descendants from changing anything that its later children would inherit:
+/// its memory, its descriptors, its limits and its priority. They may still stop it or kill it.
+pub fn protect_this_process() -> io::Result<()> {
+    let own_id = u64::from(std::process::id());
+    let mut rules = Rule::on_each(&[&[SYS_pidfd_getfd], X32_TRACING].concat());
+    for call in ON_A_PROCESS
+        .iter()
+        .chain(&[SYS_process_vm_writev, SYS_pidfd_open])
+    {
+        rules.push(Rule::on(*call).when(0, Eq, own_id));
+    }
+    // It leads its group, so the number names that too.
+    for call in [SYS_ptrace, SYS_setpgid, SYS_setpriority, SYS_ioprio_set] {
+        rules.push(Rule::on(call).when(1, Eq, own_id));
+    }
+    rules.push(Rule::on(SYS_setpriority).when(0, Eq, PRIORITY_OF_USER));
+    rules.push(Rule::on(SYS_ioprio_set).when(0, Eq, IO_PRIORITY_OF_USER));
     answer_with(EPERM, rules)
 }
 
