@@ -5,9 +5,6 @@ use crate::support::parallel::lock;
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-/// Preparing a shortcut costs about as much as it saves in this many steps.
-const PAYS_FROM: u32 = 4;
-
 /// With more shortcuts than this, the counting starts again.
 const MAX_COUNTED: usize = 10_000;
 
@@ -18,7 +15,7 @@ pub struct Demand(Mutex<HashMap<Digest, u32>>);
 impl Demand {
     /// Counts one more wish for a shortcut, and says whether it is time to prepare it. Its count
     /// then starts again, so that it is prepared anew if the cache drops it.
-    pub(super) fn comes_to_pay(&self, shortcut: Digest) -> bool {
+    pub(super) fn comes_to_pay(&self, shortcut: Digest, pays_from: u32) -> bool {
         let mut counts = lock(&self.0);
         if counts.len() > MAX_COUNTED {
             counts.clear();
@@ -26,7 +23,7 @@ impl Demand {
 
         let count = counts.entry(shortcut).or_default();
         *count += 1;
-        let pays = *count == PAYS_FROM;
+        let pays = *count == pays_from;
         if pays {
             counts.remove(&shortcut);
         }
@@ -43,8 +40,8 @@ mod tests {
         let demand = Demand::default();
         let mut paid_at = Vec::new();
         for wish in 1..=9 {
-            assert!(!demand.comes_to_pay(Digest::of(&wish)));
-            if demand.comes_to_pay(Digest::of(&"common")) {
+            assert!(!demand.comes_to_pay(Digest::of(&wish), 4));
+            if demand.comes_to_pay(Digest::of(&"common"), 4) {
                 paid_at.push(wish);
             }
         }
@@ -55,7 +52,7 @@ mod tests {
     fn shortcuts_that_are_wanted_once_do_not_pile_up() {
         let demand = Demand::default();
         for rare in 0..2 * MAX_COUNTED {
-            demand.comes_to_pay(Digest::of(&rare));
+            demand.comes_to_pay(Digest::of(&rare), 4);
         }
         assert!(lock(&demand.0).len() <= MAX_COUNTED + 1);
     }

@@ -5,7 +5,7 @@ use super::executable::Executable;
 use super::failure::FailedStep;
 use super::gauge::Gauge;
 use crate::language::matches;
-use crate::language::plan::{Escape, Metered, Recipe, Step, Tools};
+use crate::language::plan::{Escape, Metered, Recipe, Shortcut, Step, Tools};
 use crate::sandbox::{End, Invocation, Run, Wiring};
 use crate::store::{Digest, Files, overlay};
 use crate::support::error::Result;
@@ -155,9 +155,7 @@ impl Maker<'_> {
         let Some(shortcut) = &step.shortcut else {
             return Ok(None);
         };
-        if !self.context.sandbox.takes_shortcuts()
-            || !self.is_worth_preparing(&shortcut.preparation)
-        {
+        if !self.context.sandbox.takes_shortcuts() || !self.is_worth_preparing(shortcut) {
             return Ok(None);
         }
         let Ok(Ok(more)) = self.product(&shortcut.preparation) else {
@@ -170,13 +168,17 @@ impl Maker<'_> {
     }
 
     /// One thread prepares a shortcut once it is wanted often enough. No other waits for that one.
-    fn is_worth_preparing(&self, preparation: &Step) -> bool {
+    fn is_worth_preparing(&self, shortcut: &Shortcut) -> bool {
+        let preparation = &shortcut.preparation;
         let products = self.products_for(preparation);
         if products.was_asked_for(&preparation.key) {
             return products.is_ready(&preparation.key);
         }
         self.context.cache.has(self.cache_key(preparation))
-            || self.context.demand.comes_to_pay(preparation.key)
+            || self
+                .context
+                .demand
+                .comes_to_pay(preparation.key, shortcut.pays_from)
     }
 
     fn run(&self, step: &Step, command: Vec<String>, files: &Files) -> Result<Run> {

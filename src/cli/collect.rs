@@ -14,7 +14,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   fairmark collect cs101 lab1 --out marks
-  fairmark collect cs101 lab1 --class hand-ins")]
+  fairmark collect cs101 lab1 --hand-ins class")]
 pub struct Args {
     /// A folder with course.toml, or that file
     course: PathBuf,
@@ -26,7 +26,7 @@ pub struct Args {
     /// Write the attempts themselves to this new folder, for `grade --class`. Without --out,
     /// nothing is graded
     #[arg(long, value_name = "DIR")]
-    class: Option<PathBuf>,
+    hand_ins: Option<PathBuf>,
     /// A sheet of hand marks, comments and overrides; may be repeated. The server keeps them
     #[arg(long, value_name = "CSV")]
     marking: Vec<PathBuf>,
@@ -40,15 +40,17 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let office = Office::open(&self.course)?;
-        let wants_marks =
-            self.class.is_none() || self.out.is_some() || self.regrade || !self.marking.is_empty();
+        let wants_marks = self.hand_ins.is_none()
+            || self.out.is_some()
+            || self.regrade
+            || !self.marking.is_empty();
         let exit = if wants_marks {
             self.write_marks(&office)?
         } else {
             Exit::Done
         };
 
-        if let Some(folder) = &self.class {
+        if let Some(folder) = &self.hand_ins {
             let hand_ins = count(write_class(&office, &self.name, folder)?, "hand-in");
             console::print(|out| writeln!(out, "Wrote {hand_ins} to {}", folder.display()))?;
         }

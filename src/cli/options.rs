@@ -140,7 +140,7 @@ pub struct PrintingFlags {
     #[arg(long, value_name = "NAME")]
     pub test: Vec<String>,
     /// Explain every check that fails, and not only the smallest of each cause
-    #[arg(long, visible_alias = "all")]
+    #[arg(long)]
     all_failures: bool,
     /// How to print the results
     #[arg(long, value_enum, default_value = "text")]

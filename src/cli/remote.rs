@@ -15,7 +15,7 @@ use std::path::Path;
 
 #[derive(clap::Args)]
 pub struct ServerFlags {
-    /// The course's server [default: the one that the handout came from]
+    /// The course's server [default: the one that the handout came from, or else of your last login]
     #[arg(long, value_name = "URL")]
     to: Option<String>,
 }
@@ -83,7 +83,7 @@ pub fn write_receipt(out: &mut dyn Write, attempt: &AttemptDetails) -> io::Resul
     if let Some(lateness) = &line.lateness {
         write_text(out, "  ", &format!("It is late: {lateness}."))?;
     }
-    Ok(())
+    write_text(out, "  ", &attempt.way_back().unwrap_or_default())
 }
 
 pub fn write_results(out: &mut dyn Write, attempt: &AttemptDetails) -> io::Result<()> {
@@ -96,7 +96,14 @@ pub fn write_results(out: &mut dyn Write, attempt: &AttemptDetails) -> io::Resul
             .as_deref()
             .unwrap_or("It is waiting to be graded."),
     )?;
-    write_token(out, attempt)
+    match &attempt.mark {
+        Some(mark) => write_text(
+            out,
+            "  ",
+            &format!("Your mark is {mark}. `fairmark status` has all of its report."),
+        ),
+        None => write_token(out, attempt),
+    }
 }
 
 pub fn write_token(out: &mut dyn Write, attempt: &AttemptDetails) -> io::Result<()> {

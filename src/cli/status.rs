@@ -89,7 +89,7 @@ fn summary_line(summary: &Summary) -> String {
         Some(deadline) => format!("due {}", when(deadline)),
         None => "no deadline".into(),
     };
-    format!("{name}: {due}; {}", count(summary.attempts, "attempt"))
+    format!("{name}: {due}; {}", count(summary.attempt_count, "attempt"))
 }
 
 fn write_details(out: &mut dyn Write, details: &Details) -> io::Result<()> {
@@ -117,7 +117,7 @@ fn write_details(out: &mut dyn Write, details: &Details) -> io::Result<()> {
         writeln!(out)?;
     }
     for attempt in &details.attempts {
-        write_text(out, "  ", &attempt_line(attempt))?;
+        write_text(out, "  ", &attempt_line(attempt, &details.members))?;
     }
     if let Some(report) = &details.report {
         writeln!(out)?;
@@ -137,17 +137,21 @@ fn write_details(out: &mut dyn Write, details: &Details) -> io::Result<()> {
     Ok(())
 }
 
-fn attempt_line(attempt: &AttemptLine) -> String {
+fn attempt_line(attempt: &AttemptLine, members: &[String]) -> String {
     let result = match &attempt.progress {
         Progress::Waiting => "waiting".into(),
         Progress::Withheld => "no result".into(),
         Progress::Graded(score) => format!("{score} by the public checks"),
     };
-    let mut line = format!("attempt {}, {}: {result}", attempt.number, when(attempt.at));
+    let mut line = format!("attempt {}, {}", attempt.number, when(attempt.at));
+    if members != std::slice::from_ref(&attempt.sender) {
+        line += &format!(", from {}", attempt.sender);
+    }
+    line += &format!(": {result}");
     if let Some(lateness) = &attempt.lateness {
         line += &format!(" ({lateness})");
     }
-    if attempt.counts {
+    if attempt.is_counted {
         line += "  ← counts";
     }
     line

@@ -24,7 +24,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         if DataFolder::of(&self.course)?.has_been_served() {
-            collect::save_all(&Office::open(&self.course)?, cores())?;
+            collect::save_all(&Office::open(&self.course)?, cores(), &Console)?;
         }
         let sheet = term(&self.course, cores(), &Console)?;
 

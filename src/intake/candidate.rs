@@ -74,6 +74,7 @@ impl<'a> Candidate<'a> {
             && let Some(only) = listing.files.keys().next()
             && extension(wanted) == extension(only)
             && !wanted.contains('*')
+            && base_name(only) != wanted
         {
             found.insert(wanted.clone(), vec![only.clone()]);
         }

@@ -98,7 +98,7 @@ fn page_of<'a>(results: &'a Results, cards: &'a [Card], links: Links<'a>) -> Cla
         graded: graded.len(),
         median: median(&graded).map_or("none".into(), |median| median.to_string()),
         histogram: histogram(&graded),
-        pass_rates: tests.map(|name| pass_rate(&graded, name)).collect(),
+        pass_rates: tests.filter_map(|name| pass_rate(&graded, name)).collect(),
         groups: Groups::of(causes(cards)),
         doubts: doubts_about_the_spec(results),
         listing: Listing::default(),
@@ -142,20 +142,21 @@ fn bin_of(score: Points, max_score: Points) -> usize {
     }
 }
 
-fn pass_rate(graded: &[Graded], name: &str) -> Bar {
+/// A test that is marked by hand has none until it is marked.
+fn pass_rate(graded: &[Graded], name: &str) -> Option<Bar> {
     let (mut ran, mut passed) = (0, 0);
     for test in graded.iter().filter_map(|own| own.tests.get(name)) {
-        ran += 1;
+        ran += usize::from(!test.terms.manual || test.status == Status::Marked);
         passed += usize::from(match test.status {
             Status::Marked => test.score == test.terms.max_score,
             status => status == Status::Passed,
         });
     }
-    Bar {
+    Some(Bar {
         label: name.to_owned(),
         count: passed,
-        percent: passed * 100 / usize::max(ran, 1),
-    }
+        percent: (passed * 100).checked_div(ran)?,
+    })
 }
 
 impl<'a> Groups<'a> {

@@ -3,7 +3,7 @@
 use super::reply::{Answer, Failure, Reply};
 use super::visit::Visit;
 use crate::results::Received;
-use crate::service::{Attempt, CredentialKind, Refused, Upload};
+use crate::service::{Attempt, CredentialKind, Refused, Upload, WayIn};
 use crate::support::error::{Context, Error};
 use crate::workflow::pack::{write_zip, zip_with_one_more};
 use crate::workflow::remote::wire::{SOURCE_FILE, Source};
@@ -41,7 +41,11 @@ pub fn hand_in(visit: &Visit, owner: &str, at: Timestamp) -> Result<Attempt, Fai
     let upload = Upload {
         owner,
         sender: visit.id(),
-        is_by_staff: visit.is_staff(),
+        way_in: if visit.is_staff() {
+            WayIn::ByStaff
+        } else {
+            WayIn::ByStudent
+        },
         files: visit.form.all_files()?,
         at,
         received: Received {
@@ -58,13 +62,13 @@ pub fn hand_in(visit: &Visit, owner: &str, at: Timestamp) -> Result<Attempt, Fai
             let (status, way_on) = match refused {
                 Refused::Closed => (StatusCode::FORBIDDEN, ""),
                 Refused::TooMany { .. } => (StatusCode::TOO_MANY_REQUESTS, ""),
-                Refused::Missing(_) if visit.is_api => (
+                Refused::Missing(_) | Refused::AllEmpty(_) if visit.is_api => (
                     StatusCode::UNPROCESSABLE_ENTITY,
                     ". To hand in what you have, give --anyway",
                 ),
-                Refused::Missing(_) => (
+                Refused::Missing(_) | Refused::AllEmpty(_) => (
                     StatusCode::UNPROCESSABLE_ENTITY,
-                    ". To hand in what you have, tick \"even if a file is missing\"",
+                    ". To hand in what you have, tick \"even if a file is missing or empty\"",
                 ),
                 Refused::Unreadable(_) | Refused::NoWork { .. } => {
                     (StatusCode::UNPROCESSABLE_ENTITY, "")

@@ -1,6 +1,6 @@
 //! Turns an assignment's text into HTML. Any HTML in it stays text.
 
-use pulldown_cmark::{CowStr, Event, Options, Parser, Tag, html};
+use pulldown_cmark::{CowStr, Event, LinkType, Options, Parser, Tag, html};
 use url::{ParseError, Url};
 
 /// `files` is the address of the folder that its relative links start from.
@@ -9,6 +9,11 @@ pub fn to_html(text: &str, files: &str) -> String {
     let events = Parser::new_ext(text, options).map(|mut event| {
         match &mut event {
             Event::Html(markup) | Event::InlineHtml(markup) => return Event::Text(markup.clone()),
+            // The writer puts `mailto:` before it.
+            Event::Start(Tag::Link {
+                link_type: LinkType::Email,
+                ..
+            }) => {}
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
                 *dest_url = CowStr::from(safe_address(dest_url, files));
             }
@@ -43,5 +48,6 @@ mod tests {
         );
         assert!(page.contains("&lt;b&gt;c") && page.contains("&lt;script&gt;g"));
         assert!(page.contains(r#"<a href="">d"#) && page.contains(r#"src="/t/f.png""#));
+        assert!(to_html("<ta@example.edu>", "/t").contains(r#""mailto:ta@example.edu""#));
     }
 }

@@ -130,7 +130,13 @@ impl Provider {
             &Nonce::new(pending.nonce),
             &settings.claim,
         )?;
-        if settings.claim == "email" && claims["email_verified"] != true {
+        // Microsoft Entra has a claim of its own for it.
+        let is_verified = claims["email_verified"] == true || claims["xms_edov"] == true;
+        if settings.claim == "email" && !is_verified {
+            tracing::warn!(
+                "a sign-in was refused, since the provider gave no `email_verified`. If it never \
+                 does, match on another claim"
+            );
             return Err(Error::Usage(
                 "the provider has not verified your e-mail address".into(),
             ));

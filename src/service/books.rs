@@ -39,6 +39,16 @@ pub struct Work {
     elsewhere: Option<Elsewhere>,
 }
 
+impl Work {
+    /// It goes by the receipts, so an attempt that staff date back changes no other's number.
+    pub fn number_of(&self, attempt: &Attempt) -> usize {
+        self.attempts
+            .iter()
+            .filter(|it| it.receipt <= attempt.receipt)
+            .count()
+    }
+}
+
 impl Office {
     pub fn books<T>(&self, setup: &Setup, look: impl FnOnce(&Books) -> Result<T>) -> Result<T> {
         self.database

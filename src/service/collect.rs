@@ -72,11 +72,14 @@ pub fn collect(
 
 /// Brings each assignment's own folder of marks up to date. It grades nothing, so a hand-in that is
 /// still waiting has its mark withheld.
-pub fn save_all(office: &Office, threads: usize) -> Result<()> {
+pub fn save_all(office: &Office, threads: usize, listener: &dyn Listener) -> Result<()> {
     let setup = office.setup();
     for assigned in &setup.assignments {
         if has_attempts(office, assigned)? {
-            save_at_home(office, &setup, assigned, threads)?;
+            let saved = save_at_home(office, &setup, assigned, threads)?;
+            for change in saved.changes.iter().flatten() {
+                listener.note(&format!("{}: {change}", assigned.name));
+            }
         }
     }
     Ok(())

@@ -134,7 +134,7 @@ impl Setup {
             let students = self.enrolment.students.iter().map(|student| &student.id);
             let near = nearest(label, students.chain(&self.enrolment.staff));
             Error::Usage(format!(
-                "`{}` is no one person of the roster or of `staff`{}",
+                "`{}` matches nobody on the roster or on the staff, or several{}",
                 escape(label),
                 near.map_or(". Add them there first".into(), |near| format!(
                     ". Did you mean {near}?"

@@ -20,13 +20,20 @@ pub struct Upload<'a> {
     /// One of the team that it is for.
     pub owner: &'a str,
     pub sender: &'a str,
-    /// Staff are held to no time and no number of attempts.
-    pub is_by_staff: bool,
+    pub way_in: WayIn,
     pub files: Files,
     pub at: Timestamp,
     pub received: Received,
-    /// Take it even if it lacks some of the files.
+    /// Take it even if it lacks some of the files, or all are empty.
     pub anyway: bool,
+}
+
+/// Only students are held to a time and to a number of attempts.
+#[derive(Clone, Copy, PartialEq)]
+pub enum WayIn {
+    ByStudent,
+    ByStaff,
+    Imported,
 }
 
 /// Why an upload got no receipt.
@@ -36,6 +43,7 @@ pub enum Refused {
     Unreadable(String),
     NoWork { sent: Vec<String>, wanted: String },
     Missing(Vec<String>),
+    AllEmpty(Vec<String>),
 }
 
 impl Display for Refused {
@@ -60,40 +68,30 @@ impl Display for Refused {
             ),
             Refused::Missing(names) if names.len() == 1 => write!(f, "{} is missing", list(names)),
             Refused::Missing(names) => write!(f, "these files are missing: {}", list(names)),
+            Refused::AllEmpty(names) => {
+                write!(f, "there is no code in {}", first_few(names.clone()))
+            }
         }
     }
 }
 
 impl Edition {
-    /// The files that a student hands in, in words.
-    pub fn wanted_files(&self) -> String {
-        let mut each = Vec::new();
-        for track in &self.expected.tracks {
-            let mut words = list(track.files.iter().map(escape));
-            if !track.optional.is_empty() {
-                words += &format!(
-                    " (and optionally {})",
-                    list(track.optional.iter().map(escape))
-                );
-            }
-            each.push(words);
-        }
-        each.join("; or ")
-    }
-
     fn open(&self, team: &Team, upload: &Upload) -> Result<Work, Refused> {
         let hand_in = hand_in_of(&team.id, &upload.files, Received::default());
         let work = intake::open(&hand_in, &self.expected.tracks).map_err(Refused::Unreadable)?;
         if work.files.is_empty() {
             return Err(Refused::NoWork {
                 sent: upload.files.keys().map(escape).collect(),
-                wanted: self.wanted_files(),
+                wanted: self.expected.wanted_files(),
             });
         }
 
         let missing = Vec::from_iter(work.track.lacking(&work.files).map(escape));
         if !missing.is_empty() && !upload.anyway {
             return Err(Refused::Missing(missing));
+        }
+        if work.files.values().all(|blob| blob.len == 0) && !upload.anyway {
+            return Err(Refused::AllEmpty(work.files.keys().map(escape).collect()));
         }
         Ok(work)
     }
@@ -132,7 +130,7 @@ impl Service {
             let team = books.team_of(assigned, upload.owner)?;
             match refusal(&books, assigned, &team, upload)? {
                 Some(refused) => Ok(Err(refused)),
-                None => store(&books, assigned, &team, &new).map(Ok),
+                None => store(&books, assigned, &team, &new, upload.way_in).map(Ok),
             }
         })?;
 
@@ -155,7 +153,7 @@ fn refusal(
     team: &Team,
     upload: &Upload,
 ) -> Result<Option<Refused>> {
-    if upload.is_by_staff {
+    if upload.way_in != WayIn::ByStudent {
         return Ok(None);
     }
     if books.is_published(assigned, team, upload.at)? {
@@ -177,6 +175,7 @@ fn store(
     assigned: &Assigned,
     team: &Team,
     new: &NewAttempt,
+    way_in: WayIn,
 ) -> Result<(Attempt, Vec<Ticket>)> {
     let (tables, name) = (books.tables, &assigned.name);
     tables.keep_together(name, team)?;
@@ -185,8 +184,12 @@ fn store(
         .attempt(receipt)?
         .ok_or(Error::Grader("an attempt was not stored".into()))?;
     if !team.members.iter().any(|member| member == new.sender) {
+        let how = match way_in {
+            WayIn::Imported => "imported their hand-in",
+            WayIn::ByStaff | WayIn::ByStudent => "handed in for them",
+        };
         let what = format!(
-            "handed in for them, as of {}: receipt {receipt}",
+            "{how}, as of {}: receipt {receipt}",
             books.setup.in_words(new.at)
         );
         tables.record(new.sender, name, &team.id, &what)?;

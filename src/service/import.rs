@@ -1,20 +1,31 @@
 //! Takes the hand-ins of an LMS's download in as attempts.
 
-use super::hand_in::Upload;
+use super::hand_in::{Upload, WayIn};
 use super::running::Service;
 use super::setup::{Assigned, Setup};
 use crate::course::Course;
 use crate::intake::{self, Clues, HandIn};
 use crate::results::{Mark, Received};
 use crate::support::error::Result;
-use crate::support::text::count;
+use crate::support::text::{count, list};
 use jiff::Timestamp;
 use std::collections::HashMap;
 use std::path::Path;
 
+pub struct Import<'a> {
+    pub download: &'a Path,
+    pub sender: &'a str,
+    /// Take a hand-in with no time even from a team that has handed in on the server.
+    pub replaces: bool,
+}
+
 enum Taken {
-    New { has_time: bool },
+    New {
+        has_time: bool,
+    },
     Known,
+    /// It has no time, and would replace what the team handed in on the server.
+    HeldBack,
     Not(String),
 }
 
@@ -25,8 +36,7 @@ impl Service {
         &self,
         setup: &Setup,
         assigned: &Assigned,
-        download: &Path,
-        sender: &str,
+        import: &Import,
     ) -> Result<Vec<String>> {
         let edition = self.office.books(setup, |books| books.edition(assigned))?;
         let course = Course::as_read(&setup.enrolment, &assigned.rules, HashMap::new());
@@ -34,11 +44,12 @@ impl Service {
             tracks: &edition.expected.tracks,
             ask_roster: &course.settler(),
         };
-        let class = intake::read_class_with(download, &clues)?;
+        let class = intake::read_class_with(import.download, &clues)?;
         let stubs = Vec::from_iter(class.hand_ins.iter().map(|it| it.submission(Mark::Absent)));
 
         let mut lines = Vec::from_iter(class.notes.iter().map(ToString::to_string));
         let (mut new, mut untimed, mut known) = (0, 0, 0);
+        let mut held_back = Vec::new();
         for (hand_in, authors) in class
             .hand_ins
             .iter()
@@ -51,14 +62,24 @@ impl Service {
                 ));
             }
             for owner in self.one_of_each_team(setup, assigned, authors)? {
-                match self.import_one(setup, assigned, hand_in, &owner, sender)? {
+                match self.import_one(setup, assigned, hand_in, &owner, import)? {
                     Taken::New { has_time } => {
                         (new, untimed) = (new + 1, untimed + usize::from(!has_time))
                     }
                     Taken::Known => known += 1,
+                    Taken::HeldBack => held_back.push(owner),
                     Taken::Not(why) => lines.push(format!("{} is not taken: {why}", hand_in.id)),
                 }
             }
+        }
+
+        if !held_back.is_empty() {
+            held_back.sort();
+            lines.push(format!(
+                "Not taken, since the download gives no time and they have handed in on the \
+                 server: {}. To replace their work, take it in again with the box ticked",
+                list(held_back)
+            ));
         }
 
         let mut summary = format!("Took in {}.", count(new, "hand-in"));
@@ -96,7 +117,7 @@ impl Service {
         assigned: &Assigned,
         hand_in: &HandIn,
         owner: &str,
-        sender: &str,
+        import: &Import,
     ) -> Result<Taken> {
         let files = match intake::files_as_sent(hand_in) {
             Ok(files) => files,
@@ -114,26 +135,30 @@ impl Service {
             .iter()
             .map(|(name, blob)| (name.clone(), blob.digest))
             .collect();
-        let is_known = self.office.books(setup, |books| {
+        let time = assigned.rules.time_of(&received);
+        let obstacle = self.office.books(setup, |books| {
             let team = books.team_of(assigned, owner)?;
-            for attempt in books.tables.attempts_of(&assigned.name, &team.id)? {
+            let attempts = books.tables.attempts_of(&assigned.name, &team.id)?;
+            for attempt in &attempts {
                 let is_as_timely =
                     (&attempt.received.at, attempt.received.late) == (&received.at, received.late);
                 if is_as_timely && books.tables.upload(attempt.receipt)? == listed {
-                    return Ok(true);
+                    return Ok(Some(Taken::Known));
                 }
             }
-            Ok(false)
+            let is_their_own = attempts
+                .last()
+                .is_some_and(|it| team.members.contains(&it.sender));
+            Ok((is_their_own && time.is_none() && !import.replaces).then_some(Taken::HeldBack))
         })?;
-        if is_known {
-            return Ok(Taken::Known);
+        if let Some(obstacle) = obstacle {
+            return Ok(obstacle);
         }
 
-        let time = assigned.rules.time_of(&received);
         let upload = Upload {
             owner,
-            sender,
-            is_by_staff: true,
+            sender: import.sender,
+            way_in: WayIn::Imported,
             files,
             at: time.unwrap_or_else(Timestamp::now),
             received,

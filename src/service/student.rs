@@ -2,7 +2,7 @@
 //! published, nothing here reads a result of a hidden check, but for a token's answer.
 
 use super::books::{Books, Work};
-use super::database::{Attempt, Stage, State};
+use super::database::{Attempt, Outcome, Stage, State};
 use super::office::Office;
 use super::queue::Queue;
 use super::setup::{Assigned, Setup};
@@ -56,7 +56,7 @@ impl Books<'_> {
             opens: assigned.rules.opens().filter(|opens| *opens > now),
             deadline: rules.deadline(),
             is_extended: rules.extension().is_some(),
-            attempts: work.attempts.len(),
+            attempt_count: work.attempts.len(),
             mark: match phase {
                 Phase::Published => Some(self.final_mark(assigned, work)?),
                 Phase::Upcoming | Phase::Open => None,
@@ -112,12 +112,12 @@ impl Books<'_> {
                 .iter()
                 .map(|id| self.setup.enrolment.name_of(id))
                 .collect(),
-            files: edition.wanted_files(),
+            files_text: edition.expected.wanted_files(),
             languages: handouts.into_iter().map(|(language, _)| language).collect(),
             max_upload: self.setup.term.server.max_upload.0,
             counts: assigned.rules.counts(),
             cost_of_lateness: assigned.rules.cost_of_lateness(),
-            late_days: work.late_days,
+            max_late_days: work.late_days,
             lateness_now: assigned.rules.of(&work.team).lateness(&now, work.late_days),
             tokens: self.tokens(assigned, &work.team.id)?,
             attempts,
@@ -145,26 +145,16 @@ impl Books<'_> {
             .counted
             .as_ref()
             .is_some_and(|it| it.receipt == attempt.receipt);
-        let earlier = work
-            .attempts
-            .iter()
-            .take_while(|it| it.receipt != attempt.receipt);
 
         Ok(AttemptLine {
             receipt: attempt.receipt,
-            number: earlier.count() + 1,
+            number: work.number_of(attempt),
             at: attempt.at,
             sender: self.setup.enrolment.name_of(&attempt.sender),
             files: attempt.names.clone(),
             hash: attempt.files.clone(),
-            progress: match outcome {
-                None => Progress::Waiting,
-                Some(outcome) => match outcome.score {
-                    Some(score) => Progress::Graded(score.out_of(outcome.max_score)),
-                    None => Progress::Withheld,
-                },
-            },
-            counts: is_counted
+            progress: outcome.map_or(Progress::Waiting, progress_of),
+            is_counted: is_counted
                 && (attempt.is_chosen || self.tells_which_counts(assigned, &work.team)?),
             lateness: assigned
                 .rules
@@ -233,9 +223,15 @@ impl Books<'_> {
                     revealed: revealed_lines(&release),
                 },
             });
+        let line = books.line(assigned, &state, &work, attempt)?;
+        let is_published = self.is_published(assigned, &work.team, Timestamp::now())?;
         let details = AttemptDetails {
             assignment: assigned.name.clone(),
-            line: books.line(assigned, &state, &work, attempt)?,
+            replaces_timely: replaced_timely(assigned, &work, attempt).filter(|_| line.is_counted),
+            mark: is_published
+                .then(|| books.final_mark(assigned, &work))
+                .transpose()?,
+            line,
             ahead: if view.is_none() {
                 queue.ahead_of(attempt.receipt)
             } else {
@@ -247,6 +243,27 @@ impl Books<'_> {
         };
         Ok((details, view))
     }
+}
+
+fn progress_of(outcome: Outcome) -> Progress {
+    let so_far = if outcome.is_partial { " so far" } else { "" };
+    match outcome.score {
+        Some(score) => Progress::Graded(format!("{}{so_far}", score.out_of(outcome.max_score))),
+        None => Progress::Withheld,
+    }
+}
+
+/// The number of the last attempt that was on time, if the policy has put this late one before it.
+fn replaced_timely(assigned: &Assigned, work: &Work, attempt: &Attempt) -> Option<usize> {
+    let rules = assigned.rules.of(&work.team);
+    if attempt.is_chosen || !rules.is_late(&attempt.received) {
+        return None;
+    }
+    let timely = work
+        .attempts
+        .iter()
+        .rfind(|it| !rules.is_late(&it.received))?;
+    Some(work.number_of(timely))
 }
 
 impl Office {

@@ -152,7 +152,7 @@ fn a_number_in_a_prompt_is_no_answer_and_a_pattern_has_words_of_its_own() {
     );
 
     let pattern =
-        "steps = [{ expect = '[Cc]ode:\\s*b\\n', compare = \"pattern\", show = \"code: b\" }]";
+        "steps = [{ expect = '[Cc]ode:\\s*b\\n', compare = \"pattern\", shown_as = \"code: b\" }]";
     python(pattern, "print('Code:  b')").passes();
     let ada = python(pattern, "print('code: c')").grade();
     assert!(feedback(&ada, 0).starts_with("the output should be like `code: b`\non the screen"));
@@ -222,7 +222,8 @@ fn a_program_that_should_exit_may_not_wait_for_the_end_of_input() {
 
 #[test]
 fn what_the_screen_cannot_show_is_said_in_words() {
-    let keys = "steps = [{ expect = '(?s).*: b\\n', compare = \"pattern\", show = \"text: b\" }]";
+    let keys =
+        "steps = [{ expect = '(?s).*: b\\n', compare = \"pattern\", shown_as = \"text: b\" }]";
     for (main, words) in [
         ("printf(\"text: b\");", "the last line needs a line end"),
         (

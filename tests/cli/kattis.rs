@@ -43,7 +43,7 @@ fn lab_with(validator: &str, keys: &str, main: &str) -> Lab {
 
 #[test]
 fn a_validator_accepts_rejects_and_scores() {
-    let keys = "protocol = \"kattis\"\nstdin = \"12\"\nanswer = \"6\"\nmax_score = 10\nchecker_args = [\"no divisor\"]";
+    let keys = "protocol = \"kattis\"\nstdin = \"12\"\nanswer = \"6\"\nbest_score = 10\nchecker_args = [\"no divisor\"]";
     let lab = lab_with(DIVISOR, keys, "puts(\"6\");");
     lab.passes();
     assert_eq!(
@@ -77,7 +77,7 @@ fn any_other_exit_code_or_a_score_out_of_range_withholds_the_mark() {
     lab.write("ada/p.c", c_main("puts(\"3\");"));
     lab.run("grade spec ada")
         .exits(3)
-        .says(&["the score `5`", "max_score"]);
+        .says(&["the score `5`", "best_score"]);
 }
 
 #[test]

@@ -43,6 +43,7 @@ mod readme;
 mod regrade;
 mod sandbox;
 mod server;
+mod shortcuts;
 mod similar;
 mod source_rules;
 mod specs;

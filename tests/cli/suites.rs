@@ -443,3 +443,99 @@ fn tests_in_python_start_a_program_that_their_table_builds() {
     let ada = lab.write("ada/p.c", "#include \"test_p.py\"\n").grade();
     has(feedback(&ada, 0), &["p.c does not compile", "No such file"]);
 }
+
+#[test_with::path(/usr/lib/python3/dist-packages/pytest)]
+#[test]
+fn in_pytest_only_a_tests_own_clean_up_counts_against_it() {
+    let test = suite_test("t", "pytest", "sources = ['test_a.py']");
+    let lab = Lab::with_language("python", "files = ['calc.py']", &test);
+    lab.with_reference("calc.py", "def close(): pass\n")
+        .write("ada/calc.py", "def close(): raise OSError\n")
+        .write(
+            "spec/test_a.py",
+            "import calc, pytest\n@pytest.fixture(scope='module')\ndef shared(): yield; calc.close()\n\
+             @pytest.fixture\ndef own(): yield; calc.close()\n\
+             def test_a(own): pass\ndef test_b(shared):\n  many = {(n,) for n in range(50000)}\n  \
+             assert all((n,) in many for n in range(50000))\n",
+        );
+    assert_verdicts(
+        &lab.grade(),
+        "crashed test_a.py::test_a\npassed test_a.py::test_b",
+    );
+}
+
+#[test_with::path(/usr/share/java/junit4.jar)]
+#[test]
+fn in_junit_4_rounds_of_one_name_and_classes_of_one_suite_are_judged_apart() {
+    let test = suite_test(
+        "t",
+        "junit",
+        "sources = ['T.java', 'Off.java']\nrun_disabled = true",
+    );
+    let lab = Lab::with_language("java", "files = ['C.java']", &test);
+    let code = |body: &str| format!("public class C {{ static int same(int n) {{ {body} }} }}");
+    lab.with_reference("C.java", &code("return n;"))
+        .write("ada/C.java", code("return n / (n - 9) == 0 ? 1 : n;"))
+        .write(
+            "spec/Off.java",
+            "import org.junit.*;\n@Ignore public class Off { @Test public void on() { C.same(1); } }",
+        )
+        .write(
+            "spec/T.java",
+            r#"import org.junit.*;
+            import org.junit.runner.RunWith;
+            import org.junit.runners.Parameterized;
+            @RunWith(org.junit.experimental.runners.Enclosed.class) public class T {
+              @RunWith(Parameterized.class) public static class Rounds {
+                @Parameterized.Parameters(name = "n") public static Object[] all() { return new Object[] {1, 2}; }
+                @Parameterized.Parameter public int n;
+                @Test public void keeps() { Assert.assertEquals(n, C.same(n)); }
+              }
+              public static class Broken {
+                @BeforeClass public static void open() { C.same(9); }
+                @Test public void opens() {}
+              }
+            }"#,
+        );
+
+    let verdicts = verdicts(&lab.grade());
+    let mut statuses = Vec::from_iter(verdicts.lines().filter_map(|it| it.split(' ').next()));
+    statuses.sort();
+    assert_eq!(
+        statuses,
+        ["crashed", "passed", "passed", "wrong"],
+        "{verdicts}"
+    );
+}
+
+#[test_with::path(/usr/include/catch2/catch.hpp)]
+#[test]
+fn a_catch2_suite_may_have_a_runner_and_a_student_a_macro_like_an_assertion() {
+    let test = suite_test("t", "catch2", "sources = ['tests.cpp']");
+    let lab = Lab::with_language("cpp", "files = ['game.h']", &test);
+    let game = "#define CHECKMATE 1\n#define FAILURE 0\n";
+    lab.with_reference("game.h", game)
+        .write("ada/game.h", game)
+        .write(
+            "spec/tests.cpp",
+            "#define CATCH_CONFIG_RUNNER\n#include <catch2/catch.hpp>\n#include \"game.h\"\n\
+         TEST_CASE(\"ends\") { CHECK(CHECKMATE != FAILURE); }\n\
+         int main(int n, char **words) { return Catch::Session().run(n, words); }\n",
+        );
+    lab.passes();
+}
+
+#[test]
+fn a_crate_may_ask_for_all_that_cargo_tells_of_its_package() {
+    let test = suite_test("t", "cargo", "sources = ['tests/a.rs']");
+    let lab = Lab::with_language("rust", "files = ['calc.rs']", &test);
+    let code =
+        "pub const BY: &str = concat!(env!(\"CARGO_PKG_AUTHORS\"), env!(\"CARGO_CRATE_NAME\"));";
+    lab.with_reference("calc.rs", code)
+        .write("ada/calc.rs", code)
+        .write(
+            "spec/tests/a.rs",
+            "#[test] fn names() { assert_eq!(calc::BY, \"calc\"); }",
+        );
+    lab.passes();
+}

@@ -36,7 +36,7 @@ pub fn fill(export: &mut Export, path: &Path) -> Result<Sheet> {
     let mut sheet = roster.sheet;
     if rows.iter().any(|row| !row.feedback.is_empty()) {
         let note = "Canvas's gradebook takes no comments. Students read them in their pages, \
-                    after `grade --reveal`";
+                    once you publish or `--reveal` the marks";
         export.notes.push(note.into());
     }
 

@@ -37,21 +37,24 @@ impl OwnRules<'_> {
         }
     }
 
-    /// To send the same files again, once it is late, costs nothing.
+    /// To send the same files again, once it is late, costs nothing. Nor does it to go back to the
+    /// files of the last attempt that was on time.
     fn latest(&self, attempts: &[Tried], places: &[usize]) -> Option<usize> {
         let files = attempts[*places.last()?].files;
-        let mut counted = None;
-        for &place in places
+        let last_on_time = places
+            .iter()
+            .rfind(|&&it| !self.is_late(attempts[it].received));
+        if let Some(&place) = last_on_time
+            && attempts[place].files == files
+        {
+            return Some(place);
+        }
+
+        let with_these_files = places
             .iter()
             .rev()
-            .take_while(|&&it| attempts[it].files == files)
-        {
-            counted = Some(place);
-            if !self.is_late(attempts[place].received) {
-                break;
-            }
-        }
-        counted
+            .take_while(|&&it| attempts[it].files == files);
+        with_these_files.last().copied()
     }
 
     /// By the score after any penalty, then by the fewest late days, and then the latest. An
@@ -147,6 +150,20 @@ mod tests {
             ),
             1
         );
+    }
+
+    #[test]
+    fn a_student_can_go_back_to_their_last_timely_attempt_and_to_no_other() {
+        let policy = format!("{DEADLINE}{PENALTY}");
+        let mut attempts = [
+            (3, "a", None),
+            (4, "b", None),
+            (5, "c", None),
+            (6, "b", None),
+        ];
+        assert_eq!(pick(&policy, 0, &attempts), 1);
+        attempts[3].1 = "a";
+        assert_eq!(pick(&policy, 0, &attempts), 3);
     }
 
     #[test]

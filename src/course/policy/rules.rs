@@ -189,7 +189,7 @@ impl OwnRules<'_> {
     }
 
     /// Before any late day is spent.
-    pub(super) fn is_late(&self, received: &Received) -> bool {
+    pub fn is_late(&self, received: &Received) -> bool {
         let arrival = self.policy.arrival(Some(received), &self.own);
         self.policy
             .lateness(arrival, self.own.extension.as_ref(), 0)

@@ -7,6 +7,7 @@ use crate::results::{Terms, Visibility};
 use crate::sandbox::Limits;
 use crate::spec::Tokens;
 use crate::store::{Digest, Files};
+use crate::support::text::{escape, list};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -40,6 +41,22 @@ pub struct FrozenTest {
 }
 
 impl Expected {
+    /// The files that a student hands in, in words.
+    pub fn wanted_files(&self) -> String {
+        let mut each = Vec::new();
+        for track in &self.tracks {
+            let mut words = list(track.files.iter().map(escape));
+            if !track.optional.is_empty() {
+                words += &format!(
+                    " (and optionally {})",
+                    list(track.optional.iter().map(escape))
+                );
+            }
+            each.push(words);
+        }
+        each.join("; or ")
+    }
+
     pub fn tasks(&self) -> impl Iterator<Item = &Task> {
         self.tests.iter().flat_map(|test| &test.tasks)
     }

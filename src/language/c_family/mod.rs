@@ -8,6 +8,7 @@ mod examiner;
 mod grammar;
 mod names;
 mod preamble;
+mod precompiled;
 mod sanitizer;
 mod suite;
 mod suspects;

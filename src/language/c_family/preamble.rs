@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 /// Space and comments, and then one of the directives that may stand in a preamble.
 static NEXT_DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
     let space_and_comments = r"(?:\s|//[^\n\\?]*\n|/\*(?:[^*\\]|\*+[^*/\\])*\*+/)*";
-    let system = r"include[ \t]*<(?<system>[a-z_+./]+)>";
+    let system = r"include[ \t]*<(?<system>[a-z0-9_+./]+)>";
     let local = r#"include[ \t]*"(?<local>[\w.]+)""#;
     let guard = r"ifndef[ \t]+(?<guard>[A-Za-z]\w*_(?:H|HPP|H_|H_INCLUDED))[ \t]*\n";
     let define = r"\s*#[ \t]*define[ \t]+(?<defined>\w+)";
@@ -24,12 +24,10 @@ static NEXT_DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&pattern).expect("a valid pattern")
 });
 
-/// The headers, in their order. `read` gives a file of the same folder.
+/// The headers, in their order. `read` gives a file by its path.
 pub fn leading_includes(name: &str, read: impl Fn(&str) -> Option<String>) -> Vec<String> {
     let mut headers = Vec::new();
-    if name.contains('/') {
-        return headers;
-    }
+    let folder = &name[..name.rfind('/').map_or(0, |slash| slash + 1)];
 
     // The files and the guards so far. One that comes again would be skipped by the compiler.
     let mut seen = HashSet::from([name.to_owned()]);
@@ -45,12 +43,13 @@ pub fn leading_includes(name: &str, read: impl Fn(&str) -> Option<String>) -> Ve
                 break;
             }
         } else if let Some(local) = found.name("local") {
-            if !seen.insert(local.as_str().to_owned()) {
+            let local = format!("{folder}{}", local.as_str());
+            if !seen.insert(local.clone()) {
                 break;
             }
             // What follows a local header comes after all of its code. So the search goes into it,
             // and never comes back.
-            text = read(local.as_str()).unwrap_or_default();
+            text = read(&local).unwrap_or_default();
             at = 0;
         }
     }

@@ -4,11 +4,11 @@ use super::apart::Clashes;
 use super::counting;
 use super::examiner::EXAMINER;
 use super::grammar::CGrammar;
-use super::preamble;
+use super::precompiled;
 use super::sanitizer::{self, SANITIZER};
 use crate::language::native;
 use crate::language::plan::{
-    BuildMode, Examiner, Meter, Recipe, Sanitizer, Shortcut, Sources, StartCommand, Step, StepKind,
+    BuildMode, Examiner, Meter, Recipe, Sanitizer, Sources, StartCommand, Step, StepKind,
     Tampering, Toolchain, Tools, argument, tools, words,
 };
 use crate::store::{Blob, Digest, Files};
@@ -18,7 +18,6 @@ use crate::support::files::base_name;
 const HELPER_HEADER: &str = "fairmark.h";
 const HELPER_SOURCE: &str = "fairmark.c";
 const HELPER_OBJECT: &str = "fairmark.o";
-const PREAMBLE: &str = ".fairmark-preamble.hpp";
 
 pub static CC: Compiler = Compiler {
     variable: "CC",
@@ -188,7 +187,7 @@ impl<'a> Planner<'a> {
             flags,
             ["-pipe", "-c", &argument(name), "-o", &object]
         ];
-        let shortcut = precompiled_header(sources, name, &files, &flags);
+        let shortcut = precompiled::shortcut(sources, name, &files, &flags);
 
         let mut step = sources.step(StepKind::Compile, command, files, Vec::new(), &[&object]);
         step.shortcut = shortcut.map(Box::new);
@@ -346,64 +345,4 @@ pub fn link(
 
     let needs = objects.into_iter().chain(libraries).collect();
     sources.step(StepKind::Link, command, Files::new(), needs, &[binary])
-}
-
-/// Only for g++, whose precompiled headers can be moved, and only where no flag can change what an
-/// include means.
-fn precompiled_header(
-    sources: &Sources,
-    name: &str,
-    files: &Files,
-    flags: &[String],
-) -> Option<Shortcut> {
-    let is_gcc =
-        sources.tools.about.contains("Free Software Foundation") && sources.tools.main.len() == 1;
-    if !is_gcc || !name.ends_with(".cpp") || !flags.iter().all(|flag| leaves_includes_alone(flag)) {
-        return None;
-    }
-
-    let headers = preamble::leading_includes(name, |name| files.get(name)?.text().ok());
-    if !headers.iter().any(|header| is_slow_to_read(header)) {
-        return None;
-    }
-
-    let text: String = headers
-        .iter()
-        .map(|header| format!("#include <{header}>\n"))
-        .collect();
-    let preparation = sources.step(
-        StepKind::Compile,
-        words![sources.tools.main, flags, ["-x", "c++-header", PREAMBLE]],
-        Files::from([(PREAMBLE.into(), Blob::new(text))]),
-        Vec::new(),
-        &[PREAMBLE, &format!("{PREAMBLE}.gch")],
-    );
-    Some(Shortcut {
-        preparation,
-        arguments: words![["-include", PREAMBLE]],
-    })
-}
-
-fn leaves_includes_alone(flag: &str) -> bool {
-    let harmless = [
-        "-std=",
-        "-O",
-        "-W",
-        "-w",
-        "-g",
-        "-f",
-        "-pedantic",
-        "-pthread",
-        "-iquote",
-        "-idirafter",
-        "-Dmain=",
-    ];
-    let is_harmless = harmless.iter().any(|start| flag.starts_with(start));
-    (is_harmless && !flag.starts_with("-Wp,")) || sanitizer::is_against_an_attribute(flag)
-}
-
-/// The C headers, such as `stdio.h` and `cstdio`, are too quick to read for precompiling to pay.
-fn is_slow_to_read(header: &str) -> bool {
-    let is_from_c = header.contains('.') || header.starts_with('c');
-    !is_from_c || header.starts_with("bits/")
 }

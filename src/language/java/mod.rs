@@ -5,6 +5,7 @@ mod debugging;
 mod grammar;
 mod helpers;
 mod packages;
+mod shared_classes;
 mod slips;
 mod suite;
 mod toolchain;

@@ -1,7 +1,7 @@
 //! Building Java: one `javac` run, and then the class that has a `main` method.
 
 use super::grammar::{JavaGrammar, main_methods};
-use super::helpers;
+use super::{helpers, shared_classes};
 use crate::language::plan::{
     Program, Recipe, Sources, StartCommand, Step, StepKind, Toolchain, Tools, argument,
     starting_source, tools, words,
@@ -89,7 +89,8 @@ impl Toolchain for Jdk {
         };
         let needs = Vec::from_iter((!helper.is_empty()).then(|| compile_helper(sources, helper)));
         let files = sources.files.clone();
-        let step = sources.step(StepKind::Compile, command, files, needs, &["**/*.class"]);
+        let mut step = sources.step(StepKind::Compile, command, files, needs, &["**/*.class"]);
+        step.shortcut = Some(shared_classes::shortcut(sources));
 
         let start = StartCommand {
             words: words![sources.tools.main, properties(sources), [start_class]],

@@ -57,8 +57,10 @@ pub enum StepKind {
 /// A quicker way to the same product, such as a precompiled header. It is no part of the step's
 /// key.
 pub struct Shortcut {
-    /// Makes what the step then finds in its folder. It costs as much as several steps save.
+    /// Makes what the step then finds in its folder.
     pub preparation: Step,
+    /// The preparation is worth its cost once so many steps have wanted it.
+    pub pays_from: u32,
     pub arguments: Vec<String>,
 }
 

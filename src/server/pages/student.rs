@@ -13,7 +13,7 @@ use crate::support::error::Result;
 use crate::support::http::segment;
 use crate::support::text::count;
 use crate::workflow::remote::wire::{
-    AttemptDetails, Details, Overview, Phase, Progress, TokenState,
+    AttemptDetails, Details, Overview, Phase, Progress, TokenState, Tokens,
 };
 use askama::Template;
 
@@ -60,7 +60,7 @@ pub fn assignment(visit: &Visit) -> Answer {
     let assigned = visit.assigned()?;
     let mut page = visit.books(|books| {
         let (details, view) = books.details(assigned, visit.id())?;
-        let counted = details.attempts.iter().find(|it| it.counts);
+        let counted = details.attempts.iter().find(|it| it.is_counted);
         let counted = counted
             .map(|it| books.tables.attempt(it.receipt))
             .transpose()?
@@ -195,6 +195,14 @@ pub fn attempt(visit: &Visit) -> Answer {
 }
 
 impl AttemptPage<'_> {
+    /// They are of no use once the marks are published.
+    fn tokens(&self) -> Option<&Tokens> {
+        self.details
+            .tokens
+            .as_ref()
+            .filter(|_| self.details.mark.is_none())
+    }
+
     /// A token has revealed nothing of it yet, and none is about to.
     fn may_ask(&self) -> bool {
         match &self.details.token {

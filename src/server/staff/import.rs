@@ -4,6 +4,7 @@ use super::tabs::Tabs;
 use crate::server::paths;
 use crate::server::reply::{Answer, Reply};
 use crate::server::visit::Visit;
+use crate::service::Import;
 use askama::Template;
 
 #[derive(Template)]
@@ -24,9 +25,12 @@ pub fn take(visit: &Visit) -> Answer {
 
 fn take_download(visit: &Visit) -> Answer {
     let (assigned, download) = (visit.assigned()?, visit.form.only_file()?);
-    let lines = visit
-        .service()
-        .import(&visit.setup, assigned, &download.path, visit.id());
+    let import = Import {
+        download: &download.path,
+        sender: visit.id(),
+        replaces: visit.form.is_ticked("replaces"),
+    };
+    let lines = visit.service().import(&visit.setup, assigned, &import);
     visit.tell_all(&lines.map_err(|error| download.named_in_error(error))?);
     Ok(Reply::redirect(&paths::class(&assigned.name)))
 }

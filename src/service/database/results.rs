@@ -32,6 +32,8 @@ pub struct Outcome {
     /// Of the checks that the stage runs. `None` if it is withheld.
     pub score: Option<Points>,
     pub max_score: Points,
+    /// Hidden checks or hand marks may add to the score.
+    pub is_partial: bool,
     /// The hash of the files that were graded.
     pub files: Option<String>,
 }
@@ -61,11 +63,16 @@ impl Tables<'_> {
             .clone()
             .any(|it| it.status() == Status::GraderError);
         let may_differ = is_faulty || verdicts.any(|it| it.may_not_repeat);
+        let (score, has_hidden_points) = match stage {
+            Stage::Public => {
+                let view = StudentView::of(submission, Reveal::Nothing);
+                (view.mark().score(), view.undecided.is_some())
+            }
+            Stage::Whole => (submission.score(), false),
+        };
         let outcome = Outcome {
-            score: match stage {
-                Stage::Public => StudentView::of(submission, Reveal::Nothing).mark().score(),
-                Stage::Whole => submission.score(),
-            },
+            score,
+            is_partial: has_hidden_points || submission.pending().is_some(),
             max_score: submission.max_score,
             files: submission.files.clone(),
         };

@@ -30,6 +30,14 @@ pub fn send(
         listener.note(&note.to_string());
     }
 
+    if work.files.is_empty() {
+        return Err(Error::Usage(format!(
+            "Nothing was handed in: the handout's folder has no file to grade. The assignment \
+             takes {}",
+            handout.expected.wanted_files()
+        )));
+    }
+
     let folder = tempfile::tempdir().or_grader("make a temporary folder")?;
     let path = folder.path().join("hand-in.zip");
     write_zip(&path, &work.files)?;
@@ -38,9 +46,7 @@ pub fn send(
     if anyway {
         form = form.text("anyway", "yes");
     }
-    if !work.files.is_empty() {
-        form = form.file("files", &path).or_grader("read the archive")?;
-    }
+    form = form.file("files", &path).or_grader("read the archive")?;
     client.post(
         &format!("/api/assignments/{}/attempts", segment(handout.name())),
         form,

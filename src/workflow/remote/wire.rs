@@ -60,7 +60,7 @@ pub struct Summary {
     /// The student's own.
     pub deadline: Option<Timestamp>,
     pub is_extended: bool,
-    pub attempts: usize,
+    pub attempt_count: usize,
     /// The final score in words, once it is published.
     pub mark: Option<String>,
 }
@@ -71,7 +71,7 @@ pub struct Details {
     /// The names of all who share these attempts.
     pub members: Vec<String>,
     /// Those to hand in, in words.
-    pub files: String,
+    pub files_text: String,
     /// There is a handout for each.
     pub languages: Vec<String>,
     /// In bytes.
@@ -79,7 +79,7 @@ pub struct Details {
     pub counts: Counts,
     pub cost_of_lateness: Option<String>,
     /// How many this assignment may take.
-    pub late_days: u32,
+    pub max_late_days: u32,
     /// What it would cost to hand in now, unless that is on time.
     pub lateness_now: Option<String>,
     pub tokens: Option<Tokens>,
@@ -98,11 +98,18 @@ impl Details {
             Counts::Best => "Your best attempt counts. Which that is shows with your mark.".into(),
         }];
         terms.extend(self.cost_of_lateness.clone());
-        if self.late_days > 0 {
-            let days = count(self.late_days as usize, "late day");
+        if self.max_late_days > 0 {
+            let days = count(self.max_late_days as usize, "late day");
             terms.push(format!("Before that, you spend up to {days}."));
         }
         terms
+    }
+
+    /// The number of the attempt that counts, if it was on time and a late one would replace it.
+    pub fn timely_attempt_at_stake(&self) -> Option<usize> {
+        let counted = self.attempts.iter().find(|it| it.is_counted)?;
+        let late_work_counts = self.counts == Counts::Latest && self.cost_of_lateness.is_some();
+        (late_work_counts && counted.lateness.is_none()).then_some(counted.number)
     }
 }
 
@@ -128,7 +135,7 @@ impl Tokens {
 #[derive(Serialize, Deserialize)]
 pub struct AttemptLine {
     pub receipt: u64,
-    /// Its place among the team's attempts, from 1.
+    /// Its place among the team's receipts, from 1.
     pub number: usize,
     pub at: Timestamp,
     pub sender: String,
@@ -136,16 +143,16 @@ pub struct AttemptLine {
     pub hash: String,
     pub progress: Progress,
     /// Where the best counts, this is false for all until the marks are published.
-    pub counts: bool,
+    pub is_counted: bool,
     pub lateness: Option<String>,
 }
 
 /// Of the public checks.
 #[derive(PartialEq, Serialize, Deserialize)]
-#[serde(tag = "state", content = "score", rename_all = "kebab-case")]
+#[serde(tag = "state", content = "score_text", rename_all = "kebab-case")]
 pub enum Progress {
     Waiting,
-    /// With the score that they settle, such as `7/10`.
+    /// With the score that they settle, such as `7/10` or `7/10 so far`.
     Graded(String),
     Withheld,
 }
@@ -154,6 +161,10 @@ pub enum Progress {
 pub struct AttemptDetails {
     pub assignment: String,
     pub line: AttemptLine,
+    /// The number of the attempt that was on time, if this late one counts in its place.
+    pub replaces_timely: Option<usize>,
+    /// The final score in words, once it is published. It may be that of another attempt.
+    pub mark: Option<String>,
     /// How many hand-ins' public checks come first.
     pub ahead: usize,
     /// The public results, as text.
@@ -164,6 +175,15 @@ pub struct AttemptDetails {
 }
 
 impl AttemptDetails {
+    /// How to undo it, if it has replaced an attempt that was on time.
+    pub fn way_back(&self) -> Option<String> {
+        let number = self.replaces_timely.filter(|_| self.mark.is_none())?;
+        Some(format!(
+            "It replaces attempt {number}, which was on time. To go back to that one at no cost, \
+             hand in its files again."
+        ))
+    }
+
     pub fn is_settled(&self) -> bool {
         self.line.progress != Progress::Waiting && !matches!(self.token, Some(TokenState::Waiting))
     }

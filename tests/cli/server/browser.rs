@@ -220,7 +220,7 @@ fn regrade(marker: &Browser, course: &Course) {
     course.edit("c/lab/spec.toml", "points = 2", "points = 3");
     marker
         .shows(&["3 marks would change", "ada: 5 → 6 (open)"])
-        .press("Make it count")
+        .press("Grade by this spec")
         .shows(&["has changed 3 marks"]);
 }
 

@@ -15,7 +15,7 @@ fn late_policy(hours: i64) -> String {
 fn counted(details: &Value) -> Vec<u64> {
     let attempts = details["attempts"].as_array().unwrap().iter();
     attempts
-        .filter(|it| it["counts"] == true)
+        .filter(|it| it["is_counted"] == true)
         .map(|it| it["number"].as_u64().unwrap())
         .collect()
 }
@@ -344,4 +344,29 @@ fn an_override_lets_a_better_attempt_count_beside_a_withheld_one() {
     );
     course.run("collect c lab --marking m.csv");
     assert_eq!(course.collect("lab")["ada"]["score"], 11);
+}
+
+#[test]
+fn late_work_that_replaces_timely_work_says_so_and_can_be_undone() {
+    let course = Lab::course(&late_policy(-5)).serve();
+    let (ada, staff) = (course.visitor("ada"), course.visitor("prof"));
+    staff.hand_in_for("lab", "ada", -9, &echo(""));
+    ada.get("/assignments/lab")
+        .says(&["That would replace attempt 1"]);
+
+    let late = ada.hand_in(&failing("S"));
+    ada.get(&format!("/attempts/{late}"))
+        .says(&["It replaces attempt 1, which was on time"]);
+    assert_eq!(counted(&ada.details("lab")), [2]);
+    ada.hand_in(&echo(""));
+    assert_eq!(counted(&ada.details("lab")), [1]);
+
+    // An attempt that is dated back takes the next number.
+    staff.hand_in_for("lab", "ada", -20, &failing("S"));
+    assert_eq!(ada.details("lab")["attempts"][0]["number"], 4);
+
+    course.wait_until_idle();
+    staff.publish("lab");
+    ada.get(&format!("/attempts/{late}"))
+        .says(&["yours is 10/10"]);
 }

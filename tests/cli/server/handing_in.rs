@@ -65,7 +65,7 @@ fn a_student_hands_in_from_a_terminal_and_collect_writes_what_grade_writes() {
     course
         .at_home("bob", "lab", "status")
         .exits(0)
-        .says(&["2/10 by the public checks  ← counts"]);
+        .says(&["2/10 so far by the public checks  ← counts"]);
     course
         .at_home("bob", "", "status lab --attempt 1")
         .exits(0)
@@ -361,5 +361,47 @@ fn a_download_is_taken_in_once_and_exported_again() {
     assert_eq!(
         staff.get(&format!("{CLASS}/exports/grades.csv")).text,
         course.read("out-lab/grades.csv")
+    );
+}
+
+#[test]
+fn a_download_with_no_times_replaces_work_on_the_server_only_when_asked_to() {
+    let course = Lab::course("").serve();
+    let (ada, staff) = (course.visitor("ada"), course.visitor("prof"));
+    ada.hand_in(&echo(""));
+    let download = zip(&[("sampleada_4101_88001_p.c", &failing("S"))]);
+    let (path, files) = (
+        format!("{CLASS}/import"),
+        [("submissions.zip", &download[..])],
+    );
+
+    staff
+        .follow(staff.upload(&path, &[], &files))
+        .says(&["Took in 0", "on the server: ada."]);
+    staff
+        .follow(staff.upload(&path, &[("replaces", "yes")], &files))
+        .says(&["Took in 1"]);
+    staff
+        .get("/staff/history")
+        .says(&["imported their hand-in"]);
+}
+
+#[test]
+fn an_empty_file_is_told_at_once_and_a_zip_of_the_one_file_needs_no_guess() {
+    let course = Lab::course("").serve();
+    let (ada, path) = (course.visitor("ada"), "/api/assignments/lab/attempts");
+    ada.upload(path, &[], &[("p.c", b"")])
+        .is(422)
+        .says(&["no code in p.c", "--anyway"]);
+
+    let packed = zip(&[("p.c", &echo(""))]);
+    let sent = ada
+        .upload(path, &[], &[("hand-in.zip", &packed)])
+        .is(200)
+        .json();
+    let report = ada.settled(sent["line"]["receipt"].as_u64().unwrap())["report"].to_string();
+    assert!(
+        report.contains("/10") && !report.contains("hand-in.zip"),
+        "{report}"
     );
 }

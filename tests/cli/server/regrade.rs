@@ -46,7 +46,7 @@ fn changed_marks_are_shown_before_they_count_even_after_a_restart() {
     assert_eq!(by_id(&course.read("out/results.json"))["ada"]["score"], 5);
     assert!(shown.text.contains("would change"));
 
-    let key = staff.wait_for(&page, "Make it count").field("edition");
+    let key = staff.wait_for(&page, "Grade by this spec").field("edition");
     staff
         .post(&page, &[("edition", "another")])
         .is(422)
@@ -74,7 +74,7 @@ fn changed_marks_are_shown_before_they_count_even_after_a_restart() {
 fn a_regrade_goes_through_shards_of_the_collected_class_and_comes_back() {
     let mut course = class_of_two();
     course
-        .run("collect c lab --class class")
+        .run("collect c lab --hand-ins class")
         .exits(0)
         .says(&["2 hand-ins"]);
     assert_eq!(course.read("class/ada/p.c"), failing("S"));
@@ -113,7 +113,7 @@ fn a_regrade_goes_through_shards_of_the_collected_class_and_comes_back() {
         .says(&["by the spec as it is now"]);
     staff
         .follow(send("merged/results.json"))
-        .says(&["Took in 2 results", "Make it count"]);
+        .says(&["Took in 2 results", "Grade by this spec"]);
 
     course.server = None;
     course

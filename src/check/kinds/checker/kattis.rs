@@ -16,7 +16,7 @@ pub struct Validator {
     /// It talks to the program while that runs.
     pub is_interactive: bool,
     /// What `score.txt` holds for the best answer.
-    pub max_score: f64,
+    pub best_score: f64,
     /// No student sees the check's report, so that may have what is meant for judges.
     pub is_hidden: bool,
 }
@@ -57,7 +57,10 @@ impl Validator {
     }
 
     fn share(&self, finished: &Finished) -> Judged<Points> {
-        for (file, most) in [("score_multiplier.txt", 1.0), ("score.txt", self.max_score)] {
+        for (file, most) in [
+            ("score_multiplier.txt", 1.0),
+            ("score.txt", self.best_score),
+        ] {
             let Some(score) = written(finished, file)? else {
                 continue;
             };

@@ -24,7 +24,7 @@ keys_with_launch! {
     #[serde(default)]
     checker_args: Vec<At<String>>,
     /// What a Kattis validator writes in score.txt for the best answer. The default is 1.
-    max_score: Option<At<f64>>,
+    best_score: Option<At<f64>>,
     /// What the checker finds in the file `answer`.
     answer: Option<At<String>>,
     /// A file that holds the answer.
@@ -134,7 +134,7 @@ impl Keys {
                 "no program can be given one",
             ));
         }
-        if let Some(score) = &self.max_score
+        if let Some(score) = &self.best_score
             && (self.protocol == Protocol::Fairmark || !score.is_normal() || **score < 0.0)
         {
             let help = "give a number above 0, and set protocol = \"kattis\"";
@@ -147,7 +147,7 @@ impl Keys {
 
         Ok((self.protocol != Protocol::Fairmark).then(|| Validator {
             is_interactive: self.protocol == Protocol::Interactive,
-            max_score: self.max_score.as_deref().copied().unwrap_or(1.0),
+            best_score: self.best_score.as_deref().copied().unwrap_or(1.0),
             is_hidden: resolver.check.visibility != Visibility::Public,
         }))
     }

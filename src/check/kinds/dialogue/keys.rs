@@ -64,7 +64,7 @@ struct StepTable {
     /// In place of `tolerance`: how far a number may be off, as a share of the expected one.
     relative_tolerance: Option<At<f64>>,
     /// What a report shows in the place of a pattern.
-    show: Option<String>,
+    shown_as: Option<String>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
@@ -159,7 +159,7 @@ impl Keys {
         ];
         let compares = table.compare.is_some()
             || table.ignore.is_some()
-            || table.show.is_some()
+            || table.shown_as.is_some()
             || tolerances.iter().any(|it| it.is_some());
 
         let actions = [
@@ -225,7 +225,7 @@ impl Keys {
             text: text.to_string(),
             comparison,
             is_part: compare == Compare::Contains,
-            shown: table.show.clone(),
+            shown: table.shown_as.clone(),
         })
     }
 }

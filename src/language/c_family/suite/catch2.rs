@@ -120,7 +120,7 @@ impl Driver for Catch2 {
             if build::is_source(name) && !guards::is_frameworks(name) {
                 let text = blob.text()?;
                 if ASKS_FOR_MAIN.is_match(&text) {
-                    *blob = Blob::new(ASKS_FOR_MAIN.replace_all(&text, "").as_bytes());
+                    *blob = Blob::new(without_runner(name, &text));
                 }
             }
         }
@@ -161,6 +161,17 @@ impl Driver for Catch2 {
             remark: None,
         })
     }
+}
+
+/// A `main` of the suite's own goes too, since it cannot compile without Catch2's runner.
+fn without_runner(name: &str, text: &str) -> String {
+    let mut text = ASKS_FOR_MAIN.replace_all(text, "").into_owned();
+    let definitions = outline::definitions(name, &text).unwrap_or_default();
+    if let Some(main) = definitions.iter().find(|it| it.name() == "main") {
+        let line_ends = "\n".repeat(text[main.bytes.clone()].matches('\n').count());
+        text.replace_range(main.bytes.clone(), &line_ends);
+    }
+    text
 }
 
 fn value_of(shown: &str) -> Value {

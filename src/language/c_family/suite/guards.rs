@@ -11,7 +11,9 @@ use regex::Regex;
 use std::sync::LazyLock;
 
 static ASSERTION_REDEFINED: LazyLock<Regex> = LazyLock::new(|| {
-    let assertions = r"(?:CATCH_)?(?:REQUIRE|CHECK|FAIL|SECTION)\w*|(?:EXPECT|ASSERT)_\w+";
+    let forms = r"(?:_(?:FALSE|THROWS\w*|NOTHROW|THAT|NOFAIL|CHECK|IF|ELSE))?";
+    let catch2 = format!(r"(?:CATCH_)?(?:REQUIRE|CHECK|CHECKED|FAIL|SECTION){forms}\b");
+    let assertions = format!(r"{catch2}|(?:EXPECT|ASSERT)_\w+");
     let pattern = format!(
         r"(?m)^[ \t]*#[ \t]*(?:undef|define)[ \t]+({assertions}|(?:GTEST|INTERNAL_CATCH)_\w+)"
     );

@@ -3,9 +3,11 @@ package fairmark;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,7 +31,10 @@ final class JUnit4Driver extends RunListener {
     private final Records records;
     /** What the id of each of this class's tests begins with. */
     private final String prefix;
-    private final Map<Description, String> ids = new HashMap<>();
+    /** Two rounds of a test may have one name, and their descriptions are then equal. */
+    private final Map<Description, String> ids = new IdentityHashMap<>();
+    /** For a runner that describes a test anew each time. */
+    private final Map<Description, String> idsByName = new HashMap<>();
     private String running;
     private Map<String, Object> failure;
 
@@ -40,7 +45,7 @@ final class JUnit4Driver extends RunListener {
 
     public static void main(String[] arguments) throws IOException, ClassNotFoundException {
         Records records = new Records(arguments);
-        Set<Description> listed = new HashSet<>();
+        Set<String> listed = new HashSet<>();
         for (String name : records.files.keySet()) {
             Class<?> type = Class.forName(name, false, JUnit4Driver.class.getClassLoader());
             JUnit4Driver driver = new JUnit4Driver(records, name);
@@ -48,7 +53,7 @@ final class JUnit4Driver extends RunListener {
 
             if (records.isListing && holdsTests(type)) {
                 records.prepare(ids);
-                Description all = Request.aClass(type).getRunner().getDescription();
+                Description all = driver.runnerOf(type).getDescription();
                 driver.giveIds(all, new HashMap<>());
                 driver.list(all, type, listed);
             } else if (!ids.isEmpty()) {
@@ -78,19 +83,20 @@ final class JUnit4Driver extends RunListener {
             String method = String.valueOf(description.getMethodName()).replaceAll("(?s)[\\[(\\n].*", "");
             String name = description.getClassName() + "." + method;
             ids.put(description, prefix + name + "#" + rounds.merge(name, 1, Integer::sum));
+            idsByName.putIfAbsent(description, ids.get(description));
         }
     }
 
     private String idOf(Description test) {
-        return ids.getOrDefault(test, "");
+        return ids.getOrDefault(test, idsByName.getOrDefault(test, ""));
     }
 
-    private void list(Description description, Class<?> type, Set<Description> listed) {
+    private void list(Description description, Class<?> type, Set<String> listed) {
         for (Description child : description.getChildren()) {
             list(child, type, listed);
         }
         String name = description.getMethodName();
-        if (!description.isTest() || name == null || !listed.add(description)) {
+        if (!description.isTest() || name == null || !listed.add(idOf(description).substring(prefix.length()))) {
             return;
         }
 
@@ -159,18 +165,30 @@ final class JUnit4Driver extends RunListener {
             ComparisonFailure comparison = (ComparisonFailure) error;
             Failures.withValues(described, comparison.getExpected(), comparison.getActual());
         }
-        note(described);
+        note(failed.getDescription(), described);
     }
 
     @Override
     public void testAssumptionFailure(Failure failed) {
-        note(Failures.skip(failed.getMessage()));
+        note(failed.getDescription(), Failures.skip(failed.getMessage()));
     }
 
-    /** A failure outside any test is that of the class's set-up. */
-    private void note(Map<String, Object> described) {
+    private List<String> wantedBelow(Description description) {
+        List<String> below = new ArrayList<>();
+        for (Description child : description.getChildren()) {
+            below.addAll(wantedBelow(child));
+        }
+        if (records.wanted.contains(idOf(description))) {
+            below.add(idOf(description));
+        }
+        return below;
+    }
+
+    /** A failure outside any test is that of a class's set-up. */
+    private void note(Description where, Map<String, Object> described) {
         if (running == null) {
-            records.failed(records.wantedStartingWith(prefix), described);
+            List<String> below = wantedBelow(where);
+            records.failed(below.isEmpty() ? records.wantedStartingWith(prefix) : below, described);
         } else if (failure == null) {
             failure = described;
         }

@@ -2,6 +2,7 @@
 
 use super::classes::{Classes, needed_by};
 use crate::language::framework::{DRIVER_FOLDER, Driver};
+use crate::language::java::shared_classes;
 use crate::language::java::toolchain::{DESCRIPTORS, javac, properties, runtime_options};
 use crate::language::plan::{
     Recipe, Sources, StartCommand, Step, StepKind, Suite, argument, words,
@@ -46,13 +47,14 @@ pub fn plan(
     let command = words![javac(sources, &places), names];
     let made = [CLASSES, DRIVER_FOLDER].map(|folder| format!("{folder}/**/*.class"));
     let needs = vec![compile_driver(sources, &libraries, jars, driver)];
-    let step = sources.step(
+    let mut step = sources.step(
         StepKind::Compile,
         command,
         files,
         needs,
         &[&made[0], &made[1]],
     );
+    step.shortcut = Some(shared_classes::shortcut(sources));
 
     let class_path = words![libraries, [DRIVER_FOLDER, CLASSES], resource_folders(&data)];
     let start = StartCommand {

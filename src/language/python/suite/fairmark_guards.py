@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import collections
 import functools
 import os
 import sys
@@ -15,6 +16,7 @@ from typing import Any
 import fairmark_sources as sources
 
 PLAIN = {int, float, complex, bool, str, bytes, type(None)}
+HASHED = {dict, set, frozenset, collections.Counter, collections.defaultdict, collections.OrderedDict}
 MOST_DEPTH = 8
 WATCHER = "__fairmark_watch__"
 
@@ -68,10 +70,13 @@ class Guards:
     def forget(self) -> None:
         self._caught = None
 
-    def watch(self, value: Any, depth: int = 0) -> Any:
+    def watch(self, value: Any, is_searched: bool = False, depth: int = 0) -> Any:
         """Gives back one side of a comparison, unless it claims to equal anything."""
         kind = type(value)
         if kind in PLAIN or depth > MOST_DEPTH:
+            return value
+        # A search by hash gains nothing from a lying `==`, and must not come to take time for each member.
+        if is_searched and kind in HASHED:
             return value
 
         if self._may_lie(kind) and _equals_a_stranger(value):
@@ -80,7 +85,7 @@ class Guards:
         for members in _members_of(value):
             if not PLAIN.issuperset(map(type, members)):
                 for member in members:
-                    self.watch(member, depth + 1)
+                    self.watch(member, depth=depth + 1)
         return value
 
     def _may_lie(self, kind: type) -> bool:
@@ -94,8 +99,8 @@ class Guards:
     def _watching(self, method: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(method)
         def watched(case: unittest.TestCase, *values: Any, **named: Any) -> Any:
-            for value in (*values, *named.values()):
-                self.watch(value)
+            for place, value in enumerate((*values, *named.values())):
+                self.watch(value, is_searched=place == 1 and method.__name__ == "assertIn")
             return method(case, *values, **named)
 
         return watched
@@ -106,14 +111,14 @@ def watch_comparisons(tree: ast.Module) -> ast.Module:
     for node in list(ast.walk(tree)):
         if isinstance(node, ast.Compare) and any(isinstance(op, (ast.Eq, ast.NotEq, ast.In)) for op in node.ops):
             node.left = _watched(node.left)
-            node.comparators = [_watched(side) for side in node.comparators]
+            node.comparators = [_watched(side, isinstance(op, ast.In)) for op, side in zip(node.ops, node.comparators)]
     return tree
 
 
-def _watched(side: ast.expr) -> ast.expr:
+def _watched(side: ast.expr, is_searched: bool = False) -> ast.expr:
     if isinstance(side, ast.Constant):
         return side
-    call = ast.copy_location(ast.Call(ast.Name(WATCHER, ast.Load()), [side], []), side)
+    call = ast.copy_location(ast.Call(ast.Name(WATCHER, ast.Load()), [side, ast.Constant(is_searched)], []), side)
     return ast.fix_missing_locations(call)
 
 

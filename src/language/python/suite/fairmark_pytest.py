@@ -31,6 +31,7 @@ class Plugin:
         self.failure: dict[str, Any] | None = None
         self.compared: tuple[Any, Any] | None = None
         self.has_succeeded = False
+        self.is_judged = False
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_load_initial_conftests(self) -> Wrapper:
@@ -84,7 +85,7 @@ class Plugin:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_protocol(self, item: Any) -> Wrapper:
-        self.failure, self.compared, self.has_succeeded = None, None, False
+        self.failure, self.compared, self.has_succeeded, self.is_judged = None, None, False, False
         self.guards.forget()
         self.records.begin(self.ids[item])
 
@@ -98,6 +99,17 @@ class Plugin:
         elif self.has_succeeded:
             self.records.passed(self.ids[item], sources.share_of(getattr(item, "function", None)))
 
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtest_teardown(self, item: Any) -> Wrapper:
+        """The test's own fixtures end first. One of a whole class or module is not its last test's fault."""
+        if hasattr(pytest, "version_tuple"):
+            try:
+                item.session._setupstate.teardown_exact(item.parent)
+            except BaseException as error:  # noqa: BLE001
+                self.failure = self.failure or failures.describe(error, getattr(item, "function", None))
+            self.is_judged = True
+        yield
+
     def pytest_assertrepr_compare(self, op: str, left: Any, right: Any) -> None:
         self.compared = (left, right) if op == "==" else None
 
@@ -106,7 +118,7 @@ class Plugin:
         report = (yield).get_result()
         if report.passed:
             self.has_succeeded |= call.when == "call"
-        elif self.failure is None:
+        elif self.failure is None and not self.is_judged:
             self.failure = self.describe(item, call, report)
 
     def describe(self, item: Any, call: Any, report: Any) -> dict[str, Any]:

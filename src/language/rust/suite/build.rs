@@ -20,6 +20,23 @@ pub const LAST: &str = "zzzz_fairmark";
 const BINARY: &str = "fairmark_tests";
 const SENTINEL: &str = "libfairmark_sentinel.rlib";
 
+/// Cargo sets each of these, so `env!` may ask for any. clap's macros do.
+const PACKAGE_FACTS: [&str; 13] = [
+    "VERSION=0.1.0",
+    "VERSION_MAJOR=0",
+    "VERSION_MINOR=1",
+    "VERSION_PATCH=0",
+    "VERSION_PRE=",
+    "AUTHORS=",
+    "DESCRIPTION=",
+    "HOMEPAGE=",
+    "REPOSITORY=",
+    "LICENSE=",
+    "LICENSE_FILE=",
+    "RUST_VERSION=",
+    "README=",
+];
+
 /// The file that it names, such as a README, is seldom among those that are handed in.
 static INCLUDED_DOCS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"#!?\[doc *= *include_str!\("[^"\n]*"\)\]"#).expect("a valid pattern")
@@ -228,7 +245,11 @@ impl Crate<'_> {
         words![
             ["env", "CARGO_MANIFEST_DIR=.", "CARGO_TARGET_TMPDIR=."],
             [format!("CARGO_PKG_NAME={}", self.suite.library)],
-            ["CARGO_PKG_VERSION=0.1.0"],
+            [format!(
+                "CARGO_CRATE_NAME={}",
+                crate_name(&self.suite.library)
+            )],
+            PACKAGE_FACTS.map(|fact| format!("CARGO_PKG_{fact}")),
             environment,
             self.sources.tools.main,
             [

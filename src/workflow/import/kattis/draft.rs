@@ -123,7 +123,7 @@ impl Draft<'_> {
             } else {
                 1.0
             };
-            writeln!(spec, "max_score = {best:?}")?;
+            writeln!(spec, "best_score = {best:?}")?;
         }
         Ok(())
     }
