@@ -13,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 FAIRMARK = ROOT / "target/release/fairmark"
+CORES = len(os.sched_getaffinity(0))
 
 
 @dataclass
@@ -39,6 +40,13 @@ def timed(command: list[str | Path], cwd: Path, codes: tuple[int, ...] = (0,), w
         if process.returncode not in codes:
             sys.exit(f"{command} failed:\n{out.read()[-2000:]}{errors.read()[-2000:]}")
         return Run(seconds, peak, out.read())
+
+
+def show(work: str, ours: float, theirs: float, against: str, target: str = "") -> None:
+    print(
+        f"{work}: {ours / theirs:.3g}× {against} ({ours:.3g} s / {theirs:.3g} s){target and '; target ' + target}",
+        flush=True,
+    )
 
 
 def write(path: Path, text: str) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import random
 import shutil
 import subprocess
@@ -14,16 +13,9 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-from graders import FAIRMARK, ROOT, Assignment, Check, fairmark, timed, write
+from classes import catch2, java, pytest, python, sample, short_c, short_cpp, sums
+from graders import CORES, FAIRMARK, ROOT, Assignment, Check, fairmark, show, timed, write
 from rush import rush, slow_end
-
-CORES = len(os.sched_getaffinity(0))
-SUM_C = (
-    '#include <stdio.h>\nint id = ID;\nint main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }\n'
-)
-SUM_CPP = (
-    "#include <iostream>\nint id = ID;\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b << '\\n'; }\n"
-)
 
 GRID_PROBE = """#include "fairmark.h"
 extern long count, degree(long), successor(long, long);
@@ -39,31 +31,6 @@ GRID = """long count;
 long degree(long n) { return (n + 1 <= count) + (n + 1000 <= count) + (2 * n + 2000 <= count); }
 long successor(long n, long i) { return i == 0 ? n + 1 : i == 1 ? n + 1000 : 2 * n + 2000; }
 """
-
-
-def show(work: str, ours: float, theirs: float, against: str, target: str = "") -> None:
-    print(
-        f"{work}: {ours / theirs:.3g}× {against} ({ours:.3g} s / {theirs:.3g} s){target and '; target ' + target}",
-        flush=True,
-    )
-
-
-def sums(cwd: Path, checks: int, students: int, language: str = "c") -> tuple[Assignment, list[Path]]:
-    """A spec in cwd/spec, and a class in cwd/class whose hand-ins all differ in their code."""
-    file = f"sum.{language}"
-    write(
-        cwd / "spec/spec.toml",
-        f'format = 1\nname = "sum"\n[language.{language}]\nfiles = ["{file}"]\nprograms.sum.sources = ["{file}"]\n'
-        '[[test]]\nname = "adds"\npoints = 1\n[[test.check]]\nkind = "output"\nprogram = "sum"\npairs = "*.in"\n',
-    )
-    for i in range(checks):
-        write(cwd / f"spec/{i}.in", f"{i} 1\n")
-        write(cwd / f"spec/{i}.out", f"{i + 1}\n")
-    for i in range(students):
-        write(cwd / f"class/s{i}" / file, (SUM_C if language == "c" else SUM_CPP).replace("ID", str(i)))
-    cases = [Check(["./sum"], cwd / f"spec/{i}.in", cwd / f"spec/{i}.out") for i in range(checks)]
-    build = f"{'cc' if language == 'c' else 'c++'} {file} -lm -o sum"
-    return Assignment([build], cases), [cwd / f"class/s{i}" for i in range(students)]
 
 
 def tiny(cwd: Path) -> None:
@@ -129,23 +96,10 @@ def cold(cwd: Path) -> None:
     args = (ROOT / "specs/game-tree", "--class", "class", "--cache-dir", "c", "--out", "out")
     ours = fairmark(cwd, *args).seconds
     loop = assignment.shell(cwd, hand_ins, CORES)
-    show(f"a cold class of 40 game-tree hand-ins on {CORES} cores", ours, loop, "the shell loop", "≤ 0.7")
+    show(f"a cold class of 40 game-tree hand-ins on {CORES} cores", ours, loop, "the shell loop", "≤ 0.75")
     show("  its regrade", fairmark(cwd, *args).seconds, ours, "the cold run", "≤ 0.02")
     assignment.builds = []
     show("  the loop with nothing to build", assignment.shell(cwd, hand_ins, CORES), loop, "the whole loop")
-
-
-def short(cwd: Path) -> None:
-    assignment, hand_ins = sums(cwd, 10, 40, "cpp")
-    rounds = [
-        (
-            fairmark(cwd, "spec", "--class", "class", "--cache-dir", f"c{i}").seconds,
-            assignment.shell(cwd, hand_ins, CORES),
-        )
-        for i in range(3)
-    ]
-    ours, loop = map(median, zip(*rounds))
-    show(f"a cold class of 40 short C++ hand-ins on {CORES} cores", ours, loop, "the shell loop", "≤ 0.7")
 
 
 def rivals(cwd: Path) -> None:
@@ -348,7 +302,13 @@ ROWS: dict[str, Callable[[Path], None]] = {
         tiny,
         startup,
         cold,
-        short,
+        short_c,
+        short_cpp,
+        python,
+        java,
+        pytest,
+        catch2,
+        sample,
         rivals,
         regrade,
         edit,

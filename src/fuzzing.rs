@@ -13,7 +13,7 @@ struct Target {
     seeds: &'static [&'static [u8]],
 }
 
-const TARGETS: [Target; 8] = [
+const TARGETS: [Target; 11] = [
     Target {
         name: "spec",
         feed: spec,
@@ -73,8 +73,37 @@ const TARGETS: [Target; 8] = [
         ],
     },
     Target {
+        name: "reports",
+        feed: check::fuzz::reports,
+        seeds: &[
+            br#"{"event":"failed","ids":["a"],"failure":{"kind":"assertion","message":"\"a\" == 2"}}"#,
+            b"Expected equality of these values:\n  f(1)\n    Which is: \"a\\n\"\n  2\n",
+            b"first\nlast\nthread 'a' panicked at a.rs:3:5:\nassertion `left == right` failed: x\n  \
+              left: 1\n right: \"b\"\na: test\ntest a ... FAILED\n",
+            b"// a\n#define A 1\nnamespace b { TEST(C, D) { f(R\"(})\"); } }\n",
+            b"class A:\n  @b\n  def test_c(self): pass\nclass B { @Test void c() {} }\n#[test] fn d() {}",
+        ],
+    },
+    Target {
+        name: "marking",
+        feed: course::fuzz_marking,
+        seeds: &[
+            b"id,style: names,comment,line comments\nada,\"1,5\",=a,\"stats.py:1: b\n  c\"\n",
+            b"id;style;override;override points;override reason;files changed\nbob;2;mean;1;x;ok\n",
+        ],
+    },
+    Target {
+        name: "upload",
+        feed: intake::fuzz::upload,
+        seeds: &[
+            include_bytes!("../tests/uploads/nested.zip"),
+            include_bytes!("../tests/uploads/folder.tar.gz"),
+            b"\xff\xfei\0n\0t\0\r\0\n\0",
+        ],
+    },
+    Target {
         name: "roster",
-        feed: course::fuzz,
+        feed: course::fuzz_roster,
         seeds: &[
             b"sep=;\nStudent;ID;Section\n\"A, B\";41;x\n",
             b"Identifier,Full name,Group\nParticipant 3,A B,g\n",

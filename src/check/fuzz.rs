@@ -14,6 +14,8 @@ use crate::results::{Judged, Target, Verdict};
 use crate::store::{Blob, Files};
 use crate::support::text::is_invisible;
 
+pub use super::kinds::suite::fuzz::reports;
+
 /// Whatever a program printed, its explanation is short and holds nothing that a terminal would
 /// obey.
 fn assert_safe(verdict: &Verdict) {

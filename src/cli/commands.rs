@@ -2,11 +2,11 @@
 
 use super::exit::Exit;
 use super::{
-    backup, check, collect, console, debug, doctor, download, export, grade, gradescope, invite,
-    login, merge, new, pack, release, serve, similar, status, submit, term, token, verify,
+    backup, check, collect, console, debug, doctor, download, export, grade, gradescope, help,
+    invite, login, merge, new, pack, release, serve, similar, status, submit, term, token, verify,
 };
 use crate::support::error::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::ffi::OsString;
 use std::process::ExitCode;
 
@@ -65,8 +65,13 @@ enum Command {
     Gradescope(gradescope::Args),
 }
 
+fn parse(args: impl IntoIterator<Item = OsString>) -> Result<Cli, clap::Error> {
+    let matches = help::with_headings(Cli::command()).try_get_matches_from(args)?;
+    Cli::from_arg_matches(&matches)
+}
+
 pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let cli = match Cli::try_parse_from(args) {
+    let cli = match parse(args) {
         Ok(cli) => cli,
         // A request for the help or the version comes this way too.
         Err(error) => {

@@ -13,6 +13,7 @@ mod exit;
 mod export;
 mod grade;
 mod gradescope;
+mod help;
 mod invite;
 mod login;
 mod merge;

@@ -32,8 +32,6 @@ pub mod tokens;
 mod unknown_origins;
 mod worksheet;
 
-#[cfg(any(test, fuzzing))]
-pub use attendance::fuzz;
 pub use changes::MarksBefore;
 pub use code::{CodeShelf, shown_files};
 pub use commits::CommitRule;
@@ -47,3 +45,5 @@ pub use results_file::{RESULTS, class_results, read_results};
 pub use shards::{join_shards, shard_of};
 pub use stand_ins::Origins;
 pub use term::{OpenId, Term, TermAssignment, TermSheet};
+#[cfg(any(test, fuzzing))]
+pub use {attendance::fuzz as fuzz_roster, marking::fuzz::sheet as fuzz_marking};

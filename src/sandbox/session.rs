@@ -17,6 +17,9 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
+/// All the arguments of a run go to a forked process in one message.
+const MAX_WARM_ARGUMENT_BYTES: usize = 32 << 10;
+
 pub struct Sandbox {
     pool: Arc<Pool>,
     stop: Stop,
@@ -107,7 +110,9 @@ impl Sandbox {
         if !self.takes_shortcuts() || !can_keep_warm(&lock(&self.gaps)) {
             return None;
         }
-        invocation.warm.filter(|warm| warm.can_stand_in(invocation))
+        invocation
+            .warm
+            .filter(|warm| can_stand_in(warm, invocation))
     }
 
     fn run_on(
@@ -197,4 +202,19 @@ impl Drop for BorrowedWorker {
             self.pool.give_back(worker);
         }
     }
+}
+
+/// An interpreter looks at the kind of its streams as it starts, so those must be the usual.
+fn can_stand_in(warm: &Warm, run: &Invocation) -> bool {
+    let bytes: usize = run.command.iter().map(|word| word.len() + 1).sum();
+    matches!(run.wiring, Wiring::Files)
+        && run.tally.is_none()
+        && run.env == warm.env
+        && run.command.starts_with(&warm.command)
+        && bytes <= MAX_WARM_ARGUMENT_BYTES
+        && !run.command.iter().any(|word| word.contains('\0'))
+        && !run
+            .files
+            .keys()
+            .any(|name| name.starts_with(warm.read_at_start))
 }

@@ -31,6 +31,7 @@ mod git;
 mod harness;
 mod host;
 mod import;
+mod install;
 mod java_probes;
 mod kattis;
 mod limits;

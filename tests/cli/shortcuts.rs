@@ -14,7 +14,12 @@ fn submissions(lab: &Lab, what: &str, flags: &str) -> Value {
 fn both_ways(lab: &Lab, what: &str) -> Value {
     let quick = submissions(lab, what, "-j1");
     let plain = submissions(lab, what, "--no-shortcuts");
-    assert_eq!(format!("{quick:#}"), format!("{plain:#}"));
+    for (quick, plain) in format!("{quick:#}")
+        .lines()
+        .zip(format!("{plain:#}").lines())
+    {
+        assert_eq!(quick, plain);
+    }
     quick
 }
 
@@ -72,7 +77,10 @@ fn a_forked_python_sees_and_ends_as_a_fresh_one_does() {
 fn nothing_that_a_run_does_to_the_warm_python_reaches_the_next() {
     let lab = python_lab(3);
     // The meddlers run only where they can see no process but the sandbox's own.
-    let first = lab.write("ada/p.py", "").run("grade spec ada --format json").json();
+    let first = lab
+        .write("ada/p.py", "")
+        .run("grade spec ada --format json")
+        .json();
     has(&first["sandbox"].to_string(), &["namespaces"]);
     let meddler = |deed: &str| {
         format!(

@@ -478,7 +478,7 @@ fn in_junit_4_rounds_of_one_name_and_classes_of_one_suite_are_judged_apart() {
         .write("ada/C.java", code("return n / (n - 9) == 0 ? 1 : n;"))
         .write(
             "spec/Off.java",
-            "import org.junit.*;\n@Ignore public class Off { @Test public void on() { C.same(1); } }",
+            "import org.junit.*;\n@Ignore public class Off {\n@Test public void on() { C.same(1); } }",
         )
         .write(
             "spec/T.java",
@@ -536,6 +536,10 @@ fn a_crate_may_ask_for_all_that_cargo_tells_of_its_package() {
         .write(
             "spec/tests/a.rs",
             "#[test] fn names() { assert_eq!(calc::BY, \"calc\"); }",
+        )
+        .write(
+            "spec/Cargo.toml",
+            "[package]\nname = 'calc'\nedition = '2021'",
         );
     lab.passes();
 }

@@ -7,6 +7,8 @@ mod comments;
 mod copies;
 mod desk;
 mod edits;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod lines;
 mod record;
 mod rows;

@@ -4,6 +4,7 @@ mod calls;
 mod debugging;
 mod grammar;
 mod helpers;
+mod jvm;
 mod packages;
 mod shared_classes;
 mod slips;

@@ -1,6 +1,6 @@
 //! Lets `javac` start from an archive of its own classes, which it would otherwise load one by one.
 
-use super::toolchain::javac;
+use super::jvm::javac;
 use crate::language::plan::{Program, Shortcut, Sources, StepKind, words};
 use crate::store::{Blob, Files};
 

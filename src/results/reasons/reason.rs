@@ -313,7 +313,7 @@ impl Display for GraderFault {
             Self::ScoreOutOfRange { score } => write!(
                 f,
                 "the course's checker gave the score `{score}`, which is not from 0 to the \
-                 check's `max_score`"
+                 check's `best_score`"
             ),
             Self::NoLeakChecker => f.write_str(
                 "this check looks for leaks, and LeakSanitizer cannot run on this machine. \

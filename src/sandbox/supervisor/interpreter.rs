@@ -4,9 +4,10 @@
 //! there, it forks an orphan, and sends that one's id and a byte. The orphan reads one message on
 //! descriptor 4, with its arguments and its descriptors, and sends a byte back.
 
+use super::confine::Confinement;
 use super::family::Family;
 use super::launch::{ANSWERS_FD, Descriptors, REQUESTS_FD, nameless_file};
-use super::{Confinement, rlimits, sys};
+use super::{rlimits, sys};
 use crate::sandbox::protocol::Request;
 use crate::sandbox::wiring::send_descriptors;
 use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};

@@ -1,7 +1,11 @@
 //! Starts a program the plain way: by a fork, the layers, and an exec.
 
+#[cfg(isolation)]
+use super::confine::Confinement;
 use super::family::TICK;
-use super::{Confinement, rlimits, sys};
+#[cfg(not(isolation))]
+use super::unconfined::Confinement;
+use super::{rlimits, sys};
 use crate::sandbox::protocol::{Request, Streams};
 use std::fs::File;
 use std::io::{self, ErrorKind};

@@ -25,9 +25,4 @@ mod typist;
 mod unconfined;
 mod watch;
 
-#[cfg(not(isolation))]
-use unconfined::{Confinement, Interpreter};
-#[cfg(isolation)]
-use {confine::Confinement, interpreter::Interpreter};
-
 pub use serve::serve_if_asked;

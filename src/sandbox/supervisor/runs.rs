@@ -4,8 +4,11 @@ use super::family::Family;
 use super::launch::{self, Descriptors, nameless_file};
 use super::sink::{Keep, Sink};
 use super::typist::Typist;
+#[cfg(not(isolation))]
+use super::unconfined::{Confinement, Interpreter};
 use super::watch::Watch;
-use super::{Confinement, Interpreter};
+#[cfg(isolation)]
+use super::{confine::Confinement, interpreter::Interpreter};
 use crate::sandbox::disk::WorkFolder;
 use crate::sandbox::layers::Refusal;
 use crate::sandbox::protocol::{

@@ -269,7 +269,7 @@ fn the_commands_of_the_servers_docs_run() {
     }
     ada.get("/api/course").is(401);
     has(&lab.read("term.csv"), &["ada,", ",10,"]);
-    assert_eq!(lab.read("hand-ins/ada/largest.py"), code);
+    assert_eq!(lab.read("class/ada/largest.py"), code);
     assert_eq!(
         lab.read("restored/roster.csv"),
         lab.read("cs101/roster.csv")

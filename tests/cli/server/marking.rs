@@ -170,7 +170,8 @@ fn a_newer_attempt_flags_its_marks_and_an_override_needs_a_reason() {
     let course = with_style();
     let (prof, bob) = (course.visitor("prof"), course.visitor("bob"));
     let seen = prof.open_marking("bob");
-    bob.settled(bob.hand_in(&failing("RS")));
+    bob.hand_in(&failing("RS"));
+    course.wait_until_idle();
     prof.follow(prof.save("bob", &seen, &[(NAMES, "2"), (LAYOUT, "3")]))
         .says(&["The files have changed"]);
     prof.get(&format!("{CLASS}/publish")).says(&[

@@ -4,6 +4,8 @@ mod bench;
 mod conceal;
 mod excerpt;
 mod feedback;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod harness;
 mod judge;
 mod keys;

@@ -2,8 +2,9 @@
 
 use super::classes::{Classes, needed_by};
 use crate::language::framework::{DRIVER_FOLDER, Driver};
+use crate::language::java::jvm::{javac, properties, runtime_options};
 use crate::language::java::shared_classes;
-use crate::language::java::toolchain::{DESCRIPTORS, javac, properties, runtime_options};
+use crate::language::java::toolchain::DESCRIPTORS;
 use crate::language::plan::{
     Recipe, Sources, StartCommand, Step, StepKind, Suite, argument, words,
 };
