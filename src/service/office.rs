@@ -1,6 +1,5 @@
 //! All that is stored for a course: its plain files, its database and its uploads.
 
-use super::books::Books;
 use super::data::DataFolder;
 use super::database::{Attempt, Database, Tables};
 use super::edition::Edition;
@@ -134,12 +133,7 @@ impl Office {
     fn take_note_of(&self, setup: &Setup, tables: &Tables, who: &str) -> Result<()> {
         follow_changed_ids(setup, tables)?;
         record_changed_files(setup, tables, who)?;
-
-        let books = Books::new(self, setup, tables);
-        setup
-            .assignments
-            .iter()
-            .try_for_each(|own| books.admit_newcomers(own))
+        self.admit_newcomers(setup, tables)
     }
 
     pub fn edition(&self, key: &str) -> Result<Arc<Edition>> {

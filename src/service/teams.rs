@@ -2,11 +2,22 @@
 //! database does, so that next month's groups change nobody's mark.
 
 use super::books::Books;
-use super::office::BY_EDITING;
-use super::setup::Assigned;
+use super::database::Tables;
+use super::office::{BY_EDITING, Office};
+use super::setup::{Assigned, Setup};
 use crate::course::Team;
 use crate::support::error::Result;
 use jiff::Timestamp;
+
+impl Office {
+    pub(super) fn admit_newcomers(&self, setup: &Setup, tables: &Tables) -> Result<()> {
+        let books = Books::new(self, setup, tables);
+        for assigned in &setup.assignments {
+            books.admit_newcomers(assigned)?;
+        }
+        Ok(())
+    }
+}
 
 impl Books<'_> {
     /// The id of the team that the roster puts someone in today.
@@ -72,7 +83,7 @@ impl Books<'_> {
     }
 
     /// Until the deadline, a group takes in whomever the roster adds to it. Later, staff decide.
-    pub(super) fn admit_newcomers(&self, assigned: &Assigned) -> Result<()> {
+    fn admit_newcomers(&self, assigned: &Assigned) -> Result<()> {
         let (name, now) = (&assigned.name, Timestamp::now());
         for (person, group) in self.newcomers(assigned)? {
             let mut team = self.team(assigned, &group)?;

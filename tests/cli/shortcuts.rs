@@ -18,7 +18,11 @@ fn both_ways(lab: &Lab, what: &str) -> Value {
         .lines()
         .zip(format!("{plain:#}").lines())
     {
-        assert_eq!(quick, plain);
+        // The peak of memory is a sample, which differs between any two runs.
+        assert!(
+            quick == plain || plain.contains("Its peak was"),
+            "{quick}\n{plain}"
+        );
     }
     quick
 }

@@ -5,8 +5,8 @@
 //! descriptor 4, with its arguments and its descriptors, and sends a byte back.
 
 use super::confine::Confinement;
+use super::descriptors::{ANSWERS_FD, Descriptors, REQUESTS_FD, nameless_file};
 use super::family::Family;
-use super::launch::{ANSWERS_FD, Descriptors, REQUESTS_FD, nameless_file};
 use super::{rlimits, sys};
 use crate::sandbox::protocol::Request;
 use crate::sandbox::wiring::send_descriptors;

@@ -2,23 +2,17 @@
 
 #[cfg(isolation)]
 use super::confine::Confinement;
+use super::descriptors::{ANSWERS_FD, Descriptors, REQUESTS_FD, TALLY_FD};
 use super::family::TICK;
 #[cfg(not(isolation))]
 use super::unconfined::Confinement;
 use super::{rlimits, sys};
 use crate::sandbox::protocol::{Request, Streams};
-use std::fs::File;
 use std::io::{self, ErrorKind};
-use std::os::fd::{OwnedFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command};
 use std::sync::Arc;
-
-/// Where a probe reads its requests, and where it writes its answers.
-pub const REQUESTS_FD: RawFd = 3;
-pub const ANSWERS_FD: RawFd = 4;
-pub const TALLY_FD: RawFd = 5;
 
 /// What every program finds, unless its toolchain says otherwise.
 const ENVIRONMENT: [(&str, &str); 5] = [
@@ -28,14 +22,6 @@ const ENVIRONMENT: [(&str, &str); 5] = [
     ("USER", "student"),
     ("LOGNAME", "student"),
 ];
-
-/// Those that a program starts with.
-pub struct Descriptors {
-    pub standard: [OwnedFd; 3],
-    /// Its requests, and its answers.
-    pub of_probe: Option<[OwnedFd; 2]>,
-    pub tally: Option<OwnedFd>,
-}
 
 pub fn command(work: &Path, words: &[String], env: &[(String, String)]) -> io::Result<Command> {
     let Some((program, args)) = words.split_first() else {
@@ -93,14 +79,4 @@ pub fn spawn(
         }
     }
     command.spawn()
-}
-
-#[cfg(isolation)]
-pub fn nameless_file() -> io::Result<File> {
-    Ok(rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC)?.into())
-}
-
-#[cfg(not(isolation))]
-pub fn nameless_file() -> io::Result<File> {
-    tempfile::tempfile()
 }

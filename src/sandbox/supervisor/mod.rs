@@ -2,6 +2,7 @@
 
 #[cfg(isolation)]
 mod confine;
+mod descriptors;
 mod family;
 mod group;
 #[cfg(isolation)]

@@ -1,7 +1,8 @@
 //! Joins a program to its streams, has it started, and says how it went.
 
+use super::descriptors::{Descriptors, nameless_file};
 use super::family::Family;
-use super::launch::{self, Descriptors, nameless_file};
+use super::launch;
 use super::sink::{Keep, Sink};
 use super::typist::Typist;
 #[cfg(not(isolation))]

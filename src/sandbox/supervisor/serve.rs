@@ -1,6 +1,6 @@
 //! A supervisor's main loop: it takes orders until the harness goes.
 
-use super::launch::{ANSWERS_FD, REQUESTS_FD, TALLY_FD};
+use super::descriptors::{ANSWERS_FD, REQUESTS_FD, TALLY_FD};
 use super::runs::Supervisor;
 use super::sys;
 use crate::sandbox::protocol::{self, Order, SUPERVISOR, Setup};

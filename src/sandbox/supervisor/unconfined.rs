@@ -1,8 +1,8 @@
 //! Stands in for the layers of isolation on a system that has none of them.
 
+use super::descriptors::Descriptors;
 use super::family::Family;
 use super::group::Group;
-use super::launch::Descriptors;
 use super::rlimits::{self, KernelsLimits};
 use crate::sandbox::layers::{Gaps, Layer, Refusal};
 use crate::sandbox::protocol::{Request, Setup, WORK};

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import junit.framework.TestCase;
 import org.junit.ComparisonFailure;
+import org.junit.Ignore;
 import org.junit.Test;
 import org.junit.runner.Description;
 import org.junit.runner.JUnitCore;
@@ -112,6 +113,10 @@ final class JUnit4Driver extends RunListener {
     }
 
     private void run(Class<?> type) {
+        if (type.isAnnotationPresent(Ignore.class) && !records.runsDisabled) {
+            records.failed(records.wantedStartingWith(prefix), Failures.skip(""));
+            return;
+        }
         Runner runner = runnerOf(type);
         giveIds(runner.getDescription(), new HashMap<>());
 
@@ -133,7 +138,8 @@ final class JUnit4Driver extends RunListener {
     }
 
     private Runner runnerOf(Class<?> type) {
-        if (records.runsDisabled && !type.isAnnotationPresent(RunWith.class)) {
+        boolean listsDisabled = records.isListing && type.isAnnotationPresent(Ignore.class);
+        if ((records.runsDisabled || listsDisabled) && !type.isAnnotationPresent(RunWith.class)) {
             try {
                 return new BlockJUnit4ClassRunner(type) {
                     @Override
