@@ -54,7 +54,7 @@ fn a_forked_python_sees_and_ends_as_a_fresh_one_does() {
         "import sys; print(sys.stdin.seekable(), sys.stdout.line_buffering, sys.stdout.encoding)",
         "import resource as r, zlib; print(zlib.crc32(str(list(map(r.getrlimit, range(16)))).encode()))",
         "print({'a', 'b', 'c', 'd'}, hash('a'))",
-        "import random; print(random.where)",
+        "import helper; print(helper.where)",
         "def f(): return {}['key']\nf()",
         "def f(n): f(n + 1)\nf(0)",
         "import atexit, threading; atexit.register(print, 2); threading.Timer(0.1, print).start()",
@@ -69,7 +69,7 @@ fn a_forked_python_sees_and_ends_as_a_fresh_one_does() {
     for (number, program) in programs.iter().enumerate() {
         lab.write(&format!("class/s{number:02}/p.py"), program);
     }
-    lab.write("class/s07/random.py", "where = 'mine'");
+    lab.write("class/s07/helper.py", "where = 'mine'");
 
     let results = both_ways(&lab, "spec --class class");
     has(feedback(&results[0], 0), &["['p.py', '0', 'é b', '']"]);
