@@ -140,6 +140,9 @@ impl Worker {
             self.warmth = Warmth::Ready;
             return Ok(Some(reply));
         }
+        if self.warmth != Warmth::Failed {
+            tracing::info!("{} cannot be kept warm", escape(warm.command.join(" ")));
+        }
         self.warmth = Warmth::Failed;
         Ok(None)
     }

@@ -4,16 +4,16 @@
 use crate::harness::*;
 use serde_json::Value;
 
-fn submissions(lab: &Lab, what: &str, flags: &str) -> Value {
-    let outcome = lab.run(&format!("grade {what} --format json --no-cache {flags}"));
-    outcome.json()["submissions"].clone()
-}
+const WARM: &str = "keeping ";
 
-/// Gives the results, which are the same both ways.
+/// Gives the results, which are the same both ways. The log of the quick way alone has this `sign`.
 #[track_caller]
-fn both_ways(lab: &Lab, what: &str) -> Value {
-    let quick = submissions(lab, what, "-j1");
-    let plain = submissions(lab, what, "--no-shortcuts");
+fn both_ways(lab: &Lab, what: &str, sign: &str) -> Value {
+    let grade = format!("grade {what} --format json --no-cache -v");
+    let (quick, plain) = (lab.run(&format!("{grade} -j1")), lab.run(&format!("{grade} --no-shortcuts")));
+    assert!(quick.stderr.contains(sign) && !plain.stderr.contains(sign), "{}", quick.stderr);
+
+    let [quick, plain] = [quick, plain].map(|it| it.json()["submissions"].clone());
     for (quick, plain) in format!("{quick:#}")
         .lines()
         .zip(format!("{plain:#}").lines())
@@ -43,6 +43,7 @@ fn python_lab(checks: usize) -> Lab {
     )
 }
 
+#[test_with::root()]
 #[test]
 fn a_forked_python_sees_and_ends_as_a_fresh_one_does() {
     let lab = python_lab(2);
@@ -71,7 +72,7 @@ fn a_forked_python_sees_and_ends_as_a_fresh_one_does() {
     }
     lab.write("class/s07/helper.py", "where = 'mine'");
 
-    let results = both_ways(&lab, "spec --class class");
+    let results = both_ways(&lab, "spec --class class", WARM);
     has(feedback(&results[0], 0), &["['p.py', '0', 'é b', '']"]);
     has(feedback(&results[7], 0), &["mine"]);
 }
@@ -119,13 +120,14 @@ fn nothing_that_a_run_does_to_the_warm_python_reaches_the_next() {
 }
 
 #[test_with::path(/usr/lib/python3/dist-packages/pytest)]
+#[test_with::root()]
 #[test]
 fn python_suites_and_calls_are_judged_alike_both_ways() {
     let lab = Lab::new();
     lab.copy("tests/suites/python", "spec");
-    both_ways(&lab, "spec --class spec/submissions");
+    both_ways(&lab, "spec --class spec/submissions", WARM);
     lab.run("new calls --language python --style call").exits(0);
-    both_ways(&lab, "calls --class calls/submissions");
+    both_ways(&lab, "calls --class calls/submissions", WARM);
 }
 
 #[test_with::executable(javac)]
@@ -146,11 +148,7 @@ fn javac_builds_and_refuses_the_same_from_its_archive() {
             ),
         );
     }
-    both_ways(&lab, "spec --class class");
-    has(
-        &lab.run("grade spec --class class -v -j1").stderr,
-        &["SharedArchiveFile"],
-    );
+    both_ways(&lab, "spec --class class", "SharedArchiveFile");
 }
 
 #[test_with::path(/usr/include/gtest/gtest.h)]
@@ -168,9 +166,5 @@ fn a_precompiled_framework_changes_no_verdict() {
             format!("int one() {{ return {value}; }}"),
         );
     }
-    both_ways(&lab, "spec --class class");
-    has(
-        &lab.run("grade spec --class class -v -j1").stderr,
-        &["-include .fairmark-preamble"],
-    );
+    both_ways(&lab, "spec --class class", "-include .fairmark-preamble");
 }

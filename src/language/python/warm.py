@@ -75,11 +75,12 @@ def fork_for_each_order() -> None:
 
 
 def serve() -> None:
-    was_loaded = "_socket" in sys.modules
+    usual = set(sys.modules)
     import _socket
+    import resource
 
-    if not was_loaded:
-        del sys.modules["_socket"]
+    for name in {"_socket", "resource"} - usual:
+        del sys.modules[name]
     runs = _socket.socket(_socket.AF_UNIX, _socket.SOCK_SEQPACKET, 0, RUNS)
     if len(os.listdir("/proc/self/task")) > 1:
         raise RuntimeError("a fork would lose a thread")
@@ -88,6 +89,10 @@ def serve() -> None:
 
     os.setpgid(0, 0)
     text, [(_, _, numbers)], _, _ = runs.recvmsg(MAX_ARGUMENT_BYTES, _socket.CMSG_SPACE(64))
+    limits, *arguments = os.fsdecode(text).split("\0")
+    for line in limits.splitlines():
+        kind, soft, hard = map(int, line.split())
+        resource.setrlimit(kind, (soft, hard))
     runs.send(b".")
     runs.close()
     os.close(ORDERS)
@@ -95,7 +100,6 @@ def serve() -> None:
         os.dup2(received, number)
         os.close(received)
 
-    arguments = os.fsdecode(text).split("\0")[1:]
     sys.argv.extend(arguments)
     getattr(sys, "orig_argv", []).extend(arguments)
 

@@ -2,16 +2,18 @@
 //!
 //! It has two sockets. On descriptor 3 it sends a byte once it is ready. For each byte that it reads
 //! there, it forks an orphan, and sends that one's id and a byte. The orphan reads one message on
-//! descriptor 4, with its arguments and its descriptors, and sends a byte back.
+//! descriptor 4, with its limits, its arguments and its descriptors. It sends a byte back once it
+//! holds itself to those limits, which a supervisor under another uid may not set for it.
 
 use super::confine::Confinement;
 use super::descriptors::{ANSWERS_FD, Descriptors, REQUESTS_FD, nameless_file};
 use super::family::Family;
-use super::{rlimits, sys};
+use super::rlimits::{self, KernelsLimits};
+use super::sys;
 use crate::sandbox::protocol::Request;
 use crate::sandbox::wiring::send_descriptors;
 use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
-use rustix::process::{Pid, PidfdFlags, Signal, pidfd_open, pidfd_send_signal, prlimit};
+use rustix::process::{Pid, PidfdFlags, Signal, pidfd_open, pidfd_send_signal};
 use std::io::{self, Read, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
@@ -79,17 +81,11 @@ impl Interpreter {
         (&self.orders).read_exact(&mut done)?;
 
         let id = Pid::from_raw(i32::from_le_bytes(id)).ok_or(io::ErrorKind::InvalidData)?;
-        for (resource, limit) in self.confinement.kernels_limits(request) {
-            prlimit(Some(id), resource, limit)?;
-        }
-
-        let arguments: String = request.command[self.words..]
-            .iter()
-            .map(|it| format!("\0{it}"))
-            .collect();
+        let mut fields = vec![in_numbers(&self.confinement.kernels_limits(request))];
+        fields.extend_from_slice(&request.command[self.words..]);
         let mut all = Vec::from(descriptors.standard);
         all.extend(descriptors.of_probe.into_iter().flatten());
-        send_descriptors(&self.runs, format!(".{arguments}").as_bytes(), &all)?;
+        send_descriptors(&self.runs, fields.join("\0").as_bytes(), &all)?;
         (&self.runs).read_exact(&mut done)?;
 
         let mut tree = self.confinement.tree(id, request.input_bytes());
@@ -103,6 +99,16 @@ impl Drop for Interpreter {
     fn drop(&mut self) {
         let _ = self.confinement.tree(self.id, 0).sweep();
     }
+}
+
+/// For each, the resource, the soft limit and the hard one. No limit is -1.
+fn in_numbers(limits: &KernelsLimits) -> String {
+    let mut numbers = String::new();
+    for (resource, limit) in limits {
+        let [soft, hard] = [limit.current, limit.maximum].map(|it| it.map_or(-1, i128::from));
+        numbers += &format!("{} {soft} {hard}\n", *resource as u32);
+    }
+    numbers
 }
 
 /// Ours, and the interpreter's.

@@ -3,7 +3,7 @@
 use super::assignments::State;
 use super::columns::Json;
 use super::connection::Tables;
-use crate::results::{Points, Reveal, Status, StudentView, Submission};
+use crate::results::{Points, Reveal, Status, StudentView, Submission, Visibility};
 use crate::support::error::{Context, Result};
 use flate2::Compression;
 use flate2::read::{GzDecoder, GzEncoder};
@@ -58,7 +58,8 @@ impl Tables<'_> {
         submission: &Submission,
     ) -> Result<()> {
         let checks = submission.tests.iter().flat_map(|test| &test.checks);
-        let mut verdicts = checks.map(|check| check.own_verdict());
+        let were_run = checks.filter(|it| stage == Stage::Whole || it.visibility == Visibility::Public);
+        let mut verdicts = were_run.map(|check| check.own_verdict());
         let is_faulty = verdicts
             .clone()
             .any(|it| it.status() == Status::GraderError);

@@ -157,3 +157,15 @@ fn no_answer_waits_for_a_hidden_check() {
     bob.settled(bob.hand_in(&echo("")));
     staff.get(CLASS).says(&["waiting to be graded"]);
 }
+
+#[test]
+fn a_restart_grades_nothing_again() {
+    let mut course = Lab::course("").serve();
+    course.visitor("ada").hand_in(&echo(""));
+    course.wait_until_idle();
+    has(&course.log(), &["done with its public checks"]);
+
+    course.start_again();
+    course.wait_until_idle();
+    assert!(!course.log().contains("done with"), "{}", course.log());
+}
