@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
   fairmark new lab2 --from autograder.zip
   fairmark new cs101 --around lab1")]
 pub struct Args {
-    /// A folder that does not exist yet, or is empty
+    /// A folder that does not exist yet, or is empty. A course's may hold its assignments
     dir: PathBuf,
     /// The language that students write in
     #[arg(long, default_value = BUILT_IN[0].name, value_parser = language_names())]
@@ -34,9 +34,9 @@ pub struct Args {
     /// tests
     #[arg(long, value_name = "PATH", conflicts_with_all = ["language", "style"])]
     from: Option<PathBuf>,
-    /// Write a sample course around this assignment, for `serve`
+    /// Write a sample course around this assignment, for `serve`; may be repeated
     #[arg(long, value_name = "SPEC", conflicts_with_all = ["language", "style", "from"])]
-    around: Option<PathBuf>,
+    around: Vec<PathBuf>,
     #[command(flatten)]
     running: RunningFlags,
 }
@@ -47,8 +47,8 @@ fn language_names() -> PossibleValuesParser {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        if let Some(spec) = &self.around {
-            return self.write_course(spec);
+        if !self.around.is_empty() {
+            return self.write_course();
         }
         let Some(from) = &self.from else {
             return self.write_example();
@@ -65,8 +65,8 @@ impl Args {
         )
     }
 
-    fn write_course(&self, spec: &Path) -> Result<Exit> {
-        sample_course::write(&self.dir, spec)?;
+    fn write_course(&self) -> Result<Exit> {
+        sample_course::write(&self.dir, &self.around)?;
 
         let dir = self.dir.display();
         console::print(|out| {

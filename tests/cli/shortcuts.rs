@@ -10,8 +10,15 @@ const WARM: &str = "keeping ";
 #[track_caller]
 fn both_ways(lab: &Lab, what: &str, sign: &str) -> Value {
     let grade = format!("grade {what} --format json --no-cache -v");
-    let (quick, plain) = (lab.run(&format!("{grade} -j1")), lab.run(&format!("{grade} --no-shortcuts")));
-    assert!(quick.stderr.contains(sign) && !plain.stderr.contains(sign), "{}", quick.stderr);
+    let (quick, plain) = (
+        lab.run(&format!("{grade} -j1")),
+        lab.run(&format!("{grade} --no-shortcuts")),
+    );
+    assert!(
+        quick.stderr.contains(sign) && !plain.stderr.contains(sign),
+        "{}",
+        quick.stderr
+    );
 
     let [quick, plain] = [quick, plain].map(|it| it.json()["submissions"].clone());
     for (quick, plain) in format!("{quick:#}")

@@ -112,6 +112,17 @@ impl Toolchain for Rustc {
     }
 
     fn plan(&self, sources: &Sources) -> Result<Recipe> {
+        // A crate is built in one step. So programs of the same probe share that, under one name.
+        let name = if sources.is_probe {
+            "probe"
+        } else {
+            sources.name
+        };
+        let sources = &Sources {
+            name,
+            ..sources.clone()
+        };
+
         let mut flags = with_edition(&sources.program.flags);
         // Without optimisation these checks are on anyway, and the plain build serves.
         let is_optimised = flags

@@ -58,7 +58,8 @@ impl Tables<'_> {
         submission: &Submission,
     ) -> Result<()> {
         let checks = submission.tests.iter().flat_map(|test| &test.checks);
-        let were_run = checks.filter(|it| stage == Stage::Whole || it.visibility == Visibility::Public);
+        let were_run =
+            checks.filter(|it| stage == Stage::Whole || it.visibility == Visibility::Public);
         let mut verdicts = were_run.map(|check| check.own_verdict());
         let is_faulty = verdicts
             .clone()

@@ -275,3 +275,23 @@ fn the_commands_of_the_servers_docs_run() {
         lab.read("cs101/roster.csv")
     );
 }
+
+#[test_with::executable(python3)]
+#[test]
+fn a_course_is_written_around_the_assignments_in_its_folder_and_replaces_nothing() {
+    let lab = Lab::new();
+    lab.run("new c/a --language python").exits(0);
+    lab.run("new c/b --language python").exits(0);
+    lab.run("new c --around c/a --around c/b").exits(0);
+    has(
+        &lab.read("c/course.toml"),
+        &["spec = \"a\"", "spec = \"b\"\npolicy = \"policy2.toml\""],
+    );
+    lab.run("term c").exits(0).says(&["ada"]);
+
+    lab.write("c/roster.csv", "id\nown")
+        .run("new c --around c/a")
+        .exits(2)
+        .says(&["exists already"]);
+    assert_eq!(lab.read("c/roster.csv"), "id\nown");
+}

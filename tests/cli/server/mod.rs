@@ -10,4 +10,5 @@ mod hosting;
 mod marking;
 mod queue;
 mod regrade;
+mod stored;
 mod visitor;
