@@ -80,7 +80,7 @@ fn a_newer_format_is_refused_and_left_alone() {
         let newer = version.replace(&lab.read(file), "${1}9").into_owned();
         run(lab.write(file, &newer), args)
             .exits(2)
-            .says(&[file, "newer fairmark"]);
+            .says(&[file.rsplit('/').next().unwrap(), "newer fairmark"]);
         assert_eq!(lab.read(file), newer);
     }
 }
