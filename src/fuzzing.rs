@@ -89,6 +89,7 @@ const TARGETS: [Target; 11] = [
         feed: course::fuzz_marking,
         seeds: &[
             b"id,style: names,comment,line comments\nada,\"1,5\",=a,\"stats.py:1: b\n  c\"\n",
+            b"id,comment\nada,1\n",
             b"id;style;override;override points;override reason;files changed\nbob;2;mean;1;x;ok\n",
         ],
     },

@@ -5,7 +5,7 @@ use super::exit::Exit;
 use super::options::{PrintingFlags, RunningFlags};
 use crate::report::{self, Format, Report};
 use crate::results::ClassView;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::stop::Stop;
 use crate::support::text::shell_word;
 use crate::workflow::check::SelfCheck;
@@ -33,6 +33,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
+        if !self.dir.exists() {
+            let problem = "there is no such folder. To run one test, give --test before its name";
+            return Err(Error::in_file(&self.dir, problem));
+        }
         let handout = Handout::find(&self.dir)?;
         let engine = self.running.engine_for_own_work()?;
         let check = SelfCheck::new(&engine, &handout, &self.printing.test)?;

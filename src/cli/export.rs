@@ -4,9 +4,11 @@ use super::console::{self, Console};
 use super::exit::Exit;
 use crate::course::export::Scale;
 use crate::report::Report;
-use crate::results::Points;
+use crate::results::{Points, Results};
+use crate::service::collect;
 use crate::support::error::Result;
 use crate::support::text;
+use crate::workflow::Listener;
 use crate::workflow::export::{Request, Target, export};
 use std::path::PathBuf;
 
@@ -63,6 +65,7 @@ impl Args {
             out: self.out,
         };
         let exported = export(&request, &Console)?;
+        warn_if_outdated(&exported.results);
 
         let marks = text::count(exported.marks_written, "mark");
         console::print(|out| writeln!(out, "Wrote {marks} to {}", request.out.display()))?;
@@ -70,5 +73,19 @@ impl Args {
             &Report::Staff(exported.results.into()),
             None,
         ))
+    }
+}
+
+fn warn_if_outdated(results: &Results) {
+    match collect::changes_since(results) {
+        Ok(changes) if changes.is_empty() => {}
+        Ok(changes) => Console.warn(&format!(
+            "the server's marks are no longer these: {}. Run `fairmark collect` again, and then \
+             this",
+            text::first_few(changes)
+        )),
+        Err(error) => Console.warn(&format!(
+            "these marks may be older than the server's: {error}"
+        )),
     }
 }

@@ -128,6 +128,12 @@ fn write_outcome(out: &mut dyn Write, imported: &Imported, dir: &Path) -> io::Re
     for line in &imported.left_behind {
         writeln!(out, "  - {line}")?;
     }
+    if !imported.has_text {
+        writeln!(
+            out,
+            "Students get no text yet. Put yours in {dir}/handout.md."
+        )?;
+    }
     writeln!(out, "Read its spec.toml, and try:")?;
     writeln!(
         out,

@@ -34,7 +34,7 @@ pub struct Args {
     /// Also spend a release token on this hand-in, on the server or on Gradescope
     #[arg(long)]
     release: bool,
-    /// Go on even if a file is missing, or if what the archive would hold does not build
+    /// Go on even if a file is missing or untouched, or if what the archive would hold does not build
     #[arg(long)]
     anyway: bool,
     #[command(flatten)]
@@ -74,7 +74,7 @@ impl Args {
 
     /// Once there is a receipt, nothing that goes wrong is an error.
     fn send(&self, client: &Client, handout: &Handout) -> Result<Exit> {
-        let mut attempt = remote::send(client, handout, self.anyway, &Console)?;
+        let mut attempt = remote::send(client, handout, &self.dir, self.anyway, &Console)?;
         console::print(|out| write_receipt(out, &attempt))?;
 
         if self.release {

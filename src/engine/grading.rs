@@ -178,7 +178,8 @@ impl<'a> Grading<'a> {
         let mut submission = self.hand_in.submission(Mark::graded(Points::ZERO));
         submission.language = Some(self.reading.runner.track().language.to_string());
         submission.files = Some(Digest::of(self.reading.runner.files()).to_string());
-        submission.is_untouched = self.is_untouched();
+        let runner = &self.reading.runner;
+        submission.is_untouched = runner.track().is_untouched(runner.files());
         submission.notes.extend(self.notes.iter().cloned());
         submission
             .notes
@@ -203,14 +204,6 @@ impl<'a> Grading<'a> {
             log_marks(&submission, self.grader.expected);
         }
         submission
-    }
-
-    fn is_untouched(&self) -> bool {
-        let starter = &self.reading.runner.track().starter;
-        let mut files = self.reading.runner.files().iter();
-        files.all(|(name, blob)| {
-            blob.len == 0 || starter.get(name).is_some_and(|it| it.digest == blob.digest)
-        })
     }
 
     /// Each once. A student reads them, and whether a later hidden task is run depends on the

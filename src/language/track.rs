@@ -106,6 +106,17 @@ impl Track {
             .filter(|pattern| !files.keys().any(|name| matches(pattern, name)))
     }
 
+    /// Whether each of these files is empty, or is the starter's.
+    pub fn is_untouched(&self, files: &Files) -> bool {
+        files.iter().all(|(name, blob)| {
+            blob.len == 0
+                || self
+                    .starter
+                    .get(name)
+                    .is_some_and(|it| it.digest == blob.digest)
+        })
+    }
+
     /// The probes that one program is built with: those that the spec names for it, and those that
     /// these use. It never sees another program's, which may be hidden from students.
     pub fn probes_of(&self, program: &Program) -> Result<Files> {

@@ -2,6 +2,7 @@
 
 use super::choice::Choice;
 use crate::support::decoding::SavedAs;
+use crate::support::files::base_name;
 use crate::support::text::{clip, count, escape, list};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt::{self, Display};
@@ -109,8 +110,7 @@ impl Note {
     /// Whether another reading of the hand-in might have given another mark.
     pub fn is_guess(&self) -> bool {
         match self {
-            Note::TookAs { .. }
-            | Note::FoundIn { .. }
+            Note::FoundIn { .. }
             | Note::BackupPassedOver { .. }
             | Note::LanguageChosen { .. }
             | Note::CopyPassedOver { .. }
@@ -124,6 +124,9 @@ impl Note {
             | Note::NewerOnAnotherBranch { .. }
             | Note::UncommittedChanges
             | Note::StoredGuess(_) => true,
+
+            // A browser sends a file without its folder.
+            Note::TookAs { path, name } => path != base_name(name),
 
             // A byte-order mark proves an encoding, and Windows-1252 has none.
             Note::ReadAsPlainText { encoding, .. } => !encoding.has_mark(),

@@ -62,13 +62,13 @@ pub fn hand_in(visit: &Visit, owner: &str, at: Timestamp) -> Result<Attempt, Fai
             let (status, way_on) = match refused {
                 Refused::Closed => (StatusCode::FORBIDDEN, ""),
                 Refused::TooMany { .. } => (StatusCode::TOO_MANY_REQUESTS, ""),
-                Refused::Missing(_) | Refused::AllEmpty(_) if visit.is_api => (
+                Refused::Missing { .. } | Refused::Untouched(_) if visit.is_api => (
                     StatusCode::UNPROCESSABLE_ENTITY,
                     ". To hand in what you have, give --anyway",
                 ),
-                Refused::Missing(_) | Refused::AllEmpty(_) => (
+                Refused::Missing { .. } | Refused::Untouched(_) => (
                     StatusCode::UNPROCESSABLE_ENTITY,
-                    ". To hand in what you have, tick \"even if a file is missing or empty\"",
+                    ". To hand in what you have, tick \"even if a file is missing or untouched\"",
                 ),
                 Refused::Unreadable(_) | Refused::NoWork { .. } => {
                     (StatusCode::UNPROCESSABLE_ENTITY, "")

@@ -1,10 +1,13 @@
 //! Writes what a server has taken in as a folder of marks. It is safe while the server runs.
 
+use super::data::DataFolder;
 use super::database::Stage;
 use super::grader::Grader;
 use super::office::{BY_COMMAND, Office};
 use super::setup::{Assigned, Setup};
-use crate::course::{Counts, Course, CourseFiles, Desk, Origins, OutFolder, Saved, Update};
+use crate::course::{
+    Counts, Course, CourseFiles, Desk, MarksBefore, Origins, OutFolder, Saved, Update,
+};
 use crate::engine::Engine;
 use crate::results::{Results, Visibility};
 use crate::support::error::Result;
@@ -83,6 +86,28 @@ pub fn save_all(office: &Office, threads: usize, listener: &dyn Listener) -> Res
         }
     }
     Ok(())
+}
+
+/// A line for each mark that the course's server now has otherwise than these collected results.
+pub fn changes_since(results: &Results) -> Result<Vec<String>> {
+    let mut received = results
+        .submissions
+        .iter()
+        .filter_map(|own| own.received.as_ref());
+    let course = results.course_file.as_deref().filter(|path| path.exists());
+    let (Some(course), true) = (course, received.any(|it| it.receipt.is_some())) else {
+        return Ok(Vec::new());
+    };
+    if !DataFolder::of(course)?.has_been_served() {
+        return Ok(Vec::new());
+    }
+
+    let office = Office::open(course)?;
+    let setup = office.setup();
+    let now = office.books(&setup, |books| {
+        books.class(setup.assignment(&results.assignment)?)
+    })?;
+    Ok(MarksBefore::of(results).changes(&now))
 }
 
 fn has_attempts(office: &Office, assigned: &Assigned) -> Result<bool> {

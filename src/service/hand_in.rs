@@ -9,7 +9,7 @@ use super::running::Service;
 use super::setup::{Assigned, Setup};
 use crate::course::Team;
 use crate::intake::{self, Work};
-use crate::results::Received;
+use crate::results::{Note, Received};
 use crate::store::{Digest, Files};
 use crate::support::error::{Error, Result};
 use crate::support::text::{escape, first_few, list};
@@ -24,7 +24,7 @@ pub struct Upload<'a> {
     pub files: Files,
     pub at: Timestamp,
     pub received: Received,
-    /// Take it even if it lacks some of the files, or all are empty.
+    /// Take it even if it lacks some of the files, or has no work in them.
     pub anyway: bool,
 }
 
@@ -39,11 +39,20 @@ pub enum WayIn {
 /// Why an upload got no receipt.
 pub enum Refused {
     Closed,
-    TooMany { per_hour: u32 },
+    TooMany {
+        per_hour: u32,
+    },
     Unreadable(String),
-    NoWork { sent: Vec<String>, wanted: String },
-    Missing(Vec<String>),
-    AllEmpty(Vec<String>),
+    NoWork {
+        sent: Vec<String>,
+        wanted: String,
+    },
+    Missing {
+        names: Vec<String>,
+        unused: Vec<String>,
+    },
+    /// All of these are empty, or are the starter's.
+    Untouched(Vec<String>),
 }
 
 impl Display for Refused {
@@ -66,11 +75,22 @@ impl Display for Refused {
                 "there is nothing to grade in {}. The assignment takes {wanted}",
                 first_few(sent.clone())
             ),
-            Refused::Missing(names) if names.len() == 1 => write!(f, "{} is missing", list(names)),
-            Refused::Missing(names) => write!(f, "these files are missing: {}", list(names)),
-            Refused::AllEmpty(names) => {
-                write!(f, "there is no code in {}", first_few(names.clone()))
+            Refused::Missing { names, unused } => {
+                match names.len() {
+                    1 => write!(f, "{} is missing", list(names))?,
+                    _ => write!(f, "these files are missing: {}", list(names))?,
+                }
+                if !unused.is_empty() {
+                    write!(f, ". You may have to rename {}", first_few(unused.clone()))?;
+                }
+                Ok(())
             }
+            Refused::Untouched(names) => write!(
+                f,
+                "there is no work of yours in {}: it is empty, or still the starter. Check that \
+                 you have saved it, and that it is the right copy",
+                first_few(names.clone())
+            ),
         }
     }
 }
@@ -88,13 +108,26 @@ impl Edition {
 
         let missing = Vec::from_iter(work.track.lacking(&work.files).map(escape));
         if !missing.is_empty() && !upload.anyway {
-            return Err(Refused::Missing(missing));
+            return Err(Refused::Missing {
+                names: missing,
+                unused: unused_in(&work),
+            });
         }
-        if work.files.values().all(|blob| blob.len == 0) && !upload.anyway {
-            return Err(Refused::AllEmpty(work.files.keys().map(escape).collect()));
+        if work.track.is_untouched(&work.files) && !upload.anyway {
+            return Err(Refused::Untouched(work.files.keys().map(escape).collect()));
         }
         Ok(work)
     }
+}
+
+fn unused_in(work: &Work) -> Vec<String> {
+    let mut unused = Vec::new();
+    for note in &work.notes {
+        if let Note::NotUsed { paths, .. } = note {
+            unused.extend(paths.iter().map(escape));
+        }
+    }
+    unused
 }
 
 impl Service {

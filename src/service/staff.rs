@@ -6,8 +6,10 @@ use super::office::Office;
 use super::setup::{Assigned, Setup};
 use super::student::prose;
 use crate::course::{OutFolder, Team};
+use crate::results::Points;
 use crate::support::error::{Error, Result};
 use jiff::Timestamp;
+use std::collections::BTreeMap;
 
 impl Office {
     fn change<T>(&self, setup: &Setup, change: impl FnOnce(&Books) -> Result<T>) -> Result<T> {
@@ -17,6 +19,51 @@ impl Office {
 
     /// With no time `typed`, it takes the team's extension away. Gives what was done, in words.
     pub fn extend(&self, assignment: &str, team: &Team, typed: &str, who: &str) -> Result<String> {
+        let before = self.final_marks(team)?;
+        let mut what = self.write_extension(assignment, team, typed, who)?;
+
+        // A late day that comes back may be spent on a later assignment.
+        for (whose, now) in self.final_marks(team)? {
+            if let Some(before) = before.get(&whose).filter(|before| **before != now) {
+                what += &format!("; {whose} goes from {before} to {now}");
+            }
+        }
+        self.database
+            .write(|tables| tables.record(who, assignment, &team.id, &what))?;
+        Ok(what)
+    }
+
+    /// Those that the team's members have in every assignment, by words that say whose each is.
+    fn final_marks(&self, team: &Team) -> Result<BTreeMap<String, Points>> {
+        let setup = self.setup();
+        self.books(&setup, |books| {
+            let mut marks = BTreeMap::new();
+            for assigned in &setup.assignments {
+                if books.tables.state(&assigned.name)?.is_none() {
+                    continue;
+                }
+                for member in &team.members {
+                    let work = books.work_of(assigned, member)?;
+                    let whose = format!("the mark of {} in {}", work.team.id, assigned.name);
+                    marks.extend(
+                        books
+                            .mark(assigned, &work)?
+                            .final_score()
+                            .map(|it| (whose, it)),
+                    );
+                }
+            }
+            Ok(marks)
+        })
+    }
+
+    fn write_extension(
+        &self,
+        assignment: &str,
+        team: &Team,
+        typed: &str,
+        who: &str,
+    ) -> Result<String> {
         self.edit_setup(who, |setup| {
             let assigned = setup.assignment(assignment)?;
             let mut others = setup
@@ -32,13 +79,10 @@ impl Office {
                 )));
             }
 
-            let what = match assigned.rules.extend(team, typed, &setup.zone)? {
+            Ok(match assigned.rules.extend(team, typed, &setup.zone)? {
                 Some(until) => format!("extension until {}", setup.in_words(until)),
                 None => "no extension".into(),
-            };
-            self.database
-                .write(|tables| tables.record(who, assignment, &team.id, &what))?;
-            Ok(what)
+            })
         })
     }
 

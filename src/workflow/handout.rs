@@ -2,6 +2,7 @@
 
 use crate::engine::frozen::Expected;
 use crate::intake::{self, HandIn, Work};
+use crate::store::Blob;
 use crate::support::error::{Context, Error, Result};
 use std::path::{Path, PathBuf};
 
@@ -28,6 +29,35 @@ impl Handout {
 
     pub(super) fn hand_in(&self) -> HandIn {
         HandIn::working_folder(&self.folder)
+    }
+
+    /// Fails if the student has `named` a file that is not handed in, or a folder that has another
+    /// copy of one that is.
+    pub(super) fn check_is_meant(&self, named: &Path, work: &Work) -> Result<()> {
+        let named = named.canonicalize().reading(named)?;
+        let mut meant = vec![named.clone()];
+        meant.extend(work.files.keys().map(|name| named.join(name)));
+
+        for path in meant
+            .iter()
+            .filter(|path| named != self.folder && path.is_file())
+        {
+            let blob = Blob::from_file(path).reading(path)?;
+            let name = path
+                .strip_prefix(&self.folder)
+                .unwrap_or(path)
+                .to_string_lossy();
+            if !work.files.contains_key(&*name) && !work.files.values().any(|it| *it == blob) {
+                let problem = format!(
+                    "this would not be handed in, so nothing was. What counts is {} in {}. Copy \
+                     your work there, or give --anyway",
+                    self.expected.wanted_files(),
+                    self.folder.display()
+                );
+                return Err(Error::in_file(path, problem));
+            }
+        }
+        Ok(())
     }
 
     /// The student's own files as they are now.

@@ -154,3 +154,29 @@ fn what_cannot_be_imported_is_refused_and_nothing_is_written() {
         .says(&["full"]);
     assert_eq!(files_under(&lab.path("full")).len(), 1);
 }
+
+#[test_with::executable(python3)]
+#[test]
+fn a_file_that_the_starter_has_finished_is_provided_and_not_asked_for() {
+    let lab = Lab::new();
+    for folder in ["solution", "skeleton"] {
+        lab.write(&format!("old/{folder}/base.py"), "ONE = 1\n");
+    }
+    let solution = "from base import ONE\ndef f(): return ONE\n";
+    lab.write("old/solution/calc.py", solution)
+        .write("old/skeleton/calc.py", "def f(): pass\n")
+        .write(
+            "old/test_calc.py",
+            "import unittest, calc\nclass T(unittest.TestCase):\n  def test_f(self): assert calc.f() == 1\n",
+        )
+        .write("ada/calc.py", solution);
+
+    lab.run("new spec --from old")
+        .exits(0)
+        .says(&["Put yours in spec/handout.md"]);
+    has(
+        &lab.read("spec/spec.toml"),
+        &["files = [\"calc.py\"]", "provided"],
+    );
+    lab.passes();
+}

@@ -32,8 +32,8 @@ class RingTest {
 
     @Test
     void refusesAnItemWhenFull() {
-        ring.offer(7);
-        ring.offer(8);
+        assertTrue(ring.offer(7));
+        assertTrue(ring.offer(8));
         assertFalse(ring.offer(9));
     }
 

@@ -296,7 +296,7 @@ impl Reader<'_> {
         if row.sheet.rows[row.at] == row.sheet.rows[row.columns.row] {
             return Ok(());
         }
-        let entries = row.entries(self.tests, &self.students)?;
+        let entries = row.entries(self.tests, &self.students, &self.record)?;
         if entries.is_empty() {
             return Ok(());
         }

@@ -3,7 +3,7 @@
 
 use super::columns::Columns;
 use super::lines;
-use super::record::{Field, Value};
+use super::record::{Field, Record, Value};
 use super::students::Students;
 use super::version::Version;
 use crate::results::{Points, Terms};
@@ -55,7 +55,12 @@ impl Row<'_> {
         }
     }
 
-    pub fn entries(&self, tests: &[Terms], students: &Students) -> Result<Vec<Entry>, String> {
+    pub fn entries(
+        &self,
+        tests: &[Terms],
+        students: &Students,
+        record: &Record,
+    ) -> Result<Vec<Entry>, String> {
         self.check_width()?;
 
         let mut entries = Vec::new();
@@ -72,7 +77,7 @@ impl Row<'_> {
             }
         }
         entries.extend(self.override_entry(tests)?);
-        entries.extend(self.comment(students)?);
+        entries.extend(self.comment(students, record)?);
         entries.extend(self.line_comments()?);
         entries.extend(self.confirmation()?);
         Ok(entries)
@@ -135,14 +140,21 @@ impl Row<'_> {
         Ok(Some(Entry { field, value, most }))
     }
 
-    fn comment(&self, students: &Students) -> Result<Option<Entry>, String> {
+    fn comment(&self, students: &Students, record: &Record) -> Result<Option<Entry>, String> {
         let text = match self.cell("comment") {
             "" => return Ok(None),
             cell if cell.eq_ignore_ascii_case(CLEAR) => None,
             cell => Some(prose(cell)?),
         };
 
-        if let Some(text) = &text {
+        // One that was taken before, as on the server, is no sign of a broken row.
+        let mut earlier = record
+            .students
+            .get(self.id())
+            .into_iter()
+            .flat_map(|it| &it.0);
+        let is_known = earlier.any(|edit| edit.value.text == text);
+        if let (Some(text), false) = (&text, is_known) {
             self.check_is_no_decimal(text)?;
             check_holds_no_row(text, students)?;
         }

@@ -151,6 +151,9 @@ impl Policy {
             }
             let percent = standing.late_percent.in_full();
             standing.reasons.push(match lateness {
+                Lateness::By { time, .. } if standing.late_days > 0 => {
+                    format!("a further {time} late: {percent}% off")
+                }
                 Lateness::By { time, .. } => format!("{time} late: {percent}% off"),
                 Lateness::Flagged => format!("flagged late, with no time: {percent}% off"),
             });

@@ -17,6 +17,9 @@ use tree_sitter::Node;
 /// They describe a module or a package. A program is built without them, on the class path.
 pub const DESCRIPTORS: [&str; 2] = ["module-info.java", "package-info.java"];
 
+/// Where the folders of packages usually begin.
+const SOURCE_ROOTS: [&str; 2] = ["src/main/java/", "src/"];
+
 pub struct Jdk;
 
 impl Toolchain for Jdk {
@@ -59,6 +62,9 @@ impl Toolchain for Jdk {
     fn typed_command(&self, _: &Tools, flags: &[String], file: &str) -> Option<Vec<String>> {
         let mut flags = flags.to_vec();
         flags.retain(|flag| !is_property(flag));
+        if let Some(root) = SOURCE_ROOTS.iter().find(|root| file.starts_with(*root)) {
+            flags.extend(words![["-sourcepath", root]]);
+        }
         Some(words![["javac"], flags, [argument(file)]])
     }
 

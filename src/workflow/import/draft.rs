@@ -138,6 +138,13 @@ impl Draft {
             notes.push(format!(
                 "any compiler flags in {name}. Put those that matter in `flags`"
             ));
+            if self.survey.language.package_manager.is_some() {
+                notes.push(format!(
+                    "the version of {} in {name}. This machine's is used, unless you name another \
+                     in `dependencies`",
+                    self.survey.framework.title
+                ));
+            }
         }
         files.retain(|it| !["setup.sh", RUN_AUTOGRADER, "run_tests.py"].contains(&it.as_str()));
         if !files.is_empty() {
@@ -226,7 +233,10 @@ impl Draft {
         }
 
         for (index, table) in self.tables().iter().enumerate() {
-            let points = points.get(index).unwrap_or(&Points::HUNDRED).in_full();
+            let points = match points.get(index) {
+                Some(points) => points.in_full(),
+                None => "100   # a stand-in, since the tests could not be counted".into(),
+            };
             lines.push(format!(
                 "\n[[test]]\nname = \"{}\"\npoints = {points}",
                 table.name

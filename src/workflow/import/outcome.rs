@@ -15,6 +15,8 @@ pub struct Imported {
     pub framework: &'static str,
     pub reference_folder: &'static str,
     /// What could not be carried over, a line each.
+    /// Whether students are told what to do.
+    pub has_text: bool,
     pub left_behind: Vec<String>,
     /// The error says what has yet to be done before the spec works.
     pub trial: Result<Tried, String>,

@@ -69,6 +69,7 @@ pub fn import(
     Ok(Imported {
         framework: draft.framework_title(),
         reference_folder: draft.reference_folder(),
+        has_text: false,
         left_behind: draft.left_behind,
         trial,
     })

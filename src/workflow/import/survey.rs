@@ -47,6 +47,9 @@ impl Survey {
 
         survey.take_solution(scripts);
         survey.take_what_they_need()?;
+        if scripts.copied.is_empty() {
+            survey.provide_finished_files();
+        }
         let mut languages = survey
             .handed_in
             .iter()
@@ -95,6 +98,21 @@ impl Survey {
         self.move_into_packages(scripts);
         self.starter
             .retain(|name, _| self.handed_in.iter().any(|it| matches(it, name)));
+    }
+
+    /// A file that the starter has just as the solution does is given to students, and not theirs.
+    fn provide_finished_files(&mut self) {
+        let mut finished = self.starter.clone();
+        finished.retain(|name, blob| self.reference.get(name) == Some(blob));
+        if finished.len() == self.reference.len() {
+            return;
+        }
+
+        self.handed_in.retain(|name| !finished.contains_key(name));
+        for files in [&mut self.reference, &mut self.starter] {
+            files.retain(|name, _| !finished.contains_key(name));
+        }
+        self.provided.extend(finished);
     }
 
     /// `None` if there is no such folder, or it holds only data. Data beside a solution is left over.

@@ -8,6 +8,7 @@ use crate::support::text::count;
 use crate::workflow::handout::Handout;
 use crate::workflow::listener::Listener;
 use crate::workflow::pack::write_zip;
+use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 use ureq::unversioned::multipart::Form;
@@ -19,9 +20,11 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 const PATIENCE: Duration = Duration::from_secs(15);
 
 /// Nothing is built first, since the time of a hand-in is when it arrives. Gives the receipt.
+/// `named` is the path that the student gave.
 pub fn send(
     client: &Client,
     handout: &Handout,
+    named: &Path,
     anyway: bool,
     listener: &dyn Listener,
 ) -> Result<AttemptDetails> {
@@ -36,6 +39,10 @@ pub fn send(
              takes {}",
             handout.expected.wanted_files()
         )));
+    }
+
+    if !anyway {
+        handout.check_is_meant(named, &work)?;
     }
 
     let folder = tempfile::tempdir().or_grader("make a temporary folder")?;

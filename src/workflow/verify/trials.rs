@@ -163,7 +163,12 @@ fn try_starter(starter: &HandIn, job: &Job) -> Result<(), String> {
     }
 
     let names = text::list(earning.iter().map(|test| &test.terms.name));
-    Err(format!("the untouched starter earns points in {names}"))
+    let checks = earning.iter().flat_map(|test| &test.checks);
+    let passed = checks.filter(|check| check.verdict.is_pass());
+    let passed = text::first_few(passed.map(|check| check.name.clone()).collect());
+    Err(format!(
+        "the untouched starter earns points in {names}. It passes {passed}"
+    ))
 }
 
 fn try_fault(fault: &Fault, submission: &Submission) -> Result<(), String> {

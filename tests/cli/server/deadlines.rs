@@ -370,3 +370,23 @@ fn late_work_that_replaces_timely_work_says_so_and_can_be_undone() {
     ada.get(&format!("/attempts/{late}"))
         .says(&["yours is 10/10"]);
 }
+
+#[test]
+fn an_extension_names_the_marks_that_it_changes_and_an_older_export_warns() {
+    let course = Lab::course(&late_policy(-5)).serve();
+    course.visitor("ada").hand_in(&echo(""));
+    course.wait_until_idle();
+    assert_eq!(course.collect("lab")["ada"]["standing"]["final_score"], 9);
+    let export = "export out-lab --to coursys --column auto --out marks.json";
+    assert!(!course.run(export).exits(0).stderr.contains("server's"));
+
+    let staff = course.visitor("prof");
+    let fields = [("id", "ada"), ("until", "2101-01-01T00:00")];
+    staff
+        .follow(staff.post(&format!("{CLASS}/extensions"), &fields))
+        .says(&["the mark of ada in lab goes from 9 to 10"]);
+    course
+        .run(export)
+        .exits(0)
+        .says(&["no longer these: ada: 9 → 10"]);
+}

@@ -392,7 +392,7 @@ fn an_empty_file_is_told_at_once_and_a_zip_of_the_one_file_needs_no_guess() {
     let (ada, path) = (course.visitor("ada"), "/api/assignments/lab/attempts");
     ada.upload(path, &[], &[("p.c", b"")])
         .is(422)
-        .says(&["no code in p.c", "--anyway"]);
+        .says(&["no work of yours in p.c", "--anyway"]);
 
     let packed = zip(&[("p.c", &echo(""))]);
     let sent = ada
@@ -404,4 +404,29 @@ fn an_empty_file_is_told_at_once_and_a_zip_of_the_one_file_needs_no_guess() {
         report.contains("/10") && !report.contains("hand-in.zip"),
         "{report}"
     );
+}
+
+#[test]
+fn work_that_would_be_left_behind_is_told_before_it_replaces_an_attempt() {
+    let course = Lab::course("").serve();
+    course
+        .at_home("ada", "", &format!("login {}", course.link("ada")))
+        .exits(0);
+    course
+        .at_home("ada", "", "download lab --out home")
+        .exits(0);
+    course
+        .write("home/p.c", failing("P"))
+        .write("home/work/p.c", echo(""));
+
+    for (folder, args) in [("home/work", "submit"), ("home", "submit work/p.c")] {
+        course
+            .at_home("ada", folder, args)
+            .exits(2)
+            .says(&["work/p.c: this would not be handed in"]);
+    }
+    course
+        .at_home("ada", "home", "submit p.c --no-wait")
+        .exits(0)
+        .says(&["attempt 1"]);
 }

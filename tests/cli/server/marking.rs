@@ -206,3 +206,14 @@ fn a_newer_attempt_flags_its_marks_and_an_override_needs_a_reason() {
     let page = bob.get("/assignments/lab").says(&["11/15", "Nearly"]);
     assert!(!page.text.contains("files have changed"));
 }
+
+#[test]
+fn a_comment_that_is_only_a_number_does_not_block_the_folders_own_sheet() {
+    let course = with_style();
+    let prof = course.visitor("prof");
+    let comment = [(r#"text:{"kind":"comment"}"#, "5")];
+    prof.save("ada", &prof.open_marking("ada"), &comment);
+    for _ in 0..2 {
+        assert_eq!(course.collect("lab")["ada"]["comment"], "5");
+    }
+}

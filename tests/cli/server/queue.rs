@@ -167,5 +167,10 @@ fn a_restart_grades_nothing_again() {
 
     course.start_again();
     course.wait_until_idle();
-    assert_eq!(course.log().matches("done with").count(), 2, "{}", course.log());
+    assert_eq!(
+        course.log().matches("done with").count(),
+        2,
+        "{}",
+        course.log()
+    );
 }

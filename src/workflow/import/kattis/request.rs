@@ -74,6 +74,7 @@ pub fn import(
         } else {
             "HAND-IN"
         },
+        has_text: !statement.is_empty(),
         left_behind: left_behind(&package, &groups, others),
         trial: try_samples(engine, folder, &samples, listener).map_err(|error| error.to_string()),
     })
