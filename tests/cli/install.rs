@@ -16,7 +16,7 @@ fn the_wheel_installs_into_a_clean_environment_and_grades() {
     let lab = Lab::new();
     let wheel = wheel_of(&lab, FAIRMARK).exits(0).stdout;
 
-    let mut trial = lab.program(&format!("{ROOT}/scripts/try-wheel"));
+    let mut trial = lab.program(format!("{ROOT}/scripts/try-wheel"));
     Outcome::of(trial.args([wheel.trim(), "python", "c"]))
         .exits(0)
         .says(&["python: graded", "c: graded"]);

@@ -474,7 +474,7 @@ fn in_junit_4_rounds_of_one_name_and_classes_of_one_suite_are_judged_apart() {
     );
     let lab = Lab::with_language("java", "files = ['C.java']", &test);
     let code = |body: &str| format!("public class C {{ static int same(int n) {{ {body} }} }}");
-    lab.with_reference("C.java", &code("return n;"))
+    lab.with_reference("C.java", code("return n;"))
         .write("ada/C.java", code("return n / (n - 9) == 0 ? 1 : n;"))
         .write(
             "spec/Off.java",

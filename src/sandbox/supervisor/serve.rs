@@ -47,8 +47,19 @@ fn serve() -> io::Result<()> {
         return Ok(());
     };
 
+    follow_orders(&supervisor, &channel, &mut from_harness);
+    let emptied = crate::store::empty_folder(supervisor.work_folder());
+    channel.shutdown(Shutdown::Both).and(emptied)
+}
+
+/// Returns once the harness has gone, and any warm interpreter has been ended.
+fn follow_orders(
+    supervisor: &Supervisor,
+    channel: &UnixStream,
+    from_harness: &mut BufReader<Receiver>,
+) {
     let mut interpreter = None;
-    while let Ok(order) = receive(&mut from_harness) {
+    while let Ok(order) = receive(from_harness) {
         let descriptors = std::mem::take(&mut from_harness.get_mut().descriptors);
         // Only its own forks are kept from an interpreter, so it never lives beside another program.
         if !matches!(order, Order::Fork(_)) {
@@ -56,24 +67,20 @@ fn serve() -> io::Result<()> {
         }
 
         let sent = match order {
-            Order::Run(request) => answer(&channel, supervisor.run(&request, descriptors)),
+            Order::Run(request) => answer(channel, supervisor.run(&request, descriptors)),
             Order::Fork(request) => answer(
-                &channel,
+                channel,
                 supervisor.run_by_fork(&request, interpreter.as_ref()),
             ),
             Order::KeepWarm { command, env } => {
                 interpreter = supervisor.keep_warm(&command, &env).ok();
-                protocol::send(&channel, &interpreter.is_some())
+                protocol::send(channel, &interpreter.is_some())
             }
         };
         if sent.is_err() {
             break;
         }
     }
-
-    drop(interpreter);
-    let emptied = crate::store::empty_folder(supervisor.work_folder());
-    channel.shutdown(Shutdown::Both).and(emptied)
 }
 
 fn answer(channel: &UnixStream, outcome: io::Result<impl Serialize>) -> io::Result<()> {

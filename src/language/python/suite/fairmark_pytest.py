@@ -105,7 +105,7 @@ class Plugin:
         if hasattr(pytest, "version_tuple"):
             try:
                 item.session._setupstate.teardown_exact(item.parent)
-            except BaseException as error:  # noqa: BLE001
+            except BaseException as error:
                 self.failure = self.failure or failures.describe(error, getattr(item, "function", None))
             self.is_judged = True
         yield
