@@ -142,7 +142,8 @@ def first_release() -> Path:
 
 def sample(cwd: Path) -> None:
     first = first_release()
-    seconds, scores = [], []
+    seconds: list[float] = []
+    scores = []
     for binary, checkout in ((FAIRMARK, ROOT), (first / "target/release/fairmark", first)):
         grade: list[str | Path] = [binary, "grade", checkout / "specs/virtuoso", "--format", "json"]
         run = timed([*grade, "--class", ROOT / "submissions/virtuoso", "--cache-dir", f"c{len(seconds)}"], cwd)
