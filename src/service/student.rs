@@ -227,7 +227,11 @@ impl Books<'_> {
         let is_published = self.is_published(assigned, &work.team, Timestamp::now())?;
         let details = AttemptDetails {
             assignment: assigned.name.clone(),
-            replaces_timely: replaced_timely(assigned, &work, attempt).filter(|_| line.is_counted),
+            replaces_timely: if line.is_counted {
+                replaced_timely(assigned, &work, attempt)
+            } else {
+                None
+            },
             mark: is_published
                 .then(|| books.final_mark(assigned, &work))
                 .transpose()?,

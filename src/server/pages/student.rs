@@ -197,10 +197,10 @@ pub fn attempt(visit: &Visit) -> Answer {
 impl AttemptPage<'_> {
     /// They are of no use once the marks are published.
     fn tokens(&self) -> Option<&Tokens> {
-        self.details
-            .tokens
-            .as_ref()
-            .filter(|_| self.details.mark.is_none())
+        match self.details.mark {
+            Some(_) => None,
+            None => self.details.tokens.as_ref(),
+        }
     }
 
     /// A token has revealed nothing of it yet, and none is about to.

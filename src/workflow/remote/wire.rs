@@ -177,7 +177,10 @@ pub struct AttemptDetails {
 impl AttemptDetails {
     /// How to undo it, if it has replaced an attempt that was on time.
     pub fn way_back(&self) -> Option<String> {
-        let number = self.replaces_timely.filter(|_| self.mark.is_none())?;
+        if self.mark.is_some() {
+            return None;
+        }
+        let number = self.replaces_timely?;
         Some(format!(
             "It replaces attempt {number}, which was on time. To go back to that one at no cost, \
              hand in its files again."
