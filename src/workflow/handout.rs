@@ -35,13 +35,14 @@ impl Handout {
     /// copy of one that is.
     pub(super) fn check_is_meant(&self, named: &Path, work: &Work) -> Result<()> {
         let named = named.canonicalize().reading(named)?;
+        if named == self.folder {
+            return Ok(());
+        }
+
         let mut meant = vec![named.clone()];
         meant.extend(work.files.keys().map(|name| named.join(name)));
 
-        for path in meant
-            .iter()
-            .filter(|path| named != self.folder && path.is_file())
-        {
+        for path in meant.iter().filter(|path| path.is_file()) {
             let blob = Blob::from_file(path).reading(path)?;
             let name = path
                 .strip_prefix(&self.folder)

@@ -1,6 +1,7 @@
 //! The options with which `java` and `javac` are started.
 
-use crate::language::plan::{Sources, words};
+use crate::language::plan::{Program, Sources, Step, StepKind, words};
+use crate::store::Files;
 use crate::support::units::Size;
 use std::path::Path;
 
@@ -33,6 +34,23 @@ pub fn javac(sources: &Sources, places: &[&str]) -> Vec<String> {
         places,
         flags,
     ]
+}
+
+/// A step that compiles code of fairmark's own, with none of the spec's flags. `arguments` follow
+/// the `places`.
+pub fn javac_of_ours(
+    sources: &Sources,
+    places: &[&str],
+    arguments: Vec<String>,
+    files: Files,
+    makes: &str,
+) -> Step {
+    let (mut plain, no_flags) = (sources.clone(), Program::default());
+    plain.program = &no_flags;
+    plain.students.clear();
+
+    let command = words![javac(&plain, places), arguments];
+    plain.step(StepKind::Compile, command, files, Vec::new(), &[makes])
 }
 
 pub fn runtime_options(memory_limit: Size) -> Vec<String> {

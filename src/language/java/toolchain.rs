@@ -1,11 +1,11 @@
 //! Building Java: one `javac` run, and then the class that has a `main` method.
 
 use super::grammar::{JavaGrammar, main_methods};
-use super::jvm::{LOCALE, is_property, javac, properties, runtime_options};
+use super::jvm::{LOCALE, is_property, javac, javac_of_ours, properties, runtime_options};
 use super::{helpers, shared_classes};
 use crate::language::plan::{
-    Program, Recipe, Sources, StartCommand, Step, StepKind, Toolchain, Tools, argument,
-    starting_source, tools, words,
+    Recipe, Sources, StartCommand, Step, StepKind, Toolchain, Tools, argument, starting_source,
+    tools, words,
 };
 use crate::language::syntax::{Grammar, Parsed, children};
 use crate::store::Files;
@@ -92,21 +92,10 @@ impl Toolchain for Jdk {
     }
 }
 
-/// It has none of the spec's flags.
 fn compile_helper(sources: &Sources, helper: &[(&str, &str)]) -> Step {
-    let (mut plain, no_flags) = (sources.clone(), Program::default());
-    plain.program = &no_flags;
-    plain.students.clear();
-
     let files = helpers::files(helper);
-    let command = words![javac(&plain, &["-d", "."]), Vec::from_iter(files.keys())];
-    plain.step(
-        StepKind::Compile,
-        command,
-        files,
-        Vec::new(),
-        &["fairmark/*.class"],
-    )
+    let names = files.keys().cloned().collect();
+    javac_of_ours(sources, &["-d", "."], names, files, "fairmark/*.class")
 }
 
 /// The course's file that has the same name and the same package as one of the student's.

@@ -14,9 +14,9 @@ pub const SPEC: &str = "spec.toml";
 pub struct Imported {
     pub framework: &'static str,
     pub reference_folder: &'static str,
-    /// What could not be carried over, a line each.
     /// Whether students are told what to do.
     pub has_text: bool,
+    /// What could not be carried over, a line each.
     pub left_behind: Vec<String>,
     /// The error says what has yet to be done before the spec works.
     pub trial: Result<Tried, String>,

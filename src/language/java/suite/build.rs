@@ -2,7 +2,7 @@
 
 use super::classes::{Classes, needed_by};
 use crate::language::framework::{DRIVER_FOLDER, Driver};
-use crate::language::java::jvm::{javac, properties, runtime_options};
+use crate::language::java::jvm::{javac, javac_of_ours, properties, runtime_options};
 use crate::language::java::shared_classes;
 use crate::language::java::toolchain::DESCRIPTORS;
 use crate::language::plan::{
@@ -108,15 +108,9 @@ fn compile_driver(
     let names = own.clone().map(|(name, _)| name);
     files.extend(own.map(|(name, text)| (name, Blob::new(text))));
 
-    let mut plain = sources.clone();
-    let no_flags = Default::default();
-    plain.program = &no_flags;
-    plain.students.clear();
-
     let places = ["-cp", &libraries.join(":"), "-d", DRIVER_FOLDER];
-    let command = words![javac(&plain, &places), names];
     let made = format!("{DRIVER_FOLDER}/**/*.class");
-    plain.step(StepKind::Compile, command, files, Vec::new(), &[&made])
+    javac_of_ours(sources, &places, names.into(), files, &made)
 }
 
 /// Where `getResource` looks: Maven's folders for that, and the top.
