@@ -82,9 +82,11 @@ macro_rules! list_of_kinds {
         }
 
         impl Case {
-            pub fn is_for_handouts(&self) -> bool {
+            pub fn rehearsal(&self) -> Option<Case> {
                 match self {
-                    $($(#[$only])? Case::$kind(_) => kinds::$module::$kind::IS_FOR_HANDOUTS,)*
+                    $($(#[$only])? Case::$kind(case) => {
+                        Some(Case::$kind(Box::new(case.rehearsal()?)))
+                    })*
                 }
             }
 

@@ -19,9 +19,6 @@ pub trait Kind: Sized {
     /// Whether it runs one of the spec's programs, and so needs the `program` key.
     const NAMES_A_PROGRAM: bool = true;
 
-    /// Whether a student may have its public cases. If not, they count as hidden in a handout.
-    const IS_FOR_HANDOUTS: bool = true;
-
     /// The paths and globs in the keys that lead to inputs and answers. The sandbox hides them.
     fn answer_paths(_: &Self::Keys) -> Vec<&str> {
         Vec::new()
@@ -38,6 +35,12 @@ pub trait Kind: Sized {
     /// Whether the first release can read it.
     fn is_of_first_format(&self) -> bool {
         true
+    }
+
+    /// Set if no student may have this case, even a public one. It then counts as hidden in a
+    /// handout, which has this case of one check in its place, for no points.
+    fn rehearsal(&self) -> Option<Self> {
+        None
     }
 
     /// Whether it runs this file of a hand-in as tests, and not as a part of the solution.

@@ -2,7 +2,7 @@
 
 use super::console::{self, Console};
 use super::exit::Exit;
-use crate::course::export::Scale;
+use crate::course::export::{Controls, Scale};
 use crate::report::Report;
 use crate::results::{Points, Results};
 use crate::service::collect;
@@ -36,6 +36,9 @@ pub struct Args {
     /// Scale the marks to the column's maximum, or to MAX, which CourSys needs
     #[arg(long, value_name = "MAX")]
     scale: Option<Option<Points>>,
+    /// Write 0 for each student who has no hand-in, and do not leave their row as it is
+    #[arg(long)]
+    zeros: bool,
     /// The file to write
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
@@ -62,6 +65,8 @@ impl Args {
             column: self.column,
             cap: self.cap,
             scale: self.scale.map(|to| to.map_or(Scale::ToColumn, Scale::To)),
+            zeros: self.zeros,
+            controls: Controls::FLAGS,
             out: self.out,
         };
         let exported = export(&request, &Console)?;

@@ -134,6 +134,12 @@ fn write_outcome(out: &mut dyn Write, imported: &Imported, dir: &Path) -> io::Re
             "Students get no text yet. Put yours in {dir}/handout.md."
         )?;
     }
+    if let Some(name) = &imported.likely_text {
+        writeln!(
+            out,
+            "If the project's {name} is for students, copy it there."
+        )?;
+    }
     writeln!(out, "Read its spec.toml, and try:")?;
     writeln!(
         out,

@@ -223,8 +223,14 @@ impl<'a> Candidate<'a> {
 
         let mut notes = Vec::new();
         if !self.root.is_empty() && !is_archive(self.root.trim_end_matches('/')) {
-            let folder = self.root.clone();
-            notes.push(Note::FoundIn { folder });
+            let mut outside = listing
+                .files
+                .keys()
+                .filter(|it| !it.starts_with(&self.root));
+            notes.push(Note::FoundIn {
+                folder: self.root.clone(),
+                is_only_place: !outside.any(|path| is_code(path) || is_archive(path)),
+            });
         }
 
         let mut files = Files::new();

@@ -48,9 +48,15 @@ fn is_same_text(copy: &[u8], original: &Blob) -> bool {
 
 /// Names the files that look like work, but have no name that the spec expects.
 fn unused_work(listing: &Listing, chosen: &Candidate) -> Option<Note> {
-    let mut unused = listing.files.keys().filter(|path| {
+    let mut unused = Vec::from_iter(listing.files.keys().filter(|path| {
         !is_used(path, chosen) && !listing.was_decompressed(path) && looks_like_work(path, chosen)
-    });
+    }));
+    // A student's own folder also holds the handout's text.
+    if listing.is_working_folder && unused.iter().any(|it| has_graded_extension(it, chosen)) {
+        unused.retain(|path| has_graded_extension(path, chosen));
+    }
+
+    let mut unused = unused.into_iter();
     let paths: Vec<String> = unused.by_ref().take(MAX_NAMED).cloned().collect();
     if paths.is_empty() {
         return None;

@@ -18,6 +18,8 @@ pub enum Note {
     },
     FoundIn {
         folder: String,
+        /// Nothing outside that folder looks like work.
+        is_only_place: bool,
     },
     /// A folder that looks like a backup holds other files of the same names.
     BackupPassedOver {
@@ -110,8 +112,7 @@ impl Note {
     /// Whether another reading of the hand-in might have given another mark.
     pub fn is_guess(&self) -> bool {
         match self {
-            Note::FoundIn { .. }
-            | Note::BackupPassedOver { .. }
+            Note::BackupPassedOver { .. }
             | Note::LanguageChosen { .. }
             | Note::CopyPassedOver { .. }
             | Note::LastOfOneName { .. }
@@ -124,6 +125,8 @@ impl Note {
             | Note::NewerOnAnotherBranch { .. }
             | Note::UncommittedChanges
             | Note::StoredGuess(_) => true,
+
+            Note::FoundIn { is_only_place, .. } => !is_only_place,
 
             // A browser sends a file without its folder.
             Note::TookAs { path, name } => path != base_name(name),
@@ -184,7 +187,7 @@ impl Display for Note {
                 "passed over changes in the folder that are not committed".into()
             }
             Note::TookAs { path, name } => format!("took {path} as {name}"),
-            Note::FoundIn { folder } => format!("found the files in {folder}"),
+            Note::FoundIn { folder, .. } => format!("found the files in {folder}"),
             Note::BackupPassedOver { folder } if folder.is_empty() => {
                 "passed over the other files in the top folder".into()
             }
@@ -268,8 +271,14 @@ fn write_not_used(
     if has_more {
         shown.push("more".into());
     }
-    let (shown, expected) = (list(shown), list(expected));
-    write!(f, "not used: {shown}. The assignment takes only {expected}")
+    let (shown, taken) = (list(shown), list(expected));
+    write!(f, "not used: {shown}. The assignment takes only {taken}")?;
+
+    let mut names = paths.iter().map(|path| base_name(path));
+    if names.any(|name| expected.iter().any(|it| it == name)) {
+        f.write_str(", in the top folder")?;
+    }
+    Ok(())
 }
 
 impl Serialize for Note {
@@ -289,19 +298,23 @@ mod tests {
     use super::*;
     use crate::results::marks::{Mark, Submission};
 
+    fn found_in(folder: &str) -> Note {
+        Note::FoundIn {
+            folder: folder.into(),
+            is_only_place: false,
+        }
+    }
+
     #[test]
     fn a_students_path_stays_text() {
-        let note = Note::FoundIn {
-            folder: "lab\u{1b}[2J\n".into(),
-        };
+        let note = found_in("lab\u{1b}[2J\n");
         assert!(!note.to_string().contains(['\u{1b}', '\n']), "{note}");
     }
 
     #[test]
     fn a_guess_is_still_one_when_its_submission_is_read_back() {
         let mut submission = Submission::new("ada", Mark::Absent);
-        let folder = "lab/".into();
-        submission.notes = vec![Note::ReplacedByStaff, Note::FoundIn { folder }];
+        submission.notes = vec![Note::ReplacedByStaff, found_in("lab/")];
 
         let json = serde_json::to_string(&submission).unwrap();
         let stored: Submission = serde_json::from_str(&json).unwrap();
@@ -311,9 +324,7 @@ mod tests {
 
     #[test]
     fn a_stored_note_is_written_again_as_it_was() {
-        let note = Note::FoundIn {
-            folder: "a\tb".into(),
-        };
+        let note = found_in("a\tb");
         let json = serde_json::to_string(&note).unwrap();
         let stored: Note = serde_json::from_str(&json).unwrap();
         assert_eq!(serde_json::to_string(&stored).unwrap(), json);

@@ -1,7 +1,7 @@
 //! Puts a class's marks in a file that its LMS imports.
 
 use super::listener::Listener;
-use crate::course::export::{Export, Scale, canvas, check_one_scale, coursys, moodle};
+use crate::course::export::{Controls, Export, Scale, canvas, check_one_scale, coursys, moodle};
 use crate::course::{Desk, read_results};
 use crate::results::Results;
 use crate::support::error::{Error, Result};
@@ -18,6 +18,9 @@ pub struct Request {
     /// Lower each mark that is above the maximum to it.
     pub cap: bool,
     pub scale: Option<Scale>,
+    /// Write 0 for each student who has no hand-in.
+    pub zeros: bool,
+    pub controls: Controls,
     pub out: PathBuf,
 }
 
@@ -50,6 +53,8 @@ pub fn export_these(
         column: request.column.as_deref(),
         cap: request.cap,
         scale: request.scale,
+        zeros: request.zeros,
+        controls: &request.controls,
         notes: Vec::new(),
         warnings: Vec::new(),
         written: 0,

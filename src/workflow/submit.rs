@@ -95,7 +95,9 @@ fn warn_of_public_failures(
     let view = SelfCheck::new(engine, handout, &[])?.run(Stop::without_deadline(), listener)?;
     let tests = view.submissions.iter().flat_map(|own| &own.tests);
     let failing = tests.filter(|test| test.status.is_failure());
-    let names = Vec::from_iter(failing.map(|test| test.terms.name.clone()));
+    let mut names = Vec::from_iter(failing.map(|test| test.terms.name.clone()));
+    let rehearsals = &handout.expected.rehearsals;
+    names.retain(|name| rehearsals.iter().all(|it| it.terms.name != *name));
     if names.is_empty() {
         return Ok(());
     }
@@ -131,7 +133,11 @@ fn problems_of(builder: &Builder, expected: &Expected, threads: usize) -> Vec<Ve
         builder.build(name, BuildMode::Plain).err()
     });
     let mut failures: Vec<Verdict> = failures.into_iter().flatten().map(|it| *it).collect();
-    for task in expected.tasks_in(&builder.track.language) {
+    let rehearsals = expected.rehearsals.iter().flat_map(|test| &test.tasks);
+    for task in expected.tasks().chain(rehearsals) {
+        if !task.languages.contains(&builder.track.language) {
+            continue;
+        }
         let subject = Subject::new(builder, "", task.procedure.limits);
         if let Some(case) = task.case() {
             failures.extend(case.build_failures(&subject).unwrap_or_else(|it| vec![*it]));

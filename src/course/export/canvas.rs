@@ -36,7 +36,7 @@ pub fn fill(export: &mut Export, path: &Path) -> Result<Sheet> {
     let mut sheet = roster.sheet;
     if rows.iter().any(|row| !row.feedback.is_empty()) {
         let note = "Canvas's gradebook takes no comments. Students read them in their pages, \
-                    once you publish or `--reveal` the marks";
+                    once you publish the marks";
         export.notes.push(note.into());
     }
 
@@ -151,7 +151,7 @@ impl<'a> Gradebook<'a> {
                 export.notes.push(note);
                 Ok(only)
             }
-            _ => Err(self.no_column(&all)),
+            _ => Err(self.no_column(&all, export)),
         }
     }
 
@@ -181,7 +181,7 @@ impl<'a> Gradebook<'a> {
         takes_points && cells.all(|cell| cell.is_empty() || why_closed(cell).is_some())
     }
 
-    fn no_column(&self, columns: &[usize]) -> Error {
+    fn no_column(&self, columns: &[usize], export: &Export) -> Error {
         let path = &self.roster.sheet.path;
         if columns.is_empty() {
             let problem = "it has no assignment's column, with a heading like \"Lab 1 (9001)\". \
@@ -192,7 +192,8 @@ impl<'a> Gradebook<'a> {
         let headings = columns.iter().map(|&column| self.heading(column));
         let choices = list(headings.map(|heading| format!("\"{}\"", escape(heading))));
         let problem = format!(
-            "no single column is this assignment's. Name one with --column: it has {choices}"
+            "no single column is this assignment's. Name one with {}: it has {choices}",
+            export.controls.column
         );
         Error::in_file(path, problem)
     }

@@ -27,8 +27,10 @@ const MAX_COMMENT: usize = 5000;
 pub fn marks(export: &mut Export) -> Result<Value> {
     let component = export.column.unwrap_or_default();
     if component.is_empty() || RESERVED.contains(&component) {
-        let fix = "give --column the slug of the activity's marking component, such as auto-tests";
-        return Err(Error::Usage(fix.into()));
+        return Err(Error::Usage(format!(
+            "give {} the slug of the activity's marking component, such as auto-tests",
+            export.controls.column
+        )));
     }
 
     let submissions = &export.results.submissions;
@@ -94,7 +96,7 @@ fn recipients(
         match user_id(&author) {
             Some(user_id) => user_ids.push(user_id.to_owned()),
             None => warnings.push(format!(
-                "{id} is left out: no user id is known. Grade with a --roster that has one"
+                "{id} is left out: no user id is known. The roster must have one"
             )),
         }
     }

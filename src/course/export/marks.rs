@@ -1,5 +1,6 @@
 //! Chooses the marks that may be exported, and finds the row of each in a downloaded sheet.
 
+use super::controls::Controls;
 use super::scale::{Marked, Scale};
 use crate::course::headings::Layout;
 use crate::course::people::Directory;
@@ -18,6 +19,9 @@ pub struct Export<'a> {
     /// Lower each mark that is above the maximum to it.
     pub cap: bool,
     pub scale: Option<Scale>,
+    /// Write 0 for each student who has no hand-in.
+    pub zeros: bool,
+    pub controls: &'a Controls,
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
     pub written: usize,
@@ -97,7 +101,14 @@ impl Export<'_> {
         let is_adjusted = standing.is_some_and(|own| own.adjustment != Points::ZERO);
         let why = match final_mark(self.results, submission) {
             Err(why) => why,
-            Ok(_) if submission.is_absent() && !is_adjusted => "there is no hand-in".into(),
+            Ok(_) if submission.is_absent() && !is_adjusted && !self.zeros => {
+                let note = format!(
+                    "to write 0 where there is no hand-in, use {}",
+                    self.controls.zeros
+                );
+                add_once(&mut self.notes, note);
+                "there is no hand-in".into()
+            }
             Ok(score) => {
                 let out_of = submission.max_score;
                 return Some(Marked { score, out_of });
@@ -115,7 +126,7 @@ impl Export<'_> {
     /// The mark as `--scale` asks for it. `most` is the column's maximum, if the sheet has one.
     pub(super) fn scaled(&mut self, mark: Marked, most: Option<Points>) -> Result<Marked> {
         let scaled = match self.scale {
-            Some(scale) => mark.scaled(scale, most)?,
+            Some(scale) => mark.scaled(scale, most, self.controls)?,
             None => mark,
         };
 
@@ -123,13 +134,17 @@ impl Export<'_> {
             let (most, own) = (most.in_full(), scaled.out_of.in_full());
             let mut warning = format!("the column is out of {most} and the marks are out of {own}");
             if self.scale.is_none() {
-                warning += ". They are not scaled: give --scale to scale them";
+                warning += &format!(
+                    ". They are not scaled: use {} to scale them",
+                    self.controls.scale
+                );
             }
             add_once(&mut self.warnings, warning);
         } else if most.is_none() && self.scale.is_none() {
             let note = format!(
-                "the marks are out of {}. If the LMS has another maximum, give it as --scale MAX",
-                mark.out_of.in_full()
+                "the marks are out of {}. If the LMS has another maximum, give it with {}",
+                mark.out_of.in_full(),
+                self.controls.scale_to
             );
             add_once(&mut self.notes, note);
         }

@@ -70,11 +70,12 @@ pub fn fill(export: &mut Export, path: &Path) -> Result<Sheet> {
     if !too_high.is_empty() {
         let mut problem = format!(
             "Moodle would skip these marks, which are above its maximum: {}. \
-             Give --cap to lower them to it",
-            list(too_high)
+             Use {} to lower them to it",
+            list(too_high),
+            export.controls.cap
         );
         if export.scale.is_none() {
-            problem += ", or --scale to scale all marks to it";
+            problem += &format!(", or {} to scale all marks to it", export.controls.scale);
         }
         return Err(Error::in_file(path, problem));
     }
@@ -89,8 +90,11 @@ fn find_places(roster: &Roster, export: &mut Export) -> Result<Places> {
         None => worksheet.grade_column(),
     };
     let Some(grade_column) = grade_column else {
-        let problem = "its column of grades was not found. \
-                       Give that heading, in the worksheet's language, with --column";
+        let problem = format!(
+            "its column of grades was not found. \
+             Give that heading, in the worksheet's language, with {}",
+            export.controls.column
+        );
         return Err(Error::in_file(&sheet.path, problem));
     };
 

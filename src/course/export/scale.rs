@@ -1,5 +1,6 @@
 //! Scales a mark to another maximum.
 
+use super::controls::Controls;
 use crate::results::Points;
 use crate::support::error::{Error, Result};
 use num_rational::BigRational;
@@ -19,18 +20,22 @@ pub struct Marked {
 
 impl Marked {
     /// `most` is the column's maximum, if that is known.
-    pub fn scaled(self, scale: Scale, most: Option<Points>) -> Result<Marked> {
+    pub fn scaled(self, scale: Scale, most: Option<Points>, controls: &Controls) -> Result<Marked> {
         let out_of = match scale {
             Scale::ToColumn => most.unwrap_or_default(),
             Scale::To(stated) => stated,
         };
         if out_of <= Points::ZERO {
-            let problem = "no maximum above 0 is known to scale to. Give it, as in --scale 100";
-            return Err(Error::Usage(problem.into()));
+            return Err(Error::Usage(format!(
+                "no maximum above 0 is known to scale to. Give it with {}",
+                controls.scale_to
+            )));
         }
         if self.out_of <= Points::ZERO {
-            let problem = "the marks are out of 0, so they cannot be scaled. Leave --scale out";
-            return Err(Error::Usage(problem.into()));
+            return Err(Error::Usage(format!(
+                "the marks are out of 0, so they cannot be scaled. Do not use {}",
+                controls.scale
+            )));
         }
 
         let share = self.before_rounding() / self.out_of.exact();
@@ -57,7 +62,11 @@ mod tests {
 
     fn scaled(score: &str, out_of: &str, most: &str) -> Result<String> {
         let (score, out_of) = (points(score), points(out_of));
-        let scaled = Marked { score, out_of }.scaled(Scale::ToColumn, Some(points(most)))?;
+        let scaled = Marked { score, out_of }.scaled(
+            Scale::ToColumn,
+            Some(points(most)),
+            &Controls::FLAGS,
+        )?;
         Ok(scaled.score.to_string())
     }
 

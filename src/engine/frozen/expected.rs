@@ -22,6 +22,9 @@ pub struct Expected {
     /// The practice tests that were not asked for by name. They are not graded.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub practice: Vec<FrozenTest>,
+    /// Only a handout has them: tests of no points, in place of checks that it may not hold.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rehearsals: Vec<FrozenTest>,
     /// Only a bundle for staff has it, to show what fails on the machine that it is run on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reference: Option<FrozenReference>,
@@ -61,11 +64,12 @@ impl Expected {
         self.tests.iter().flat_map(|test| &test.tasks)
     }
 
-    /// Those of the practice tests too.
+    /// Those of the practice tests and the rehearsals too.
     pub fn all_tasks(&self) -> impl Iterator<Item = &Task> {
         self.tests
             .iter()
             .chain(&self.practice)
+            .chain(&self.rehearsals)
             .flat_map(|test| &test.tasks)
     }
 

@@ -1,10 +1,11 @@
 //! Cuts an assignment down to what a student may have.
 
 use super::expected::{Expected, FrozenTest};
-use super::task::{Task, TaskState};
+use super::task::{FrozenCheck, Task, TaskState};
+use crate::check::Case;
 use crate::language::Track;
 use crate::language::plan::Program;
-use crate::results::Visibility;
+use crate::results::{Points, Terms, Visibility};
 use crate::store::Files;
 use crate::support::error::{Error, Result};
 use std::collections::{HashMap, HashSet};
@@ -16,6 +17,7 @@ impl Expected {
         let mut handout = self.clone();
         handout.reference = None;
         for test in &mut handout.tests {
+            handout.rehearsals.extend(rehearsal_of(test));
             let mut tasks = Vec::new();
             for task in &test.tasks {
                 tasks.extend(public_and_hidden_parts(task)?);
@@ -49,8 +51,46 @@ impl Expected {
     }
 }
 
+/// What a student can run in place of this test's public checks that a handout may not hold.
+fn rehearsal_of(test: &FrozenTest) -> Option<FrozenTest> {
+    let name = format!("{}/on-your-code", test.terms.name);
+    let mut tasks = Vec::new();
+    for task in &test.tasks {
+        let is_public = task
+            .checks
+            .iter()
+            .any(|it| it.visibility == Visibility::Public);
+        let (Some(case), true) = (task.case().and_then(Case::rehearsal), is_public) else {
+            continue;
+        };
+
+        let mut rehearsal = task.clone();
+        rehearsal.procedure.state = TaskState::Ready(case);
+        rehearsal.checks = vec![FrozenCheck {
+            name: match tasks.len() {
+                0 => name.clone(),
+                earlier => format!("{name}/{}", earlier + 1),
+            },
+            visibility: Visibility::Public,
+            weight: Points::ONE,
+            reference: None,
+        }];
+        tasks.push(rehearsal);
+    }
+
+    let terms = Terms {
+        name,
+        max_score: Points::ZERO,
+        visibility: Visibility::Public,
+        extra: false,
+        needs: Vec::new(),
+        ..test.terms.clone()
+    };
+    (!tasks.is_empty()).then_some(FrozenTest { terms, tasks })
+}
+
 fn public_and_hidden_parts(task: &Task) -> Result<Vec<Task>> {
-    if task.case().is_some_and(|case| !case.is_for_handouts()) {
+    if task.case().and_then(Case::rehearsal).is_some() {
         let mut hidden = task.hidden();
         for check in hidden
             .checks

@@ -82,6 +82,7 @@ pub fn resolve(
         tokens: spec.tokens,
         tests,
         practice,
+        rehearsals: Vec::new(),
         reference: None,
     });
     Ok(Resolution { expected, warnings })

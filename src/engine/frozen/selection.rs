@@ -60,6 +60,7 @@ impl Expected {
     /// For a student: the `wanted` tests and those that they need, or all if none is wanted. Where
     /// only some checks of a test are wanted, its others stay undecided.
     pub fn only(mut self, wanted: &[String]) -> Result<Expected> {
+        self.tests.append(&mut self.rehearsals);
         if !wanted.is_empty() {
             self.tests.append(&mut self.practice);
         }
@@ -191,11 +192,15 @@ fn keep_only(task: &mut Task, wanted: &[String]) {
 fn tests_named_by<'a>(wanted: &'a [String], tests: &[&Terms]) -> Result<Vec<String>, &'a String> {
     let mut names = Vec::new();
     for name in wanted {
-        let holders = tests
-            .iter()
-            .map(|it| &it.name)
-            .filter(|it| covers(it, name));
-        names.push(holders.max_by_key(|it| it.len()).ok_or(name)?.clone());
+        let all = tests.iter().map(|it| &it.name);
+        let holder = all
+            .clone()
+            .filter(|it| covers(it, name))
+            .max_by_key(|it| it.len());
+
+        // A rehearsal's name starts with that of the test which it stands in for.
+        let named = holder.or_else(|| all.clone().find(|it| covers(name, it)));
+        names.push(named.ok_or(name)?.clone());
     }
     Ok(names)
 }

@@ -1,5 +1,6 @@
 //! The parts of a test file that can be taken out of it whole.
 
+use super::protocol::Place;
 use std::collections::HashSet;
 use std::ops::Range;
 use tree_sitter::Node;
@@ -18,6 +19,8 @@ pub struct Definition {
     pub comments_from: usize,
     /// Something may use it without naming it, as a framework does a set-up method.
     pub is_used_unnamed: bool,
+    /// It makes what a test of its class starts from, as a set-up method or a field's value does.
+    pub is_set_up: bool,
     /// What must stand in its place.
     pub stub: &'static str,
 }
@@ -25,6 +28,23 @@ pub struct Definition {
 impl Definition {
     pub fn name(&self) -> &str {
         self.names.last().map_or("", String::as_str)
+    }
+
+    /// Whether it is the one that `place` means in this `text`, or holds that one's line.
+    pub fn is_at(&self, place: &Place, text: &str) -> bool {
+        let Some(line) = place.line else {
+            return self.names == place.names;
+        };
+        let mut lines = text.split_inclusive('\n');
+        let earlier = lines.by_ref().take(line.saturating_sub(1) as usize);
+        let start: usize = earlier.map(str::len).sum();
+        let end = start
+            + lines
+                .next()
+                .unwrap_or_default()
+                .trim_end_matches('\n')
+                .len();
+        self.bytes.start <= end && start < self.bytes.end
     }
 }
 

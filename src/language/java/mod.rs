@@ -1,5 +1,6 @@
 //! Java.
 
+mod build_files;
 mod calls;
 mod debugging;
 mod grammar;

@@ -1,5 +1,6 @@
 //! Java's dependencies: jars that the course has, and those that Maven fetches.
 
+use super::build_files::{Library, declared_in};
 use crate::language::plan::{Dependencies, PackageManager, Tools, run_fetcher, tools};
 use crate::store::Files;
 use crate::support::error::{Context, Result};
@@ -13,15 +14,6 @@ const COPY_JARS: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.5.0:
 /// It has no character that XML would give a meaning.
 static COORDINATES: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^([\w.-]+):([\w.-]+):([\w.+-]+)$").expect("a valid pattern"));
-
-/// A dependency with a plain version, in a pom or in Gradle's build file.
-static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-    let part = r"([\w.+-]+)";
-    let in_pom = format!(
-        r"<dependency>\s*<groupId>{part}</groupId>\s*<artifactId>{part}</artifactId>\s*<version>{part}<"
-    );
-    Regex::new(&format!(r#"{in_pom}|["']{part}:{part}:{part}["']"#)).expect("a valid pattern")
-});
 
 pub struct Maven;
 
@@ -44,16 +36,21 @@ impl PackageManager for Maven {
         let mut entries = Vec::from_iter(project.keys().cloned());
         entries.retain(|name| name.ends_with(".jar") && !name.contains("wrapper"));
 
-        for name in ["pom.xml", "build.gradle", "build.gradle.kts"] {
-            let text = project.get(name).and_then(|blob| blob.text().ok());
-            for found in DECLARATION.captures_iter(&text.unwrap_or_default()) {
-                let (_, parts): (_, [&str; 3]) = found.extract();
-                if !parts[0].contains("junit") {
-                    entries.push(parts.join(":"));
-                }
-            }
-        }
+        let declared = declared_in(project).into_iter();
+        entries.extend(
+            declared
+                .filter(|it| !it.is_junits())
+                .map(|it| it.to_string()),
+        );
         entries
+    }
+
+    fn framework_in(&self, project: &Files) -> Vec<String> {
+        let declared = declared_in(project);
+        declared
+            .iter()
+            .find_map(Library::whole_junit)
+            .unwrap_or_default()
     }
 
     fn system_packages(&self, wanted: &Dependencies) -> &'static [&'static str] {

@@ -64,6 +64,11 @@ pub trait PackageManager: Sync {
         &[]
     }
 
+    /// The entries of `dependencies` for the very version of the test framework that it names.
+    fn framework_in(&self, _project: &Files) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The entries of `dependencies` that a project which is imported needs, beside its manifests.
     fn found_in(&self, _project: &Files, _tests: &Files) -> Vec<String> {
         Vec::new()
@@ -95,8 +100,9 @@ pub fn run_fetcher(command: &mut Command, folder: &Path) -> Result<String> {
     }
 
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    let said = anstream::adapter::strip_str(&said).to_string();
     let mut lines = said.lines();
     let complaint = lines.find(|line| line.to_lowercase().contains("error"));
     let complaint = complaint.or(said.lines().last()).unwrap_or_default();
-    Err(Error::Grader(text::clip(complaint.trim(), 300)))
+    Err(Error::Grader(text::clip(complaint.trim(), 1000)))
 }

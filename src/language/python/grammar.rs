@@ -119,6 +119,10 @@ impl Grammar for PythonGrammar {
     }
 
     /// The name, and the number of parameters.
+    fn how_to_make_private(&self) -> &'static str {
+        "start its name with `_`"
+    }
+
     fn signature(&self, parsed: &Parsed, member: Node, _: &str) -> Option<String> {
         let name = parsed.field(member, "name")?;
         if name.starts_with('_') {

@@ -117,6 +117,10 @@ impl Grammar for RustGrammar {
         Some(Declaration::Type { name, public })
     }
 
+    fn how_to_make_private(&self) -> &'static str {
+        "leave out `pub`"
+    }
+
     fn signature(&self, parsed: &Parsed, member: Node, owner: &str) -> Option<String> {
         let mut tokens = parsed.tokens(member, is_no_part_of_signature);
         tokens.retain(|token| !["extern", ";"].contains(token));

@@ -58,6 +58,11 @@ pub trait Grammar: Sync {
     /// What this very node adds to a file's interface, unless it is a free function.
     fn declaration<'a>(&self, parsed: &'a Parsed, node: Node<'a>) -> Option<Declaration<'a>>;
 
+    /// How a member is made private, as the end of a sentence.
+    fn how_to_make_private(&self) -> &'static str {
+        "declare it `private`"
+    }
+
     /// A member of the type `owner`, or a function, in a form that is the same however it is spelt.
     /// `None` if its own declaration makes it private.
     fn signature(&self, parsed: &Parsed, member: Node, owner: &str) -> Option<String>;

@@ -101,7 +101,7 @@ impl Display for OwnTestsFault {
             Self::NonePasses => {
                 f.write_str("none of the hand-in's tests passes on a right solution")
             }
-            Self::NotExposed { fault } => write!(f, "no test exposes the fault `{fault}`"),
+            Self::NotExposed { fault } => write!(f, "no test exposes the fault \"{fault}\""),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The marks as downloads.
 
 use super::tabs::Tabs;
-use crate::course::export::Scale;
+use crate::course::export::{Controls, Scale};
 use crate::report::csv;
 use crate::server::reply::{Answer, Failure, Reply};
 use crate::server::visit::Visit;
@@ -143,6 +143,8 @@ fn request_of(visit: &Visit, out: PathBuf) -> Result<Request, Failure> {
         column: (!column.is_empty()).then(|| column.to_owned()),
         cap: form.is_ticked("cap"),
         scale,
+        zeros: form.is_ticked("zeros"),
+        controls: Controls::FORM,
         out,
     })
 }

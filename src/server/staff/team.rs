@@ -35,6 +35,7 @@ struct TeamPage<'a> {
 }
 
 struct Row {
+    number: usize,
     attempt: Attempt,
     score: String,
     counts: bool,
@@ -129,6 +130,7 @@ fn rows_of(books: &Books, assigned: &Assigned, work: &Work) -> Result<Vec<Row>> 
     let mut rows = Vec::new();
     for attempt in &work.attempts {
         rows.push(Row {
+            number: work.number_of(attempt),
             score: match books.outcome(assigned, attempt)? {
                 None => "waiting".into(),
                 Some(outcome) => outcome

@@ -75,6 +75,9 @@ impl Plan {
             program: replay.and_then(|it| Runnable::of(subject, it)),
         };
         if let Some(program) = &mut plan.program {
+            if explanation.status == Status::BuildFailed {
+                program.debugger = None;
+            }
             program.place = explanation.location;
             program.is_whole_program = is_whole_program;
         }

@@ -40,7 +40,22 @@ const NOT_CARRIED: [(&str, &str); 6] = [
     ),
 ];
 
-const BUILD_FILES: [&str; 4] = ["CMakeLists.txt", "Makefile", "pom.xml", "build.gradle"];
+/// Each with what it holds if it gives the compiler flags.
+const BUILD_FILES: [(&str, &str); 5] = [
+    ("CMakeLists.txt", ""),
+    ("Makefile", ""),
+    ("pom.xml", "<compilerArg"),
+    ("build.gradle", "compilerArgs"),
+    ("build.gradle.kts", "compilerArgs"),
+];
+
+/// The files that may tell students what to do, the likeliest first, in lower case.
+const TEXTS: [&str; 4] = [
+    "handout.md",
+    "assignment.md",
+    "instructions.md",
+    "readme.md",
+];
 
 static HIDES_BY_DEFAULT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"JSONTestRunner\((?:[^)]*[\s,])?visibility\s*=\s*["'](?:hidden|after)"#)
@@ -51,6 +66,8 @@ pub struct Draft {
     name: String,
     survey: Survey,
     dependencies: Vec<String>,
+    /// What to add to those for the project's own version of the framework.
+    own_framework: Vec<String>,
     /// Those that `dependencies` name.
     libraries: Files,
     system_packages: Vec<String>,
@@ -71,6 +88,7 @@ impl Draft {
             name,
             survey,
             dependencies: Vec::new(),
+            own_framework: Vec::new(),
             libraries: Files::new(),
             system_packages: scripts.system_packages,
             build: None,
@@ -89,6 +107,7 @@ impl Draft {
         let Some(manager) = survey.language.package_manager else {
             return;
         };
+        self.own_framework = manager.framework_in(&survey.left_over);
         let found = manager.found_in(&survey.left_over, &survey.suite);
         self.libraries = take_out(&mut survey.left_over, |name| {
             found.iter().any(|it| it == name)
@@ -134,23 +153,30 @@ impl Draft {
         );
 
         let mut files = Vec::from_iter(self.survey.left_over.keys());
-        for name in files.iter().filter(|it| BUILD_FILES.contains(&it.as_str())) {
-            notes.push(format!(
-                "any compiler flags in {name}. Put those that matter in `flags`"
-            ));
-            if self.survey.language.package_manager.is_some() {
+        for (name, blob) in &self.survey.left_over {
+            let text = blob.text().unwrap_or_default();
+            let mut kinds = BUILD_FILES.iter();
+            if kinds.any(|(own, sign)| own == name && text.contains(sign)) {
                 notes.push(format!(
-                    "the version of {} in {name}. This machine's is used, unless you name another \
-                     in `dependencies`",
-                    self.survey.framework.title
+                    "any compiler flags in {name}. Put those that matter in `flags`"
                 ));
             }
         }
         files.retain(|it| !["setup.sh", RUN_AUTOGRADER, "run_tests.py"].contains(&it.as_str()));
+        files.retain(|it| BUILD_FILES.iter().all(|(name, _)| name != it));
         if !files.is_empty() {
             let names = text::first_few(files.into_iter().map(escape).collect());
             notes.push(format!("files that no test and no solution names: {names}"));
         }
+    }
+
+    /// The project's file that may be the text for students. It may also be for staff alone.
+    pub fn likely_text(&self) -> Option<String> {
+        let names = self.survey.left_over.keys();
+        let found = TEXTS
+            .iter()
+            .find_map(|text| names.clone().find(|it| it.to_lowercase() == *text));
+        found.cloned()
     }
 
     pub fn has_solution(&self) -> bool {
@@ -230,6 +256,15 @@ impl Draft {
             if !names.is_empty() {
                 lines.push(format!("{key} = {}", listed(names)));
             }
+        }
+
+        if !self.own_framework.is_empty() {
+            lines.push(format!(
+                "# The tests run on the machine's own {}. \
+                 To fetch the project's version, add these to `dependencies`:\n# {}",
+                survey.framework.title,
+                listed(&self.own_framework)
+            ));
         }
 
         for (index, table) in self.tables().iter().enumerate() {

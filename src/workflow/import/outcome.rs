@@ -16,6 +16,8 @@ pub struct Imported {
     pub reference_folder: &'static str,
     /// Whether students are told what to do.
     pub has_text: bool,
+    /// A file of the project that may do so. It is not copied, since it may be for staff alone.
+    pub likely_text: Option<String>,
     /// What could not be carried over, a line each.
     pub left_behind: Vec<String>,
     /// The error says what has yet to be done before the spec works.

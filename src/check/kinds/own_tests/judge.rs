@@ -2,12 +2,13 @@
 
 use super::faults::{self, Fault};
 use super::keys::{Keys, is_test, tests_and_code};
+use super::rehearsal::Rehearsal;
 use super::trial::{Sifted, Trial};
 use crate::build;
 use crate::check::kind::{Kind, Part, Resolved};
 use crate::check::kinds::suite::{Harness, Tried, Until};
 use crate::check::resolver::{Answer, Resolver};
-use crate::check::run::{Runner, Subject};
+use crate::check::run::{Failed, Replay, Runner, Subject};
 use crate::language::Track;
 use crate::language::framework::{Found, words_in};
 use crate::language::plan::Program;
@@ -18,8 +19,10 @@ use crate::store::{Digest, Files};
 use crate::support::error::Result;
 use crate::support::text::{self, clip, count};
 use serde::{Deserialize, Serialize};
+use std::ops::Not;
 
 const USUAL_MAX_TESTS: usize = 100;
+const MOST_LINES_OF_ERRORS: usize = 10;
 
 /// How often all is tried again, once a test has been seen to depend on chance.
 const ROUNDS_AFTER_CHANCE: usize = 6;
@@ -31,13 +34,15 @@ pub struct OwnTests {
     code: Files,
     faults: Vec<Fault>,
     max_tests: usize,
+    /// It has no code and no faults, and runs the tests on the student's own solution.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    is_rehearsal: bool,
 }
 
 impl Kind for OwnTests {
     type Keys = Keys;
 
     const NAMES_A_PROGRAM: bool = false;
-    const IS_FOR_HANDOUTS: bool = false;
 
     fn answer_paths(keys: &Keys) -> Vec<&str> {
         keys.faults.iter().map(|it| it.as_str()).collect()
@@ -77,6 +82,7 @@ impl Kind for OwnTests {
             faults: faults::planted(&keys.faults, &code, resolver)?,
             code,
             max_tests: keys.max_tests.map_or(USUAL_MAX_TESTS, usize::from),
+            is_rehearsal: false,
         };
         case.add_mutants(keys, reference, &models, resolver)?;
         if case.faults.is_empty() {
@@ -94,6 +100,17 @@ impl Kind for OwnTests {
         Ok(vec![Resolved { case, checks }])
     }
 
+    fn rehearsal(&self) -> Option<OwnTests> {
+        Some(OwnTests {
+            harness: self.harness.clone(),
+            patterns: self.patterns.clone(),
+            code: Files::new(),
+            faults: Vec::new(),
+            max_tests: self.max_tests,
+            is_rehearsal: true,
+        })
+    }
+
     fn takes_as_tests(&self, file: &str) -> bool {
         is_test(file, &self.patterns)
     }
@@ -104,14 +121,34 @@ impl Kind for OwnTests {
 
     fn own_tools(&self, runner: &dyn Runner) -> Judged<Option<Digest>> {
         let subject = Subject::new(runner, "", Limits::RUN);
+        if self.is_rehearsal {
+            return self.rehearsal_on(&subject)?.key().map(Some);
+        }
         let (tests, _) = tests_and_code(runner.files(), &self.patterns);
         self.trial(&subject, &tests).key().map(Some)
+    }
+
+    fn build_failures(&self, subject: &Subject) -> Judged<Vec<Verdict>> {
+        if !self.is_rehearsal {
+            return Ok(Vec::new());
+        }
+        self.rehearsal_on(subject)?.build_failures()
+    }
+
+    fn replay(&self, subject: &Subject, _: &Failed) -> Judged<Option<Replay>> {
+        if !self.is_rehearsal {
+            return Ok(None);
+        }
+        self.rehearsal_on(subject)?.replay()
     }
 
     fn judge(&self, subject: &Subject) -> Judged<Vec<Verdict>> {
         let (tests, _) = tests_and_code(subject.runner.files(), &self.patterns);
         if tests.is_empty() {
             return build::missing(&self.patterns[0]).fail();
+        }
+        if self.is_rehearsal {
+            return Ok(vec![self.rehearsal_on(subject)?.verdict()?]);
         }
         let trial = self.trial(subject, &tests);
 
@@ -146,6 +183,11 @@ impl Kind for OwnTests {
 }
 
 impl OwnTests {
+    fn rehearsal_on<'a>(&'a self, subject: &'a Subject) -> Result<Rehearsal<'a>> {
+        let (tests, _) = tests_and_code(subject.runner.files(), &self.patterns);
+        Rehearsal::of(subject, &self.harness, &tests, self.max_tests)
+    }
+
     fn trial<'a>(&'a self, subject: &'a Subject, tests: &'a Files) -> Trial<'a> {
         Trial {
             subject,
@@ -297,14 +339,27 @@ fn without_the_code(failure: &Verdict, tests: &Files) -> Verdict {
             *message = clip(message.split(':').next().unwrap_or_default(), 40);
         }
         Reason::BuildFailed(_) => {
-            let mut lines = failure.explain().detail_lines();
-            lines.retain(|line| {
-                line.starts_with("error") || tests.keys().any(|it| line.starts_with(it))
-            });
-            lines.truncate(5);
+            let lines = about_the_tests(failure.explain().detail_lines(), tests);
             shown = shown.lines("", lines);
         }
         _ => {}
     }
     shown
+}
+
+/// A compiler's errors in the tests. The indented lines below one quote that same place, or name
+/// what is missing there. Those below any other line may quote the solution.
+fn about_the_tests(output: Vec<String>, tests: &Files) -> Vec<String> {
+    let mut kept = Vec::new();
+    let mut is_in_the_tests = false;
+    for line in output {
+        if !line.starts_with(' ') {
+            is_in_the_tests = tests.keys().any(|it| line.starts_with(&format!("{it}:")));
+        }
+        if is_in_the_tests || line.starts_with("error") {
+            kept.push(line);
+        }
+    }
+    kept.truncate(MOST_LINES_OF_ERRORS);
+    kept
 }

@@ -3,6 +3,7 @@
 mod faults;
 mod judge;
 mod keys;
+mod rehearsal;
 mod trial;
 
 pub use judge::OwnTests;

@@ -48,6 +48,10 @@ pub fn check(grammar: &dyn Grammar, parsed: &Parsed, starter: &Parsed) -> Option
 
     let mut verdict = Verdict::of(mistake)
         .text("The public interface must stay as it is in the starter. Private members are yours.");
+    if gone.is_none() {
+        let how = grammar.how_to_make_private();
+        verdict = verdict.text(format!("To make this one private, {how}."));
+    }
     if let Some(gone) = gone {
         let first_line = starter
             .text_of(gone.node)

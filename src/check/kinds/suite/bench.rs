@@ -21,7 +21,9 @@ pub struct Bench<'a> {
     framework: &'static Framework,
     track: Track,
     own: Files,
-    /// Set if `own` are the tests, and the track provides the code.
+    /// Set if the tests are these among `own`, and not the course's.
+    own_tests: Option<Files>,
+    /// Set if the track provides the code.
     disguise: Option<u64>,
 }
 
@@ -41,8 +43,20 @@ impl<'a> Bench<'a> {
             framework: track.language.framework(&harness.framework)?,
             track,
             own: subject.runner.files().clone(),
+            own_tests: None,
             disguise: None,
         })
+    }
+
+    /// A hand-in's `tests` on the rest of it.
+    pub fn of_tests_on_own_code(
+        subject: &'a Subject,
+        harness: &'a Harness,
+        tests: &Files,
+    ) -> Result<Bench<'a>> {
+        let mut bench = Bench::of_hand_in(subject, harness)?;
+        bench.own_tests = Some(tests.clone());
+        Ok(bench)
     }
 
     /// A hand-in's `tests` on the course's `code`.
@@ -53,7 +67,7 @@ impl<'a> Bench<'a> {
         code: Files,
         disguise: u64,
     ) -> Result<Bench<'a>> {
-        let mut bench = Bench::of_hand_in(subject, harness)?;
+        let mut bench = Bench::of_tests_on_own_code(subject, harness, tests)?;
         bench.track.files = tests.keys().cloned().collect();
         bench.track.optional.clear();
         bench.track.provided.extend(code);
@@ -64,10 +78,7 @@ impl<'a> Bench<'a> {
 
     /// The files that look as if they hold tests.
     pub fn roots(&self) -> Result<Vec<String>> {
-        let files = match self.disguise {
-            Some(_) => &self.own,
-            None => &self.harness.files,
-        };
+        let files = self.own_tests.as_ref().unwrap_or(&self.harness.files);
 
         let mut roots = Vec::new();
         for (name, blob) in files {
@@ -197,8 +208,8 @@ impl<'a> Bench<'a> {
     fn session(&self, roots: Vec<String>, is_lean: bool) -> Session<'a> {
         let mut program = self.harness.program(&self.track);
         if let Some(suite) = &mut program.suite {
-            if self.disguise.is_some() {
-                suite.files.extend(self.own.keys().cloned());
+            if let Some(tests) = &self.own_tests {
+                suite.files.extend(tests.keys().cloned());
             }
             (suite.roots, suite.is_lean, suite.disguise) = (roots.clone(), is_lean, self.disguise);
         }

@@ -237,23 +237,8 @@ impl File {
 
     fn definitions_at(&self, place: &Place) -> Vec<usize> {
         let indices = 0..self.definitions.len();
-        let Some(line) = place.line else {
-            return indices
-                .filter(|it| self.definitions[*it].names == place.names)
-                .collect();
-        };
-
-        let earlier = self.text.split_inclusive('\n').take(line as usize - 1);
-        let start: usize = earlier.map(str::len).sum();
-        let end = start
-            + self.text[start..]
-                .find('\n')
-                .unwrap_or(self.text.len() - start);
-        let on_line = indices.filter(|it| {
-            let bytes = &self.definitions[*it].bytes;
-            bytes.start <= end && start < bytes.end
-        });
-        on_line.collect()
+        let found = indices.filter(|it| self.definitions[*it].is_at(place, &self.text));
+        found.collect()
     }
 
     fn holds_a_kept_test(&self, index: usize) -> bool {

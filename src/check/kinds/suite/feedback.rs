@@ -4,11 +4,12 @@
 use super::excerpt::Excerpt;
 use super::harness::Harness;
 use super::sides;
+use super::written::Written;
 use crate::build;
 use crate::check::kinds::output::{Comparison, explain};
 use crate::check::run::{Finished, Subject};
 use crate::language::framework::{
-    Compared, Driver, Failure, FailureKind, Found, Frame, MARK, Value,
+    Compared, Driver, Failure, FailureKind, Found, Frame, Framework, MARK, Value,
 };
 use crate::results::{
     BuildFailure, Crash, GraderFault, Location, Mistake, Overrun, Points, Target, TestFault,
@@ -78,7 +79,7 @@ impl Printed {
 pub struct Feedback<'a> {
     pub subject: &'a Subject<'a>,
     pub harness: &'a Harness,
-    pub driver: &'a dyn Driver,
+    pub framework: &'a Framework,
 }
 
 impl Feedback<'_> {
@@ -97,7 +98,8 @@ impl Feedback<'_> {
 
     /// `ending` is the crash, the exit or the limit that hit it.
     pub fn of_ending(&self, test: &Found, ending: &Verdict, printed: Section) -> Verdict {
-        let verdict = with_excerpts(within(test, ending.clone()), test, Vec::new());
+        let whole_test = Vec::from_iter(self.written(test).map(|it| it.whole_test()));
+        let verdict = self.with_excerpts(within(test, ending.clone()), test, whole_test);
         with_printed(verdict, printed)
     }
 
@@ -144,7 +146,7 @@ impl Feedback<'_> {
 
         verdict = with_remark(verdict, failure.remark.as_deref());
         verdict.may_not_repeat = failure.kind == FailureKind::MissingModule;
-        let verdict = with_excerpts(within(test, verdict), test, excerpts);
+        let verdict = self.with_excerpts(within(test, verdict), test, excerpts);
         with_printed(
             self.subject.placed(verdict, self.own_lines(failure)),
             printed,
@@ -210,7 +212,8 @@ impl Feedback<'_> {
     /// `None` if the framework's own message says more.
     fn of_assertion(&self, test: &Found, failure: &Failure, statement: &str) -> Option<Verdict> {
         let compared = failure.compared.clone();
-        let compared = compared.or_else(|| self.driver.compared_in(failure.message.trim()))?;
+        let compared =
+            compared.or_else(|| self.framework.driver.compared_in(failure.message.trim()))?;
 
         let verdict = match sides::expected_and_actual(&compared, statement) {
             Some((expected, actual)) => difference(test, expected, actual)?,
@@ -255,6 +258,26 @@ impl Feedback<'_> {
         }
         excerpts.dedup_by(|inner, outer| outer.lines.ends_with(&inner.lines));
         excerpts
+    }
+
+    fn written(&self, test: &Found) -> Option<Written> {
+        Written::of(test, &self.harness.files, self.framework)
+    }
+
+    fn with_excerpts(&self, mut verdict: Verdict, test: &Found, excerpts: Vec<Excerpt>) -> Verdict {
+        if let Some(title) = &test.title {
+            verdict = verdict.text(format!("The test: {}", clip(title, 160)));
+        }
+        for (index, excerpt) in excerpts.into_iter().enumerate() {
+            let title = match index {
+                0 => excerpt.place,
+                _ => format!("and then {}", excerpt.place),
+            };
+            verdict = verdict.lines(title, excerpt.lines);
+        }
+
+        let set_up = self.written(test).map(|it| it.set_up());
+        verdict.lines("after this set-up", set_up.unwrap_or_default())
     }
 }
 
@@ -341,20 +364,6 @@ fn assertion(test: &Found, message: &str) -> Verdict {
 fn with_remark(verdict: Verdict, remark: Option<&str>) -> Verdict {
     let remark = remark.unwrap_or_default().trim();
     verdict.lines("", text::head(remark.as_bytes(), 4, 200))
-}
-
-fn with_excerpts(mut verdict: Verdict, test: &Found, excerpts: Vec<Excerpt>) -> Verdict {
-    if let Some(title) = &test.title {
-        verdict = verdict.text(format!("The test: {}", clip(title, 160)));
-    }
-    for (index, excerpt) in excerpts.into_iter().enumerate() {
-        let title = match index {
-            0 => excerpt.place,
-            _ => format!("and then {}", excerpt.place),
-        };
-        verdict = verdict.lines(title, excerpt.lines);
-    }
-    verdict
 }
 
 fn with_printed(verdict: Verdict, [stdout, stderr]: Section) -> Verdict {

@@ -15,6 +15,7 @@ mod resolve;
 mod session;
 mod sides;
 mod sources;
+mod written;
 
 pub use bench::Bench;
 pub use harness::Harness;

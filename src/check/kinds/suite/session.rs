@@ -164,7 +164,7 @@ impl Session<'_> {
         Feedback {
             subject,
             harness: self.harness,
-            driver: self.framework.driver,
+            framework: self.framework,
         }
     }
 

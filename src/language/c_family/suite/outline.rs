@@ -98,6 +98,7 @@ fn macro_in(directive: Match, comments_from: Option<usize>) -> Option<Definition
         bytes: directive.range(),
         comments_from: comments_from.unwrap_or(directive.start()),
         is_used_unnamed: false,
+        is_set_up: false,
         stub: "",
     })
 }
@@ -124,6 +125,7 @@ fn definition(item: &[Match], comments_from: Option<usize>, end: usize) -> Defin
         bytes: item[0].start()..end,
         comments_from: comments_from.unwrap_or(item[0].start()),
         is_used_unnamed: is_macro || is_member || has_other_role,
+        is_set_up: false,
         stub: "",
     }
 }

@@ -29,7 +29,8 @@ fn add_members(parsed: &Parsed, body: Node, outer: &[String], found: &mut Vec<De
         let is_class = member.kind() == "class_declaration";
         let is_hook = member.kind() == "constructor_declaration"
             || ["setUp", "tearDown"].contains(&name)
-            || (!is_class && is_annotated(member));
+            || (!is_class && !annotations(member).is_empty());
+        let has_value = named.child_by_field_name("value").is_some();
         let mut cursor = member.walk();
         let declarators = member.children_by_field_name("declarator", &mut cursor);
 
@@ -39,6 +40,7 @@ fn add_members(parsed: &Parsed, body: Node, outer: &[String], found: &mut Vec<De
             bytes: member.start_byte()..end_with_comment(member),
             comments_from: comments_before(member),
             is_used_unnamed: is_hook || declarators.count() > 1,
+            is_set_up: name == "setUp" || has_value || runs_before(parsed, member),
             stub: "",
         });
 
@@ -48,8 +50,21 @@ fn add_members(parsed: &Parsed, body: Node, outer: &[String], found: &mut Vec<De
     }
 }
 
-fn is_annotated(member: Node) -> bool {
+fn annotations(member: Node) -> Vec<Node> {
     let modifiers = member.child(0).filter(|first| first.kind() == "modifiers");
-    let mut each = modifiers.into_iter().flat_map(children);
-    each.any(|modifier| modifier.kind().ends_with("annotation"))
+    let mut each = modifiers.map(children).unwrap_or_default();
+    each.retain(|modifier| modifier.kind().ends_with("annotation"));
+    each
+}
+
+/// As with `@Before`, `@BeforeEach` or `@BeforeAll`.
+fn runs_before(parsed: &Parsed, member: Node) -> bool {
+    let mut names = annotations(member)
+        .into_iter()
+        .filter_map(|it| parsed.field(it, "name"));
+    names.any(|name| {
+        name.rsplit('.')
+            .next()
+            .is_some_and(|it| it.starts_with("Before"))
+    })
 }

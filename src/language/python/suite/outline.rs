@@ -13,6 +13,8 @@ static HOOK: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
+const SET_UP: [&str; 4] = ["setUp", "setUpClass", "setup_method", "setup_class"];
+
 pub fn definitions(name: &str, text: &str) -> Option<Vec<Definition>> {
     if !name.ends_with(".py") {
         return None;
@@ -47,6 +49,7 @@ fn add_members(parsed: &Parsed, block: Node, outer: &[String], found: &mut Vec<D
             is_used_unnamed: HOOK.is_match(name)
                 || decorators.contains("autouse")
                 || decorators.contains("name="),
+            is_set_up: SET_UP.contains(&name) || decorators.contains("fixture"),
             stub: if outer.is_empty() { "" } else { "pass" },
         });
 

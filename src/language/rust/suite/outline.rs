@@ -38,6 +38,7 @@ fn add_items(parsed: &Parsed, block: Node, outer: &[String], found: &mut Vec<Def
             bytes: first.start_byte()..end_with_comment(item),
             comments_from: comments_before(first),
             is_used_unnamed: item.kind() == "trait_item" || (named != item && may_be_a_trait(name)),
+            is_set_up: false,
             stub: "",
         });
 

@@ -75,6 +75,7 @@ pub fn import(
             "HAND-IN"
         },
         has_text: !statement.is_empty(),
+        likely_text: None,
         left_behind: left_behind(&package, &groups, others),
         trial: try_samples(engine, folder, &samples, listener).map_err(|error| error.to_string()),
     })

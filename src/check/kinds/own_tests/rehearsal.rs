@@ -1,0 +1,77 @@
+//! Runs a student's tests on their own solution, which is all that a handout can do with them.
+
+use crate::check::kinds::suite::{Bench, Harness, Tried, Until};
+use crate::check::run::{Replay, Subject};
+use crate::language::framework::Found;
+use crate::results::{Judged, Mistake, OwnTestsFault, Status, Verdict};
+use crate::store::{Digest, Files};
+use crate::support::error::Result;
+use crate::support::text::{self, clip};
+
+pub struct Rehearsal<'a> {
+    bench: Bench<'a>,
+    max_tests: usize,
+}
+
+impl<'a> Rehearsal<'a> {
+    pub fn of(
+        subject: &'a Subject,
+        harness: &'a Harness,
+        tests: &Files,
+        max_tests: usize,
+    ) -> Result<Rehearsal<'a>> {
+        let bench = Bench::of_tests_on_own_code(subject, harness, tests)?;
+        Ok(Rehearsal { bench, max_tests })
+    }
+
+    pub fn key(&self) -> Judged<Digest> {
+        self.bench.key()
+    }
+
+    pub fn build_failures(&self) -> Judged<Vec<Verdict>> {
+        let mut failures = self.bench.list()?.failures;
+        failures.retain(|it| it.status() == Status::BuildFailed);
+        Ok(failures)
+    }
+
+    /// That of the first test that fails. It is told in full, since all that ran is the student's.
+    pub fn verdict(&self) -> Judged<Verdict> {
+        let mut failing = self.failing()?.into_iter();
+        let Some(first) = failing.next() else {
+            return Ok(Verdict::passed());
+        };
+
+        let mut verdict = first.verdict;
+        let others = Vec::from_iter(failing.map(|it| clip(&it.test.short_name, 60)));
+        if !others.is_empty() {
+            verdict = verdict.text(format!("These fail too: {}.", text::first_few(others)));
+        }
+        Ok(verdict.text("This is a test of yours on your own code, so either may be wrong."))
+    }
+
+    pub fn replay(&self) -> Judged<Option<Replay>> {
+        let failing = self.failing().unwrap_or_default();
+        match failing.first() {
+            Some(first) => self.bench.replay(&first.test),
+            None => Ok(None),
+        }
+    }
+
+    fn failing(&self) -> Judged<Vec<Tried>> {
+        let mut tried = self.bench.run(&self.tests()?, Until::ATimeOut);
+        tried.retain(|it| !it.verdict.is_pass());
+        Ok(tried)
+    }
+
+    fn tests(&self) -> Judged<Vec<Found>> {
+        let mut listing = self.bench.list()?;
+        if let Some(failure) = listing.failures.into_iter().next() {
+            return failure.fail();
+        }
+        if listing.tests.is_empty() {
+            return Verdict::of(Mistake::OwnTests(OwnTestsFault::NoneFound)).fail();
+        }
+        listing.tests.truncate(self.max_tests);
+        Ok(listing.tests)
+    }
+}
