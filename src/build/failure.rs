@@ -11,7 +11,7 @@ use crate::sandbox::{End, Limit, Limits, Run, Stream};
 use crate::store::Files;
 use crate::support::error::Result;
 use crate::support::files::base_name;
-use crate::support::text::{clip, head};
+use crate::support::text::{clip, escape, head};
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -21,6 +21,11 @@ const MAX_OUTPUT: u64 = 32 << 10;
 static SYMBOL: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?:undefined reference to|(?<twice>multiple definition of)) `(?<name>[^'\n]+)'")
         .expect("a valid pattern")
+});
+
+/// javac takes a class for a variable where one of its static members is used.
+static UNKNOWN_CLASS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^ +symbol: +(?:class|variable) (\w+)$").expect("a valid pattern")
 });
 
 /// Whether a compiler or a runtime says that something is not installed. Such a failure can go away
@@ -159,7 +164,13 @@ pub fn explain(failed: &FailedStep, track: &Track, own: &Files, mode: BuildMode)
     if counts_warnings_as_errors(&failed.output) {
         verdict = verdict.text("In this course, warnings count as errors.");
     }
-    if failed.output.contains("file does not contain class") {
+    if let Some(name) = own.keys().find(|name| is_unknown_class(failed, name)) {
+        verdict = verdict.text(format!(
+            "{} is there, so look at its `package` line and the name of its class, and at any \
+             import of it. If an editor added a `package` line, take it out.",
+            escape(name)
+        ));
+    } else if failed.output.contains("file does not contain class") {
         verdict = verdict.text(
             "Its `package` line is not what the course's code expects. If an editor added that \
              line, take it out.",
@@ -178,9 +189,15 @@ pub fn explain(failed: &FailedStep, track: &Track, own: &Files, mode: BuildMode)
 /// A file of the assignment that the failure names, and that the student did not hand in.
 fn absent_file_named<'a>(failed: &FailedStep, track: &'a Track, own: &Files) -> Option<&'a String> {
     let complaint = failed.not_made.as_ref().unwrap_or(&failed.output);
-    track
-        .patterns()
-        .find(|name| complaint.contains(*name) && !own.contains_key(*name))
+    let mut absent = track.patterns().filter(|name| !own.contains_key(*name));
+    absent.find(|name| complaint.contains(*name) || is_unknown_class(failed, name))
+}
+
+/// Whether the compiler cannot find the class that this file is named for.
+fn is_unknown_class(failed: &FailedStep, file: &str) -> bool {
+    let class = base_name(file).strip_suffix(".java");
+    let mut unknown = UNKNOWN_CLASS.captures_iter(&failed.output);
+    unknown.any(|found| Some(&found[1]) == class)
 }
 
 /// A course's file may fail for want of one that the student left out, or named otherwise.

@@ -8,7 +8,7 @@ use crate::language::Track;
 use crate::language::plan::Program;
 use crate::results::{Judged, Verdict};
 use crate::spec::{COMMON_KEYS, CheckSpec, Source, Spec, Table};
-use crate::store::{Blob, Digest};
+use crate::store::{Blob, Digest, Files};
 use crate::support::error::Result;
 use crate::support::text;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -108,6 +108,12 @@ macro_rules! list_of_kinds {
             pub fn takes_as_tests(&self, file: &str) -> bool {
                 match self {
                     $($(#[$only])? Case::$kind(case) => case.takes_as_tests(file),)*
+                }
+            }
+
+            pub fn test_files(&self) -> Option<&Files> {
+                match self {
+                    $($(#[$only])? Case::$kind(case) => case.test_files(),)*
                 }
             }
 

@@ -107,7 +107,7 @@ pub fn source(bytes: &[u8]) {
         let covered = Covered::of(grammar, &code, [&own]);
 
         for rules in each_rule_alone() {
-            if let Some(breach) = rules.breach(&covered, &own, starter.as_ref()) {
+            for breach in rules.breaches(&covered, &own, starter.as_ref()) {
                 assert_safe(&breach.verdict);
             }
         }

@@ -6,7 +6,7 @@ use crate::language::Track;
 use crate::language::plan::Program;
 use crate::results::{Judged, Points, Verdict, Visibility};
 use crate::spec::{CheckSpec, Spec};
-use crate::store::{Blob, Digest};
+use crate::store::{Blob, Digest, Files};
 use crate::support::error::Result;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -46,6 +46,11 @@ pub trait Kind: Sized {
     /// Whether it runs this file of a hand-in as tests, and not as a part of the solution.
     fn takes_as_tests(&self, _file: &str) -> bool {
         false
+    }
+
+    /// The course's files of tests that it runs, with their helpers and data.
+    fn test_files(&self) -> Option<&Files> {
+        None
     }
 
     /// The program that it makes up, if it does. That shows what a machine must have for it.

@@ -15,6 +15,9 @@ use std::path::PathBuf;
 
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
+const ON_OWN_TESTS: &str = "  Your own tests are scored only when you hand in. They then run on \
+    the course's solutions,\n  so they cannot use a helper that only yours has.";
+
 /// Run the public checks on your own work, inside a handout
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  fairmark check\n  fairmark check --test pub1 --watch")]
@@ -66,10 +69,15 @@ impl Args {
         } = self.printing;
         let own = &view.submissions[0];
         let debuggable = debug::possible_in(handout, own);
+        let mut shown = own.tests.iter();
+        let has_rehearsal = shown.any(|test| handout.is_rehearsal(&test.terms.name));
         let has_failure = own.tests.iter().any(|test| test.status.is_failure());
 
         let (report, showing) = (Report::Students(view), self.printing.showing());
         console::print_report(&report, format, &showing)?;
+        if format == Format::Text && has_rehearsal {
+            console::print(|out| writeln!(out, "{ON_OWN_TESTS}"))?;
+        }
         if format == Format::Text
             && let Some((check, mut lines)) = report::first_fix(&report, &showing)
         {

@@ -131,13 +131,19 @@ fn write_outcome(out: &mut dyn Write, imported: &Imported, dir: &Path) -> io::Re
     if !imported.has_text {
         writeln!(
             out,
-            "Students get no text yet. Put yours in {dir}/handout.md."
+            "Students get no text yet. Write it as {dir}/handout.md."
         )?;
     }
     if let Some(name) = &imported.likely_text {
         writeln!(
             out,
             "If the project's {name} is for students, copy it there."
+        )?;
+    }
+    if let Some(path) = &imported.wanted_starter {
+        writeln!(
+            out,
+            "Students get no starter yet. Write it as {dir}/starter/{path}, and set `starter`."
         )?;
     }
     writeln!(out, "Read its spec.toml, and try:")?;

@@ -152,7 +152,7 @@ fn attempt_line(attempt: &AttemptLine, members: &[String]) -> String {
         line += &format!(" ({lateness})");
     }
     if attempt.is_counted {
-        line += "  ← counts";
+        line += "  ← this attempt counts";
     }
     line
 }

@@ -1,12 +1,12 @@
 //! One way to read a hand-in: in one language, and from one of its folders.
 
 use super::archive::Format;
-use super::file_names::{expected_name, listed_in_any_case, possible_names};
+use super::file_names::{could_take, expected_name, listed_in_any_case, possible_names};
 use super::listing::Listing;
 use super::paths::{is_archive, without_compression};
 use super::plain_text::as_plain_text;
 use super::restore::{both_could_be, is_code, needed_among, restore_names};
-use crate::language::{Track, matches};
+use crate::language::{BuiltIn, Track, matches};
 use crate::results::Note;
 use crate::store::{Blob, Files};
 use crate::support::files::base_name;
@@ -214,6 +214,12 @@ impl<'a> Candidate<'a> {
         Ok(self.found.len() > before)
     }
 
+    /// Whether this file lies outside its root, and is a source or may hold one.
+    fn may_be_other_work(&self, path: &str) -> bool {
+        let is_source = BuiltIn::of_file(path).is_some() || could_take(self.track, path);
+        !path.starts_with(&self.root) && (is_source || is_archive(path))
+    }
+
     fn read_all(self, listing: &mut Listing) -> Result<Loaded<'a>, String> {
         if self.found.len() > MAX_SOURCES {
             return Err(format!(
@@ -223,13 +229,9 @@ impl<'a> Candidate<'a> {
 
         let mut notes = Vec::new();
         if !self.root.is_empty() && !is_archive(self.root.trim_end_matches('/')) {
-            let mut outside = listing
-                .files
-                .keys()
-                .filter(|it| !it.starts_with(&self.root));
             notes.push(Note::FoundIn {
                 folder: self.root.clone(),
-                is_only_place: !outside.any(|path| is_code(path) || is_archive(path)),
+                is_only_place: !listing.files.keys().any(|it| self.may_be_other_work(it)),
             });
         }
 

@@ -53,6 +53,20 @@ pub fn expected_name(track: &Track, name: &str) -> Option<String> {
     track.is_handed_in(&lowered).then_some(lowered)
 }
 
+/// Whether a file at this path could be taken for one that a student hands in, from any of the
+/// folders above it.
+pub fn could_take(track: &Track, path: &str) -> bool {
+    let mut names = vec![path];
+    names.extend(path.match_indices('/').map(|(at, _)| &path[at + 1..]));
+
+    let is_namesake = |it: &String| base_name(it).eq_ignore_ascii_case(base_name(path));
+    track.patterns().any(is_namesake)
+        || names.into_iter().any(|name| {
+            let mut earlier = possible_names(name).into_iter().chain([name.to_owned()]);
+            earlier.any(|it| expected_name(track, &it).is_some())
+        })
+}
+
 /// What a file was called before it was numbered, or saved by Notepad.
 fn earlier_names(name: &str) -> Vec<String> {
     // Windows hides the extension that Notepad adds.

@@ -1,6 +1,6 @@
 //! Notes on the files of a hand-in that are not graded.
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Loaded};
 use super::file_names::possible_names;
 use super::listing::Listing;
 use super::paths::without_compression;
@@ -12,9 +12,10 @@ use crate::support::files::base_name;
 /// How many unused files a note names.
 const MAX_NAMED: usize = 6;
 
-pub fn notes_on_leftovers(listing: &mut Listing, chosen: &Candidate) -> Vec<Note> {
-    let mut notes = copies_of_course_files(listing, chosen);
-    notes.extend(unused_work(listing, chosen));
+pub fn notes_on_leftovers(listing: &mut Listing, chosen: &Loaded) -> Vec<Note> {
+    let mut notes = copies_of_course_files(listing, &chosen.candidate);
+    let misplaced = misplaced_work(listing, chosen);
+    notes.extend(unused_work(listing, &chosen.candidate, &misplaced));
     if listing.files.is_empty() && !listing.is_working_folder {
         notes.push(Note::OnlyLitter);
     }
@@ -46,10 +47,41 @@ fn is_same_text(copy: &[u8], original: &Blob) -> bool {
         .is_ok_and(|original| without_crlf(&original) == without_crlf(copy))
 }
 
-/// Names the files that look like work, but have no name that the spec expects.
-fn unused_work(listing: &Listing, chosen: &Candidate) -> Option<Note> {
+/// In a student's own folder: each file of the name of one that is missing, or is still the starter.
+fn misplaced_work(listing: &mut Listing, chosen: &Loaded) -> Vec<String> {
+    let mut misplaced = Vec::new();
+    if !listing.is_working_folder {
+        return misplaced;
+    }
+
+    let track = chosen.candidate.track;
+    for name in &track.files {
+        let starter = track.starter.get(name);
+        if chosen
+            .files
+            .get(name)
+            .is_some_and(|own| Some(own) != starter)
+        {
+            continue;
+        }
+        let mut namesakes = Vec::from_iter(listing.files.keys().cloned());
+        namesakes.retain(|path| base_name(path) == base_name(name));
+        for path in namesakes {
+            let is_starter = |bytes: &[u8]| starter.is_some_and(|it| is_same_text(bytes, it));
+            if listing.read(&path).is_ok_and(|bytes| !is_starter(&bytes)) {
+                misplaced.push(path);
+            }
+        }
+    }
+    misplaced
+}
+
+/// Names the files that look like work, but have no name or place that the spec expects.
+fn unused_work(listing: &Listing, chosen: &Candidate, misplaced: &[String]) -> Option<Note> {
     let mut unused = Vec::from_iter(listing.files.keys().filter(|path| {
-        !is_used(path, chosen) && !listing.was_decompressed(path) && looks_like_work(path, chosen)
+        !is_used(path, chosen)
+            && !listing.was_decompressed(path)
+            && (looks_like_work(path, chosen) || misplaced.contains(path))
     }));
     // A student's own folder also holds the handout's text.
     if listing.is_working_folder && unused.iter().any(|it| has_graded_extension(it, chosen)) {
@@ -70,7 +102,12 @@ fn unused_work(listing: &Listing, chosen: &Candidate) -> Option<Note> {
 }
 
 fn is_used(path: &str, chosen: &Candidate) -> bool {
-    chosen.uses(path) || chosen.track.is_course_file(base_name(path))
+    let (track, name) = (
+        chosen.track,
+        path.strip_prefix(&chosen.root).unwrap_or(path),
+    );
+    let is_courses = track.is_course_file(name) || track.is_course_file(base_name(path));
+    chosen.uses(path) || is_courses || track.public_tests.iter().any(|it| it == name)
 }
 
 /// Where nothing was found, any file may be the work. Otherwise it is one that lies beside the

@@ -39,6 +39,7 @@ mod zip;
 pub use class::{leave_out, read_class, read_class_with};
 pub use commits::{Pick, take_commit};
 pub use elsewhere::withhold_if_work_may_be_unread;
+pub use file_names::could_take;
 pub use fixes::apply_fixes;
 pub use hand_in::HandIn;
 pub use listing::{files_as_sent, has_file};

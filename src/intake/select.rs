@@ -73,7 +73,7 @@ fn choose(listing: &mut Listing, candidates: Vec<Candidate>) -> Result<Work, Str
     notes.extend(chosen.notes.clone());
     notes.extend(backups(chosen, others)?);
     notes.extend(unread_places(listing, chosen)?);
-    notes.extend(notes_on_leftovers(listing, &chosen.candidate));
+    notes.extend(notes_on_leftovers(listing, chosen));
     notes.extend(lesser_sets(listing, chosen, unlikely));
 
     Ok(Work {
@@ -184,6 +184,14 @@ mod tests {
         assert_eq!(work.files, files(&[("list.py", "new")]));
         let folder = "old/".into();
         assert_eq!(work.notes, [Note::BackupPassedOver { folder }]);
+    }
+
+    #[test]
+    fn a_folder_is_a_guess_only_if_there_is_code_outside_it() {
+        for (outside, is_guess) in [("notes.txt", false), ("other.py", true)] {
+            let work = work(&[("lab/list.py", "p"), (outside, "x")]).unwrap();
+            assert_eq!(work.notes[0].is_guess(), is_guess, "{:?}", work.notes);
+        }
     }
 
     #[test]

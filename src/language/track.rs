@@ -33,6 +33,9 @@ pub struct Track {
     pub tools: Vec<String>,
     #[serde(default, skip_serializing_if = "Dependencies::is_empty")]
     pub dependencies: Dependencies,
+    /// The files of the public suites. A handout has copies, which a hand-in may hold too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub public_tests: Vec<String>,
 }
 
 impl Track {
@@ -51,6 +54,7 @@ impl Track {
             flags: Vec::new(),
             tools: Vec::new(),
             dependencies: Dependencies::default(),
+            public_tests: Vec::new(),
         }
     }
 

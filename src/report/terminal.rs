@@ -84,7 +84,10 @@ fn write_heading(out: &mut dyn Write, card: &Card) -> io::Result<()> {
         None => String::new(),
     };
     let extra = card.extra_credit().map(|words| format!("  ({words})"));
-    let (id, total, extra) = (&card.id, card.total(), extra.unwrap_or_default());
+    let (id, mut total, extra) = (&card.id, card.total(), extra.unwrap_or_default());
+    if card.undecided.is_some() && card.tests.iter().any(|test| test.is_in_part) {
+        total = "only the checks that you asked for".into();
+    }
     writeln!(
         out,
         "{BOLD}{id}  {total}{BOLD:#}{DIM}{language}{extra}{DIM:#}"

@@ -267,7 +267,7 @@ fn write_not_used(
     has_more: bool,
     expected: &[String],
 ) -> fmt::Result {
-    let mut shown: Vec<String> = paths.iter().map(|path| clip(path, 60)).collect();
+    let mut shown: Vec<String> = paths.iter().map(|path| clip(path, 120)).collect();
     if has_more {
         shown.push("more".into());
     }

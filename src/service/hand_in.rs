@@ -87,8 +87,8 @@ impl Display for Refused {
             }
             Refused::Untouched(names) => write!(
                 f,
-                "there is no work of yours in {}: it is empty, or still the starter. Check that \
-                 you have saved it, and that it is the right copy",
+                "there is no work of yours in {}, but only the starter or nothing. Check that \
+                 you have saved your work, and that you chose the right copy",
                 first_few(names.clone())
             ),
         }

@@ -27,6 +27,12 @@ impl Handout {
         })
     }
 
+    /// Whether this test only stands in for one that the course alone can run.
+    pub fn is_rehearsal(&self, test: &str) -> bool {
+        let mut rehearsals = self.expected.rehearsals.iter();
+        rehearsals.any(|it| it.terms.name == test)
+    }
+
     pub(super) fn hand_in(&self) -> HandIn {
         HandIn::working_folder(&self.folder)
     }

@@ -5,6 +5,9 @@ use crate::store::{self, Blob, Files};
 use crate::support::error::Result;
 use std::path::Path;
 
+/// Beside a spec, it lets an editor complete and check the keys.
+pub const SCHEMA_FILE: &str = "spec.schema.json";
+
 macro_rules! template {
     ($name:literal) => {
         include_str!(concat!("../../templates/new/", $name))
@@ -142,10 +145,7 @@ pub fn scaffold(folder: &Path, language: &BuiltIn, style: Style) -> Result<()> {
             .into_iter()
             .map(|(path, text)| (path, Blob::new(text))),
     );
-    files.insert(
-        "spec.schema.json".into(),
-        Blob::new(crate::check::spec_schema()),
-    );
+    files.insert(SCHEMA_FILE.into(), Blob::new(crate::check::spec_schema()));
 
     let programs = [
         ("starter", parts.starter.to_owned()),

@@ -96,8 +96,7 @@ fn warn_of_public_failures(
     let tests = view.submissions.iter().flat_map(|own| &own.tests);
     let failing = tests.filter(|test| test.status.is_failure());
     let mut names = Vec::from_iter(failing.map(|test| test.terms.name.clone()));
-    let rehearsals = &handout.expected.rehearsals;
-    names.retain(|name| rehearsals.iter().all(|it| it.terms.name != *name));
+    names.retain(|name| !handout.is_rehearsal(name));
     if names.is_empty() {
         return Ok(());
     }

@@ -373,6 +373,17 @@ fn the_policy_stands_beside_the_raw_score_and_survives_a_regrade() {
             "absent,Ed,0,0,10,0,0,,no hand-in",
         ],
     );
+    let export = "export out --to coursys --column auto --out c.json";
+    lab.run(export).says(&["Wrote 4 marks", "use --zeros"]);
+    lab.run(&format!("{export} --zeros"))
+        .says(&["Wrote 5 marks"]);
+    let marks: Value = serde_json::from_str(&lab.read("c.json")).unwrap();
+    let absent = json!({"userid": "absent", "auto": {"mark": 0}});
+    assert!(
+        marks["marks"].as_array().unwrap().contains(&absent),
+        "{marks}"
+    );
+
     lab.edit("policy.toml", "time_zone = \"America/Vancouver\"", "")
         .run("grade spec --class class --out out")
         .exits(2)

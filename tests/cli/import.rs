@@ -72,7 +72,10 @@ fn a_solution_that_fails_its_tests_is_reported() {
 #[test]
 fn a_maven_project_becomes_a_spec() {
     let lab = Lab::new();
-    lab.write("old/pom.xml", "<project/>")
+    let pom = "<v>5.10.2</v><dependency><groupId>org.junit.jupiter</groupId>\
+               <artifactId>junit-jupiter</artifactId><version>${v}</version></dependency>";
+    lab.write("old/pom.xml", pom)
+        .write("old/README.md", "Write f.")
         .write(
             "old/src/main/java/cs/Calc.java",
             "package cs; class Calc { static int f() { return 1; } }",
@@ -82,9 +85,15 @@ fn a_maven_project_becomes_a_spec() {
             "package cs; import org.junit.jupiter.api.*;\n\
              class CalcTest { @Test void one() { Assertions.assertEquals(1, Calc.f()); } }",
         );
-    lab.run("new spec --from old")
-        .exits(0)
-        .says(&["1 test in JUnit 5", "flags in pom.xml"]);
+    lab.run("new spec --from old").exits(0).says(&[
+        "1 test in JUnit 5",
+        "README.md is for students",
+        "spec/starter/src/main/java/cs/Calc.java",
+    ]);
+    has(
+        &lab.read("spec/spec.toml"),
+        &["junit-platform-launcher:1.10.2"],
+    );
 
     lab.write(
         "ada/Calc.java",

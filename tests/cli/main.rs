@@ -28,6 +28,7 @@ mod faults_verdicts;
 mod feedback;
 mod formats;
 mod git;
+mod handouts;
 mod harness;
 mod host;
 mod import;

@@ -180,3 +180,52 @@ fn verify_makes_no_mutants_of_the_references_tests() {
         .says(&["/calc.py:2"]);
     assert!(!run.stdout.contains("test_calc.py"), "{}", run.stdout);
 }
+
+#[test_with::executable(python3)]
+#[test]
+fn a_handout_runs_the_tests_on_the_students_own_code_for_no_points() {
+    let lab = lab(FAULTS);
+    lab.run("pack spec --for student --out home").exits(0);
+    lab.write("home/calc.py", SIGN)
+        .write("home/test_calc.py", tests(&THOROUGH));
+    let says = [
+        "✓ t/on-your-code",
+        "0/12 so far, with 12 undecided",
+        "only when you hand in",
+    ];
+    lab.run("check home").exits(0).says(&says);
+
+    lab.write("home/calc.py", SIGN.replace("-1", "7"));
+    let says = ["T.test_0", "test_calc.py:4", "either may be wrong"];
+    lab.run("check home --test t").exits(1).says(&says);
+    lab.run("check home").exits(1).says(&["12 undecided"]);
+
+    lab.write("home/test_calc.py", "def (");
+    lab.run("submit home")
+        .exits(1)
+        .says(&["test_calc.py does not compile"]);
+}
+
+#[test_with::file(/usr/share/java/junit-jupiter-api.jar)]
+#[test]
+fn javacs_errors_name_a_helper_that_the_course_lacks_a_missing_file_and_a_stray_package() {
+    let lab = Lab::new();
+    lab.copy("specs/ring/reference", "ada").edit(
+        "ada/OwnTest.java",
+        "ring.remove()",
+        "ring.mine()",
+    );
+    let grade = "grade ROOT/specs/ring ada --test own-tests --test basics";
+    lab.run(grade).says(&[
+        "symbol:   method mine()",
+        "built with the course's solution",
+    ]);
+
+    let ring = lab.read("ada/Ring.java");
+    lab.write("ada/Ring.java", format!("package ring;\n{ring}"));
+    lab.run(grade)
+        .says(&["Ring.java is there, so look at its `package` line"]);
+
+    std::fs::remove_file(lab.path("ada/Ring.java")).unwrap();
+    lab.run(grade).says(&["Ring.java is missing"]);
+}

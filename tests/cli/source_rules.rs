@@ -249,6 +249,22 @@ fn a_constant_may_gain_the_private_fields_of_its_type() {
 }
 
 #[test]
+fn one_report_names_each_broken_rule_and_how_to_make_a_member_private() {
+    let starter = "class A:\n    def f(self): pass\n";
+    let all_three = "import os\nimport re\nclass A:\n    def g(self): pass";
+    let edits = [
+        ("class A:", all_three, "re may not be included or imported"),
+        ("class A:", all_three, "a public member is added to A"),
+        (
+            "class A:",
+            "class A:\n    def g(self): pass",
+            "start its name with `_`",
+        ),
+    ];
+    check("python", "a.py", "imports = []", starter, &edits);
+}
+
+#[test]
 fn only_the_keyword_static_takes_a_function_out_of_the_interface() {
     let starter = "int static_total(int n);\nstatic int helper(int n) { return n; }\n";
     let edits = [

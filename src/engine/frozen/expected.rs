@@ -1,6 +1,7 @@
 //! An assignment's tests, with all their cases worked out.
 
 use super::task::{Task, TaskState};
+use crate::check::Case;
 use crate::language::plan::Program;
 use crate::language::{Language, Track};
 use crate::results::{Terms, Visibility};
@@ -90,6 +91,26 @@ impl Expected {
         tasks
             .filter_map(|task| task.case()?.own_program(track))
             .collect()
+    }
+
+    /// The files of the public suites in one language. They hold no hidden test.
+    pub fn public_test_files(&self, language: &Language) -> Files {
+        let mut files = Files::new();
+        for task in self
+            .all_tasks()
+            .filter(|it| it.languages.contains(language))
+        {
+            let mut checks = task.checks.iter();
+            if checks.all(|check| check.visibility == Visibility::Public) {
+                files.extend(
+                    task.case()
+                        .and_then(Case::test_files)
+                        .cloned()
+                        .unwrap_or_default(),
+                );
+            }
+        }
+        files
     }
 
     /// A hash of the checks with their answers, and of fairmark's version.

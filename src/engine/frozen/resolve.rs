@@ -75,7 +75,7 @@ pub fn resolve(
         .into_iter()
         .partition(|test| selection.is_set_aside(&test.terms));
 
-    let expected = Arc::new(Expected {
+    let mut expected = Expected {
         name: spec.name.clone(),
         tracks: spec.tracks.clone(),
         build_limits: spec.build_limits,
@@ -84,8 +84,21 @@ pub fn resolve(
         practice,
         rehearsals: Vec::new(),
         reference: None,
-    });
-    Ok(Resolution { expected, warnings })
+    };
+    name_public_tests(&mut expected);
+    Ok(Resolution {
+        expected: Arc::new(expected),
+        warnings,
+    })
+}
+
+fn name_public_tests(expected: &mut Expected) {
+    for index in 0..expected.tracks.len() {
+        let files = expected.public_test_files(&expected.tracks[index].language);
+        if !files.is_empty() {
+            Arc::make_mut(&mut expected.tracks[index]).public_tests = files.into_keys().collect();
+        }
+    }
 }
 
 /// A warning for each program that `sanitize` is asked of, and can do nothing for.

@@ -4,10 +4,12 @@ use super::layout::looks_hidden;
 use super::project::RUN_AUTOGRADER;
 use super::scripts::Scripts;
 use super::survey::Survey;
+use crate::check::spec_schema;
 use crate::results::Points;
 use crate::store::{Blob, Files, overlay, take_out};
 use crate::support::error::Result;
 use crate::support::text::{self, escape};
+use crate::workflow::scaffold::SCHEMA_FILE;
 use regex::Regex;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -179,6 +181,12 @@ impl Draft {
         found.cloned()
     }
 
+    /// One of the files that students hand in, if they get none to start from.
+    pub fn wanted_starter(&self) -> Option<String> {
+        let first = self.survey.reference.keys().next()?;
+        self.survey.starter.is_empty().then(|| escape(first))
+    }
+
     pub fn has_solution(&self) -> bool {
         !self.survey.reference.is_empty()
     }
@@ -220,6 +228,7 @@ impl Draft {
     pub fn files(&self) -> Files {
         let survey = &self.survey;
         let mut files = overlay([&survey.suite, &self.libraries]);
+        files.insert(SCHEMA_FILE.into(), Blob::new(spec_schema()));
         for (folder, inside) in [
             (self.reference_folder(), &survey.reference),
             ("starter", &survey.starter),
@@ -238,16 +247,24 @@ impl Draft {
     pub fn spec(&self, points: &[Points]) -> String {
         let survey = &self.survey;
         let mut lines = vec![
-            "format = 1".to_owned(),
+            format!("#:schema ./{SCHEMA_FILE}\nformat = 1"),
             format!("name = {}", quoted(&self.name)),
             format!("reference = \"{}\"\n", self.reference_folder()),
             format!("[language.{}]", survey.language.name),
             format!("files = {}", listed(&survey.handed_in)),
         ];
-        for (key, files) in [("starter", &survey.starter), ("provided", &survey.provided)] {
-            if !files.is_empty() {
-                lines.push(format!("{key} = \"{key}\""));
-            }
+        for (key, files, what) in [
+            ("starter", &survey.starter, "the first form of those files"),
+            (
+                "provided",
+                &survey.provided,
+                "what you give complete, and leave out of `files`",
+            ),
+        ] {
+            lines.push(match files.is_empty() {
+                true => format!("# {key} = \"{key}\"   # a folder with {what}"),
+                false => format!("{key} = \"{key}\""),
+            });
         }
         for (key, names) in [
             ("dependencies", &self.dependencies),

@@ -18,6 +18,8 @@ pub struct Imported {
     pub has_text: bool,
     /// A file of the project that may do so. It is not copied, since it may be for staff alone.
     pub likely_text: Option<String>,
+    /// The path of a file that students hand in, if there is no starter.
+    pub wanted_starter: Option<String>,
     /// What could not be carried over, a line each.
     pub left_behind: Vec<String>,
     /// The error says what has yet to be done before the spec works.

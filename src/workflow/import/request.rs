@@ -70,6 +70,7 @@ pub fn import(
         framework: draft.framework_title(),
         reference_folder: draft.reference_folder(),
         has_text: false,
+        wanted_starter: draft.wanted_starter(),
         likely_text: draft.likely_text(),
         left_behind: draft.left_behind,
         trial,

@@ -9,6 +9,7 @@ mod packages;
 mod readme;
 mod request;
 mod served;
+mod test_copies;
 
 pub use archive::{write_zip, zip_with_one_more};
 pub use ci::Supply;

@@ -31,6 +31,7 @@ pub struct Readme<'a> {
     /// Debian's names for what the public tests need, on one line.
     pub packages: &'a str,
     pub dependencies: &'a Dependencies,
+    pub test_copies: &'a Files,
     pub has_release_checks: bool,
     /// Students download it from the course's server, and hand in there.
     pub is_from_server: bool,
@@ -108,9 +109,16 @@ impl Readme<'_> {
             ),
             "If a compiler is missing, fairmark says what to install.".into(),
         ];
+        if !self.test_copies.is_empty() {
+            paragraphs.push(format!(
+                "You can read the public tests in {}.\n\
+                 Those are copies, so a change to them changes no result.",
+                text::first_few(self.test_copies.keys().map(escape).collect())
+            ));
+        }
         if !self.packages.is_empty() {
             paragraphs.push(format!(
-                "The tests need more than that. \"{fairmark} doctor .\" says what this machine \
+                "The tests also need a framework or a library. \"{fairmark} doctor .\" says what this machine \
                  lacks.\n\
                  On Debian, Ubuntu or WSL, this installs it all:\n\n    sudo apt install {}",
                 self.packages

@@ -5,6 +5,7 @@ use super::binary::portable_binary;
 use super::gradescope::{self, Platform};
 use super::packages::system_packages;
 use super::readme::{self, Readme};
+use super::test_copies::test_copies;
 use super::{ci, giveaways};
 use crate::engine::frozen::Expected;
 use crate::engine::{Assignment, Engine, Job};
@@ -110,6 +111,7 @@ pub fn pack(engine: &Engine, request: &Request, listener: &dyn Listener) -> Resu
         has_ci: matches!(request.target, Target::Ci(_)),
         packages: &packages,
         dependencies: &track.dependencies,
+        test_copies: &test_copies(&spec, &public, track),
         has_release_checks: expected.has_release_checks(),
         is_from_server: false,
     };
@@ -198,6 +200,7 @@ pub(super) fn handout(
     let checks = public.to_files(scratch)?;
     Ok(store::overlay([
         &checks,
+        &test_copies(spec, public, track),
         &spec.handout,
         &track.starter,
         &track.provided,

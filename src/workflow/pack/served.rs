@@ -3,6 +3,7 @@
 use super::packages::system_packages;
 use super::readme::Readme;
 use super::request::{add_readme, handout, start_with_answers, starter_track};
+use super::test_copies::test_copies;
 use crate::engine::frozen::Expected;
 use crate::engine::{Assignment, Engine};
 use crate::results::Visibility;
@@ -64,6 +65,7 @@ pub fn pack_for_server(
             has_ci: false,
             packages: &system_packages(&public, track),
             dependencies: &track.dependencies,
+            test_copies: &test_copies(spec, &public, track),
             has_release_checks: recorded.has_release_checks(),
             is_from_server: true,
         };

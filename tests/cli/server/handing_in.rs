@@ -65,7 +65,7 @@ fn a_student_hands_in_from_a_terminal_and_collect_writes_what_grade_writes() {
     course
         .at_home("bob", "lab", "status")
         .exits(0)
-        .says(&["2/10 so far by the public checks  ← counts"]);
+        .says(&["2/10 so far by the public checks  ← this attempt counts"]);
     course
         .at_home("bob", "", "status lab --attempt 1")
         .exits(0)

@@ -12,7 +12,8 @@ use crate::results::{CallFault, Judged, Mistake, Reason, Verdict};
 use crate::support::text;
 use serde::{Deserialize, Serialize};
 
-pub const PROBES: &str = "A case has literals, variables, calls and generators. For more than \
+pub const PROBES: &str = "A case has literals, variables, calls and generators. In Python, call \
+                          an operator as its method, such as `s.__contains__(3)`. For more than \
                           that, write a probe: see the manual's probes.md";
 
 /// Why the reference cannot answer a case.

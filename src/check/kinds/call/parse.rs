@@ -127,6 +127,9 @@ impl<'a> Parser<'a> {
             Token::Sign(sign) if "+-*/%<>=!&|^~".contains(sign) => {
                 format!("a case has no operators, such as `{sign}`")
             }
+            Token::Name(word @ ("in" | "is" | "not" | "and" | "or")) => {
+                format!("a case has no operators, such as `{word}`")
+            }
             Token::End => format!("the case ends where {wanted} should be"),
             _ => format!("{wanted} should be here"),
         };

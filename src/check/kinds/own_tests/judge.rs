@@ -340,7 +340,10 @@ fn without_the_code(failure: &Verdict, tests: &Files) -> Verdict {
         }
         Reason::BuildFailed(_) => {
             let lines = about_the_tests(failure.explain().detail_lines(), tests);
-            shown = shown.lines("", lines);
+            shown = shown.lines("", lines).text(
+                "Your tests are built with the course's solution, and not with yours. So they \
+                 cannot use a helper that only your solution has.",
+            );
         }
         _ => {}
     }

@@ -10,7 +10,9 @@ pub fn check(
     parsed: &Parsed,
     allowed: &[String],
     own: &OwnCode,
-) -> Option<Breach> {
+) -> Vec<Breach> {
+    let mut breaches = Vec::new();
+
     // The parts of an import are no imports of their own.
     let mut end_of_last = 0;
     for node in parsed.nodes() {
@@ -30,13 +32,14 @@ pub fn check(
                 name: text::clip(import, 60),
             })
             .text(format!("Allowed here: {}.", text::list(allowed)));
-            return Some(Breach {
+            breaches.push(Breach {
                 line: line(node),
                 verdict,
             });
+            break;
         }
     }
-    None
+    breaches
 }
 
 /// Whether an entry of the spec's list is this import, or a module that holds it.

@@ -12,6 +12,8 @@ use crate::support::error::{Error, Result};
 use crate::support::text;
 use serde::{Deserialize, Serialize};
 
+const MOST_SHOWN: usize = 8;
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct SourceRules {
     pub files: Vec<String>,
@@ -35,13 +37,22 @@ impl SourceRules {
         let code = own_code(grammar, &files);
         let hand_in = Covered::of(grammar, &code, files.iter().map(|(_, parsed)| parsed));
 
+        let mut verdicts = Vec::new();
         for (name, parsed) in &files {
             let starter = self.starter_of(name, track, grammar)?;
-            if let Some(breach) = self.breach(&hand_in, parsed, starter.as_ref()) {
-                return with_its_line(breach, name, parsed).fail();
-            }
+            let breaches = self
+                .breaches(&hand_in, parsed, starter.as_ref())
+                .into_iter();
+            let first_few = breaches.take(MOST_SHOWN);
+            verdicts.extend(first_few.map(|it| with_its_line(it, name, parsed)));
         }
-        Ok(())
+
+        let mut verdicts = verdicts.into_iter().take(MOST_SHOWN);
+        let Some(first) = verdicts.next() else {
+            return Ok(());
+        };
+        let others = verdicts.map(|it| it.explain().headline());
+        first.lines("also", others.collect()).fail()
     }
 
     fn covers(&self, name: &str) -> bool {
@@ -79,31 +90,30 @@ impl SourceRules {
         }
     }
 
-    /// The first rule that one of the covered files breaks.
-    pub fn breach(
+    /// Each import of one of the covered files that is not allowed, and its first breach of each
+    /// other rule.
+    pub fn breaches(
         &self,
         covered: &Covered,
         parsed: &Parsed,
         starter: Option<&Parsed>,
-    ) -> Option<Breach> {
+    ) -> Vec<Breach> {
         let Covered { grammar, code, .. } = *covered;
-        if let Some(allowed) = &self.imports
-            && let Some(breach) = imports::check(grammar, parsed, allowed, code)
-        {
-            return Some(breach);
+        let mut breaches = Vec::new();
+        if let Some(allowed) = &self.imports {
+            breaches.extend(imports::check(grammar, parsed, allowed, code));
         }
-        if let Some(allowed) = &self.types
-            && let Some(breach) = types::check(grammar, parsed, allowed, code)
-        {
-            return Some(breach);
+        if let Some(allowed) = &self.types {
+            breaches.extend(types::check(grammar, parsed, allowed, code));
         }
         if !self.forbid.is_empty() {
             let aliases = covered.aliases_in(parsed);
-            if let Some(breach) = words::check(parsed, &self.forbid, &covered.names, &aliases) {
-                return Some(breach);
-            }
+            breaches.extend(words::check(parsed, &self.forbid, &covered.names, &aliases));
         }
-        interface::check(grammar, parsed, starter?)
+        if let Some(starter) = starter {
+            breaches.extend(interface::check(grammar, parsed, starter));
+        }
+        breaches
     }
 }
 

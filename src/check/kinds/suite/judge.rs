@@ -15,7 +15,7 @@ use crate::language::plan::Program;
 use crate::results::{GraderFault, Judged, Status, Verdict};
 use crate::sandbox::Limits;
 use crate::spec::{CheckSpec, Spec};
-use crate::store::Digest;
+use crate::store::{Digest, Files};
 use crate::support::error::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -57,6 +57,10 @@ impl Kind for Suite {
             checks: share.checks,
         });
         Ok(cases.collect())
+    }
+
+    fn test_files(&self) -> Option<&Files> {
+        Some(&self.harness.files)
     }
 
     fn own_program(&self, track: &Track) -> Option<Program> {

@@ -117,10 +117,9 @@ pub fn shares(keys: &Keys, resolver: &Resolver) -> Result<Vec<Share>> {
     Ok(shares)
 }
 
-/// Only what it takes to run a test, and to name it.
+/// Only what it takes to run a test, to name it and to show it.
 fn without_terms(test: &Found) -> Found {
     Found {
-        places: Vec::new(),
         weight: None,
         visibility: None,
         within: None,

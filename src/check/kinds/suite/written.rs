@@ -1,4 +1,4 @@
-//! A test as it is written, with its set-up. Students cannot open the course's files of tests.
+//! A test as it is written, with its set-up.
 
 use super::excerpt::Excerpt;
 use crate::language::framework::{Definition, Found, Framework, words_in};

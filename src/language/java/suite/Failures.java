@@ -40,7 +40,7 @@ final class Failures {
         String message = (String) failure.get("message");
         int ownWords = message.indexOf("expected:");
         if (ownWords > 0) {
-            failure.put("remark", message.substring(0, ownWords).replace("==>", "").trim());
+            failure.put("remark", message.substring(0, ownWords).replace("==>", "").replaceAll("[\\s,]+$", ""));
         }
         failure.put("compared", object("left", value(expected), "right", value(actual), "is_left_expected", true));
         return failure;

@@ -76,6 +76,7 @@ pub fn import(
         },
         has_text: !statement.is_empty(),
         likely_text: None,
+        wanted_starter: None,
         left_behind: left_behind(&package, &groups, others),
         trial: try_samples(engine, folder, &samples, listener).map_err(|error| error.to_string()),
     })
