@@ -378,11 +378,9 @@ fn the_policy_stands_beside_the_raw_score_and_survives_a_regrade() {
     lab.run(&format!("{export} --zeros"))
         .says(&["Wrote 5 marks"]);
     let marks: Value = serde_json::from_str(&lab.read("c.json")).unwrap();
-    let absent = json!({"userid": "absent", "auto": {"mark": 0}});
-    assert!(
-        marks["marks"].as_array().unwrap().contains(&absent),
-        "{marks}"
-    );
+    let mut records = marks["marks"].as_array().unwrap().iter();
+    let absent = records.find(|it| it["userid"] == "absent").unwrap();
+    assert_eq!(absent["auto"]["mark"], 0);
 
     lab.edit("policy.toml", "time_zone = \"America/Vancouver\"", "")
         .run("grade spec --class class --out out")

@@ -109,7 +109,7 @@ fn marks_out_of_another_maximum_are_warned_of_and_can_be_scaled() {
     lab.run(coursys).exits(0).says(&["out of 10", "--scale"]);
     lab.run(&format!("{coursys} --scale"))
         .exits(2)
-        .says(&["--scale 100"]);
+        .says(&["--scale MAX"]);
     lab.run(&format!("{coursys} --scale 2.5")).exits(0);
     assert_eq!(coursys_records(&lab)[0]["auto"]["mark"], 2.5);
 }

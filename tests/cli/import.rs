@@ -182,7 +182,7 @@ fn a_file_that_the_starter_has_finished_is_provided_and_not_asked_for() {
 
     lab.run("new spec --from old")
         .exits(0)
-        .says(&["Put yours in spec/handout.md"]);
+        .says(&["Write it as spec/handout.md"]);
     has(
         &lab.read("spec/spec.toml"),
         &["files = [\"calc.py\"]", "provided"],
