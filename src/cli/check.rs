@@ -15,8 +15,8 @@ use std::path::PathBuf;
 
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
-const ON_OWN_TESTS: &str = "  Your own tests are scored only when you hand in. They then run on \
-    the course's solutions,\n  so they cannot use a helper that only yours has.";
+const ON_OWN_TESTS: &str =
+    "  Your own tests earn their points only when you hand in, so those are undecided here.";
 
 /// Run the public checks on your own work, inside a handout
 #[derive(clap::Args)]

@@ -143,7 +143,8 @@ fn write_outcome(out: &mut dyn Write, imported: &Imported, dir: &Path) -> io::Re
     if let Some(path) = &imported.wanted_starter {
         writeln!(
             out,
-            "Students get no starter yet. Write it as {dir}/starter/{path}, and set `starter`."
+            "Students get no starter yet. Write its files with paths such as \
+             {dir}/starter/{path}, and set `starter`."
         )?;
     }
     writeln!(out, "Read its spec.toml, and try:")?;

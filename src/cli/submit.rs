@@ -34,7 +34,7 @@ pub struct Args {
     /// Also spend a release token on this hand-in, on the server or on Gradescope
     #[arg(long)]
     release: bool,
-    /// Go on even if a file is missing or untouched, or if what the archive would hold does not build
+    /// Go on even if a file is missing, all are still the starter, or the archive's files do not build
     #[arg(long)]
     anyway: bool,
     #[command(flatten)]

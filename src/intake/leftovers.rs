@@ -84,8 +84,8 @@ fn unused_work(listing: &Listing, chosen: &Candidate, misplaced: &[String]) -> O
             && (looks_like_work(path, chosen) || misplaced.contains(path))
     }));
     // A student's own folder also holds the handout's text.
-    if listing.is_working_folder && unused.iter().any(|it| has_graded_extension(it, chosen)) {
-        unused.retain(|path| has_graded_extension(path, chosen));
+    if listing.is_working_folder {
+        unused.retain(|path| has_graded_extension(path, chosen) || !is_for_reading(path));
     }
 
     let mut unused = unused.into_iter();
@@ -99,6 +99,10 @@ fn unused_work(listing: &Listing, chosen: &Candidate, misplaced: &[String]) -> O
         has_more: unused.next().is_some(),
         expected: chosen.track.patterns().cloned().collect(),
     })
+}
+
+fn is_for_reading(path: &str) -> bool {
+    path.ends_with(".md") || path == "README.txt"
 }
 
 fn is_used(path: &str, chosen: &Candidate) -> bool {

@@ -152,8 +152,16 @@ fn pass_rate(graded: &[Graded], name: &str) -> Option<Bar> {
             status => status == Status::Passed,
         });
     }
+
+    let is_manual = graded
+        .iter()
+        .any(|own| own.tests.get(name).is_some_and(|it| it.terms.manual));
     Some(Bar {
-        label: name.to_owned(),
+        label: if is_manual {
+            format!("{name} (full marks)")
+        } else {
+            name.to_owned()
+        },
         count: passed,
         percent: (passed * 100).checked_div(ran)?,
     })

@@ -1,4 +1,5 @@
-//! What was chosen when a hand-in's files could be made into a program in more than one way.
+//! What was chosen when a hand-in's files could be made into a program in more than one way, and
+//! what else a build showed that costs no points.
 
 use crate::support::text::{first_few, list};
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,14 @@ pub enum Choice {
     /// The test framework would take this file for its own settings, or for a part of itself.
     SteersFramework {
         file: String,
+    },
+    /// This test of the student's fails on their own solution.
+    OwnTestFails {
+        test: String,
+    },
+    /// The student's tests build with their own solution, and not with the starter.
+    OwnTestsNeedMore {
+        place: String,
     },
 }
 
@@ -62,7 +71,10 @@ impl Choice {
     pub fn is_guess(&self) -> bool {
         match self {
             Choice::Started { .. } | Choice::LeftOut { .. } | Choice::HidesLibrary { .. } => true,
-            Choice::HidesCourseFile { .. } | Choice::SteersFramework { .. } => false,
+            Choice::HidesCourseFile { .. }
+            | Choice::SteersFramework { .. }
+            | Choice::OwnTestFails { .. }
+            | Choice::OwnTestsNeedMore { .. } => false,
         }
     }
 }
@@ -95,6 +107,15 @@ impl Display for Choice {
             Choice::SteersFramework { file } => {
                 write!(f, "left out {file}, which would change how the tests run")
             }
+            Choice::OwnTestFails { test } => write!(
+                f,
+                "your own test {test} fails on your own code, so one of the two has a bug"
+            ),
+            Choice::OwnTestsNeedMore { place } => write!(
+                f,
+                "{place} uses something that the starter does not have. Unless the assignment \
+                 asks for that, your tests will not compile with the course's solution"
+            ),
             Choice::HidesCourseFile { file, courses } => {
                 write!(
                     f,

@@ -84,3 +84,22 @@ fn work_in_another_folder_is_named_while_the_starter_is_untouched() {
     let checked = lab.write("home/calc.py", RIGHT).run("check home").exits(0);
     assert!(!checked.stdout.contains("not used"), "{}", checked.stdout);
 }
+
+#[test_with::executable(python3)]
+#[test]
+fn a_hidden_test_that_a_public_check_takes_too_is_warned_of() {
+    let lab = lab("calc.py");
+    assert!(
+        !lab.run("pack spec --for student --out a")
+            .stderr
+            .contains("does not hide")
+    );
+
+    lab.edit("spec/spec.toml", "select = [\"test_open\"]", "");
+    let warning = [
+        "does not hide these",
+        "T.test_secret",
+        "`exclude = [\"test_secret\"]`",
+    ];
+    lab.run("pack spec --for student --out b").says(&warning);
+}

@@ -200,6 +200,11 @@ fn a_handout_runs_the_tests_on_the_students_own_code_for_no_points() {
     lab.run("check home --test t").exits(1).says(&says);
     lab.run("check home").exits(1).says(&["12 undecided"]);
 
+    let note = "your own test T.test_0 fails on your own code";
+    lab.run("grade spec home").exits(0).says(&["12/12", note]);
+
+    lab.write("home/test_calc.py", tests(&["self.skipTest('later')"]));
+    lab.run("check home").exits(0);
     lab.write("home/test_calc.py", "def (");
     lab.run("submit home")
         .exits(1)
@@ -221,7 +226,23 @@ fn javacs_errors_name_a_helper_that_the_course_lacks_a_missing_file_and_a_stray_
         "built with the course's solution",
     ]);
 
+    lab.run("pack ROOT/specs/ring --for student --out home")
+        .exits(0);
+    lab.run("grade ROOT/specs/ring home --test own-tests")
+        .says(&["no test of yours in OwnTest.java"]);
     let ring = lab.read("ada/Ring.java");
+    let with_helper = ring.replacen(
+        "public int size",
+        "int mine() { return remove(); } public int size",
+        1,
+    );
+    lab.write("home/Ring.java", with_helper)
+        .write("home/OwnTest.java", lab.read("ada/OwnTest.java"));
+    let note = "OwnTest.java:19 uses something that the starter does not have";
+    lab.run("check home --test own-tests")
+        .exits(0)
+        .says(&[note]);
+
     lab.write("ada/Ring.java", format!("package ring;\n{ring}"));
     lab.run(grade)
         .says(&["Ring.java is there, so look at its `package` line"]);

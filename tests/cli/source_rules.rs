@@ -258,7 +258,7 @@ fn one_report_names_each_broken_rule_and_how_to_make_a_member_private() {
         (
             "class A:",
             "class A:\n    def g(self): pass",
-            "start its name with `_`",
+            "start its name with an underscore",
         ),
     ];
     check("python", "a.py", "imports = []", starter, &edits);

@@ -49,6 +49,8 @@ pub enum Caveat {
     ByDriver,
     /// The check stops while the program waits, and the replay goes on to the end of input.
     InputEnds,
+    /// The values are built and compared by requests to a probe, and not by code.
+    ComparesByProbe,
 }
 
 impl Replay {

@@ -120,7 +120,7 @@ impl Grammar for PythonGrammar {
 
     /// The name, and the number of parameters.
     fn how_to_make_private(&self) -> &'static str {
-        "start its name with `_`"
+        "start its name with an underscore"
     }
 
     fn signature(&self, parsed: &Parsed, member: Node, _: &str) -> Option<String> {

@@ -97,6 +97,11 @@ impl Plan {
                 "The check stops when your program asks again. Here the input ends instead, so \
                  pass over what follows that.",
             ),
+            Some(Caveat::ComparesByProbe) => Some(
+                "The course's probe does each line of it: `value` builds the next value, counted \
+                 from 0, and `compare` tries == and <\non two of those. The debugger first stops \
+                 as a value is built, so set a breakpoint in your comparison and go on.",
+            ),
             None if is_leak && program.debugger == Some(Debugger::Gdb) => {
                 Some("For a leak, start with valgrind, which shows where the memory was taken.")
             }

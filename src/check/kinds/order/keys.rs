@@ -5,7 +5,7 @@ use super::laws::Law;
 use super::values::{self, FromGraph, Neighbours};
 use crate::check::kind::{Kind, Resolved};
 use crate::check::resolver::Resolver;
-use crate::check::run::{Failed, Replay, Subject};
+use crate::check::run::{Caveat, Failed, Replay, Subject};
 use crate::results::{Judged, Verdict};
 use crate::spec::At;
 use crate::store::Blob;
@@ -55,9 +55,10 @@ impl Kind for Order {
     }
 
     fn replay(&self, subject: &Subject, _: &Failed) -> Judged<Option<Replay>> {
-        Ok(Some(
-            subject.replay_by_probe(&self.failing_requests(subject)?),
-        ))
+        Ok(Some(Replay {
+            caveat: Some(Caveat::ComparesByProbe),
+            ..subject.replay_by_probe(&self.failing_requests(subject)?)
+        }))
     }
 
     fn judge(&self, subject: &Subject) -> Judged<Vec<Verdict>> {

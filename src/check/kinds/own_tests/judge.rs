@@ -1,8 +1,9 @@
 //! Gives a check for each fault, which is passed if a sound test of the student's exposes it.
 
 use super::faults::{self, Fault};
+use super::feedback::{remark_on_starter, remarks, without_the_code};
 use super::keys::{Keys, is_test, tests_and_code};
-use super::rehearsal::Rehearsal;
+use super::rehearsal::{Rehearsal, misfit_with_starter};
 use super::trial::{Sifted, Trial};
 use crate::build;
 use crate::check::kind::{Kind, Part, Resolved};
@@ -10,19 +11,18 @@ use crate::check::kinds::suite::{Harness, Tried, Until};
 use crate::check::resolver::{Answer, Resolver};
 use crate::check::run::{Failed, Replay, Runner, Subject};
 use crate::language::Track;
-use crate::language::framework::{Found, words_in};
+use crate::language::framework::Found;
 use crate::language::plan::Program;
-use crate::results::{Block, BuildFailure, Crash, Judged, Mistake, OwnTestsFault, Reason, Verdict};
+use crate::results::{Choice, Judged, Mistake, OwnTestsFault, Verdict};
 use crate::sandbox::Limits;
 use crate::spec::{CheckSpec, Spec, read_folder};
 use crate::store::{Digest, Files};
 use crate::support::error::Result;
-use crate::support::text::{self, clip, count};
+use crate::support::text::count;
 use serde::{Deserialize, Serialize};
 use std::ops::Not;
 
 const USUAL_MAX_TESTS: usize = 100;
-const MOST_LINES_OF_ERRORS: usize = 10;
 
 /// How often all is tried again, once a test has been seen to depend on chance.
 const ROUNDS_AFTER_CHANCE: usize = 6;
@@ -148,13 +148,17 @@ impl Kind for OwnTests {
             return build::missing(&self.patterns[0]).fail();
         }
         if self.is_rehearsal {
-            return Ok(vec![self.rehearsal_on(subject)?.verdict()?]);
+            let verdict = self.rehearsal_on(subject)?.verdict()?;
+            self.note_misfit_with_starter(subject, &tests);
+            return Ok(vec![verdict]);
         }
+        self.note_failure_on_own_code(subject);
         let trial = self.trial(subject, &tests);
 
         let mut sifted = trial.sound_tests()?;
         let exposed = self.exposed(&trial, &mut sifted)?;
-        let remarks = remarks(&sifted, &tests)?;
+        let mut remarks = remarks(&sifted, &tests)?;
+        remarks.extend(remark_on_starter(&tests, subject.runner.track()));
         if sifted.sound.is_empty() {
             let mut verdict = match (sifted.failures.first(), sifted.unsound.is_empty()) {
                 (Some(failure), true) => return without_the_code(failure, &tests).fail(),
@@ -186,6 +190,33 @@ impl OwnTests {
     fn rehearsal_on<'a>(&'a self, subject: &'a Subject) -> Result<Rehearsal<'a>> {
         let (tests, _) = tests_and_code(subject.runner.files(), &self.patterns);
         Rehearsal::of(subject, &self.harness, &tests, self.max_tests)
+    }
+
+    /// For a student who never runs `check`. Its runs are apart, so that no verdict rests on them.
+    fn note_failure_on_own_code(&self, subject: &Subject) {
+        let apart = Subject::new(subject.runner, "", subject.limits);
+        let rehearsal = self.rehearsal_on(&apart).ok();
+        if let Some(test) = rehearsal.and_then(|it| it.first_failing_test()) {
+            subject
+                .choices
+                .borrow_mut()
+                .push(Choice::OwnTestFails { test });
+        }
+    }
+
+    /// An empty or absent file of the starter says nothing of the course's solution.
+    fn note_misfit_with_starter(&self, subject: &Subject, tests: &Files) {
+        let (_, starter) = tests_and_code(&subject.runner.track().starter, &self.patterns);
+        if starter.is_empty() || starter.values().any(|blob| blob.len == 0) {
+            return;
+        }
+        let apart = Subject::new(subject.runner, "", subject.limits);
+        if let Some(place) = misfit_with_starter(&apart, &self.harness, tests, starter) {
+            subject
+                .choices
+                .borrow_mut()
+                .push(Choice::OwnTestsNeedMore { place });
+        }
     }
 
     fn trial<'a>(&'a self, subject: &'a Subject, tests: &'a Files) -> Trial<'a> {
@@ -276,93 +307,4 @@ fn tests_of(tried: Vec<Tried>) -> Vec<Found> {
 
 fn is_same(a: &Found, b: &Found) -> bool {
     (&a.file, &a.id) == (&b.file, &b.id)
-}
-
-/// Which tests do not count, and why. A test could put the solution in a message or in a name that
-/// it makes up, so only words from the student's own files are shown.
-fn remarks(sifted: &Sifted, tests: &Files) -> Result<Vec<Block>> {
-    let mut written = String::new();
-    for blob in tests.values() {
-        written += &(blob.text()? + "\n");
-    }
-    let written = words_in(&written);
-
-    let mut unsound = Vec::new();
-    for Tried { test, verdict } in &sifted.unsound {
-        let name = test.short_name.split('[').next().unwrap_or_default();
-        let is_own = words_in(name).is_subset(&written);
-        let name = if is_own {
-            clip(name, 60)
-        } else {
-            "a test".into()
-        };
-        unsound.push(match &verdict.location {
-            Some(place) => format!("{name} ({place})"),
-            None => name,
-        });
-    }
-    unsound.dedup();
-
-    let mut remarks = Vec::new();
-    if !unsound.is_empty() {
-        let names = text::first_few(unsound);
-        remarks.push(format!(
-            "These do not count, since they do not pass on a right solution: {names}."
-        ));
-    }
-    if sifted.surplus > 0 {
-        let surplus = count(sifted.surplus, "test");
-        let most = sifted.sound.len() + sifted.unsound.len();
-        remarks.push(format!(
-            "Only the first {most} tests count, and each round of a parametrised one is a test. \
-             That leaves out the last {surplus}."
-        ));
-    }
-    for failure in &sifted.failures {
-        let headline = without_the_code(failure, tests).explain().headline();
-        remarks.push(format!("Some tests could not be run: {headline}."));
-    }
-    Ok(remarks
-        .into_iter()
-        .map(|text| Block::Text { text })
-        .collect())
-}
-
-/// A failure to build or to load the tests, less all that could quote the solution.
-fn without_the_code(failure: &Verdict, tests: &Files) -> Verdict {
-    let mut shown = failure.clone();
-    shown.details.clear();
-
-    match &mut shown.reason {
-        Reason::BuildFailed(BuildFailure::DoesNotLoad { message, .. })
-        | Reason::Crashed(Crash::Uncaught { message }) => {
-            *message = clip(message.split(':').next().unwrap_or_default(), 40);
-        }
-        Reason::BuildFailed(_) => {
-            let lines = about_the_tests(failure.explain().detail_lines(), tests);
-            shown = shown.lines("", lines).text(
-                "Your tests are built with the course's solution, and not with yours. So they \
-                 cannot use a helper that only your solution has.",
-            );
-        }
-        _ => {}
-    }
-    shown
-}
-
-/// A compiler's errors in the tests. The indented lines below one quote that same place, or name
-/// what is missing there. Those below any other line may quote the solution.
-fn about_the_tests(output: Vec<String>, tests: &Files) -> Vec<String> {
-    let mut kept = Vec::new();
-    let mut is_in_the_tests = false;
-    for line in output {
-        if !line.starts_with(' ') {
-            is_in_the_tests = tests.keys().any(|it| line.starts_with(&format!("{it}:")));
-        }
-        if is_in_the_tests || line.starts_with("error") {
-            kept.push(line);
-        }
-    }
-    kept.truncate(MOST_LINES_OF_ERRORS);
-    kept
 }

@@ -1,9 +1,12 @@
-//! Runs a student's tests on their own solution, which is all that a handout can do with them.
+//! Runs a student's tests on their own solution. That earns nothing, but needs no secret.
 
+use super::trial::is_a_failure;
 use crate::check::kinds::suite::{Bench, Harness, Tried, Until};
 use crate::check::run::{Replay, Subject};
 use crate::language::framework::Found;
-use crate::results::{Judged, Mistake, OwnTestsFault, Status, Verdict};
+use crate::results::{
+    BuildFailure, Judged, Mistake, OwnTestsFault, Reason, Status, TestFault, Verdict,
+};
 use crate::store::{Digest, Files};
 use crate::support::error::Result;
 use crate::support::text::{self, clip};
@@ -49,6 +52,13 @@ impl<'a> Rehearsal<'a> {
         Ok(verdict.text("This is a test of yours on your own code, so either may be wrong."))
     }
 
+    /// The name of the first test that runs and fails.
+    pub fn first_failing_test(&self) -> Option<String> {
+        let mut failing = self.failing().ok()?.into_iter();
+        let first = failing.find(|it| is_a_failure(&it.verdict))?;
+        Some(clip(&first.test.short_name, 60))
+    }
+
     pub fn replay(&self) -> Judged<Option<Replay>> {
         let failing = self.failing().unwrap_or_default();
         match failing.first() {
@@ -59,7 +69,7 @@ impl<'a> Rehearsal<'a> {
 
     fn failing(&self) -> Judged<Vec<Tried>> {
         let mut tried = self.bench.run(&self.tests()?, Until::ATimeOut);
-        tried.retain(|it| !it.verdict.is_pass());
+        tried.retain(|it| !it.verdict.is_pass() && !is_skipped(&it.verdict));
         Ok(tried)
     }
 
@@ -74,4 +84,32 @@ impl<'a> Rehearsal<'a> {
         listing.tests.truncate(self.max_tests);
         Ok(listing.tests)
     }
+}
+
+fn is_skipped(verdict: &Verdict) -> bool {
+    matches!(
+        verdict.reason,
+        Reason::Wrong(Mistake::Test {
+            fault: TestFault::Skipped,
+            ..
+        })
+    )
+}
+
+/// Where the `tests` first fail to compile with the `starter` code, if they do.
+pub fn misfit_with_starter(
+    subject: &Subject,
+    harness: &Harness,
+    tests: &Files,
+    starter: Files,
+) -> Option<String> {
+    let bench = Bench::of_own_tests(subject, harness, tests, starter, 0).ok()?;
+    let failures = bench.list().ok()?.failures;
+    let misfit = failures.into_iter().find(|it| {
+        matches!(
+            it.reason,
+            Reason::BuildFailed(BuildFailure::DoesNotCompile { .. })
+        )
+    });
+    Some(misfit?.location?.to_string())
 }

@@ -105,7 +105,7 @@ fn is_fault_of_machine(verdict: &Verdict) -> bool {
 }
 
 /// A test that is skipped or not built has said nothing of the solution.
-fn is_a_failure(verdict: &Verdict) -> bool {
+pub fn is_a_failure(verdict: &Verdict) -> bool {
     match &verdict.reason {
         Reason::Wrong(Mistake::Test { fault, .. }) => {
             !matches!(fault, TestFault::Skipped | TestFault::NotRun)

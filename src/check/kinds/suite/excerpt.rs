@@ -9,8 +9,9 @@ const MOST_OF_A_STATEMENT: usize = 6;
 pub struct Excerpt {
     /// As `file:line`.
     pub place: String,
-    /// Ready to be shown.
     pub lines: Vec<String>,
+    /// How many of those stand before the statement.
+    pub before: usize,
     /// The one that failed, as it is written.
     pub statement: String,
 }
@@ -25,6 +26,7 @@ impl Excerpt {
             return Some(Excerpt {
                 place,
                 lines,
+                before: 0,
                 statement,
             });
         }
@@ -44,6 +46,7 @@ impl Excerpt {
             .copied()
             .collect();
         shown.reverse();
+        let before = shown.len();
         shown.extend(&all[start..=end]);
 
         let lines = shown.iter().map(|line| {
@@ -53,8 +56,18 @@ impl Excerpt {
         Some(Excerpt {
             place,
             lines: lines.collect(),
+            before,
             statement: all[start..=end].join(" "),
         })
+    }
+
+    /// With a mark on the statement, if other lines could be taken for it.
+    pub fn marked_lines(&self) -> Vec<String> {
+        let mut lines = self.lines.clone();
+        if self.before > 0 {
+            lines[self.before] += "    ← here";
+        }
+        lines
     }
 }
 
@@ -109,8 +122,8 @@ mod tests {
         let excerpt = Excerpt::at("T.java", source, 6, None).unwrap();
 
         assert_eq!(
-            excerpt.lines,
-            ["int x = f(1);", "check(x)", "  .is(", "    2);"]
+            excerpt.marked_lines(),
+            ["int x = f(1);", "check(x)    ← here", "  .is(", "    2);"]
         );
         assert!(Excerpt::at("T.java", source, 99, None).is_none());
     }

@@ -270,10 +270,10 @@ impl Feedback<'_> {
         }
         for (index, excerpt) in excerpts.into_iter().enumerate() {
             let title = match index {
-                0 => excerpt.place,
+                0 => excerpt.place.clone(),
                 _ => format!("and then {}", excerpt.place),
             };
-            verdict = verdict.lines(title, excerpt.lines);
+            verdict = verdict.lines(title, excerpt.marked_lines());
         }
 
         let set_up = self.written(test).map(|it| it.set_up());

@@ -13,7 +13,7 @@ use crate::check::run::{Runner, Subject};
 use crate::language::Track;
 use crate::language::framework::{Found, Framework};
 use crate::results::{Judged, Mistake, Points, Reason, Status, TestFault, Verdict, Visibility};
-use crate::spec::{COMMON_KEYS, CheckSpec, Spec};
+use crate::spec::{COMMON_KEYS, CheckSpec, Spec, plain};
 use crate::store::Files;
 use crate::support::error::Result;
 use crate::support::text::{self, count, escape};
@@ -236,6 +236,7 @@ impl Table<'_> {
             ));
         }
 
+        self.warn_of_tests_that_stay_shown(picked);
         if check.ignores_work {
             let name = &check.name;
             self.resolver.warn(format!(
@@ -247,6 +248,28 @@ impl Table<'_> {
             self.resolver
                 .warn(format!("in {name}, `sanitize` does nothing for {title}"));
         }
+    }
+
+    /// A check with no `select`, or with sanitizers, may well mean to run the public tests again.
+    fn warn_of_tests_that_stay_shown(&self, picked: &[&Found]) {
+        let check = self.resolver.check;
+        let shown = picked.iter().filter(|test| {
+            let least = self.visibility_in_spec(test);
+            least.is_some_and(|least| least < visibility_of(test, check.visibility))
+        });
+        let shown = Vec::from_iter(shown.map(|test| escape(&test.short_name)));
+        if shown.is_empty() || self.keys.select.is_empty() || check.sanitize {
+            return;
+        }
+
+        let patterns = toml::Value::from(plain(&self.keys.select));
+        self.resolver.warn(format!(
+            "{} does not hide these, since a less hidden check takes them too, and they count in \
+             both: {}. Give that check `exclude = {}`",
+            check.name,
+            text::first_few(shown),
+            escape(patterns.to_string()),
+        ));
     }
 
     /// In the order of the tests.

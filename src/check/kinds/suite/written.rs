@@ -35,6 +35,7 @@ impl Written {
         Excerpt {
             place: format!("{}:{line}", text::escape(&self.file)),
             lines: shortened(self.lines_of(test)),
+            before: 0,
             statement: String::new(),
         }
     }
