@@ -59,7 +59,7 @@ fn in_python_each_trap_costs_its_own_test() {
     assert_eq!(
         feedback_on(&ada, "test_2_is_wrong"),
         "Twice.test_2_is_wrong: expected 4, got 5\nThe test: Two and two make four.\n\
-         tests/test_classes.py:13:\n  result = twice(2)\n  self.assertEqual(result, 4)\n\
+         tests/test_classes.py:13:\n  result = twice(2)\n  self.assertEqual(result, 4)    ← here\n\
          it printed:\n  about to add 2"
     );
     has(
