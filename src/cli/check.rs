@@ -35,12 +35,15 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(mut self) -> Result<Exit> {
         if !self.dir.exists() {
             let problem = "there is no such folder. To run one test, give --test before its name";
             return Err(Error::in_file(&self.dir, problem));
         }
         let handout = Handout::find(&self.dir)?;
+        for name in &mut self.printing.test {
+            *name = handout.whole_name(name);
+        }
         let engine = self.running.engine_for_own_work()?;
         let check = SelfCheck::new(&engine, &handout, &self.printing.test)?;
 

@@ -96,6 +96,7 @@ pub fn write_results(out: &mut dyn Write, attempt: &AttemptDetails) -> io::Resul
             .as_deref()
             .unwrap_or("It is waiting to be graded."),
     )?;
+    write_text(out, "  ", &attempt.step_back().unwrap_or_default())?;
     match &attempt.mark {
         Some(mark) => write_text(
             out,

@@ -3,6 +3,7 @@
 use super::card::{Card, Failure};
 use super::same_answers::{Answer, sorts};
 use crate::results::{Explanation, Status};
+use crate::support::text::first_few;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -113,6 +114,19 @@ impl<'a> Share<'a> {
     fn smallest(&self) -> &'a Failure {
         self.failures[0].1
     }
+
+    /// The other tests of a suite that fail, which may be for other bugs, as the end of a title.
+    fn other_tests(&self) -> String {
+        let mut seen = BTreeSet::from([self.smallest().explanation.group()]);
+        let explanations = self.failures.iter().map(|(_, it)| &it.explanation);
+        let others = explanations.filter(|it| seen.insert(it.group()));
+
+        let names = Vec::from_iter(others.filter_map(|it| it.suite_test.clone()));
+        if names.is_empty() {
+            return String::new();
+        }
+        format!("; also wrong: {}", first_few(names))
+    }
 }
 
 fn title_of_answers(alike: &[&Share]) -> String {
@@ -123,7 +137,7 @@ fn title_of_answers(alike: &[&Share]) -> String {
         None => format!("in {check}, {}", explanation.summary),
     };
     match (alike.len(), alike[0].failures.len()) {
-        (1, _) => example,
+        (1, _) => example + &alike[0].other_tests(),
         (_, 1) => format!("the same wrong answer: {example}"),
         (_, checks) => format!("the same wrong answers in {checks} checks, such as: {example}"),
     }

@@ -32,7 +32,10 @@ pub enum Choice {
     },
     /// This test of the student's fails on their own solution.
     OwnTestFails {
-        test: String,
+        /// The headline of the failure, which names the test.
+        failure: String,
+        /// The student may know that it passes on the course's solution, and it does.
+        is_sound: bool,
     },
     /// The student's tests build with their own solution, and not with the starter.
     OwnTestsNeedMore {
@@ -107,10 +110,16 @@ impl Display for Choice {
             Choice::SteersFramework { file } => {
                 write!(f, "left out {file}, which would change how the tests run")
             }
-            Choice::OwnTestFails { test } => write!(
-                f,
-                "your own test {test} fails on your own code, so one of the two has a bug"
-            ),
+            Choice::OwnTestFails { failure, is_sound } => {
+                let whose = match is_sound {
+                    true => {
+                        "your code seems to have a bug, which may cost hidden points. It fails a test \
+                             of yours that a right solution passes"
+                    }
+                    false => "your code fails a test of yours, so one of the two has a bug",
+                };
+                write!(f, "{whose}. {failure}")
+            }
             Choice::OwnTestsNeedMore { place } => write!(
                 f,
                 "{place} uses something that the starter does not have. Unless the assignment \

@@ -68,7 +68,7 @@ pub fn hand_in(visit: &Visit, owner: &str, at: Timestamp) -> Result<Attempt, Fai
                 ),
                 Refused::Missing { .. } | Refused::Untouched(_) => (
                     StatusCode::UNPROCESSABLE_ENTITY,
-                    ". To hand in what you have, tick \"even if a file is missing or untouched\"",
+                    ". To hand in what you have, tick the box \"even if a file is missing\"",
                 ),
                 Refused::Unreadable(_) | Refused::NoWork { .. } => {
                     (StatusCode::UNPROCESSABLE_ENTITY, "")

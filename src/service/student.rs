@@ -127,6 +127,30 @@ impl Books<'_> {
         Ok((details, view))
     }
 
+    fn public_outcome(&self, state: &State, attempt: &Attempt) -> Result<Option<Outcome>> {
+        match self.tables.shown_edition(attempt.receipt, state)? {
+            Some(edition) => self
+                .tables
+                .outcome(attempt.receipt, &edition, Stage::Public),
+            None => Ok(None),
+        }
+    }
+
+    /// The number of the attempt with the best public score, if that is above this one's.
+    fn better_than(&self, state: &State, work: &Work, attempt: &Attempt) -> Result<Option<usize>> {
+        let Some(mut best) = self.public_outcome(state, attempt)?.and_then(|it| it.score) else {
+            return Ok(None);
+        };
+        let mut better = None;
+        for other in work.attempts.iter().rev() {
+            let score = self.public_outcome(state, other)?.and_then(|it| it.score);
+            if let Some(score) = score.filter(|score| *score > best) {
+                (best, better) = (score, Some(work.number_of(other)));
+            }
+        }
+        Ok(better)
+    }
+
     fn line(
         &self,
         assigned: &Assigned,
@@ -134,13 +158,7 @@ impl Books<'_> {
         work: &Work,
         attempt: &Attempt,
     ) -> Result<AttemptLine> {
-        let shown = self.tables.shown_edition(attempt.receipt, state)?;
-        let outcome = match shown {
-            Some(edition) => self
-                .tables
-                .outcome(attempt.receipt, &edition, Stage::Public)?,
-            None => None,
-        };
+        let outcome = self.public_outcome(state, attempt)?;
         let is_counted = work
             .counted
             .as_ref()
@@ -229,6 +247,11 @@ impl Books<'_> {
             assignment: assigned.name.clone(),
             replaces_timely: if line.is_counted {
                 replaced_timely(assigned, &work, attempt)
+            } else {
+                None
+            },
+            replaces_better: if line.is_counted && !attempt.is_chosen && !is_published {
+                books.better_than(&state, &work, attempt)?
             } else {
                 None
             },

@@ -2,6 +2,8 @@
 
 use crate::engine::frozen::Expected;
 use crate::intake::{self, HandIn, Work};
+use crate::language::framework::words_in;
+use crate::results::covers;
 use crate::store::Blob;
 use crate::support::error::{Context, Error, Result};
 use std::path::{Path, PathBuf};
@@ -31,6 +33,38 @@ impl Handout {
     pub fn is_rehearsal(&self, test: &str) -> bool {
         let mut rehearsals = self.expected.rehearsals.iter();
         rehearsals.any(|it| it.terms.name == test)
+    }
+
+    /// What `--test` knows a test by, if a report has called it `name`. That may be the short name
+    /// of a suite's test, or one of the student's own.
+    pub fn whole_name(&self, name: &str) -> String {
+        let whole = self
+            .expected
+            .short_for(name)
+            .or_else(|| self.rehearsal_of(name));
+        whole.map_or(name, String::as_str).to_owned()
+    }
+
+    /// The check that runs the student's test of this name.
+    fn rehearsal_of(&self, name: &str) -> Option<&String> {
+        let mut checks = self.expected.all_tasks().flat_map(|task| &task.checks);
+        if self.expected.rehearsals.is_empty() || checks.any(|it| covers(name, &it.name)) {
+            return None;
+        }
+
+        let (files, wanted) = (self.work().ok()?.files, words_in(name));
+        let mut tasks = self.expected.rehearsals.iter().flat_map(|it| &it.tasks);
+        let found = tasks.find(|task| {
+            let mut own = files.iter();
+            own.any(|(file, blob)| {
+                let is_test = task.case().is_some_and(|case| case.takes_as_tests(file));
+                is_test
+                    && blob
+                        .text()
+                        .is_ok_and(|text| wanted.is_subset(&words_in(&text)))
+            })
+        });
+        Some(&found?.checks[0].name)
     }
 
     pub(super) fn hand_in(&self) -> HandIn {

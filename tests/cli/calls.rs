@@ -333,6 +333,17 @@ fn each_case_is_judged_as_if_it_ran_first() {
 
 #[test_with::executable(python3)]
 #[test]
+fn a_call_that_raises_is_not_said_to_owe_the_answer_of_a_later_field() {
+    let code = "class W:\n  left = 0\n  def spend(self): raise ValueError('no')\n";
+    let all = ["w = W(); w.spend(); w.left -> 0", "W().spend() -> 0"];
+    let ada = lab_with("python", &cases(&all), code).grade();
+
+    assert!(!feedback_on(&ada, "1").contains("should give"), "{ada:#}");
+    has(feedback_on(&ada, "2"), &["should give 0"]);
+}
+
+#[test_with::executable(python3)]
+#[test]
 fn test_code_that_hangs_is_passed_over_and_what_it_left_unfinished_is_named() {
     let code = "import helper\nTABLE = {}\nfor n in (1, 0, 2):\n  TABLE[n] = 2 // n\n\
         for _ in range(10**9): pass\ndef f(n): return TABLE.get(n)\ndef g(): return helper.h()\n";

@@ -121,3 +121,21 @@ fn the_staffs_page_shows_the_code_as_text_and_keeps_it_through_a_regrade_and_a_m
     has(&lab.read("out/staff/hand-ins/bob.html"), &["&#34;new&#34;"]);
     assert_eq!(files_under(&lab.path("out/staff/code")).len(), 2);
 }
+
+#[test_with::executable(python3)]
+#[test]
+fn a_lone_students_entry_names_each_test_of_a_suite_that_is_wrong() {
+    let test = suite_test("t", "unittest", "sources = [\"test_m.py\"]");
+    let lab = Lab::with_language("python", "files = [\"m.py\"]", &test);
+    let tests = "import unittest, m\nclass T(unittest.TestCase):\n  \
+        def test_a(self): self.assertEqual(m.A, 1)\n  def test_b(self): self.assertEqual(m.B, 2)\n";
+    lab.with_reference("m.py", "A, B = 1, 2\n")
+        .write("spec/test_m.py", tests)
+        .write("class/ada/m.py", "A, B = 5, 6\n");
+
+    lab.run("grade spec --class class --out out").exits(0);
+    has(
+        &lab.read("out/staff/index.html"),
+        &["got 5; also wrong: T.test_b"],
+    );
+}

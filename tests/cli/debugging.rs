@@ -161,6 +161,21 @@ fn a_probes_steps_become_code_by_the_specs_calls_and_pdb_stops_in_the_students()
     lab.make("pdb").says(&["bag.py(", "<lambda>"]);
 }
 
+#[test_with::executable(python3)]
+#[test]
+fn pdb_stops_in_a_loop_that_goes_on_and_on() {
+    let keys = "files = ['p.py']\nprograms.p.sources = ['p.py']";
+    let test = output_test("a", "stdout = 'x'\nlimits.cpu = '200ms'");
+    let lab = Lab::with_language("python", keys, &test);
+    let source = "def spin():\n    n = 0\n    while n < 10**9: n += 1\nspin()\n";
+
+    lab.write("ada/p.py", source)
+        .with_handout("spec")
+        .debug("a")
+        .exits(0);
+    lab.make("pdb").says(&["p.py(3)spin()"]);
+}
+
 #[test_with::executable(gdb)]
 #[test]
 fn gdb_stops_in_a_loop_that_never_ends_and_in_a_build_of_the_specs_own() {

@@ -200,8 +200,16 @@ fn a_handout_runs_the_tests_on_the_students_own_code_for_no_points() {
     lab.run("check home --test t").exits(1).says(&says);
     lab.run("check home").exits(1).says(&["12 undecided"]);
 
-    let note = "your own test T.test_0 fails on your own code";
+    lab.run("check home --test T.test_0").exits(1).says(&says);
+    let note = "that a right solution passes. T.test_0";
     lab.run("grade spec home").exits(0).says(&["12/12", note]);
+    lab.edit(
+        "spec/spec.toml",
+        "faults =",
+        "visibility = \"secret\"\nfaults =",
+    );
+    lab.run("grade spec home")
+        .says(&["one of the two has a bug. T.test_0"]);
 
     lab.write("home/test_calc.py", tests(&["self.skipTest('later')"]));
     lab.run("check home").exits(0);

@@ -133,12 +133,6 @@ impl Expected {
 
     /// A handout does not hold the names of hidden tests.
     fn not_public(&self, name: &str) -> Error {
-        if let Some(whole) = self.short_for(name) {
-            let name = text::escape(name);
-            return Error::Usage(format!(
-                "the whole name of `{name}` is `{whole}`. Give that"
-            ));
-        }
         let tests = self.tests.iter().map(|test| &test.terms.name);
         let tests =
             Vec::from_iter(tests.filter(|it| self.public_checks().any(|own| covers(it, own))));

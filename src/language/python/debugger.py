@@ -3,17 +3,22 @@
 Usage: debugger.py INPUT STOP_IN FROM_LINE (SCRIPT | -m MODULE) [ARGUMENT...]
 
 Once the script has come to FROM_LINE, it stops at the first line that runs in one of the files STOP_IN, which commas
-part. It stops at any uncaught error too.
+part. If FROM_LINE is "loop", it stops in one of those files after two seconds of work instead. It stops at any uncaught
+error too.
 """
 
 import bdb
 import os
 import pdb  # noqa: T100 (it is what this script is for)
 import runpy
+import signal
 import sys
 import traceback
 from types import FrameType
 from typing import Any
+
+SECONDS_IN_LOOP = 2
+SECONDS_BETWEEN_LOOKS = 0.01
 
 
 def main() -> None:
@@ -34,8 +39,20 @@ def main() -> None:
             return debugger.trace_dispatch(frame, event, None)
         return stop_at_own_code
 
+    def stop_in_loop(_: int, frame: "FrameType | None") -> None:
+        callers = (caller for caller, _ in traceback.walk_stack(frame))
+        own = next((it for it in callers if os.path.realpath(it.f_code.co_filename) in files), None)
+        if own is not None:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            print(f"Stopped after {SECONDS_IN_LOOP} s of work.")
+            debugger.set_trace(own)
+
     with open(input_file, encoding="utf-8") as sys.stdin:
-        sys.settrace(stop_at_own_code)
+        if from_line == "loop":
+            signal.signal(signal.SIGVTALRM, stop_in_loop)
+            signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS_IN_LOOP, SECONDS_BETWEEN_LOOKS)
+        else:
+            sys.settrace(stop_at_own_code)
         try:
             run(command)
         except bdb.BdbQuit:

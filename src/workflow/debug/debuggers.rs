@@ -37,11 +37,11 @@ pub fn target(plan: &Plan, program: &Runnable) -> Option<(&'static str, String)>
             let start = rest.iter().position(|it| it == "-m" || it.ends_with(".py"));
             let (options, script) = rest.split_at(start.unwrap_or(0));
             let [options, own, script] = [options, &[own], script].map(shell_words);
-            let from_line = program
-                .code
-                .as_ref()
-                .and_then(|(_, line)| *line)
-                .unwrap_or(0);
+            let last_step = program.code.as_ref().and_then(|(_, line)| *line);
+            let from_line = match runs_on_and_on(plan) {
+                true => "loop".into(),
+                false => last_step.unwrap_or(0).to_string(),
+            };
             let python = [first, options].join(" ");
             (
                 "pdb",
@@ -97,6 +97,13 @@ fn stops_by_itself(plan: &Plan) -> bool {
     matches!(plan.status, Status::Crashed | Status::MemoryError) && !plan.ends_well
 }
 
+fn runs_on_and_on(plan: &Plan) -> bool {
+    matches!(
+        plan.status,
+        Status::CpuLimit | Status::OutputLimit | Status::WorkLimit
+    )
+}
+
 fn gdb_script(plan: &Plan, program: &Runnable) -> String {
     let mut lines =
         vec!["set confirm off\nset pagination off\nset breakpoint pending on".to_owned()];
@@ -107,10 +114,7 @@ fn gdb_script(plan: &Plan, program: &Runnable) -> String {
     let arguments = arguments.replace('\n', LINE_END);
     lines.push(format!("set args {}", arguments.trim()));
 
-    if matches!(
-        plan.status,
-        Status::CpuLimit | Status::OutputLimit | Status::WorkLimit
-    ) {
+    if runs_on_and_on(plan) {
         lines.push("# After a second or two, the program is stopped wherever it is.".into());
         lines.push(r#"set exec-wrapper sh -c 'ulimit -S -t 2; exec "$0" "$@"'"#.into());
         lines.push(format!("run {} > /dev/null", arguments.trim()));

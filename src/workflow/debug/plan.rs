@@ -99,8 +99,8 @@ impl Plan {
             ),
             Some(Caveat::ComparesByProbe) => Some(
                 "The course's probe does each line of it: `value` builds the next value, counted \
-                 from 0, and `compare` tries == and <\non two of those. The debugger first stops \
-                 as a value is built, so set a breakpoint in your comparison and go on.",
+                 from 0, and `compare` tries == and <\non two of those. To see a comparison, set \
+                 a breakpoint there.",
             ),
             None if is_leak && program.debugger == Some(Debugger::Gdb) => {
                 Some("For a leak, start with valgrind, which shows where the memory was taken.")

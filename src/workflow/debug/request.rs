@@ -79,14 +79,13 @@ pub fn debug(
         .unwrap_or(handout.folder.join(USUAL_FOLDER));
     folder::check_is_free(&out)?;
 
-    let name = request.name.as_ref();
-    let name = name.map(|name| handout.expected.short_for(name).unwrap_or(name));
-    let wanted = Vec::from_iter(name.cloned());
+    let name = request.name.as_ref().map(|name| handout.whole_name(name));
+    let wanted = Vec::from_iter(name.clone());
     let assignment = Assignment::frozen(engine, handout.expected.clone().only(&wanted)?);
     let job = start_job(&assignment, Stop::without_deadline(), listener)?;
     let submission = grade_with_progress(&job, &[handout.hand_in()], listener).remove(0);
     let work = handout.work().map_err(Error::Usage)?;
-    let check = first_failure(&submission, name.map(String::as_str))?;
+    let check = first_failure(&submission, name.as_deref())?;
 
     let plan = plan(&job, &work, &submission, check)?;
     let (text, targets) = makefile(&plan, &folder::way_from(&out, &handout.folder)?);

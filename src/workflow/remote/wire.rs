@@ -163,6 +163,8 @@ pub struct AttemptDetails {
     pub line: AttemptLine,
     /// The number of the attempt that was on time, if this late one counts in its place.
     pub replaces_timely: Option<usize>,
+    /// The number of an earlier attempt with a better public score, if this one counts in its place.
+    pub replaces_better: Option<usize>,
     /// The final score in words, once it is published. It may be that of another attempt.
     pub mark: Option<String>,
     /// How many hand-ins' public checks come first.
@@ -184,6 +186,14 @@ impl AttemptDetails {
         Some(format!(
             "It replaces attempt {number}, which was on time. To go back to that one at no cost, \
              hand in its files again."
+        ))
+    }
+
+    pub fn step_back(&self) -> Option<String> {
+        let number = self.replaces_better?;
+        Some(format!(
+            "This attempt counts now, though attempt {number} did better in the public checks. \
+             To go back to that one, hand in its files again."
         ))
     }
 

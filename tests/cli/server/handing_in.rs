@@ -70,6 +70,13 @@ fn a_student_hands_in_from_a_terminal_and_collect_writes_what_grade_writes() {
         .at_home("bob", "", "status lab --attempt 1")
         .exits(0)
         .says(&["p.c:1"]);
+    course.write("lab/p.c", "not C again");
+    course
+        .at_home("bob", "lab", "submit")
+        .says(&["though attempt 2 did better"]);
+    course.write("lab/p.c", failing("R"));
+    let back = course.at_home("bob", "lab", "submit").exits(0).stdout;
+    assert!(!back.contains("did better"), "{back}");
 
     course
         .write("class/ada/p.c", failing("S"))

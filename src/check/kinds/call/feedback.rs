@@ -311,6 +311,10 @@ impl Examination<'_, '_> {
             return Ok(());
         }
 
+        // In `w.spend(3); w.balance -> 7`, the answer is not that of the call.
+        let is_answers_call = is_last
+            && (matches!(self.speller.last(), Some(Term::Call(_)))
+                || matches!(answer.outcome, Outcome::Raises(_)));
         let call = self.call_at(raised.step);
         let crash = Crash::Raised {
             function: escape(call.map_or("", |it| &it.callee.name)),
@@ -320,7 +324,7 @@ impl Examination<'_, '_> {
             ),
             class: clip(raised.classes.first().map_or("", |it| it), 60),
             message: clip(&raised.message, 160),
-            wanted: if is_last {
+            wanted: if is_answers_call {
                 self.wanted(&answer.outcome)
             } else {
                 None

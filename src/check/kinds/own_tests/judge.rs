@@ -13,7 +13,7 @@ use crate::check::run::{Failed, Replay, Runner, Subject};
 use crate::language::Track;
 use crate::language::framework::Found;
 use crate::language::plan::Program;
-use crate::results::{Choice, Judged, Mistake, OwnTestsFault, Verdict};
+use crate::results::{Choice, Judged, Mistake, OwnTestsFault, Verdict, Visibility};
 use crate::sandbox::Limits;
 use crate::spec::{CheckSpec, Spec, read_folder};
 use crate::store::{Digest, Files};
@@ -34,6 +34,8 @@ pub struct OwnTests {
     code: Files,
     faults: Vec<Fault>,
     max_tests: usize,
+    #[serde(default)]
+    is_public: bool,
     /// It has no code and no faults, and runs the tests on the student's own solution.
     #[serde(default, skip_serializing_if = "Not::not")]
     is_rehearsal: bool,
@@ -82,6 +84,7 @@ impl Kind for OwnTests {
             faults: faults::planted(&keys.faults, &code, resolver)?,
             code,
             max_tests: keys.max_tests.map_or(USUAL_MAX_TESTS, usize::from),
+            is_public: resolver.check.visibility == Visibility::Public,
             is_rehearsal: false,
         };
         case.add_mutants(keys, reference, &models, resolver)?;
@@ -107,6 +110,7 @@ impl Kind for OwnTests {
             code: Files::new(),
             faults: Vec::new(),
             max_tests: self.max_tests,
+            is_public: true,
             is_rehearsal: true,
         })
     }
@@ -152,11 +156,11 @@ impl Kind for OwnTests {
             self.note_misfit_with_starter(subject, &tests);
             return Ok(vec![verdict]);
         }
-        self.note_failure_on_own_code(subject);
         let trial = self.trial(subject, &tests);
 
         let mut sifted = trial.sound_tests()?;
         let exposed = self.exposed(&trial, &mut sifted)?;
+        self.note_failure_on_own_code(subject, &sifted.sound);
         let mut remarks = remarks(&sifted, &tests)?;
         remarks.extend(remark_on_starter(&tests, subject.runner.track()));
         if sifted.sound.is_empty() {
@@ -193,14 +197,20 @@ impl OwnTests {
     }
 
     /// For a student who never runs `check`. Its runs are apart, so that no verdict rests on them.
-    fn note_failure_on_own_code(&self, subject: &Subject) {
+    fn note_failure_on_own_code(&self, subject: &Subject, sound: &[Found]) {
         let apart = Subject::new(subject.runner, "", subject.limits);
-        let rehearsal = self.rehearsal_on(&apart).ok();
-        if let Some(test) = rehearsal.and_then(|it| it.first_failing_test()) {
-            subject
-                .choices
-                .borrow_mut()
-                .push(Choice::OwnTestFails { test });
+        let rehearsal = self.rehearsal_on(&apart);
+        let failures = rehearsal.map(|it| it.failures()).unwrap_or_default();
+
+        // Students read notes, so that of a hidden check must not tell how its runs went.
+        let sound = if self.is_public { sound } else { &[] };
+        let mut each = failures.iter();
+        let of_sound_test = each.find(|it| sound.iter().any(|test| is_same(test, &it.test)));
+        if let Some(tried) = of_sound_test.or(failures.first()) {
+            subject.choices.borrow_mut().push(Choice::OwnTestFails {
+                failure: tried.verdict.explain().headline(),
+                is_sound: of_sound_test.is_some(),
+            });
         }
     }
 

@@ -52,11 +52,11 @@ impl<'a> Rehearsal<'a> {
         Ok(verdict.text("This is a test of yours on your own code, so either may be wrong."))
     }
 
-    /// The name of the first test that runs and fails.
-    pub fn first_failing_test(&self) -> Option<String> {
-        let mut failing = self.failing().ok()?.into_iter();
-        let first = failing.find(|it| is_a_failure(&it.verdict))?;
-        Some(clip(&first.test.short_name, 60))
+    /// The tests that run and fail.
+    pub fn failures(&self) -> Vec<Tried> {
+        let mut failing = self.failing().unwrap_or_default();
+        failing.retain(|it| is_a_failure(&it.verdict));
+        failing
     }
 
     pub fn replay(&self) -> Judged<Option<Replay>> {
