@@ -40,12 +40,12 @@ def main() -> None:
         return stop_at_own_code
 
     def stop_in_loop(_: int, frame: "FrameType | None") -> None:
-        callers = (caller for caller, _ in traceback.walk_stack(frame))
-        own = next((it for it in callers if os.path.realpath(it.f_code.co_filename) in files), None)
-        if own is not None:
+        callers = [caller for caller, _ in traceback.walk_stack(frame)]
+        own = [caller for caller in callers if os.path.realpath(caller.f_code.co_filename) in files]
+        if own:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
             print(f"Stopped after {SECONDS_IN_LOOP} s of work.")
-            debugger.set_trace(own)
+            debugger.set_trace(own[0])
 
     with open(input_file, encoding="utf-8") as sys.stdin:
         if from_line == "loop":

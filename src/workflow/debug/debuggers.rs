@@ -38,9 +38,9 @@ pub fn target(plan: &Plan, program: &Runnable) -> Option<(&'static str, String)>
             let (options, script) = rest.split_at(start.unwrap_or(0));
             let [options, own, script] = [options, &[own], script].map(shell_words);
             let last_step = program.code.as_ref().and_then(|(_, line)| *line);
-            let from_line = match runs_on_and_on(plan) {
-                true => "loop".into(),
-                false => last_step.unwrap_or(0).to_string(),
+            let from_line = match plan.status {
+                Status::CpuLimit => "loop".into(),
+                _ => last_step.unwrap_or(0).to_string(),
             };
             let python = [first, options].join(" ");
             (
@@ -97,13 +97,6 @@ fn stops_by_itself(plan: &Plan) -> bool {
     matches!(plan.status, Status::Crashed | Status::MemoryError) && !plan.ends_well
 }
 
-fn runs_on_and_on(plan: &Plan) -> bool {
-    matches!(
-        plan.status,
-        Status::CpuLimit | Status::OutputLimit | Status::WorkLimit
-    )
-}
-
 fn gdb_script(plan: &Plan, program: &Runnable) -> String {
     let mut lines =
         vec!["set confirm off\nset pagination off\nset breakpoint pending on".to_owned()];
@@ -114,7 +107,10 @@ fn gdb_script(plan: &Plan, program: &Runnable) -> String {
     let arguments = arguments.replace('\n', LINE_END);
     lines.push(format!("set args {}", arguments.trim()));
 
-    if runs_on_and_on(plan) {
+    if matches!(
+        plan.status,
+        Status::CpuLimit | Status::OutputLimit | Status::WorkLimit
+    ) {
         lines.push("# After a second or two, the program is stopped wherever it is.".into());
         lines.push(r#"set exec-wrapper sh -c 'ulimit -S -t 2; exec "$0" "$@"'"#.into());
         lines.push(format!("run {} > /dev/null", arguments.trim()));
