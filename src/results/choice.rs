@@ -37,10 +37,6 @@ pub enum Choice {
         /// The student may know that it passes on the course's solution, and it does.
         is_sound: bool,
     },
-    /// The student's tests build with their own solution, and not with the starter.
-    OwnTestsNeedMore {
-        place: String,
-    },
 }
 
 /// What speaks for one file as the start of a program.
@@ -76,8 +72,7 @@ impl Choice {
             Choice::Started { .. } | Choice::LeftOut { .. } | Choice::HidesLibrary { .. } => true,
             Choice::HidesCourseFile { .. }
             | Choice::SteersFramework { .. }
-            | Choice::OwnTestFails { .. }
-            | Choice::OwnTestsNeedMore { .. } => false,
+            | Choice::OwnTestFails { .. } => false,
         }
     }
 }
@@ -120,11 +115,6 @@ impl Display for Choice {
                 };
                 write!(f, "{whose}. {failure}")
             }
-            Choice::OwnTestsNeedMore { place } => write!(
-                f,
-                "{place} uses something that the starter does not have. Unless the assignment \
-                 asks for that, your tests will not compile with the course's solution"
-            ),
             Choice::HidesCourseFile { file, courses } => {
                 write!(
                     f,

@@ -167,6 +167,7 @@ fn what_the_docs_quote_is_still_there() {
             0,
             "specs/bag/probes/probe.py",
         ),
+        ("docs/authoring.md", "toml", 5, "specs/bag/spec.toml"),
         ("docs/authoring.md", "toml", 4, "specs/bag/spec.toml"),
         ("docs/authoring.md", "toml", 2, "specs/bag/spec.toml"),
         ("docs/authoring.md", "toml", 3, "specs/bag/spec.toml"),

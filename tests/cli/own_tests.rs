@@ -246,10 +246,8 @@ fn javacs_errors_name_a_helper_that_the_course_lacks_a_missing_file_and_a_stray_
     );
     lab.write("home/Ring.java", with_helper)
         .write("home/OwnTest.java", lab.read("ada/OwnTest.java"));
-    let note = "OwnTest.java:19 uses something that the starter does not have";
-    lab.run("check home --test own-tests")
-        .exits(0)
-        .says(&[note]);
+    let says = ["symbol:   method mine()", "use only what the starter has"];
+    lab.run("check home --test own-tests").exits(1).says(&says);
 
     lab.write("ada/Ring.java", format!("package ring;\n{ring}"));
     lab.run(grade)

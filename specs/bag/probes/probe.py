@@ -13,18 +13,10 @@ def reset() -> None:
     bag = Bag()
 
 
-made = 0
-
-
 def make(text: str) -> Bag:
-    """Every other bag is filled backwards and has an item come and go, since equal bags need not share a history."""
-    global made
-    made += 1
     result = Bag()
-    for item in json.loads(text) if made % 2 else [99, *reversed(json.loads(text))]:
+    for item in json.loads(text):
         result.add(item)
-    if made % 2 == 0:
-        result.remove(99)
     return result
 
 
@@ -36,6 +28,9 @@ fairmark.serve(
         "count": lambda item: bag.count(int(item)),
         "len": lambda: len(bag),
         "smallest": lambda: bag.smallest(),
+        "equals": lambda text: bag == make(text),
+        "less": lambda text: bag < make(text),
+        "greater": lambda text: make(text) < bag,
         **fairmark.order(make),
     },
     raises=(KeyError, ValueError),

@@ -3,7 +3,7 @@
 use super::faults::{self, Fault};
 use super::feedback::{remark_on_starter, remarks, without_the_code};
 use super::keys::{Keys, is_test, tests_and_code};
-use super::rehearsal::{Rehearsal, misfit_with_starter};
+use super::rehearsal::{Rehearsal, failures_with_starter};
 use super::trial::{Sifted, Trial};
 use crate::build;
 use crate::check::kind::{Kind, Part, Resolved};
@@ -13,7 +13,7 @@ use crate::check::run::{Failed, Replay, Runner, Subject};
 use crate::language::Track;
 use crate::language::framework::Found;
 use crate::language::plan::Program;
-use crate::results::{Choice, Judged, Mistake, OwnTestsFault, Verdict, Visibility};
+use crate::results::{Choice, Judged, Mistake, OwnTestsFault, Status, Verdict, Visibility};
 use crate::sandbox::Limits;
 use crate::spec::{CheckSpec, Spec, read_folder};
 use crate::store::{Digest, Files};
@@ -36,6 +36,9 @@ pub struct OwnTests {
     max_tests: usize,
     #[serde(default)]
     is_public: bool,
+    /// Set for a public check, if any test that fits the reference should fit the starter too.
+    #[serde(default)]
+    has_whole_starter: bool,
     /// It has no code and no faults, and runs the tests on the student's own solution.
     #[serde(default, skip_serializing_if = "Not::not")]
     is_rehearsal: bool,
@@ -85,8 +88,11 @@ impl Kind for OwnTests {
             code,
             max_tests: keys.max_tests.map_or(USUAL_MAX_TESTS, usize::from),
             is_public: resolver.check.visibility == Visibility::Public,
+            has_whole_starter: false,
             is_rehearsal: false,
         };
+        case.has_whole_starter =
+            case.is_public && case.fits_the_starter(reference, &models, resolver.check.limits);
         case.add_mutants(keys, reference, &models, resolver)?;
         if case.faults.is_empty() {
             return Err(resolver.error(
@@ -111,6 +117,7 @@ impl Kind for OwnTests {
             faults: Vec::new(),
             max_tests: self.max_tests,
             is_public: true,
+            has_whole_starter: self.has_whole_starter,
             is_rehearsal: true,
         })
     }
@@ -152,9 +159,7 @@ impl Kind for OwnTests {
             return build::missing(&self.patterns[0]).fail();
         }
         if self.is_rehearsal {
-            let verdict = self.rehearsal_on(subject)?.verdict()?;
-            self.note_misfit_with_starter(subject, &tests);
-            return Ok(vec![verdict]);
+            return Ok(vec![self.rehearse(subject, &tests)?]);
         }
         let trial = self.trial(subject, &tests);
 
@@ -214,19 +219,34 @@ impl OwnTests {
         }
     }
 
-    /// An empty or absent file of the starter says nothing of the course's solution.
-    fn note_misfit_with_starter(&self, subject: &Subject, tests: &Files) {
+    /// Tests that build with the student's code, and not with the starter, would earn nothing.
+    fn rehearse(&self, subject: &Subject, tests: &Files) -> Judged<Verdict> {
+        let rehearsal = self.rehearsal_on(subject)?;
+        if self.has_whole_starter && rehearsal.build_failures()?.is_empty() {
+            let mut failures = self.with_starter(subject, tests)?.into_iter();
+            if let Some(misfit) = failures.find(|it| it.status() == Status::BuildFailed) {
+                return Ok(misfit.text(
+                    "That is with the starter in place of your solution. The course runs your \
+                     tests on its own solutions, so use only what the starter has.",
+                ));
+            }
+        }
+        rehearsal.verdict()
+    }
+
+    fn with_starter(&self, subject: &Subject, tests: &Files) -> Judged<Vec<Verdict>> {
         let (_, starter) = tests_and_code(&subject.runner.track().starter, &self.patterns);
-        if starter.is_empty() || starter.values().any(|blob| blob.len == 0) {
-            return;
-        }
-        let apart = Subject::new(subject.runner, "", subject.limits);
-        if let Some(place) = misfit_with_starter(&apart, &self.harness, tests, starter) {
-            subject
-                .choices
-                .borrow_mut()
-                .push(Choice::OwnTestsNeedMore { place });
-        }
+        failures_with_starter(subject, &self.harness, tests, starter)
+    }
+
+    /// Whether the starter declares all that the reference's tests use.
+    fn fits_the_starter(&self, reference: &dyn Runner, models: &Files, limits: Limits) -> bool {
+        let starter = &reference.track().starter;
+        let subject = Subject::new(reference, "", limits);
+        self.code.keys().all(|name| starter.contains_key(name))
+            && self
+                .with_starter(&subject, models)
+                .is_ok_and(|failures| failures.is_empty())
     }
 
     fn trial<'a>(&'a self, subject: &'a Subject, tests: &'a Files) -> Trial<'a> {

@@ -4,9 +4,7 @@ use super::trial::is_a_failure;
 use crate::check::kinds::suite::{Bench, Harness, Tried, Until};
 use crate::check::run::{Replay, Subject};
 use crate::language::framework::Found;
-use crate::results::{
-    BuildFailure, Judged, Mistake, OwnTestsFault, Reason, Status, TestFault, Verdict,
-};
+use crate::results::{Judged, Mistake, OwnTestsFault, Reason, Status, TestFault, Verdict};
 use crate::store::{Digest, Files};
 use crate::support::error::Result;
 use crate::support::text::{self, clip};
@@ -96,20 +94,14 @@ fn is_skipped(verdict: &Verdict) -> bool {
     )
 }
 
-/// Where the `tests` first fail to compile with the `starter` code, if they do.
-pub fn misfit_with_starter(
+/// Why the `tests` cannot be built or loaded with the starter in place of the solution.
+pub fn failures_with_starter(
     subject: &Subject,
     harness: &Harness,
     tests: &Files,
     starter: Files,
-) -> Option<String> {
-    let bench = Bench::of_own_tests(subject, harness, tests, starter, 0).ok()?;
-    let failures = bench.list().ok()?.failures;
-    let misfit = failures.into_iter().find(|it| {
-        matches!(
-            it.reason,
-            Reason::BuildFailed(BuildFailure::DoesNotCompile { .. })
-        )
-    });
-    Some(misfit?.location?.to_string())
+) -> Judged<Vec<Verdict>> {
+    let apart = Subject::new(subject.runner, "", subject.limits);
+    let bench = Bench::of_own_tests(&apart, harness, tests, starter, 0)?;
+    Ok(bench.list()?.failures)
 }
