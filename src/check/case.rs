@@ -94,6 +94,13 @@ macro_rules! list_of_kinds {
                 !matches!(self, Case::SourceRules(_))
             }
 
+            /// Has a rehearsal run only the student's test of this name, and any others so picked.
+            pub fn pick_own_test(&mut self, name: &str) {
+                if let Case::OwnTests(case) = self {
+                    case.pick(name);
+                }
+            }
+
             pub fn is_shrunk_by_reference(&self) -> bool {
                 matches!(self, Case::Calls(_))
             }

@@ -40,9 +40,9 @@ impl Args {
             let problem = "there is no such folder. To run one test, give --test before its name";
             return Err(Error::in_file(&self.dir, problem));
         }
-        let handout = Handout::find(&self.dir)?;
+        let mut handout = Handout::find(&self.dir)?;
         for name in &mut self.printing.test {
-            *name = handout.whole_name(name);
+            *name = handout.pick(name);
         }
         let engine = self.running.engine_for_own_work()?;
         let check = SelfCheck::new(&engine, &handout, &self.printing.test)?;

@@ -25,14 +25,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let handout = Handout::find(Path::new("."))?;
+        let mut handout = Handout::find(Path::new("."))?;
         let request = Request {
             name: self.check,
             out: self.out,
         };
         let written = debug(
             &self.running.engine_for_own_work()?,
-            &handout,
+            &mut handout,
             &request,
             &Console,
         )?;

@@ -1,10 +1,11 @@
 //! The handout that a student is working in, which `check` and `submit` start from.
 
-use crate::engine::frozen::Expected;
+use crate::check::Case;
+use crate::engine::frozen::{Expected, TaskState};
 use crate::intake::{self, HandIn, Work};
 use crate::language::framework::words_in;
 use crate::results::covers;
-use crate::store::Blob;
+use crate::store::{Blob, Files};
 use crate::support::error::{Context, Error, Result};
 use std::path::{Path, PathBuf};
 
@@ -35,36 +36,37 @@ impl Handout {
         rehearsals.any(|it| it.terms.name == test)
     }
 
-    /// What `--test` knows a test by, if a report has called it `name`. That may be the short name
-    /// of a suite's test, or one of the student's own.
-    pub fn whole_name(&self, name: &str) -> String {
-        let whole = self
-            .expected
-            .short_for(name)
-            .or_else(|| self.rehearsal_of(name));
-        whole.map_or(name, String::as_str).to_owned()
+    /// Gives the name by which `--test` knows what a report calls `name`. That may be the short name
+    /// of a suite's test, or one of the student's own, to which its check is then narrowed.
+    pub fn pick(&mut self, name: &str) -> String {
+        let whole = self.expected.short_for(name).cloned();
+        whole
+            .or_else(|| self.pick_own_test(name))
+            .unwrap_or(name.to_owned())
     }
 
-    /// The check that runs the student's test of this name.
-    fn rehearsal_of(&self, name: &str) -> Option<&String> {
-        let mut checks = self.expected.all_tasks().flat_map(|task| &task.checks);
-        if self.expected.rehearsals.is_empty() || checks.any(|it| covers(name, &it.name)) {
+    fn pick_own_test(&mut self, name: &str) -> Option<String> {
+        let is_courses = (self.expected.all_tasks().flat_map(|task| &task.checks))
+            .any(|check| covers(name, &check.name));
+        if self.expected.rehearsals.is_empty() || is_courses {
             return None;
         }
 
-        let (files, wanted) = (self.work().ok()?.files, words_in(name));
-        let mut tasks = self.expected.rehearsals.iter().flat_map(|it| &it.tasks);
-        let found = tasks.find(|task| {
-            let mut own = files.iter();
-            own.any(|(file, blob)| {
-                let is_test = task.case().is_some_and(|case| case.takes_as_tests(file));
-                is_test
-                    && blob
-                        .text()
-                        .is_ok_and(|text| wanted.is_subset(&words_in(&text)))
-            })
-        });
-        Some(&found?.checks[0].name)
+        let files = self.work().ok()?.files;
+        for task in self
+            .expected
+            .rehearsals
+            .iter_mut()
+            .flat_map(|it| &mut it.tasks)
+        {
+            if let TaskState::Ready(case) = &mut task.procedure.state
+                && has_test(case, &files, name)
+            {
+                case.pick_own_test(name);
+                return Some(task.checks[0].name.clone());
+            }
+        }
+        None
     }
 
     pub(super) fn hand_in(&self) -> HandIn {
@@ -105,4 +107,12 @@ impl Handout {
     pub(super) fn work(&self) -> Result<Work, String> {
         intake::open(&self.hand_in(), &self.expected.tracks)
     }
+}
+
+/// Whether one of the student's files of tests has each word of the name, but for its parameters.
+fn has_test(case: &Case, files: &Files, name: &str) -> bool {
+    let wanted = words_in(name.split('[').next().unwrap_or(name));
+    let tests = files.iter().filter(|(file, _)| case.takes_as_tests(file));
+    let mut texts = tests.filter_map(|(_, blob)| blob.text().ok());
+    !wanted.is_empty() && texts.any(|text| wanted.is_subset(&words_in(&text)))
 }

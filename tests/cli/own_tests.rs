@@ -256,3 +256,25 @@ fn javacs_errors_name_a_helper_that_the_course_lacks_a_missing_file_and_a_stray_
     std::fs::remove_file(lab.path("ada/Ring.java")).unwrap();
     lab.run(grade).says(&["Ring.java is missing"]);
 }
+
+#[test_with::executable(python3)]
+#[test]
+fn a_test_that_loops_hides_no_other_and_each_can_be_named() {
+    let lab = lab(&format!("{FAULTS}\nlimits = {{ cpu = \"300ms\" }}"));
+    lab.run("pack spec --for student --out home").exits(0);
+    let bodies = ["for _ in range(10**9): pass", THOROUGH[0], THOROUGH[1]];
+    lab.write("home/calc.py", SIGN.replace("-1", "7"))
+        .write("home/test_calc.py", tests(&bodies));
+
+    lab.run("check home")
+        .exits(1)
+        .says(&["T.test_0: the program used up", "T.test_1: "]);
+    lab.run("check home --test T.test_2").exits(0);
+    let picked = lab.run("check home --test test_1").exits(1).stdout;
+    assert!(
+        picked.contains("T.test_1") && !picked.contains("test_0"),
+        "{picked}"
+    );
+    lab.run("grade spec home")
+        .says(&["a right solution passes. T.test_1"]);
+}

@@ -69,7 +69,7 @@ fn runs_a_program(task: &Task, check: &str) -> bool {
 
 pub fn debug(
     engine: &Engine,
-    handout: &Handout,
+    handout: &mut Handout,
     request: &Request,
     listener: &dyn Listener,
 ) -> Result<Written> {
@@ -79,7 +79,7 @@ pub fn debug(
         .unwrap_or(handout.folder.join(USUAL_FOLDER));
     folder::check_is_free(&out)?;
 
-    let name = request.name.as_ref().map(|name| handout.whole_name(name));
+    let name = request.name.as_ref().map(|name| handout.pick(name));
     let wanted = Vec::from_iter(name.clone());
     let assignment = Assignment::frozen(engine, handout.expected.clone().only(&wanted)?);
     let job = start_job(&assignment, Stop::without_deadline(), listener)?;

@@ -7,13 +7,13 @@ use super::rehearsal::{Rehearsal, failures_with_starter};
 use super::trial::{Sifted, Trial};
 use crate::build;
 use crate::check::kind::{Kind, Part, Resolved};
-use crate::check::kinds::suite::{Harness, Tried, Until};
+use crate::check::kinds::suite::{Bench, Harness, Tried, Until};
 use crate::check::resolver::{Answer, Resolver};
 use crate::check::run::{Failed, Replay, Runner, Subject};
 use crate::language::Track;
 use crate::language::framework::Found;
 use crate::language::plan::Program;
-use crate::results::{Choice, Judged, Mistake, OwnTestsFault, Status, Verdict, Visibility};
+use crate::results::{Block, Choice, Judged, Mistake, OwnTestsFault, Status, Verdict, Visibility};
 use crate::sandbox::Limits;
 use crate::spec::{CheckSpec, Spec, read_folder};
 use crate::store::{Digest, Files};
@@ -42,6 +42,9 @@ pub struct OwnTests {
     /// It has no code and no faults, and runs the tests on the student's own solution.
     #[serde(default, skip_serializing_if = "Not::not")]
     is_rehearsal: bool,
+    /// In a rehearsal: the tests that the student has asked for by name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    picked: Vec<String>,
 }
 
 impl Kind for OwnTests {
@@ -90,6 +93,7 @@ impl Kind for OwnTests {
             is_public: resolver.check.visibility == Visibility::Public,
             has_whole_starter: false,
             is_rehearsal: false,
+            picked: Vec::new(),
         };
         case.has_whole_starter =
             case.is_public && case.fits_the_starter(reference, &models, resolver.check.limits);
@@ -119,6 +123,7 @@ impl Kind for OwnTests {
             is_public: true,
             has_whole_starter: self.has_whole_starter,
             is_rehearsal: true,
+            picked: Vec::new(),
         })
     }
 
@@ -196,25 +201,35 @@ impl Kind for OwnTests {
 }
 
 impl OwnTests {
+    pub fn pick(&mut self, name: &str) {
+        self.picked.push(name.to_owned());
+    }
+
     fn rehearsal_on<'a>(&'a self, subject: &'a Subject) -> Result<Rehearsal<'a>> {
         let (tests, _) = tests_and_code(subject.runner.files(), &self.patterns);
-        Rehearsal::of(subject, &self.harness, &tests, self.max_tests)
+        Ok(Rehearsal {
+            bench: Bench::of_tests_on_own_code(subject, &self.harness, &tests)?,
+            max_tests: self.max_tests,
+            picked: &self.picked,
+        })
     }
 
     /// For a student who never runs `check`. Its runs are apart, so that no verdict rests on them.
     fn note_failure_on_own_code(&self, subject: &Subject, sound: &[Found]) {
         let apart = Subject::new(subject.runner, "", subject.limits);
-        let rehearsal = self.rehearsal_on(&apart);
-        let failures = rehearsal.map(|it| it.failures()).unwrap_or_default();
+        let Ok(rehearsal) = self.rehearsal_on(&apart) else {
+            return;
+        };
 
-        // Students read notes, so that of a hidden check must not tell how its runs went.
-        let sound = if self.is_public { sound } else { &[] };
-        let mut each = failures.iter();
-        let of_sound_test = each.find(|it| sound.iter().any(|test| is_same(test, &it.test)));
-        if let Some(tried) = of_sound_test.or(failures.first()) {
+        // Students read notes, so that of a hidden check must not tell which tests are sound.
+        let is_wanted = |test: &Found| {
+            let mut own = sound.iter();
+            !self.is_public || own.any(|it| is_same(it, test) || it.within == Some(test.id.clone()))
+        };
+        if let Some(failure) = rehearsal.first_failure(is_wanted) {
             subject.choices.borrow_mut().push(Choice::OwnTestFails {
-                failure: tried.verdict.explain().headline(),
-                is_sound: of_sound_test.is_some(),
+                failure: failure.explain().headline(),
+                is_sound: self.is_public,
             });
         }
     }
@@ -224,11 +239,11 @@ impl OwnTests {
         let rehearsal = self.rehearsal_on(subject)?;
         if self.has_whole_starter && rehearsal.build_failures()?.is_empty() {
             let mut failures = self.with_starter(subject, tests)?.into_iter();
-            if let Some(misfit) = failures.find(|it| it.status() == Status::BuildFailed) {
-                return Ok(misfit.text(
-                    "That is with the starter in place of your solution. The course runs your \
-                     tests on its own solutions, so use only what the starter has.",
-                ));
+            if let Some(mut misfit) = failures.find(|it| it.status() == Status::BuildFailed) {
+                let text = "Your tests use something that only your solution has. The course runs \
+                            them on its own solutions, so use only what the starter has.";
+                misfit.details.insert(0, Block::Text { text: text.into() });
+                return Ok(misfit);
             }
         }
         rehearsal.verdict()

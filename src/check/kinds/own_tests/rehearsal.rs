@@ -1,30 +1,22 @@
 //! Runs a student's tests on their own solution. That earns nothing, but needs no secret.
 
 use super::trial::is_a_failure;
-use crate::check::kinds::suite::{Bench, Harness, Tried, Until};
+use crate::check::kinds::suite::{Bench, Harness, Tried, Until, patterns};
 use crate::check::run::{Replay, Subject};
 use crate::language::framework::Found;
 use crate::results::{Judged, Mistake, OwnTestsFault, Reason, Status, TestFault, Verdict};
 use crate::store::{Digest, Files};
-use crate::support::error::Result;
-use crate::support::text::{self, clip};
+
+const MOST_OTHERS: usize = 10;
 
 pub struct Rehearsal<'a> {
-    bench: Bench<'a>,
-    max_tests: usize,
+    pub bench: Bench<'a>,
+    pub max_tests: usize,
+    /// The names of the tests to run, or none for all.
+    pub picked: &'a [String],
 }
 
-impl<'a> Rehearsal<'a> {
-    pub fn of(
-        subject: &'a Subject,
-        harness: &'a Harness,
-        tests: &Files,
-        max_tests: usize,
-    ) -> Result<Rehearsal<'a>> {
-        let bench = Bench::of_tests_on_own_code(subject, harness, tests)?;
-        Ok(Rehearsal { bench, max_tests })
-    }
-
+impl Rehearsal<'_> {
     pub fn key(&self) -> Judged<Digest> {
         self.bench.key()
     }
@@ -42,19 +34,23 @@ impl<'a> Rehearsal<'a> {
             return Ok(Verdict::passed());
         };
 
-        let mut verdict = first.verdict;
-        let others = Vec::from_iter(failing.map(|it| clip(&it.test.short_name, 60)));
-        if !others.is_empty() {
-            verdict = verdict.text(format!("These fail too: {}.", text::first_few(others)));
+        let mut others = Vec::from_iter(failing.map(|it| it.verdict.explain().headline()));
+        if others.len() > MOST_OTHERS {
+            let more = others.split_off(MOST_OTHERS).len();
+            others.push(format!("and {more} more"));
         }
-        Ok(verdict.text("This is a test of yours on your own code, so either may be wrong."))
+        let verdict = first
+            .verdict
+            .text("This is a test of yours on your own code, so either may be wrong.");
+        Ok(verdict.lines("these fail too", others))
     }
 
-    /// The tests that run and fail.
-    pub fn failures(&self) -> Vec<Tried> {
-        let mut failing = self.failing().unwrap_or_default();
-        failing.retain(|it| is_a_failure(&it.verdict));
-        failing
+    /// Of the tests that are `wanted`. It stops at a timeout, since the course waits for it.
+    pub fn first_failure(&self, wanted: impl Fn(&Found) -> bool) -> Option<Verdict> {
+        let mut tests = self.tests().ok()?;
+        tests.retain(wanted);
+        let tried = self.bench.run(&tests, Until::ATimeOut).into_iter();
+        tried.map(|it| it.verdict).find(is_a_failure)
     }
 
     pub fn replay(&self) -> Judged<Option<Replay>> {
@@ -66,7 +62,7 @@ impl<'a> Rehearsal<'a> {
     }
 
     fn failing(&self) -> Judged<Vec<Tried>> {
-        let mut tried = self.bench.run(&self.tests()?, Until::ATimeOut);
+        let mut tried = self.bench.run(&self.tests()?, Until::TheEnd);
         tried.retain(|it| !it.verdict.is_pass() && !is_skipped(&it.verdict));
         Ok(tried)
     }
@@ -76,12 +72,22 @@ impl<'a> Rehearsal<'a> {
         if let Some(failure) = listing.failures.into_iter().next() {
             return failure.fail();
         }
+        listing.tests.truncate(self.max_tests);
+        if !self.picked.is_empty() {
+            listing
+                .tests
+                .retain(|test| self.picked.iter().any(|name| is_named(test, name)));
+        }
         if listing.tests.is_empty() {
             return Verdict::of(Mistake::OwnTests(OwnTestsFault::NoneFound)).fail();
         }
-        listing.tests.truncate(self.max_tests);
         Ok(listing.tests)
     }
+}
+
+/// The rounds of a parametrised test may be known only once it runs, so it is picked whole.
+fn is_named(test: &Found, name: &str) -> bool {
+    patterns::matches(name.split('[').next().unwrap_or(name), test)
 }
 
 fn is_skipped(verdict: &Verdict) -> bool {

@@ -9,7 +9,7 @@ pub mod fuzz;
 mod harness;
 mod judge;
 mod keys;
-mod patterns;
+pub mod patterns;
 mod progress;
 mod resolve;
 mod session;
