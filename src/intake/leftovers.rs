@@ -47,7 +47,8 @@ fn is_same_text(copy: &[u8], original: &Blob) -> bool {
         .is_ok_and(|original| without_crlf(&original) == without_crlf(copy))
 }
 
-/// In a student's own folder: each file of the name of one that is missing, or is still the starter.
+/// In a student's own folder: each file that has the name of one to hand in, and is neither that
+/// file nor its starter.
 fn misplaced_work(listing: &mut Listing, chosen: &Loaded) -> Vec<String> {
     let mut misplaced = Vec::new();
     if !listing.is_working_folder {
@@ -56,19 +57,13 @@ fn misplaced_work(listing: &mut Listing, chosen: &Loaded) -> Vec<String> {
 
     let track = chosen.candidate.track;
     for name in &track.files {
-        let starter = track.starter.get(name);
-        if chosen
-            .files
-            .get(name)
-            .is_some_and(|own| Some(own) != starter)
-        {
-            continue;
-        }
+        let known = [chosen.files.get(name), track.starter.get(name)];
+        let is_known = |bytes: &[u8]| known.iter().flatten().any(|it| is_same_text(bytes, it));
+
         let mut namesakes = Vec::from_iter(listing.files.keys().cloned());
-        namesakes.retain(|path| base_name(path) == base_name(name));
+        namesakes.retain(|path| path != name && base_name(path) == base_name(name));
         for path in namesakes {
-            let is_starter = |bytes: &[u8]| starter.is_some_and(|it| is_same_text(bytes, it));
-            if listing.read(&path).is_ok_and(|bytes| !is_starter(&bytes)) {
+            if listing.read(&path).is_ok_and(|bytes| !is_known(&bytes)) {
                 misplaced.push(path);
             }
         }

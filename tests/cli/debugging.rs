@@ -2,6 +2,9 @@
 
 use crate::calls::{cases, lab_with};
 use crate::harness::*;
+use std::io::{BufRead, BufReader};
+use std::net::TcpListener;
+use std::process::Stdio;
 
 impl Lab {
     /// Packs `spec` into `home`, and puts the files of `ada` there.
@@ -174,6 +177,35 @@ fn pdb_stops_in_a_loop_that_goes_on_and_on() {
         .debug("a")
         .exits(0);
     lab.make("pdb").says(&["p.py(3)spin()"]);
+}
+
+#[test_with::executable(jdb)]
+#[test]
+fn jdb_stops_in_a_loop_and_leaves_no_program_behind() {
+    let keys = "files = ['P.java']\nprograms.p.sources = ['P.java']";
+    let test = output_test("a", "stdout = 'x'\nlimits.cpu = '1s'");
+    let lab = Lab::with_language("java", keys, &test);
+    let source = "class P { public static void main(String[] a) {\n\
+        long end = System.nanoTime() + 60_000_000_000L;\n\
+        while (System.nanoTime() < end)\n  a = null;\n} }";
+    lab.write("ada/P.java", source)
+        .with_handout("spec")
+        .debug("a")
+        .exits(0);
+
+    let mut make = lab.program("timeout");
+    make.args(["90", "make", "-C", "home/debug", "jdb"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
+    let mut jdb = make.spawn().unwrap();
+    let mut lines = BufReader::new(jdb.stdout.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().contains("P.main(), line=")));
+
+    drop(jdb.stdin.take());
+    jdb.wait().unwrap();
+    eventually("the port is free", || {
+        TcpListener::bind("127.0.0.1:5005").is_ok()
+    });
 }
 
 #[test_with::executable(gdb)]

@@ -75,7 +75,7 @@ fn a_failure_shows_the_tests_set_up_and_a_timeout_the_whole_test() {
 
 #[test_with::executable(python3)]
 #[test]
-fn work_in_another_folder_is_named_while_the_starter_is_untouched() {
+fn work_in_another_folder_is_named_if_it_differs() {
     let lab = lab("calc.py");
     lab.write("home/src/calc.py", RIGHT);
     let note = "not used: src/calc.py. The assignment takes only calc.py, in the top folder";
@@ -83,6 +83,9 @@ fn work_in_another_folder_is_named_while_the_starter_is_untouched() {
 
     let checked = lab.write("home/calc.py", RIGHT).run("check home").exits(0);
     assert!(!checked.stdout.contains("not used"), "{}", checked.stdout);
+
+    lab.write("home/src/calc.py", "# newer\n");
+    lab.run("check home").exits(0).says(&[note]);
 }
 
 #[test_with::executable(python3)]

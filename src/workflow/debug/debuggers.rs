@@ -52,16 +52,19 @@ pub fn target(plan: &Plan, program: &Runnable) -> Option<(&'static str, String)>
             )
         }
         Debugger::Jdb => {
+            let (suspend, seconds) = match plan.status {
+                Status::CpuLimit => ('n', 3),
+                _ => ('y', 1),
+            };
             let agent = format!(
-                "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address={JVM_ADDRESS}"
+                "-agentlib:jdwp=transport=dt_socket,server=y,suspend={suspend},address={JVM_ADDRESS}"
             );
             let (rest, streams) = (shell_words(rest), program.streams());
-            (
-                "jdb",
-                format!(
-                    "{{ {first} {agent} {rest}{streams} & }}; sleep 1; jdb -attach {JVM_ADDRESS}"
-                ),
-            )
+            let start = format!("{{ {first} {agent} {rest}{streams} & }}");
+            // A JVM that lived on would keep the port, and the next jdb would attach to old code.
+            let end = "trap 'kill -9 $! 2> /dev/null' EXIT; trap exit INT TERM HUP";
+            let attach = format!("sleep {seconds}; kill -0 $! && jdb -attach {JVM_ADDRESS}");
+            ("jdb", format!("{start}; {end}; {attach}"))
         }
     })
 }
@@ -78,6 +81,11 @@ pub fn own_file(plan: &Plan, program: &Runnable) -> Option<(String, Blob)> {
 /// jdb stops at an uncaught exception by itself. Otherwise it stops in each of the student's
 /// methods.
 fn jdb_script(plan: &Plan, program: &Runnable) -> String {
+    // The program is in its loop by now. A step leads out of any method of the library's.
+    if plan.status == Status::CpuLimit {
+        return "suspend\nthread 1\nstep\n".into();
+    }
+
     let mut lines = Vec::new();
     if !stops_by_itself(plan) || program.catches_errors {
         for (name, _) in &program.functions {
