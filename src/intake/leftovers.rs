@@ -101,10 +101,8 @@ fn is_for_reading(path: &str) -> bool {
 }
 
 fn is_used(path: &str, chosen: &Candidate) -> bool {
-    let (track, name) = (
-        chosen.track,
-        path.strip_prefix(&chosen.root).unwrap_or(path),
-    );
+    let track = chosen.track;
+    let name = path.strip_prefix(&chosen.root).unwrap_or(path);
     let is_courses = track.is_course_file(name) || track.is_course_file(base_name(path));
     chosen.uses(path) || is_courses || track.public_tests.iter().any(|it| it == name)
 }

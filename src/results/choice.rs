@@ -1,5 +1,5 @@
 //! What was chosen when a hand-in's files could be made into a program in more than one way, and
-//! what else a build showed that costs no points.
+//! what else a check noticed that costs no points.
 
 use crate::support::text::{first_few, list};
 use serde::{Deserialize, Serialize};

@@ -187,7 +187,7 @@ fn jdb_stops_in_a_loop_and_leaves_no_program_behind() {
     let lab = Lab::with_language("java", keys, &test);
     let source = "class P { public static void main(String[] a) {\n\
         long end = System.nanoTime() + 60_000_000_000L;\n\
-        while (System.nanoTime() < end)\n  a = null;\n} }";
+        while (System.nanoTime() < end);\n} }";
     lab.write("ada/P.java", source)
         .with_handout("spec")
         .debug("a")
@@ -206,6 +206,9 @@ fn jdb_stops_in_a_loop_and_leaves_no_program_behind() {
     eventually("the port is free", || {
         TcpListener::bind("127.0.0.1:5005").is_ok()
     });
+
+    lab.write("home/P.java", source.replace("60_000_000_000L", "0"));
+    lab.make("jdb").says(&["\nThe program has ended"]);
 }
 
 #[test_with::executable(gdb)]

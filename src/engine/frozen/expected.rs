@@ -96,18 +96,14 @@ impl Expected {
     /// The files of the public suites in one language. They hold no hidden test.
     pub fn public_test_files(&self, language: &Language) -> Files {
         let mut files = Files::new();
-        for task in self
-            .all_tasks()
-            .filter(|it| it.languages.contains(language))
-        {
+        for task in self.all_tasks() {
             let mut checks = task.checks.iter();
-            if checks.all(|check| check.visibility == Visibility::Public) {
-                files.extend(
-                    task.case()
-                        .and_then(Case::test_files)
-                        .cloned()
-                        .unwrap_or_default(),
-                );
+            let is_public = checks.all(|check| check.visibility == Visibility::Public);
+            if is_public
+                && task.languages.contains(language)
+                && let Some(own) = task.case().and_then(Case::test_files)
+            {
+                files.extend(own.clone());
             }
         }
         files

@@ -17,6 +17,9 @@ pub const LINE_END: &str = "'\"$LINE_END\"'";
 /// An IDE can attach to this too.
 const JVM_ADDRESS: &str = "localhost:5005";
 
+const HAS_ENDED: &str =
+    "The program has ended, so there is nothing to debug. \"make run\" says how it goes now.";
+
 /// A sanitizer's finding stops the program as a crash does. Its leak checker cannot run in gdb.
 const SANITIZERS_IN_GDB: &str = "set environment ASAN_OPTIONS abort_on_error=1:detect_leaks=0
 set environment UBSAN_OPTIONS abort_on_error=1";
@@ -63,7 +66,10 @@ pub fn target(plan: &Plan, program: &Runnable) -> Option<(&'static str, String)>
             let start = format!("{{ {first} {agent} {rest}{streams} & }}");
             // A JVM that lived on would keep the port, and the next jdb would attach to old code.
             let end = "trap 'kill -9 $! 2> /dev/null' EXIT; trap exit INT TERM HUP";
-            let attach = format!("sleep {seconds}; kill -0 $! && jdb -attach {JVM_ADDRESS}");
+            let attach = format!(
+                "sleep {seconds}; if kill -0 $! 2> /dev/null; then jdb -attach {JVM_ADDRESS}; \
+                 else echo '{HAS_ENDED}'; fi"
+            );
             ("jdb", format!("{start}; {end}; {attach}"))
         }
     })
@@ -81,9 +87,10 @@ pub fn own_file(plan: &Plan, program: &Runnable) -> Option<(String, Blob)> {
 /// jdb stops at an uncaught exception by itself. Otherwise it stops in each of the student's
 /// methods.
 fn jdb_script(plan: &Plan, program: &Runnable) -> String {
-    // The program is in its loop by now. A step leads out of any method of the library's.
+    // The program is in its loop by now. A step of one instruction leads out of any method of the
+    // library's, and also ends in a loop of one line.
     if plan.status == Status::CpuLimit {
-        return "suspend\nthread 1\nstep\n".into();
+        return "suspend\nthread 1\nstepi\n".into();
     }
 
     let mut lines = Vec::new();
