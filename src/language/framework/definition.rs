@@ -29,23 +29,27 @@ impl Definition {
     pub fn name(&self) -> &str {
         self.names.last().map_or("", String::as_str)
     }
+}
 
-    /// Whether it is the one that `place` means in this `text`, or holds that one's line.
-    pub fn is_at(&self, place: &Place, text: &str) -> bool {
-        let Some(line) = place.line else {
-            return self.names == place.names;
-        };
-        let mut lines = text.split_inclusive('\n');
-        let earlier = lines.by_ref().take(line.saturating_sub(1) as usize);
-        let start: usize = earlier.map(str::len).sum();
-        let end = start
-            + lines
-                .next()
-                .unwrap_or_default()
-                .trim_end_matches('\n')
-                .len();
-        self.bytes.start <= end && start < self.bytes.end
-    }
+/// The indices of those of a text's `definitions` that `place` names, or that hold its line.
+pub fn definitions_at(definitions: &[Definition], text: &str, place: &Place) -> Vec<usize> {
+    let indices = 0..definitions.len();
+    let Some(line) = place.line else {
+        return indices
+            .filter(|it| definitions[*it].names == place.names)
+            .collect();
+    };
+
+    let earlier = text
+        .split_inclusive('\n')
+        .take(line.saturating_sub(1) as usize);
+    let start: usize = earlier.map(str::len).sum();
+    let end = start + text[start..].find('\n').unwrap_or(text.len() - start);
+    let on_line = indices.filter(|it| {
+        let bytes = &definitions[*it].bytes;
+        bytes.start <= end && start < bytes.end
+    });
+    on_line.collect()
 }
 
 /// Where the comments begin that stand between a node and the code before it.

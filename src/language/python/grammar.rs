@@ -118,11 +118,11 @@ impl Grammar for PythonGrammar {
         })
     }
 
-    /// The name, and the number of parameters.
     fn how_to_make_private(&self) -> &'static str {
         "start its name with an underscore"
     }
 
+    /// The name, and the number of parameters.
     fn signature(&self, parsed: &Parsed, member: Node, _: &str) -> Option<String> {
         let name = parsed.field(member, "name")?;
         if name.starts_with('_') {

@@ -46,9 +46,9 @@ const NOT_CARRIED: [(&str, &str); 6] = [
 const BUILD_FILES: [(&str, &str); 5] = [
     ("CMakeLists.txt", ""),
     ("Makefile", ""),
-    ("pom.xml", "<compilerArg"),
     ("build.gradle", "compilerArgs"),
     ("build.gradle.kts", "compilerArgs"),
+    ("pom.xml", "<compilerArg"),
 ];
 
 /// The files that may tell students what to do, the likeliest first, in lower case.
@@ -155,10 +155,9 @@ impl Draft {
         );
 
         let mut files = Vec::from_iter(self.survey.left_over.keys());
-        for (name, blob) in &self.survey.left_over {
-            let text = blob.text().unwrap_or_default();
-            let mut kinds = BUILD_FILES.iter();
-            if kinds.any(|(own, sign)| own == name && text.contains(sign)) {
+        for (name, sign) in BUILD_FILES {
+            let blob = self.survey.left_over.get(name);
+            if blob.is_some_and(|it| it.text().unwrap_or_default().contains(sign)) {
                 notes.push(format!(
                     "any compiler flags in {name}. Put those that matter in `flags`"
                 ));

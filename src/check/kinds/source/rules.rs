@@ -40,14 +40,16 @@ impl SourceRules {
         let mut verdicts = Vec::new();
         for (name, parsed) in &files {
             let starter = self.starter_of(name, track, grammar)?;
-            let breaches = self
-                .breaches(&hand_in, parsed, starter.as_ref())
-                .into_iter();
-            let first_few = breaches.take(MOST_SHOWN);
-            verdicts.extend(first_few.map(|it| with_its_line(it, name, parsed)));
+            let mut breaches = self.breaches(&hand_in, parsed, starter.as_ref());
+            breaches.truncate(MOST_SHOWN - verdicts.len());
+            verdicts.extend(
+                breaches
+                    .into_iter()
+                    .map(|it| with_its_line(it, name, parsed)),
+            );
         }
 
-        let mut verdicts = verdicts.into_iter().take(MOST_SHOWN);
+        let mut verdicts = verdicts.into_iter();
         let Some(first) = verdicts.next() else {
             return Ok(());
         };

@@ -1,7 +1,7 @@
 //! Takes hidden tests out of a suite's files, with the helpers and the data that only they name.
 //! Each line that stays keeps its number.
 
-use crate::language::framework::{Definition, Found, Framework, Place, words_in};
+use crate::language::framework::{Definition, Found, Framework, Place, definitions_at, words_in};
 use crate::store::{Blob, Files};
 use crate::support::error::Result;
 use crate::support::files::base_name;
@@ -236,9 +236,7 @@ impl File {
     }
 
     fn definitions_at(&self, place: &Place) -> Vec<usize> {
-        let indices = 0..self.definitions.len();
-        let found = indices.filter(|it| self.definitions[*it].is_at(place, &self.text));
-        found.collect()
+        definitions_at(&self.definitions, &self.text, place)
     }
 
     fn holds_a_kept_test(&self, index: usize) -> bool {

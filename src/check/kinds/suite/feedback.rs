@@ -98,8 +98,9 @@ impl Feedback<'_> {
 
     /// `ending` is the crash, the exit or the limit that hit it.
     pub fn of_ending(&self, test: &Found, ending: &Verdict, printed: Section) -> Verdict {
-        let whole_test = Vec::from_iter(self.written(test).map(|it| it.whole_test()));
-        let verdict = self.with_excerpts(within(test, ending.clone()), test, whole_test);
+        let written = self.written(test);
+        let whole_test = Vec::from_iter(written.as_ref().map(Written::whole_test));
+        let verdict = with_excerpts(within(test, ending.clone()), test, whole_test, written);
         with_printed(verdict, printed)
     }
 
@@ -146,7 +147,7 @@ impl Feedback<'_> {
 
         verdict = with_remark(verdict, failure.remark.as_deref());
         verdict.may_not_repeat = failure.kind == FailureKind::MissingModule;
-        let verdict = self.with_excerpts(within(test, verdict), test, excerpts);
+        let verdict = with_excerpts(within(test, verdict), test, excerpts, self.written(test));
         with_printed(
             self.subject.placed(verdict, self.own_lines(failure)),
             printed,
@@ -263,22 +264,6 @@ impl Feedback<'_> {
     fn written(&self, test: &Found) -> Option<Written> {
         Written::of(test, &self.harness.files, self.framework)
     }
-
-    fn with_excerpts(&self, mut verdict: Verdict, test: &Found, excerpts: Vec<Excerpt>) -> Verdict {
-        if let Some(title) = &test.title {
-            verdict = verdict.text(format!("The test: {}", clip(title, 160)));
-        }
-        for (index, excerpt) in excerpts.into_iter().enumerate() {
-            let title = match index {
-                0 => excerpt.place.clone(),
-                _ => format!("and then {}", excerpt.place),
-            };
-            verdict = verdict.lines(title, excerpt.marked_lines());
-        }
-
-        let set_up = self.written(test).map(|it| it.set_up());
-        verdict.lines("after this set-up", set_up.unwrap_or_default())
-    }
 }
 
 /// Java knows a file by its package, which need not be its folder.
@@ -364,6 +349,27 @@ fn assertion(test: &Found, message: &str) -> Verdict {
 fn with_remark(verdict: Verdict, remark: Option<&str>) -> Verdict {
     let remark = remark.unwrap_or_default().trim();
     verdict.lines("", text::head(remark.as_bytes(), 4, 200))
+}
+
+fn with_excerpts(
+    mut verdict: Verdict,
+    test: &Found,
+    excerpts: Vec<Excerpt>,
+    written: Option<Written>,
+) -> Verdict {
+    if let Some(title) = &test.title {
+        verdict = verdict.text(format!("The test: {}", clip(title, 160)));
+    }
+    for (index, excerpt) in excerpts.into_iter().enumerate() {
+        let title = match index {
+            0 => excerpt.place.clone(),
+            _ => format!("and then {}", excerpt.place),
+        };
+        verdict = verdict.lines(title, excerpt.marked_lines());
+    }
+
+    let set_up = written.map(|it| it.set_up());
+    verdict.lines("after this set-up", set_up.unwrap_or_default())
 }
 
 fn with_printed(verdict: Verdict, [stdout, stderr]: Section) -> Verdict {

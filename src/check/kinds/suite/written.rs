@@ -1,7 +1,7 @@
 //! A test as it is written, with its set-up.
 
 use super::excerpt::Excerpt;
-use crate::language::framework::{Definition, Found, Framework, words_in};
+use crate::language::framework::{Definition, Found, Framework, definitions_at, words_in};
 use crate::store::Files;
 use crate::support::text;
 
@@ -23,7 +23,7 @@ impl Written {
         let definitions = (framework.outline)(&place.file, &text)?;
         Some(Written {
             file: place.file.clone(),
-            test: definitions.iter().rposition(|it| it.is_at(place, &text))?,
+            test: definitions_at(&definitions, &text, place).pop()?,
             definitions,
             text,
         })
